@@ -1,0 +1,1 @@
+"""A camera referee and scorekeeper for Skip-Bo and Skip-Bo Breakers."""

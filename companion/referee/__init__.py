@@ -1,0 +1,1 @@
+"""Explains sightings as moves, fouls and questions."""

@@ -1,0 +1,50 @@
+"""What vision tells the referee: plain data, in seconds and piece widths.
+
+Table coordinates run right (x) and down (y) as the camera first saw them, with the perspective
+taken out. One unit is the width of a card or tile.
+"""
+
+from dataclasses import dataclass
+
+Point = tuple[float, float]
+Polygon = tuple[Point, ...]
+Value = int | str  # a number, "W" or "back"
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """One reading of one place, taken when it came clear and still.
+
+    A place is sighted when it changed or a hand rested on it. Any single reading may be wrong, so it
+    is read `again` a moment later, and once more if those two differ. A card that lands partly over
+    another replaces it: the one below gets no sighting.
+    """
+
+    at: Point
+    value: Value | None  # None: bare table where a piece lay
+    confidence: float = 1.0
+    angle: float = 90.0  # of the long side, in degrees from the x axis, 0 to 180
+    moved: bool = True  # the place looks different from its last sighting, if only by the piece's pose
+    touch: float = 0.0  # seconds for which fingers were at this place since its last sighting
+    touched_at: float | None = None  # when they left it
+    arm: Point | None = None  # where that arm came into the picture
+    again: bool = False  # a further reading of the same change
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """One moment at the table. Looks come several times a second, with or without news."""
+
+    t: float
+    sightings: tuple[Sighting, ...] = ()
+    covered: tuple[Point, ...] = ()  # known pieces that cannot be seen just now
+    hands: tuple[Point, ...] = ()  # the fingertips of arms that reach into the picture
+    blind: bool = False  # the lens is blocked or the camera lost: anything may be happening
+
+
+@dataclass(frozen=True, slots=True)
+class Areas:
+    """Where piles lie, in table coordinates. Breakers has no centre."""
+
+    seats: tuple[Polygon, ...]
+    centre: Polygon | None = None

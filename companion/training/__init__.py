@@ -1,0 +1,1 @@
+"""Draws scenes, and trains and exports the two models."""

@@ -1,0 +1,1 @@
+"""From frames to timed sightings in table coordinates."""
