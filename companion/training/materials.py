@@ -1,0 +1,122 @@
+"""What training scenes are made from: open fonts, photographed surfaces and photographed tiles."""
+
+import json
+import pkgutil
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+from PIL import ImageFont
+
+from companion.drawing.cards import EDITIONS, CardStyle
+from companion.drawing.lettering import Lettering, Typeface, any_lettering, from_font, geometric_typeface
+from companion.drawing.surfaces import draw_surface
+from companion.drawing.tiles import TileStyle
+from companion.errors import BadInput
+from companion.images import Numbers, Picture
+from companion.sightings import Value
+
+HELD_OUT = ("fontpkg_albert_sans", "fontpkg_cabin", "fontpkg_fjalla_one", "fontpkg_kanit", "fontpkg_bitter")
+WEIGHTS = (450, 600, 750, 900)
+
+
+@dataclass(frozen=True)
+class TilePhoto:
+    picture: Picture
+    values: list[Value]
+    corners: list[Numbers]
+
+
+def _has_level_digits(font: ImageFont.FreeTypeFont) -> bool:
+    """Old-style figures, which hang below the line, are on no card."""
+    bounds = np.array([font.getbbox(digit) for digit in "0123456789"])
+    return bool(np.ptp(bounds[:, 1]) + np.ptp(bounds[:, 3]) < 11)
+
+
+def _weights_of(path: Path) -> list[ImageFont.FreeTypeFont]:
+    if "[" not in path.name:
+        return [ImageFont.truetype(path, 90)]
+    fonts = []
+    for weight in WEIGHTS:
+        font = ImageFont.truetype(path, 90)
+        axes = font.get_variation_axes()
+        chosen = [min(weight, a["maximum"] or 0) if a["name"] == b"Weight" else a["default"] or 0 for a in axes]
+        font.set_variation_by_axes([float(value) for value in chosen])
+        fonts.append(font)
+    return fonts
+
+
+def load_families(held_out: bool) -> list[list[Typeface]]:
+    """The installed font families for training, or those kept out of it."""
+    families = []
+    for name in sorted(module.name for module in pkgutil.iter_modules() if module.name.startswith("fontpkg_")):
+        if (name in HELD_OUT) == held_out:
+            paths = sorted(Path(str(files(name))).glob("files/*.ttf"))
+            heavy = [path for path in paths if not any(word in path.name for word in ("Italic", "Thin", "Light"))]
+            families.append(
+                [from_font(font) for path in heavy for font in _weights_of(path) if _has_level_digits(font)]
+            )
+    return [family for family in families if family]
+
+
+def _swatches(sheet: Picture) -> list[Picture]:
+    printed = cv2.morphologyEx((sheet.min(2) < 246).astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+    boxes = cv2.connectedComponentsWithStats(printed)[2][1:]
+    return [sheet[y + 4 : y + h - 4, x + 4 : x + w - 4] for x, y, w, h, _ in boxes if min(w, h) > 50]
+
+
+def _read(path: Path) -> Picture:
+    picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+    if picture is None:
+        raise BadInput(f"{path} is not a picture.")
+    return picture
+
+
+class Materials:
+    """`photos` holds `surfaces/` and `tiles/`; without it, everything is drawn."""
+
+    def __init__(self, photos: Path | None, held_out: bool = False) -> None:
+        self.families = load_families(held_out)
+        self.geometric = [geometric_typeface(Random(seed + 1000 * held_out)) for seed in range(300)]
+        self.surfaces: list[list[Picture]] = []
+        self.tile_photos: list[TilePhoto] = []
+        if photos:
+            self._load(photos, held_out)
+
+    def _load(self, photos: Path, held_out: bool) -> None:
+        if not (photos / "tiles" / "labels.jsonl").is_file() or not (photos / "surfaces").is_dir():
+            raise BadInput(f"{photos} must hold surfaces/ and tiles/labels.jsonl.")
+        for path in sorted((photos / "surfaces").iterdir()):
+            self.surfaces += [_swatches(_read(path))] * 3 if path.suffix == ".webp" else [[_read(path)]]
+        for line in [] if held_out else (photos / "tiles" / "labels.jsonl").read_text("utf-8").splitlines():
+            row = json.loads(line)
+            corners = [np.array(piece["corners"], np.float32) for piece in row["pieces"]]
+            if corners:
+                values = [piece["value"] for piece in row["pieces"]]
+                self.tile_photos.append(TilePhoto(_read(photos / "tiles" / row["image"]), values, corners))
+
+    def lettering(self, rng: Random) -> Lettering:
+        drawn = not self.families or rng.random() < 0.25
+        return any_lettering(rng, rng.choice(self.geometric if drawn else rng.choice(self.families)))
+
+    def style(self, rng: Random, kind: str) -> CardStyle | TileStyle:
+        if kind == "tile":
+            return TileStyle(self.lettering(rng), rng.getrandbits(32))
+        edition = rng.choices(EDITIONS, (3, 2.2, 1.3, 3.5))[0]
+        return CardStyle(edition, self.lettering(rng), rng.getrandbits(32), true_colours=rng.random() < 0.45)
+
+    def surface(self, rng: Random, size: int) -> Picture:
+        if self.surfaces and rng.random() < 0.65:
+            source, zoom = rng.choice(rng.choice(self.surfaces)), 2 ** rng.uniform(-1.2, 1)
+        else:
+            source, zoom = draw_surface(rng, size, size), rng.uniform(0.8, 1.5)
+        middle = rng.uniform(0, source.shape[1]), rng.uniform(0, source.shape[0])
+        matrix = cv2.getRotationMatrix2D(middle, rng.choice([0, 90, rng.uniform(0, 360)]), zoom)
+        matrix[:, 2] += size / 2 - middle[0], size / 2 - middle[1]
+        surface = cv2.warpAffine(source, matrix, (size, size), borderMode=cv2.BORDER_REFLECT)
+        if rng.random() < 0.25:
+            surface = np.ascontiguousarray(surface[..., rng.sample(range(3), 3)])
+        return cv2.convertScaleAbs(surface, alpha=rng.uniform(0.7, 1.5))

@@ -1,0 +1,99 @@
+"""The one recipe: draw, train with Ultralytics, export to ONNX."""
+
+import multiprocessing
+import os
+import shutil
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.training.offline import keep_offline
+
+
+@dataclass(frozen=True)
+class Course:
+    pictures: int
+    epochs: int
+    batch: int
+
+
+FULL = {"finder": Course(32_000, 5, 16), "reader": Course(160_000, 5, 96)}
+TINY = {"finder": Course(64, 1, 16), "reader": Course(192, 1, 96)}
+FEATURES_LAYER = "/model.4/cv2/act/"
+
+
+def train(names: list[str], out: Path, work: Path, photos: Path | None, seed: int, tiny: bool) -> None:
+    """One process for each model: on few cores that is faster than sharing threads."""
+    out.mkdir(parents=True, exist_ok=True)
+    threads = max(1, (os.cpu_count() or 1) // 2)
+    with ProcessPoolExecutor(len(names), multiprocessing.get_context("spawn")) as pool:
+        courses = TINY if tiny else FULL
+        runs = [
+            pool.submit(_train_one, name, courses[name], out, work.resolve(), photos, seed, threads) for name in names
+        ]
+        for run in runs:
+            run.result()
+
+
+def _train_one(name: str, course: Course, out: Path, work: Path, photos: Path | None, seed: int, threads: int) -> None:
+    keep_offline(work / "settings")
+    import cv2
+    import torch
+
+    from companion.training.datasets import Samples, Scenes
+    from companion.training.materials import Materials
+    from companion.training.trainers import FinderTrainer, ReaderTrainer
+
+    cv2.setNumThreads(threads)
+    drawings = (Scenes if name == "finder" else Samples)(work, Materials(photos), course.pictures, seed)
+    run = work / f"{name}-{seed}-{course.pictures}x{course.epochs}"
+    last = run / "weights" / "last.pt"
+    done = torch.load(last, weights_only=False)["epoch"] + 1 if last.exists() else 0
+    if done < course.epochs:
+        settings = {
+            "model": str(last if done else Path(__file__).with_name(f"{name}.yaml")),
+            "resume": str(last) if done else False,
+            "data": "drawn",
+            "imgsz": drawings.pictures.shape[1],
+            "epochs": course.epochs,
+            "batch": course.batch,
+            "nbs": course.batch,
+            "optimizer": "AdamW",
+            "lr0": 0.003,
+            "momentum": 0.9,
+            "weight_decay": 0.03,
+            "cos_lr": True,
+            "warmup_epochs": 0.1,
+            "warmup_bias_lr": 0.0,
+            "close_mosaic": 0,
+            "seed": seed,
+            "project": str(work),
+            "name": run.name,
+            **dict.fromkeys(("pretrained", "amp", "val", "plots"), False),
+            "exist_ok": True,
+        }
+        trainer = (FinderTrainer if name == "finder" else ReaderTrainer)(overrides=settings)
+        trainer.drawings = drawings
+        torch.set_num_threads(threads)
+        trainer.train()
+    export(name, last, out)
+
+
+def export(name: str, weights: Path, out: Path) -> None:
+    import onnx
+    from ultralytics import YOLO  # type: ignore[attr-defined]
+
+    task, size = ("obb", 160) if name == "finder" else ("classify", 64)
+    exported = Path(YOLO(weights, task=task).export(format="onnx", imgsz=size, dynamic=True, opset=17))
+    model = onnx.load(exported)
+    if name == "reader":
+        layer = [node for node in model.graph.node if node.name.startswith(FEATURES_LAYER)][-1]
+        model.graph.node.append(onnx.helper.make_node("Identity", [layer.output[0]], ["features"]))
+        model.graph.output.append(
+            onnx.helper.make_tensor_value_info("features", onnx.TensorProto.FLOAT, ["batch", 96, 8, 8])
+        )
+    for entry in model.metadata_props:
+        if entry.key == "description":  # it would name the folder that it was trained in
+            entry.value = f"Table Companion {name}"
+    onnx.save(model, exported)
+    shutil.copyfile(exported, out / f"{name}.onnx")

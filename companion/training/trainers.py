@@ -1,0 +1,41 @@
+"""Ultralytics' trainers, fed from our drawn datasets in place of folders of files."""
+
+from typing import Any
+
+import torch
+from ultralytics.data import build_dataloader
+from ultralytics.models.yolo.classify import ClassificationTrainer
+from ultralytics.models.yolo.obb import OBBTrainer
+
+from companion.training.datasets import Samples, Scenes
+from companion.vision.crops import KINDS, LABELS
+
+
+class _OnDrawings:
+    names: tuple[object, ...]
+    drawings: Samples | Scenes
+    model: torch.nn.Module
+    device: torch.device
+
+    def get_dataset(self) -> dict[str, Any]:
+        names = dict(enumerate(map(str, self.names)))
+        return {"train": "drawn", "val": "drawn", "nc": len(names), "names": names, "channels": 3}
+
+    def get_dataloader(self, dataset_path: str, batch_size: int = 16, rank: int = 0, mode: str = "train") -> Any:
+        self.model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]  # much faster on a CPU
+        return build_dataloader(self.drawings, batch_size, workers=0, rank=rank, drop_last=True, device=self.device)
+
+    def validate(self) -> tuple[dict[str, float], float]:
+        """Skipped: we keep the last epoch, and measure the exported files as they are used in play."""
+        return {}, 0.0
+
+    def final_eval(self) -> None:
+        """Skipped, as `validate` is."""
+
+
+class FinderTrainer(_OnDrawings, OBBTrainer):  # type: ignore[misc]
+    names = KINDS
+
+
+class ReaderTrainer(_OnDrawings, ClassificationTrainer):  # type: ignore[misc]
+    names = LABELS
