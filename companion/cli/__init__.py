@@ -1,0 +1,75 @@
+"""The `companion` command: finds each subcommand when it is needed, and turns failures into one line."""
+
+import importlib
+import io
+import signal
+import sys
+from collections.abc import Sequence
+
+import click
+
+from companion.cli.failures import explain
+
+COMMANDS = {
+    "demo": "demo:demo",
+    "serve": "serve:serve",
+    "watch": "watch:watch",
+    "read": "read:read",
+    "teach": "teach:teach",
+    "judge": "judge:judge",
+    "history": "history:history",
+    "export": "history:export",
+    "import": "history:import_",
+    "backup": "history:backup",
+    "train": "train:train",
+}
+STOPPED = 130  # the exit status that shells give to Ctrl-C
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name = COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+        return command
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="table-companion")
+def cli() -> None:
+    """A camera referee and scorekeeper for Skip-Bo and Skip-Bo Breakers.
+
+    Try `companion demo` first; `companion serve` starts a game night.
+    """
+
+
+def run(words: Sequence[str] | None = None) -> int:
+    """Run one command line and give its exit status."""
+    try:
+        status = cli.main(words, prog_name="companion", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Stopped.", err=True)
+        return STOPPED
+    except Exception as error:
+        cause = explain(error)
+        if cause is None:
+            raise  # a bug of ours: its traceback is what a report needs
+        click.echo(f"Error: {' '.join(cause.split())}", err=True)
+        return error.exit_code if isinstance(error, click.ClickException) else 1
+    return status if isinstance(status, int) else 0
+
+
+def main() -> None:
+    # Windows pipes default to a code page that cannot hold every player's name.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a polite kill tidies up as Ctrl-C does
+    sys.exit(run())

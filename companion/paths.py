@@ -1,0 +1,26 @@
+"""Where the bundled files and the user's own files are."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the data folders inside the package; a checkout keeps them beside it.
+_BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+MODELS = _BUNDLE / "models"
+WEB = _BUNDLE / "web"
+CALIBRATION = _BUNDLE / "calibration"
+
+
+def data_folder() -> Path:
+    """The folder for matches, decks, layouts and the certificate. It is made if it is missing."""
+    chosen = os.environ.get("COMPANION_DATA")
+    folder = Path(chosen).expanduser() if chosen else user_data_path("table-companion", appauthor=False)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def default_database() -> Path:
+    return data_folder() / "games.db"
