@@ -1,0 +1,62 @@
+"""What a move does to the table, and what a round is worth."""
+
+from companion.games.breakers.checking import check, following
+from companion.games.breakers.sets import readings
+from companion.games.breakers.table import Move, State, rank
+from companion.games.core import IllegalMove, Outcome
+
+
+def play(state: State, move: Move) -> State:
+    if foul := check(state, move):
+        raise IllegalMove(foul)
+    return let_stand(state, move)
+
+
+def let_stand(state: State, move: Move) -> State:
+    """The table is the truth: the tiles become the set to beat. A legal move is simply played."""
+    if state.over:
+        return state
+    if move.tiles:
+        return _lay(state, move)
+    return _pass(state) if move.seat == state.turn else state
+
+
+def _lay(state: State, move: Move) -> State:
+    left, laid = list(state.left), list(state.laid)
+    left[move.seat] = max(0, left[move.seat] - len(move.tiles))
+    for tile in move.tiles:
+        if tile is not None:
+            laid[rank(tile)] += 1
+    turn = state.after(move.seat) if move.seat == state.turn else state.turn  # back to whoever was skipped
+    if None in move.tiles:  # not seen, so all that is known is that it followed the last set
+        read = state.readings if len(move.tiles) == len(state.to_beat) else ()
+    else:
+        read = following(state, move.tiles) or readings(move.tiles, state.rules)
+        if not read:
+            return state._replace(left=tuple(left), laid=tuple(laid)).cleared(turn)
+    return State(state.rules, turn, tuple(left), move.seat, move.tiles, read, frozenset(), tuple(laid), state.tricks)
+
+
+def _pass(state: State) -> State:
+    turn = state.after(state.turn)
+    if state.holder is None:
+        return state._replace(turn=turn)
+    passed = state.passed | {state.turn}
+    if len(passed - {state.holder}) == state.players - 1:
+        return state.cleared(state.holder)
+    # After a set laid out of turn, play can reach its holder before everyone has answered it.
+    return state._replace(turn=state.after(turn) if turn == state.holder else turn, passed=passed)
+
+
+def outcome(state: State) -> Outcome:
+    if not state.winners:
+        return Outcome(state.stuck, (), state.left, (0,) * state.players)
+    won = sum(state.left)
+    points = tuple(won if seat in state.winners else 0 for seat in range(state.players))
+    hands = [str(count) for count in state.left if count]
+    working = f"{' + '.join(hands)} = {won}" if len(hands) > 1 else f"{won} \N{MULTIPLICATION SIGN} 1 = {won}"
+    return Outcome(True, state.winners, state.left, points, working)
+
+
+def next_opener(state: State, opener: int) -> int:
+    return state.winners[0] if state.winners else opener

@@ -1,0 +1,40 @@
+"""Deals and moves as they are written in JSON."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from companion.errors import BadInput
+from companion.games import fields
+from companion.games.breakers.sets import HIGHEST, Switches
+from companion.games.breakers.table import SEATS, SWITCHES, TILES, Move, State
+from companion.games.core import Json
+
+HAND_SIZES = {2: 20, 3: 20, 4: 16}
+
+
+def choices(players: int) -> Json:
+    return {"stock": None, "teams": None}
+
+
+def start(setup: Mapping[str, Any]) -> State:
+    """The deal, from `players` and optionally `first` and `rules`."""
+    players = fields.whole(fields.required(setup, "players"), "players", SEATS[0], SEATS[-1])
+    for key in ("stock", "teams"):
+        if setup.get(key):
+            raise BadInput(f"Breakers has no {key}.")
+    rules = Switches(**fields.switches(setup.get("rules"), SWITCHES))
+    return State(rules, fields.seat(setup.get("first", 0), "first", players), (HAND_SIZES[players],) * players)
+
+
+def read_move(written: Mapping[str, Any], state: State) -> Move:
+    seat = fields.seat(fields.required(written, "seat"), "seat", state.players)
+    if fields.flag(written.get("pass", False), "pass"):
+        return Move(seat)
+    tiles = fields.listed(fields.required(written, "tiles"), "tiles")
+    if len(tiles) > TILES:
+        raise BadInput(f"The whole game has only {TILES} tiles.")
+    return Move(seat, tuple(fields.piece(tile, "tiles", HIGHEST) for tile in tiles))
+
+
+def write_move(move: Move) -> Json:
+    return {"seat": move.seat, "tiles": list(move.tiles)}

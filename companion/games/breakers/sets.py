@@ -1,0 +1,81 @@
+"""What a handful of tiles can be read as, and what follows what."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+from companion.games.core import Piece, spoken
+
+HIGHEST = 15
+WILD_RANK = 16  # of a wild alone, a pair of wilds and a wild Breaker
+BREAKER_SIZES = (3, 4)
+
+Tiles = tuple[Piece, ...]
+
+
+class Switches(NamedTuple):
+    target: int
+    min_running_pairs: int
+    min_straight: int
+    equal_follows: bool
+
+
+class Reading(NamedTuple):
+    kind: str  # "single", "pair", "running_pairs", "straight" or "breaker"
+    size: int  # in tiles
+    top: int
+
+    @property
+    def shape(self) -> str:
+        return {
+            "single": "a single",
+            "pair": "a pair",
+            "running_pairs": f"{self.size // 2} running pairs",
+            "straight": f"a straight of {self.size}",
+            "breaker": f"a Breaker of {self.size}",
+        }[self.kind]
+
+    def __str__(self) -> str:
+        top = "wild" if self.top == WILD_RANK else self.top
+        if self.kind == "single":
+            return f"a single {top}"
+        if self.kind == "pair":
+            return f"a pair of {top}s"
+        if self.kind == "breaker":
+            return f"a Breaker of {'three' if self.size == 3 else 'four'} {top}s"
+        return f"{self.shape} up to {spoken(self.top)}"
+
+    def answers(self, last: "Reading") -> bool:
+        """Whether this is the right kind of set to lay on `last`, however high."""
+        return self.kind == "breaker" or (self.kind, self.size) == (last.kind, last.size)
+
+    def follows(self, last: "Reading", equal_follows: bool) -> bool:
+        if self.kind == "breaker":
+            return last.kind != "breaker" or (self.size, self.top) > (last.size, last.top)
+        return self.answers(last) and (self.top > last.top or (equal_follows and self.top == last.top))
+
+
+@lru_cache(maxsize=8192)  # a referee weighs the same few sets over and over
+def readings(tiles: Tiles, rules: Switches) -> tuple[Reading, ...]:
+    """Every set that these tiles form, in whatever order they lie. Tiles that were not all seen form none."""
+    if not tiles or None in tiles:
+        return ()
+    size = len(tiles)
+    numbers = [tile for tile in tiles if isinstance(tile, int)]
+    rank = numbers[0] if numbers else WILD_RANK
+    found = []
+    if len(set(numbers)) <= 1:
+        if size <= 2:
+            found.append(Reading("single" if size == 1 else "pair", size, rank))
+        elif size in BREAKER_SIZES and len(numbers) in (0, size):
+            found.append(Reading("breaker", size, rank))
+    for kind, copies, shortest in (("straight", 1, rules.min_straight), ("running_pairs", 2, rules.min_running_pairs)):
+        length, odd = divmod(size, copies)
+        fits = numbers and max(numbers) - min(numbers) < length and max(Counter(numbers).values()) <= copies
+        if fits and not odd and shortest <= length <= HIGHEST:
+            found.append(Reading(kind, size, min(HIGHEST, min(numbers) + length - 1)))  # wilds go as high as they can
+    return tuple(found)
+
+
+def in_order(tiles: Tiles) -> Tiles:
+    return tuple(sorted(tiles, key=lambda tile: tile if isinstance(tile, int) else WILD_RANK + (tile is None)))

@@ -1,0 +1,66 @@
+"""The values that a round of Breakers is made of."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from companion.games.breakers.sets import HIGHEST, WILD_RANK, Reading, Switches, Tiles
+from companion.games.core import Piece, Switch
+
+SEATS = range(2, 5)
+TILES = 64
+COPIES = 4
+
+SWITCHES = (
+    Switch("target", 50, "Points that win the match (0 plays a single round)", 0, 100_000),
+    Switch("min_straight", 3, "Fewest tiles in a straight", 2, HIGHEST),
+    Switch("min_running_pairs", 2, "Fewest pairs in running pairs", 2, 10),
+    Switch("equal_follows", True, "A set may be followed by an equal one"),
+)
+
+
+class Move(NamedTuple):
+    seat: int
+    tiles: Tiles = ()  # none: a pass
+
+
+class State(NamedTuple):
+    rules: Switches
+    turn: int
+    left: tuple[int, ...]
+    holder: int | None = None  # who laid the set to beat; None when a lead is due
+    to_beat: Tiles = ()
+    readings: tuple[Reading, ...] = ()  # of the set to beat; none if it was not seen, and then any set follows
+    passed: frozenset[int] = frozenset()  # since that set was laid
+    laid: tuple[int, ...] = (0,) * (WILD_RANK + 1)  # copies laid in this round, by rank
+    tricks: int = 0  # finished ones
+    stuck: bool = False
+
+    @property
+    def players(self) -> int:
+        return len(self.left)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return (self.left.index(0),) if 0 in self.left else ()
+
+    @property
+    def over(self) -> bool:
+        return self.stuck or 0 in self.left
+
+    def after(self, seat: int) -> int:
+        return (seat + 1) % len(self.left)
+
+    def cleared(self, lead: int) -> "State":
+        """The trick is over, and this seat leads the next."""
+        tricks = self.tricks + (self.holder is not None)
+        return self._replace(turn=lead, holder=None, to_beat=(), readings=(), passed=frozenset(), tricks=tricks)
+
+
+def rank(tile: Piece) -> int:
+    return tile if isinstance(tile, int) else WILD_RANK
+
+
+def first_lead(drawn: Sequence[Piece]) -> int | None:
+    """Who leads the first round, from the tile that each seat drew. None: a tie, so draw again."""
+    ranks = [rank(tile) for tile in drawn]
+    return ranks.index(max(ranks)) if ranks.count(max(ranks)) == 1 else None

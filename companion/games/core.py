@@ -1,0 +1,103 @@
+"""What all games have in common, and what a game's rules must offer."""
+
+from collections.abc import Mapping
+from typing import Any, Final, NamedTuple, Protocol
+
+Json = dict[str, Any]
+Piece = int | str | None  # a number, WILD, or None for one that was never seen
+WILD: Final = "W"
+
+
+class Foul(NamedTuple):
+    code: str
+    reason: str
+
+
+ROUND_OVER = Foul("round_over", "The round has already ended.")
+
+
+class IllegalMove(ValueError):
+    """`play` was given a foul. Ask `check` first, or use `let_stand`."""
+
+    def __init__(self, foul: Foul) -> None:
+        super().__init__(foul.reason)
+        self.foul = foul
+
+
+class Outcome(NamedTuple):
+    over: bool  # true with no winners too, when the table gave up a stuck round
+    winners: tuple[int, ...]
+    left: tuple[int, ...]
+    points: tuple[int, ...]
+    working: str = ""  # the arithmetic behind the winners' points
+
+
+class Excuse(NamedTuple):
+    """Why a move that looks like a foul is none, and the adjustment that makes it legal."""
+
+    seat: int  # who is reminded
+    reminder: str
+    patch: Json
+
+
+class Switch(NamedTuple):
+    """A named setting of a match. One with a whole number as its default takes `least` to `most`."""
+
+    name: str
+    default: bool | int
+    label: str
+    least: int = 0
+    most: int = 1
+
+
+class Rules(Protocol):
+    """A game's rules module. Its states and moves are its own business: others only pass them back to it."""
+
+    @property
+    def SEATS(self) -> range: ...
+
+    @property
+    def SWITCHES(self) -> tuple[Switch, ...]:
+        """Every game has `target`, the score that wins a match."""
+
+    def choices(self, players: int) -> Json:
+        """What a table of this size may choose besides the switches."""
+
+    def start(self, setup: Mapping[str, Any]) -> Any:
+        """The state after the deal, from the keys of a written record."""
+
+    def read_move(self, written: Mapping[str, Any], state: Any) -> Any: ...
+
+    def write_move(self, move: Any) -> Json: ...
+
+    def describe(self, move: Any) -> str:
+        """What the mover did, in words that follow their name."""
+
+    def check(self, state: Any, move: Any) -> Foul | None: ...
+
+    def excuse(self, state: Any, move: Any) -> Excuse | None: ...
+
+    def play(self, state: Any, move: Any) -> Any: ...
+
+    def let_stand(self, state: Any, move: Any) -> Any:
+        """The state once the move has been made, foul or not. It never raises."""
+
+    def adjust(self, state: Any, patch: Mapping[str, Any]) -> Any:
+        """Set parts of the state outright. Every game takes `turn`, `left`, `winner` and `stuck`."""
+
+    def outcome(self, state: Any) -> Outcome: ...
+
+    def next_opener(self, state: Any, opener: int) -> int:
+        """The seat that opens the round after this one."""
+
+    def view(self, state: Any) -> Json:
+        """The table for the page, with at least `turn`, `left` and `over`."""
+
+
+def spoken(piece: Piece, unseen: str = "an unseen card") -> str:
+    """A piece with its article: "a 7", "an 8", "a wild"."""
+    if piece is None:
+        return unseen
+    if piece == WILD:
+        return "a wild"
+    return f"an {piece}" if piece in (8, 11) else f"a {piece}"

@@ -1,0 +1,80 @@
+"""Setting parts of the table outright: a correction, or the camera getting back in step.
+
+A patch has any of these keys. Piles count from 1, as they do in moves.
+
+    turn      the seat to play
+    left      every seat's stock count; null keeps one as it is
+    stocks    [{"seat": 0, "count": 12, "top": 7}], with either or both of count and top
+    builds    [{"pile": 1, "height": 3, "top": "W"}]; a numbered top gives the height, and the other way round
+    discards  [{"seat": 0, "pile": 2, "cards": [9, 4]}], bottom first; or "top" to change the top card only
+    winner    a seat whose side has gone out
+    stuck     true ends the round unscored
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from companion.errors import BadInput
+from companion.games import fields
+from companion.games.skipbo.playing import end_turn
+from companion.games.skipbo.table import DECK, HIGHEST, MOST_PILES, BuildingPile, State, Stock
+
+
+def adjust(state: State, patch: Mapping[str, Any]) -> State:
+    fields.only(patch, ("turn", "left", *PILE_FIXES, "winner", "stuck"), "something to adjust")
+    if "turn" in patch:
+        state = _give_turn(state, fields.seat(patch["turn"], "turn", state.players))
+    for key, fix in PILE_FIXES.items():
+        for entry in fields.listed(patch.get(key, ()), key):
+            state = fix(state, fields.mapping(entry, key))
+    left = fields.counts(patch, [stock.left for stock in state.stocks], DECK)
+    if "winner" in patch:
+        side = state.sides[fields.seat(patch["winner"], "winner", state.players)]
+        if state.rules.team_needs_both or all(left[seat] for seat in side):
+            left = [0 if seat in side else count for seat, count in enumerate(left)]
+    stocks = tuple(Stock(count, old.top if count else None) for count, old in zip(left, state.stocks, strict=True))
+    state = state._replace(stocks=stocks, stuck=fields.flag(patch.get("stuck", state.stuck), "stuck"))
+    out = {state.sides[seat] for seat in range(state.players) if state.is_out(seat)}
+    if len(out) > 1:
+        raise BadInput("Only the winner can have no cards left.")
+    return state._replace(winners=out.pop(), stuck=False) if out else state._replace(winners=())
+
+
+def _give_turn(state: State, seat: int) -> State:
+    if seat == state.next_seat:
+        return end_turn(state)
+    return state._replace(turn=seat, built=state.built and seat == state.turn, skipped=None)
+
+
+def _fix_stock(state: State, fix: Mapping[str, Any]) -> State:
+    fields.only(fix, ("seat", "count", "top"), "part of a stock")
+    seat = fields.seat(fields.required(fix, "seat"), "seat", state.players)
+    left, top = state.stocks[seat]
+    left = fields.whole(fix.get("count", left), "count", 0, DECK)
+    return state.with_stock(seat, Stock(left, fields.piece(fix.get("top", top), "top", HIGHEST)))
+
+
+def _fix_building_pile(state: State, fix: Mapping[str, Any]) -> State:
+    fields.only(fix, ("pile", "height", "top"), "part of a building pile")
+    place, top = _pile(fix), fields.piece(fix.get("top"), "top", HIGHEST)
+    height = top if isinstance(top, int) else state.building_pile(place).height
+    height = fields.whole(fix.get("height", height), "height", 0, HIGHEST)
+    if isinstance(top, int) and top != height:
+        raise BadInput(f"A building pile that shows {top} cannot be {height} high.")
+    return state.with_building_pile(place, BuildingPile(height, top if "top" in fix else height))
+
+
+def _fix_discard_pile(state: State, fix: Mapping[str, Any]) -> State:
+    fields.only(fix, ("seat", "pile", "cards", "top"), "part of a discard pile")
+    seat, place = fields.seat(fields.required(fix, "seat"), "seat", state.players), _pile(fix)
+    cards = [*state.discard_pile(seat, place)[:-1], fix["top"]] if "top" in fix else fields.required(fix, "cards")
+    if len(fields.listed(cards, "cards")) > DECK:
+        raise BadInput(f"The whole deck has only {DECK} cards.")
+    return state.with_discard_pile(seat, place, tuple(fields.piece(card, "cards", HIGHEST) for card in cards))
+
+
+def _pile(fix: Mapping[str, Any]) -> int:
+    return fields.whole(fields.required(fix, "pile"), "pile", 1, MOST_PILES) - 1
+
+
+PILE_FIXES = {"stocks": _fix_stock, "builds": _fix_building_pile, "discards": _fix_discard_pile}

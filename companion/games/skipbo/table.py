@@ -1,0 +1,173 @@
+"""The values that a round of Skip-Bo is made of. Seats and piles count from 0 here; people count piles from 1."""
+
+from typing import NamedTuple, TypeVar
+
+from companion.games.core import Piece, Switch
+
+SEATS = range(2, 7)
+DECK = 162
+HIGHEST = 12
+HAND_SIZE = 5
+PILES = 4  # building piles on the table, and discard piles for each seat
+MOST_PILES = 99  # a pile past the fourth is a foul; one past this is a typing error
+
+SWITCHES = (
+    Switch("target", 500, "Points that win the match (0 plays a single round)", 0, 100_000),
+    Switch("clockwise", True, "Play goes clockwise"),
+    Switch("wild_on_wild", True, "A wild may be built on a wild"),
+    Switch("wild_as_twelve", True, "A wild may complete a pile"),
+    Switch("team_needs_both", True, "A team must empty both its stocks"),
+    Switch("penalties", False, "Play with penalties"),
+    Switch("overdraw_whole_hand", True, "Drawing too many costs the whole hand, not just the extra cards"),
+)
+
+
+class Switches(NamedTuple):
+    target: int
+    clockwise: bool
+    wild_on_wild: bool
+    wild_as_twelve: bool
+    team_needs_both: bool
+    penalties: bool
+    overdraw_whole_hand: bool
+
+
+class Place(NamedTuple):
+    kind: str  # "hand", "stock", "discard" or "build"
+    pile: int = 0
+
+    def __str__(self) -> str:
+        return self.kind if self.kind in ("hand", "stock") else f"{self.kind}{self.pile + 1}"
+
+
+HAND = Place("hand")
+STOCK = Place("stock")
+
+
+def build(pile: int) -> Place:
+    return Place("build", pile)
+
+
+def discard(pile: int) -> Place:
+    return Place("discard", pile)
+
+
+class Move(NamedTuple):
+    """One card changes its place."""
+
+    seat: int
+    source: Place
+    card: Piece
+    target: Place
+    reveal: Piece = None  # the stock's next card, if it has been seen
+    owner: int | None = None  # whose pile the card comes from, if not the mover's
+    onto: int | None = None  # whose pile it goes to, if not the mover's
+
+    @property
+    def giver(self) -> int:
+        return self.seat if self.owner is None else self.owner
+
+    @property
+    def taker(self) -> int:
+        return self.seat if self.onto is None else self.onto
+
+
+class Pass(NamedTuple):
+    """A player with no card to discard ends the turn."""
+
+    seat: int
+
+
+class Penalty(NamedTuple):
+    seat: int
+    kind: str  # "overdraw", "out_of_turn" or "table_talk"
+    held: int = 0  # cards in the hand after drawing too many
+    reveal: Piece = None  # the stock's top card after the shuffle, if it has been seen
+
+
+Action = Move | Pass | Penalty
+
+
+class Stock(NamedTuple):
+    left: int
+    top: Piece = None  # None: empty, or not turned over yet
+
+
+class BuildingPile(NamedTuple):
+    height: int
+    top: Piece = None
+
+    @property
+    def needs(self) -> int:
+        return self.height + 1
+
+
+NO_PILE = BuildingPile(0)
+DiscardPile = tuple[Piece, ...]  # bottom first
+
+
+class State(NamedTuple):
+    rules: Switches
+    sides: tuple[tuple[int, ...], ...]  # for each seat, the seats that win with it, itself among them
+    turn: int
+    stocks: tuple[Stock, ...]
+    builds: tuple[BuildingPile, ...]  # four, or more once a fifth was let stand
+    discards: tuple[tuple[DiscardPile, ...], ...]  # by seat, and likewise
+    completed: int = 0  # building piles that reached 12
+    built: bool = False  # something was built in this turn
+    skipped: int | None = None  # play returns here after a turn that was taken out of turn
+    no_draw: frozenset[int] = frozenset()  # seats that start their next turn without drawing
+    winners: tuple[int, ...] = ()
+    stuck: bool = False
+
+    @property
+    def players(self) -> int:
+        return len(self.stocks)
+
+    @property
+    def over(self) -> bool:
+        return self.stuck or bool(self.winners)
+
+    @property
+    def next_seat(self) -> int:
+        """Who plays when this turn ends."""
+        return self.after(self.turn) if self.skipped is None else self.skipped
+
+    def after(self, seat: int) -> int:
+        return (seat + (1 if self.rules.clockwise else -1)) % len(self.stocks)
+
+    def building_pile(self, pile: int) -> BuildingPile:
+        return self.builds[pile] if pile < len(self.builds) else NO_PILE
+
+    def discard_pile(self, seat: int, pile: int) -> DiscardPile:
+        piles = self.discards[seat]
+        return piles[pile] if pile < len(piles) else ()
+
+    def is_out(self, seat: int) -> bool:
+        """Whether this seat's side has emptied the stocks that it must."""
+        empty = (self.stocks[member].left == 0 for member in self.sides[seat])
+        return all(empty) if self.rules.team_needs_both else any(empty)
+
+    def with_stock(self, seat: int, stock: Stock) -> "State":
+        state = self._replace(stocks=(*self.stocks[:seat], stock, *self.stocks[seat + 1 :]))
+        return state._replace(winners=self.sides[seat]) if stock.left == 0 and state.is_out(seat) else state
+
+    def with_building_pile(self, pile: int, new: BuildingPile) -> "State":
+        if new.height >= HIGHEST:
+            return self._replace(builds=_put(self.builds, pile, NO_PILE, NO_PILE), completed=self.completed + 1)
+        return self._replace(builds=_put(self.builds, pile, new if new.height else NO_PILE, NO_PILE))
+
+    def with_discard_pile(self, seat: int, pile: int, cards: DiscardPile) -> "State":
+        piles = _put(self.discards[seat], pile, cards, ())
+        return self._replace(discards=(*self.discards[:seat], piles, *self.discards[seat + 1 :]))
+
+
+P = TypeVar("P")
+
+
+def _put(piles: tuple[P, ...], place: int, pile: P, empty: P) -> tuple[P, ...]:
+    """Replace one pile. Places past the fourth exist only while they are in use."""
+    piles = (*piles[:place], *(empty,) * (place - len(piles)), pile, *piles[place + 1 :])
+    while len(piles) > PILES and piles[-1] == empty:
+        piles = piles[:-1]
+    return piles
