@@ -1,0 +1,95 @@
+"""Photos as people bring them, turned into upright BGR arrays."""
+
+import io
+import struct
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
+
+from companion.errors import BadInput
+
+Picture = NDArray[np.uint8]  # rows, columns, then blue, green and red
+
+MAX_BYTES = 250_000_000
+MAX_PIXELS = 250_000_000  # the largest phone cameras take 200 million
+MIN_SIDE = 16  # pixels; nothing smaller can show a numeral
+BACKDROP = (110, 110, 110)  # behind transparency: white cards and dark tiles both stand out on it
+FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)  # what Pillow's decoders raise
+
+register_heif_opener()
+Image.MAX_IMAGE_PIXELS = None  # we check the size ourselves, and Pillow's own limit refuses those phones
+
+
+def check_file(path: Path, max_bytes: int | None = None) -> None:
+    """Raise unless there is a file at `path` with something in it."""
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder, not a file.")
+    if not path.exists():
+        raise BadInput(f"{path} does not exist.")
+    if not path.is_file():
+        raise BadInput(f"{path} is a device or a pipe, not a file.")
+    _check_length(str(path), path.stat().st_size, max_bytes)
+
+
+def _check_length(name: str, length: int, max_bytes: int | None) -> None:
+    if not length:
+        raise BadInput(f"{name} is empty.")
+    if max_bytes and length > max_bytes:
+        raise BadInput(f"{name} is larger than {max_bytes // 10**6} MB.")
+
+
+def load_picture(picture: str | Path | bytes) -> Picture:
+    """Read a photo from a file or from its bytes, turned as its EXIF data asks."""
+    if isinstance(picture, bytes):
+        _check_length("That file", len(picture), MAX_BYTES)
+        return _decode("That file", io.BytesIO(picture))
+    check_file(Path(picture), MAX_BYTES)
+    with open(picture, "rb") as file:
+        return _decode(str(picture), file)
+
+
+def _decode(name: str, file: io.BytesIO | io.BufferedReader) -> Picture:
+    try:
+        with Image.open(file, formats=FORMATS) as image:
+            size = f"{name} is {image.width} by {image.height} pixels"
+            if image.width * image.height > MAX_PIXELS:
+                raise BadInput(f"{size}; the most is {MAX_PIXELS // 10**6} million.")
+            if min(image.size) < MIN_SIDE:
+                raise BadInput(f"{size}, too small to show a card.")
+            ImageOps.exif_transpose(image, in_place=True)
+            return np.asarray(cv2.cvtColor(np.asarray(_opaque(image)), cv2.COLOR_RGB2BGR), np.uint8)
+    except BadInput:
+        raise
+    except UnidentifiedImageError:
+        raise BadInput(f"{name} is not a picture that can be read ({', '.join(FORMATS)}).") from None
+    except _DAMAGE as error:
+        raise BadInput(f"{name} is damaged or cut off: {str(error).rstrip('.')}.") from None
+
+
+def _opaque(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip to white
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, BACKDROP), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def jpeg_size(jpeg: bytes) -> tuple[int, int]:
+    """Width and height from the header alone, so that a huge frame is refused before it is decoded."""
+    try:
+        with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
+            return image.size
+    except _DAMAGE:
+        raise BadInput("That frame is not a JPEG picture.") from None
+
+
+def save_picture(path: Path, image: Picture) -> None:
+    """Write in the format of the name's ending. OpenCV's own writer fails on accented paths on Windows."""
+    if not cv2.haveImageWriter(f"picture{path.suffix}"):
+        raise BadInput(f"{path} needs a picture's ending, such as .jpg or .png.")
+    path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())

@@ -1,0 +1,88 @@
+"""Opening OpenCV's captures, with the settings that each kind needs."""
+
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import cv2
+
+from companion.errors import BadInput
+
+# We say what went wrong in one line; FFmpeg and OpenCV would add pages of their own.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+if "OPENCV_LOG_LEVEL" not in os.environ:
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "1")  # or one stalled stream holds up every other opening
+os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or Windows may take a minute to open a webcam
+
+STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
+OPEN_SECONDS = 10.0  # FFmpeg watches a stream for up to five seconds to learn its format
+READ_SECONDS = 4.0  # a stream that is silent for this long is dialled again
+STREAM_THREADS = 2  # each decoding thread holds back one frame
+CAMERA_SIZE = (1920, 1080)  # asked for; a camera gives the nearest that it has
+MAX_CAMERA = 99  # OpenCV takes the hundreds of the number for a driver
+
+
+@dataclass(frozen=True)
+class Device:
+    """A camera or a stream: how to open it and how to speak of it."""
+
+    name: str
+    open: Callable[[], cv2.VideoCapture]
+    why_not: Callable[[], str]  # the likely cause when it does not open
+
+
+def open_video(address: str, *settings: int) -> cv2.VideoCapture:
+    capture = cv2.VideoCapture(address, cv2.CAP_FFMPEG, settings)
+    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # the default differs between versions
+    return capture
+
+
+def camera(number: int) -> Device:
+    if number > MAX_CAMERA:
+        raise BadInput(f"There is no camera {number}. Cameras are numbered from 0.")
+
+    def open_camera() -> cv2.VideoCapture:
+        capture = cv2.VideoCapture(number)
+        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # uncompressed 1080p crawls over USB 2
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, CAMERA_SIZE[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, CAMERA_SIZE[1])
+        return capture
+
+    def why_not() -> str:
+        node = Path(f"/dev/video{number}")
+        if sys.platform != "linux":
+            return "it is unplugged, another program is using it, or the privacy settings forbid it"
+        if not node.exists():
+            return "it is not plugged in"
+        if not os.access(node, os.R_OK | os.W_OK):
+            return "you are not in the video group"
+        return "another program may be using it"
+
+    return Device(f"Camera {number}", open_camera, why_not)
+
+
+def stream(address: str) -> Device:
+    try:
+        parts = urlsplit(address)
+        host, port = parts.hostname, parts.port
+    except ValueError as error:
+        raise BadInput(f"That is not a stream address: {error}.") from None
+    if not host:
+        raise BadInput("That stream address names no computer or camera.")
+    address = parts.scheme + address[len(parts.scheme) :]  # FFmpeg knows schemes in lower case only
+
+    def open_stream() -> cv2.VideoCapture:
+        return open_video(
+            address,
+            *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(OPEN_SECONDS * 1000)),
+            *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(READ_SECONDS * 1000)),
+            *(cv2.CAP_PROP_N_THREADS, STREAM_THREADS),
+        )
+
+    # Never the whole address: it may hold a password, and the status goes on a shared screen.
+    name = f"The stream at {host}:{port}" if port else f"The stream at {host}"
+    return Device(name, open_stream, lambda: "nothing there answers with video")

@@ -1,0 +1,136 @@
+"""Video files, decoded in a thread and timed by their own clock."""
+
+import queue
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from companion.errors import BadInput
+from companion.vision.pictures import check_file
+from companion.vision.sources.base import FRAME_SECONDS, Frame, Source, Thinner, check_frame_size
+from companion.vision.sources.capture import open_video
+
+AHEAD_FRAMES = 6  # decoded and waiting: 37 MB at 1080p
+MAX_HOURS = 24
+GAP_SECONDS = 0.25  # a longer gap means that the recorder left out frames in which nothing changed
+REPEAT_SECONDS = 3.0  # of such a gap we replay this much, so that piles are seen to lie still
+DAMAGED_FRAMES = 300  # in a row, before we take it for the end
+CUT_OFF_SECONDS = 2.0  # sound may run on this long after the last frame of a whole file
+LATE_SECONDS = 1.0  # a paced film that falls further behind does not hurry to catch up
+POLL_SECONDS = 0.1  # how soon a waiting thread notices close()
+PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".avif", ".bmp", ".tif", ".tiff"}
+
+
+class Recording(Source):
+    def __init__(self, path: Path, *, paced: bool = False) -> None:
+        super().__init__()
+        self._name, self._paced = path.name, paced
+        self._capture = _open(path)
+        rate, count = self._capture.get(cv2.CAP_PROP_FPS), self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        self._step = 1 / rate if 1 <= rate <= 240 else 1 / 30  # for frames that carry no time
+        if rate > 0 and count > 1:  # what a browser recorded has no length
+            self.seconds, self.progress = count / rate, 0.0
+            if self.seconds > MAX_HOURS * 3600:
+                raise BadInput(f"{path} lasts {self.seconds / 3600:.0f} hours; the most is {MAX_HOURS}.")
+        self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue(AHEAD_FRAMES)
+        self._ended = False
+        self._start_reader(self._decode)
+
+    def __iter__(self) -> Iterator[Frame]:
+        began: float | None = None
+        while not self._ended and not self._closed.is_set():
+            try:
+                frame = self._ahead.get(timeout=POLL_SECONDS)
+            except queue.Empty:
+                continue
+            if not isinstance(frame, Frame):
+                self._ended = True
+                if frame:
+                    raise frame
+                self.progress = 1.0
+                return
+            if self._paced:
+                if began is None or time.monotonic() - began > frame.t + LATE_SECONDS:
+                    began = time.monotonic() - frame.t
+                self._closed.wait(began + frame.t - time.monotonic())
+            if self.seconds:
+                self.progress = min(frame.t / self.seconds, 1.0)
+            yield frame
+
+    def _decode(self) -> None:
+        try:
+            for frame in self._frames():
+                self._hand_over(frame)
+            self._hand_over(None)
+        except Exception as error:  # raised again in the consumer's thread
+            self._hand_over(error)
+        finally:
+            self._capture.release()
+
+    def _hand_over(self, item: Frame | Exception | None) -> None:
+        while not self._closed.is_set():
+            try:
+                return self._ahead.put(item, timeout=POLL_SECONDS)
+            except queue.Full:
+                continue
+
+    def _frames(self) -> Iterator[Frame]:
+        thinner = Thinner()
+        last: Frame | None = None
+        t = 0.0
+        for t in self._times():
+            if last and t - last.t > GAP_SECONDS:
+                repeats = round(min(t - last.t, REPEAT_SECONDS) / FRAME_SECONDS)
+                yield from (Frame(last.t + n * FRAME_SECONDS, last.image) for n in range(1, repeats))
+                last = None
+            if not thinner.wants(t):
+                continue  # decoded, as later frames build on it, but never turned into BGR
+            decoded, image = self._capture.retrieve()
+            if decoded:
+                last = Frame(t, np.asarray(image, np.uint8))
+                yield last
+        if self.seconds and t < self.seconds - CUT_OFF_SECONDS and not self._closed.is_set():
+            self.status = f"{self._name} is cut off after {t:.0f} of its {self.seconds:.0f} seconds."
+
+    def _times(self) -> Iterator[float]:
+        """Grab each frame in turn (the first is grabbed already) and give its time, which always rises."""
+        t, stamp = 0.0, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        yield t
+        while not self._closed.is_set() and _grab(self._capture):
+            before, stamp = stamp, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            t += stamp - before if stamp > before else self._step  # joined recordings start their clocks again
+            yield t
+
+
+def _grab(capture: cv2.VideoCapture) -> bool:
+    return any(capture.grab() for _ in range(DAMAGED_FRAMES))
+
+
+def _open(path: Path) -> cv2.VideoCapture:
+    """A capture with its first frame grabbed."""
+    check_file(path)
+    with path.open("rb") as file:
+        head = file.read(512)
+    if path.suffix.lower() in PICTURE_SUFFIXES:
+        raise BadInput(f"{path} is a picture, not a video. `companion read` takes pictures.")
+    # FFmpeg would play text as ANSI art, and fetch whatever a playlist names.
+    if head.startswith((b"#EXTM3U", b"ffconcat")) or all(byte >= 32 or byte in b"\t\r\n" for byte in head):
+        raise BadInput(f"{path} is text, not a video.")
+    try:
+        address = str(path.resolve()).encode().decode()  # absolute, so that "a:b.mp4" is not taken for a protocol
+    except UnicodeError:
+        raise BadInput(f"{path} has a name that is not valid Unicode. Rename it.") from None
+    capture = open_video(address)
+    if not capture.isOpened():
+        if head[4:8] == b"ftyp":
+            raise BadInput(f"{path} holds no video, or was cut off before the recorder wrote its index.")
+        raise BadInput(f"{path} is not a video that can be read.")
+    width, height = (round(capture.get(side)) for side in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
+    check_frame_size(str(path), width, height)
+    if not _grab(capture):
+        codec = (int(capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little").decode("ascii", "ignore")
+        raise BadInput(f"{path} has no frame that can be decoded (its codec is {codec.strip(chr(0)) or 'unknown'}).")
+    return capture
