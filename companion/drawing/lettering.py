@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from random import Random
 
 import cv2
@@ -74,7 +75,7 @@ def geometric_typeface(rng: Random) -> Typeface:
         mask = np.zeros((140, 140), np.uint8)
         for line in _strokes(character, Random(seed)):
             points = np.array(line) * 100 + (35, 20)
-            for start, end in zip(points, points[1:], strict=False):
+            for start, end in pairwise(points):
                 across = (end - start)[::-1] * (1, -1) * weight / max(1e-6, float(np.linalg.norm(end - start)))
                 fill(mask, np.array([start + across, end + across, end - across, start - across]), 255)
             for x, y in points[1:-1]:

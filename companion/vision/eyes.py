@@ -1,0 +1,276 @@
+"""Frames in, looks out. The models run only where the gate saw a change come to rest."""
+
+import math
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+
+from companion.images import Numbers, Picture
+from companion.sightings import Areas, Look, Sighting
+from companion.vision.gate import Blob, Gate
+from companion.vision.geometry import TableMap, flatten_by_file, flatten_by_pieces, moved
+from companion.vision.pieces import Piece
+from companion.vision.reading import Reading, TaughtDeck, Window, name_pieces, read_picture, read_window
+from companion.vision.table_file import TableFile
+from companion.vision.touches import Touches
+
+SETTLE_SECONDS = 0.06  # a laid piece must have stopped sliding for this long
+AGAIN_SECONDS = 0.06  # between two readings of one change
+RESTING_SECONDS = 0.8  # an arm this still may stay, so we read what lies beside it
+FURNITURE_SECONDS = 8.0  # whatever lies over the edge this long is part of the table, unless it hides a piece
+FOR_GOOD_SECONDS = 45.0
+SURVEY_SECONDS = 10.0  # between looks at the whole table, for anything that the gate missed
+SEARCH_SECONDS = 1.0  # between searches at every size, while the pieces' size is unknown
+COVERED_SHARE = 0.03
+REPLACES = 0.28  # overlap at which a new piece lies on an old one and not beside it
+TOUCH_SECONDS = 0.12  # fingers that stayed this long may have laid an identical card
+REACH = {"card": 0.68, "tile": 1.6}  # piece widths from fingertips to a piece that they touch
+
+
+class Eyes:
+    """Watches one camera. `map` is None until a piece lying face up has shown how large pieces are."""
+
+    def __init__(self, kind: str, table: TableFile | None = None, deck: TaughtDeck | None = None) -> None:
+        self.kind, self.table, self.deck = kind, table, deck
+        self.map: TableMap | None = None
+        self.areas: Areas | None = None
+        self.pieces: list[Piece] = []
+        self.gate: Gate | None = None
+        self.frame: Picture = np.zeros((1, 1, 3), np.uint8)
+        self.readings: deque[Reading] = deque(maxlen=40)  # the latest, for advice and for the perspective
+        self._touches = Touches()
+        self._shift: Numbers = np.eye(3)  # from the first frame's pixels to this one's
+        self._surveyed = self._rested = -math.inf
+        self._unexplained = True  # something changed in which no piece was found
+        self._sightings: list[Sighting] = []
+
+    def see(self, frame: Picture, t: float) -> Look:
+        if self.gate is None or frame.shape != self.frame.shape:
+            self._start(frame, t)
+        assert self.gate
+        gate, seconds, self.frame, self._sightings = self.gate, min(0.5, t - self.gate.t), frame, []
+        shaken = sum(gate.disturbed(piece.place) > 0.05 for piece in self.pieces) > max(2, 0.6 * len(self.pieces))
+        shift = gate.update(frame, t, suspect_bump=shaken)
+        if shift is not None:
+            self._follow(gate, shift)
+        if gate.blind and not self._recovers(gate):
+            return Look(t, blind=True)
+        self._touches.update(gate, seconds, self._width())
+        for piece in self.pieces:
+            piece.covered = gate.under_arm(piece.place) > COVERED_SHARE
+            piece.due |= piece.covered
+        self._read_again(gate)
+        for blob in gate.blobs:
+            (self._watch_arm if blob.at_edge else self._watch_island)(gate, blob)
+        self._check_uncovered(gate)
+        self._survey(gate)
+        if not self.map:
+            return Look(t)
+        covered = tuple(self.map.place(piece.reading.middle) for piece in self.pieces if piece.due)
+        return Look(t, tuple(self._sightings), covered, tuple(self.map.place(hand.tip) for hand in self._touches.hands))
+
+    def _start(self, frame: Picture, t: float) -> None:
+        before, self.gate, self._surveyed = self.gate, Gate(frame, t), -math.inf
+        if before:  # the camera changed its resolution
+            self._follow(self.gate, np.diag([frame.shape[1] / self.frame.shape[1]] * 2 + [1]))
+
+    def _width(self) -> float:
+        height, width = self.frame.shape[:2]
+        return self.map.piece_width((width / 2, height / 2)) if self.map else width / 20
+
+    def _follow(self, gate: Gate, shift: Numbers) -> None:
+        self._shift = shift @ self._shift
+        if self.map:
+            self.map.follow(shift)
+        for piece in self.pieces:
+            piece.reading = replace(piece.reading, corners=moved(piece.reading.corners, shift))
+            piece.place, piece.detail, piece.due = gate.footprint(piece.reading.corners), None, True
+
+    def _recovers(self, gate: Gate) -> bool:
+        """A picture that is all different, but still and with pieces in it, is the table in a new light."""
+        for piece in self.pieces:
+            piece.due = True
+        if gate.t - self._surveyed < SEARCH_SECONDS or (gate.last_motion > gate.t - 0.5).mean() > 0.05:
+            return False
+        self._surveyed = gate.t
+        if self.pieces and not read_window(self.frame, self.kind, self._width(), deck=self.deck):
+            return False
+        gate.settle_all()
+        self._surveyed, self._unexplained = -math.inf, True
+        return True
+
+    def _watch_island(self, gate: Gate, blob: Blob) -> None:
+        if gate.still_for(blob) >= SETTLE_SECONDS and self._look_at(gate, blob):
+            gate.settle(blob)
+
+    def _watch_arm(self, gate: Gate, blob: Blob) -> None:
+        still = gate.still_for(blob)
+        if still < RESTING_SECONDS or gate.t - self._rested < RESTING_SECONDS:
+            return
+        self._rested = gate.t
+        hidden = any(piece.covered and _meets(piece.place, blob) for piece in self.pieces)
+        if not gate.is_solid(blob) or still > (FOR_GOOD_SECONDS if hidden else FURNITURE_SECONDS):
+            gate.settle(blob)
+            self._surveyed, self._unexplained = min(self._surveyed, gate.t - SURVEY_SECONDS + 0.1), True
+        elif self.map and still < 3 * RESTING_SECONDS:
+            for reading in self._read(gate, blob):
+                place = gate.footprint(reading.corners, 1.2)
+                if _meets(place, blob) and gate.disturbed(place) > 0.3 and not gate.is_held(reading.corners):
+                    self._take(gate, reading)
+                    gate.settle(place)
+
+    def _read(self, gate: Gate, blob: Blob) -> list[Reading]:
+        assert self.map
+        left, top, right, bottom = (edge / gate.scale for edge in blob.window)
+        width = self.map.piece_width(((left + right) / 2, (top + bottom) / 2))
+        margin, (rows, columns) = 1.5 * width, self.frame.shape[:2]
+        window: Window = (
+            max(0, int(left - margin)),
+            max(0, int(top - margin)),
+            min(columns, int(right + margin)),
+            min(rows, int(bottom + margin)),
+        )
+
+        def concerned(corners: Numbers) -> bool:
+            return _meets(gate.footprint(corners), blob)
+
+        return read_window(self.frame, self.kind, width, window, self.deck, concerned)
+
+    def _look_at(self, gate: Gate, blob: Blob) -> bool:
+        """Report what changed in a place. False if an arm is still in the way."""
+        if not self.map:
+            self._unexplained = True
+            return True
+        known = [piece for piece in self.pieces if _meets(piece.place, blob)]
+        free = [piece for piece in known if not piece.covered]
+        if known and not free:
+            return False
+        readings = self._read(gate, blob)
+        self._unexplained |= not readings
+        for reading in readings:
+            if gate.under_arm(gate.footprint(reading.corners)) <= COVERED_SHARE:
+                self._take(gate, reading)
+        for piece in free:
+            if piece in self.pieces and all(piece.reading.overlap(reading) < REPLACES for reading in readings):
+                self._miss(gate, piece)
+        return True
+
+    def _check_uncovered(self, gate: Gate) -> None:
+        """The gate is too coarse to see a card land squarely on its twin, so each pile that comes clear is compared."""
+        for piece in list(self.pieces):
+            if (
+                piece.due
+                and not piece.covered
+                and piece in self.pieces
+                and gate.still_for(piece.place) >= SETTLE_SECONDS
+            ):
+                if piece.looks_the_same(self.frame):
+                    self._keep(gate, piece)
+                else:
+                    self._look_at(gate, piece.place)
+
+    def _survey(self, gate: Gate) -> None:
+        searching = self._unexplained and all(piece.reading.value == "back" for piece in self.pieces)
+        if gate.t - self._surveyed < (SEARCH_SECONDS if searching else SURVEY_SECONDS) or not (searching or self.map):
+            return
+        self._surveyed, self._unexplained = gate.t, False
+        readings = read_window(self.frame, self.kind, self._width(), deck=self.deck) if self.map else []
+        if not self.map:
+            readings = read_picture(self.frame, self.kind, self.deck)
+        places = [gate.footprint(reading.corners) for reading in readings]
+        clear = [r for r, place in zip(readings, places, strict=True) if gate.disturbed(place) <= COVERED_SHARE]
+        if not self.map:
+            self._measure(clear)
+        for reading in clear if self.map else []:
+            if all(piece.reading.overlap(reading) < REPLACES for piece in self.pieces):
+                self._take(gate, reading)
+
+    def _measure(self, readings: list[Reading]) -> None:
+        faces = [reading for reading in readings if reading.value != "back" and reading.confidence > 0.8]
+        if not faces:
+            return
+        height, width = self.frame.shape[:2]
+        if self.table:
+            self.map = TableMap(flatten_by_file(self.table) @ np.linalg.inv(self._shift), faces)
+            self.areas = self.map.areas(self.table, self._shift)
+        else:
+            self.map = TableMap(flatten_by_pieces(faces, width, height), faces)
+
+    def _take(self, gate: Gate, reading: Reading) -> None:
+        below = sorted(self.pieces, key=lambda piece: -piece.reading.overlap(reading))
+        below = [piece for piece in below if piece.reading.overlap(reading) >= REPLACES]
+        old = below[0] if below else None
+        if old and old.reading.value == reading.value and old.looks_the_same(self.frame):
+            self._keep(gate, old)
+            return
+        piece = Piece(reading, gate.footprint(reading.corners), old.sighted if old else gate.t - 4)
+        piece.remember(self.frame)
+        self.pieces = [other for other in self.pieces if other not in below] + [piece]
+        self.readings.append(reading)
+        if old and old.detail is None and old.reading.value == reading.value and old.reading.overlap(reading) > 0.9:
+            self._keep(gate, piece)  # only the camera moved
+            return
+        # A card hides the one below it; a tile that was pushed off its place leaves it bare.
+        for other in below if self.kind == "tile" else below[1:]:
+            if math.dist(other.reading.middle, reading.middle) > 0.4 * reading.width:
+                self._report(gate, other, bare=True)
+        piece.votes = [reading.value]
+        self._report(gate, piece)
+
+    def _keep(self, gate: Gate, piece: Piece) -> None:
+        if piece.due or piece.sighted < gate.t:
+            if self._touches.at(piece.reading, piece.sighted, REACH[self.kind]).seconds >= TOUCH_SECONDS:
+                self._report(gate, piece, moved=False)
+            piece.due = False
+            piece.remember(self.frame)
+
+    def _miss(self, gate: Gate, piece: Piece) -> None:
+        """The finder no longer sees a piece. Before calling its place bare, ask the reader."""
+        if piece.looks_the_same(self.frame):
+            self._keep(gate, piece)
+            return
+        (reading,) = name_pieces(self.frame, [(1.0, piece.reading.corners)], self.kind, self.deck)
+        if reading.belief > 0.9 and reading.confidence > 0.8 and (reading.value != "back" or self.kind == "card"):
+            self._take(gate, reading)
+        else:
+            self.pieces.remove(piece)
+            self._report(gate, piece, bare=True)
+
+    def _read_again(self, gate: Gate) -> None:
+        waiting = [p for p in self.pieces if p.votes and not p.due and gate.t - p.sighted >= AGAIN_SECONDS]
+        waiting = [piece for piece in waiting if gate.still_for(piece.place) >= SETTLE_SECONDS]
+        boxes = [(1.0, piece.reading.corners) for piece in waiting]
+        for piece, reading in zip(waiting, name_pieces(self.frame, boxes, self.kind, self.deck), strict=True):
+            piece.votes = [] if reading.value in piece.votes or len(piece.votes) > 1 else [*piece.votes, reading.value]
+            piece.reading = reading
+            self._report(gate, piece, again=True, moved=False)
+
+    def _report(self, gate: Gate, piece: Piece, bare: bool = False, moved: bool = True, again: bool = False) -> None:
+        assert self.map
+        reading = piece.reading
+        touch = self._touches.at(reading, gate.t if again else piece.sighted, REACH[self.kind])
+        sighting = Sighting(
+            at=self.map.place(reading.middle),
+            value=None if bare else reading.value,
+            confidence=1.0 if bare else round(reading.confidence, 3),
+            angle=self.map.angle(reading),
+            moved=moved,
+            touch=round(touch.seconds, 2),
+            touched_at=touch.ended,
+            arm=self.map.place(touch.entry) if touch.entry else None,
+            again=again,
+        )
+        piece.sighted = gate.t
+        self._sightings.append(sighting)
+
+
+def _meets(one: Blob, other: Blob) -> bool:
+    left, top = max(one.window[0], other.window[0]), max(one.window[1], other.window[1])
+    right, bottom = min(one.window[2], other.window[2]), min(one.window[3], other.window[3])
+    if right <= left or bottom <= top:
+        return False
+    parts = [
+        b.mask[top - b.window[1] : bottom - b.window[1], left - b.window[0] : right - b.window[0]] for b in (one, other)
+    ]
+    return bool((parts[0] & parts[1]).any())

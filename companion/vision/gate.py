@@ -1,0 +1,178 @@
+"""The motion gate: what differs from the settled table, on a small copy of each frame.
+
+An arm always reaches in over the picture's edge, so a changed region that touches the edge is an arm, and
+one that does not is an island: something left on the table, or taken from it. No colour is assumed.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.images import Numbers, Picture
+from companion.sightings import Point
+from companion.vision.reading import Window
+from companion.vision.steadying import find_shift
+
+GATE_PIXELS = 384 * 216  # a tile is still about ten pixels wide
+CHANGE_LEVELS = 13  # of 255; sensor noise and compression stay below it once averaged down
+MOTION_LEVELS = 16  # between two frames
+LEAST_BLOB = 14  # gate pixels
+ADAPT_SECONDS = 0.3  # how often the settled picture takes in slow changes of light
+STEADY_SECONDS = 3.0  # how often to check for a camera that creeps
+UPSET_SHARE = 0.12  # of the picture; more than arms change, so the camera may have moved
+BLIND_SHARE = 0.6
+JOIN = np.ones((5, 5), np.uint8)  # bridges the gaps where an arm matches the table
+
+
+@dataclass(frozen=True)
+class Blob:
+    window: Window
+    mask: Picture  # within the window
+    at_edge: bool
+
+    @property
+    def region(self) -> tuple[slice, slice]:
+        left, top, right, bottom = self.window
+        return slice(top, bottom), slice(left, right)
+
+    def reach(self, width: int, height: int, finger: float) -> tuple[Point, Point]:
+        """An arm's fingertips, and where it comes in over the edge. `finger` is a length in gate pixels."""
+        points = np.asarray(cv2.findNonZero(self.mask)).reshape(-1, 2) + self.window[:2]
+        x, y = points.T
+        entry = points[(x == 0) | (y == 0) | (x == width - 1) | (y == height - 1)].mean(0)
+        distance = np.hypot(x - entry[0], y - entry[1])
+        tip = points[distance > distance.max() - finger].mean(0)
+        return (float(tip[0]), float(tip[1])), (float(entry[0]), float(entry[1]))
+
+
+def _above(one: Picture, other: Picture, levels: float) -> Picture:
+    return cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, levels)))
+
+
+def _grey(picture: Picture) -> Picture:
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+
+
+class Gate:
+    def __init__(self, frame: Picture, t: float) -> None:
+        self.scale = min(1.0, (GATE_PIXELS / (frame.shape[0] * frame.shape[1])) ** 0.5)  # gate pixels per frame pixel
+        self.size = max(1, round(frame.shape[1] * self.scale)), max(1, round(frame.shape[0] * self.scale))
+        self.picture = self._shrunk(frame)
+        self.settled = self.picture.copy()
+        self.changed: Picture = np.zeros(self.size[::-1], np.uint8)
+        self.arms: Picture = self.changed.copy()
+        self.last_motion = np.full(self.size[::-1], t, np.float32)
+        self.blobs: list[Blob] = []
+        self.share = 0.0
+        self.t = self._adapted = self._steadied = t
+
+    def _shrunk(self, frame: Picture) -> Picture:
+        # Sampling to twice the size and then averaging costs a third of averaging it all.
+        double = cv2.resize(frame, (self.size[0] * 2, self.size[1] * 2), interpolation=cv2.INTER_LINEAR)
+        return cv2.resize(double, self.size, interpolation=cv2.INTER_AREA)
+
+    @property
+    def blind(self) -> bool:
+        return self.share > BLIND_SHARE
+
+    def update(self, frame: Picture, t: float, suspect_bump: bool = False) -> Numbers | None:
+        """Take a frame. If the camera has moved, gives the homography from old frame pixels to new."""
+        previous, self.picture, self.t = self.picture, self._shrunk(frame), t
+        motion = _above(self.picture, previous, MOTION_LEVELS)
+        if cv2.countNonZero(motion):
+            self.last_motion[cv2.erode(motion, np.ones((2, 2), np.uint8)) > 0] = t
+        lit = self._compare()
+        shift = None
+        if t - self._steadied > (0.2 if suspect_bump or self.share > UPSET_SHARE else STEADY_SECONDS):
+            self._steadied, shift = t, self._steady(lit)
+            lit = lit if shift is None else self._compare()
+        joined = cv2.dilate(self.changed, JOIN)
+        self._find_blobs(joined)
+        if t - self._adapted > ADAPT_SECONDS and not self.blind:
+            self._adapted, self.settled = t, lit
+            cv2.copyTo(cv2.addWeighted(lit, 0.6, self.picture, 0.4, 0), cv2.bitwise_not(joined), self.settled)
+        return shift
+
+    def _compare(self) -> Picture:
+        """Marks what changed, and gives the settled picture as the present light would show it."""
+        ratios = (self.picture[4::12, 4::12].astype(np.float32) + 4) / (self.settled[4::12, 4::12] + np.float32(4))
+        gain = np.sort(ratios.reshape(-1, 3), axis=0)[ratios.size // 6] if ratios.size else np.ones(3)
+        steady = np.abs(gain - 1).max() < 0.02
+        lit = self.settled if steady else cv2.transform(self.settled, np.diag(np.clip(gain, 0.3, 3.5)))
+        self.changed = cv2.morphologyEx(
+            _above(self.picture, lit, CHANGE_LEVELS), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)
+        )
+        self.share = cv2.countNonZero(self.changed) / self.changed.size
+        return lit
+
+    def _steady(self, lit: Picture) -> Numbers | None:
+        shift = find_shift(_grey(lit), _grey(self.picture))
+        if shift is None and self.share > 2 * UPSET_SHARE:
+            shift = find_shift(_grey(lit), _grey(self.picture), far=True)
+        if shift is None:
+            return None
+        warped = self.picture.copy()  # what the bump brought into view counts as settled
+        cv2.warpPerspective(lit, shift, self.size, warped, cv2.INTER_CUBIC, cv2.BORDER_TRANSPARENT)
+        if cv2.norm(warped, self.picture, cv2.NORM_L1) > 0.9 * cv2.norm(lit, self.picture, cv2.NORM_L1):
+            return None
+        self.settled = warped
+        to_gate = np.array([[self.scale, 0, self.scale / 2 - 0.5], [0, self.scale, self.scale / 2 - 0.5], [0, 0, 1]])
+        return np.asarray(np.linalg.inv(to_gate) @ shift @ to_gate)
+
+    def _find_blobs(self, joined: Picture) -> None:
+        self.blobs, self.arms = [], np.zeros_like(joined)
+        for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            left, top, width, height = cv2.boundingRect(outline)
+            mask = np.zeros((height, width), np.uint8)
+            cv2.drawContours(mask, [outline], 0, 255, -1, offset=(-left, -top))
+            at_edge = left == 0 or top == 0 or left + width == self.size[0] or top + height == self.size[1]
+            blob = Blob((left, top, left + width, top + height), mask, at_edge)
+            if cv2.countNonZero(self.changed[blob.region]) >= LEAST_BLOB:
+                self.blobs.append(blob)
+                if at_edge:
+                    self.arms[blob.region] |= mask
+
+    def still_for(self, blob: Blob) -> float:
+        return self.t - cv2.minMaxLoc(self.last_motion[blob.region], blob.mask)[1]
+
+    def settle(self, blob: Blob) -> None:
+        """From now on, this is how the table looks there."""
+        self.settled[blob.region][blob.mask > 0] = self.picture[blob.region][blob.mask > 0]
+
+    def settle_all(self) -> None:
+        self.settled, self.share, self.blobs = self.picture.copy(), 0.0, []
+        self.arms[:] = 0
+
+    def is_solid(self, blob: Blob) -> bool:
+        """Whether a thing lies there now. A change of light has no outline, nor has the place that an arm left."""
+        rim = cv2.subtract(blob.mask, cv2.erode(blob.mask, JOIN, iterations=2, borderValue=0))
+        now, before = (
+            sum(cv2.mean(cv2.morphologyEx(picture[blob.region], cv2.MORPH_GRADIENT, JOIN[:3, :3]), rim)[:3])
+            for picture in (self.picture, self.settled)
+        )
+        return now > 1.15 * before + 6
+
+    def footprint(self, corners: Numbers, grow: float = 1.0) -> Blob:
+        """A piece's place, from its corners in the frame."""
+        middle = corners.mean(0)
+        shape = np.round(((corners - middle) * grow + middle) * self.scale).astype(np.int32)
+        left, top = np.clip(shape.min(0), 0, np.array(self.size) - 1).tolist()
+        right, bottom = np.clip(shape.max(0) + 1, 1, self.size).tolist()
+        mask = np.zeros((bottom - top, right - left), np.uint8)
+        cv2.fillConvexPoly(mask, shape - (left, top), 255)
+        return Blob((left, top, right, bottom), mask, False)
+
+    def under_arm(self, place: Blob) -> float:
+        return cv2.mean(self.arms[place.region], place.mask)[0] / 255
+
+    def disturbed(self, place: Blob) -> float:
+        return cv2.mean(self.changed[place.region], place.mask)[0] / 255
+
+    def is_held(self, corners: Numbers) -> bool:
+        """Fingers that hold a piece must cross the strip of table around it."""
+        around = self.footprint(corners, 1.45)
+        middle = corners.mean(0)
+        inner = np.round(((corners - middle) * 1.2 + middle) * self.scale).astype(np.int32) - around.window[:2]
+        cv2.fillConvexPoly(around.mask, inner, 0)
+        return self.disturbed(around) > 0.1

@@ -1,0 +1,41 @@
+"""A piece that vision believes is lying on the table."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from companion.images import Numbers, Picture
+from companion.sightings import Value
+from companion.vision.crops import straighten
+from companion.vision.gate import Blob
+from companion.vision.reading import Reading
+
+SAME_LIKENESS = 0.93  # correlation; a card shifted by a fiftieth of its width falls below it
+
+
+def _detail(frame: Picture, corners: Numbers) -> Numbers:
+    """A place's fine detail, which light and shadow leave alone."""
+    grey = cv2.cvtColor(straighten(frame, corners), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    detail = cv2.GaussianBlur(grey, (0, 0), 0.7) - cv2.GaussianBlur(grey, (0, 0), 2.5)
+    return np.asarray(detail / (np.linalg.norm(detail) + 1e-6))
+
+
+@dataclass(eq=False)
+class Piece:
+    reading: Reading
+    place: Blob
+    sighted: float  # when it was last reported
+    detail: Numbers | None = None  # None after a bump, until it is seen again
+    covered: bool = False
+    due: bool = False  # an arm has been over it since it was last checked
+    votes: list[Value] = field(default_factory=list)  # readings of the latest change, until two agree
+
+    def remember(self, frame: Picture) -> None:
+        self.detail = _detail(frame, self.reading.corners)
+
+    def looks_the_same(self, frame: Picture) -> bool:
+        return (
+            self.detail is not None
+            and float((self.detail * _detail(frame, self.reading.corners)).sum()) > SAME_LIKENESS
+        )

@@ -1,0 +1,129 @@
+"""Finding and naming the pieces in a picture, or in a window of it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from companion.images import Numbers, Picture
+from companion.sightings import Value
+from companion.vision.crops import LABELS, NOTHING, straighten, upright
+from companion.vision.models import Reader, load_models
+
+BEST_WIDTH = 31  # pixels across a piece at which the finder is surest
+KNOWN_WIDTHS = (16, 52)  # pixels; outside this range the finder is guessing
+LARGEST_SEARCH = 1600  # pixels along the picture at the finest scale searched
+SEARCH_STEP = 1.7  # between scales, so that every size falls within the known widths
+LEAST_BELIEF = 0.4  # finder's score times the reader's odds that it is a piece
+Window = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+class TaughtDeck(Protocol):
+    def odds(self, crops: Sequence[Picture], reader: Reader) -> Numbers: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One piece. Its corners run clockwise, starting along a short side."""
+
+    value: Value
+    confidence: float
+    corners: Numbers
+    belief: float = 1.0  # that it is a whole piece at all
+
+    @cached_property
+    def middle(self) -> tuple[float, float]:
+        x, y = self.corners.mean(0).tolist()
+        return x, y
+
+    @cached_property
+    def width(self) -> float:
+        return math.dist(self.corners[0], self.corners[1])
+
+    @cached_property
+    def area(self) -> float:
+        return cv2.contourArea(self.corners)
+
+    def overlap(self, other: "Reading") -> float:
+        """The share of the smaller piece that the two have in common."""
+        if math.dist(self.middle, other.middle) > 1.2 * (self.width + other.width):
+            return 0.0
+        return cv2.intersectConvexConvex(self.corners, other.corners)[0] / max(1.0, min(self.area, other.area))
+
+
+def name_pieces(
+    picture: Picture, boxes: Sequence[tuple[float, Numbers]], kind: str, deck: TaughtDeck | None = None
+) -> list[Reading]:
+    """The reader's best value for each scored box, however little it believes in it."""
+    if not boxes:
+        return []
+    reader, crops = load_models()[1], [straighten(picture, corners) for _, corners in boxes]
+    odds = np.array(deck.odds(crops, reader) if deck else reader.odds(crops))
+    if kind == "card":
+        odds[:, [LABELS.index(number) for number in (13, 14, 15)]] = 0
+    no_piece = odds[:, LABELS.index(NOTHING)]
+    values = odds[:, :-1] / (odds[:, :-1].sum(1, keepdims=True) + 1e-12)
+    return [
+        Reading(LABELS[int(row.argmax())], float(row.max()), upright(corners), score * (1 - float(nothing)))
+        for (score, corners), row, nothing in zip(boxes, values, no_piece, strict=True)
+    ]
+
+
+def find_boxes(picture: Picture, kind: str, zoom: float, window: Window | None = None) -> list[tuple[float, Numbers]]:
+    """The finder's scored boxes at one scale, in the picture's own pixels."""
+    left, top, right, bottom = window or (0, 0, picture.shape[1], picture.shape[0])
+    part = picture[top:bottom, left:right]
+    size = max(1, round(part.shape[1] * zoom)), max(1, round(part.shape[0] * zoom))
+    small = cv2.resize(part, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    scale = part.shape[1] / size[0], part.shape[0] / size[1]
+    return [
+        (score, ((corners + 0.5) * scale - 0.5 + (left, top)).astype(np.float32))
+        for score, corners in load_models()[0].find(small, kind)
+        if KNOWN_WIDTHS[0] <= min(cv2.minAreaRect(corners)[1]) <= KNOWN_WIDTHS[1]
+    ]
+
+
+def _best_apart(readings: list[Reading]) -> list[Reading]:
+    kept: list[Reading] = []
+    for reading in sorted(readings, key=lambda reading: -reading.belief * (0.5 + reading.confidence)):
+        if reading.belief >= LEAST_BELIEF and all(reading.overlap(other) < 0.45 for other in kept):
+            kept.append(reading)
+    return kept
+
+
+def read_window(
+    picture: Picture,
+    kind: str,
+    width: float,
+    window: Window | None = None,
+    deck: TaughtDeck | None = None,
+    wanted: Callable[[Numbers], bool] = lambda corners: True,
+) -> list[Reading]:
+    """The pieces in a window, where they are known to be about `width` pixels across."""
+    boxes = [box for box in find_boxes(picture, kind, BEST_WIDTH / width, window) if wanted(box[1])]
+    readings = name_pieces(picture, boxes, kind, deck)
+    return _best_apart([reading for reading in readings if 0.7 < reading.width / width < 1.4])
+
+
+def read_picture(picture: Picture, kind: str, deck: TaughtDeck | None = None) -> list[Reading]:
+    """Every whole piece in a picture, at whatever size. `kind` is "card" or "tile"."""
+    longest = max(picture.shape[:2])
+    zoom, boxes = min(1.3, LARGEST_SEARCH / longest), []
+    while longest * zoom >= 48:
+        boxes += find_boxes(picture, kind, zoom)
+        zoom /= SEARCH_STEP
+    readings = name_pieces(picture, boxes, kind, deck)
+    surest = _best_apart(readings)
+    if not surest:
+        return []
+    # Pieces on one table are about one size; a numeral inside a card, or the box beside it, is not.
+    faces = [reading for reading in surest if reading.value != "back" and reading.confidence > 0.8] or surest
+    best = max(reading.belief for reading in faces)
+    width = median(reading.width for reading in faces if reading.belief > 0.85 * best)
+    readings += name_pieces(picture, find_boxes(picture, kind, BEST_WIDTH / width), kind, deck)
+    return _best_apart([reading for reading in readings if 0.55 < reading.width / width < 1.8])
