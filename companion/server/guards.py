@@ -1,0 +1,71 @@
+"""Who may ask for what. The local port is plain HTTP on loopback; the home network's port is HTTPS."""
+
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import Forbidden
+
+from companion.server.network import LOOPBACK_NAMES, HomeNetwork
+
+COOKIE = "table-companion"
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Refused(Forbidden):
+    """A stranger's request: the answer is one line of text, and none of our pages."""
+
+
+def is_local() -> bool:
+    """Whether the request came by the port that only this computer can reach."""
+    return request.scheme == "http"
+
+
+def require_local(what: str) -> None:
+    if not is_local():
+        raise Forbidden(f"Only the computer that runs the companion may {what}.")
+
+
+def guard(app: Flask, network: HomeNetwork) -> None:
+    @app.before_request
+    def check() -> None:
+        _check_host(network)
+        _check_origin()
+        if not is_local():
+            offered = request.cookies.get(COOKIE, "")
+            if request.endpoint == "network.join" and request.view_args:
+                offered = request.view_args["secret"]
+            if not network.admits(offered):
+                raise Refused("To join this table, scan the QR code on the computer that runs the companion.")
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        response.headers.update(HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+
+def _check_host(network: HomeNetwork) -> None:
+    # Another site's name can be pointed at this computer, and its pages would then count as ours.
+    try:
+        host = urlsplit(f"//{request.headers.get('Host', '')}").hostname
+    except ValueError:
+        host = None
+    if host not in (LOOPBACK_NAMES if is_local() else network.hosts()):
+        raise Refused("That Host is not this computer.")
+
+
+def _check_origin() -> None:
+    origin = request.headers.get("Origin")
+    if origin is not None and origin.lower() != f"{request.scheme}://{request.host}".lower():
+        raise Refused("That request comes from another site's Origin.")
+    # An <img> or <script> on another site sends no Origin. A link from one is welcome.
+    foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+    if foreign and (request.method != "GET" or request.headers.get("Sec-Fetch-Dest") != "document"):
+        raise Refused("That request comes from another site's page.")

@@ -1,0 +1,98 @@
+"""The door to the home network: a second port, with HTTPS, that serves only those who know the secret."""
+
+import hmac
+import ipaddress
+import re
+import secrets
+import socket
+import threading
+import time
+from pathlib import Path
+from wsgiref.types import WSGIApplication
+
+import ifaddr
+
+from companion.server.certificate import keep_certificate
+from companion.server.files import read_object, write_object
+from companion.server.listener import Listener, PortInUse
+
+EVERY_INTERFACE = "0.0.0.0"  # so that the port stays open when the computer's address changes
+LOOPBACK_NAMES = ("localhost", "127.0.0.1")
+SECRET_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike: it may be typed on a television
+SECRET_SHAPE = re.compile(r"\w{5}-\w{5}-\w{5}", re.ASCII)  # 74 bits
+ADDRESS_SECONDS = 2.0  # between looks at the network adapters
+VIRTUAL_ADAPTERS = re.compile(r"docker|br-|bridge|veth|virbr|vmnet|vbox|virtual|hyper-v|tun|tap|tailscale|wg", re.I)
+
+
+def own_addresses() -> list[str]:
+    """This computer's IPv4 addresses, the likeliest to be on the home Wi-Fi first."""
+    ranked = []
+    for adapter in ifaddr.get_adapters():
+        for address in (ipaddress.ip_address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str)):
+            if not address.is_loopback and not address.is_link_local:
+                virtual = bool(VIRTUAL_ADAPTERS.search(adapter.nice_name))
+                ranked.append((virtual, not address.is_private, not str(address).startswith("192.168."), str(address)))
+    return [address for *_, address in sorted(ranked)]
+
+
+def own_name() -> str | None:
+    """The name that macOS, Windows and most Linux desktops answer to on a home network, whatever their address."""
+    name = socket.gethostname().partition(".")[0].lower()
+    return f"{name}.local" if re.fullmatch(r"[a-z0-9-]{1,63}", name) else None
+
+
+class HomeNetwork:
+    def __init__(self, folder: Path, interface: str = EVERY_INTERFACE) -> None:
+        self.name = own_name()
+        self._folder, self._interface = folder, interface
+        self._lock = threading.Lock()
+        self._listener: Listener | None = None
+        self._addresses: list[str] = []
+        self._looked_at = -ADDRESS_SECONDS
+        self.secret = str(read_object(folder / "secret.json").get("secret"))
+
+    @property
+    def port(self) -> int | None:
+        """None while the door is shut."""
+        listener = self._listener
+        return listener.port if listener else None
+
+    def open(self, app: WSGIApplication, port: int) -> None:
+        with self._lock:
+            if self._listener:
+                return
+            if not SECRET_SHAPE.fullmatch(self.secret):
+                self.change_secret()
+            certificate = keep_certificate(self._folder / "certificate.pem", self.hosts())
+            try:
+                self._listener = Listener(app, self._interface, port, certificate)
+            except PortInUse:  # the QR code names the port, so any will do
+                self._listener = Listener(app, self._interface, 0, certificate)
+
+    def close(self) -> None:
+        with self._lock:
+            listener, self._listener = self._listener, None
+            if listener:
+                listener.close()
+
+    def change_secret(self) -> None:
+        secret = "-".join("".join(secrets.choice(SECRET_LETTERS) for _ in range(5)) for _ in range(3))
+        write_object(self._folder / "secret.json", {"secret": secret})
+        self.secret = secret
+
+    def admits(self, offered: str) -> bool:
+        return self.port is not None and hmac.compare_digest(offered.lower().encode(), self.secret.encode())
+
+    def addresses(self) -> list[str]:
+        if self._interface != EVERY_INTERFACE:
+            return [self._interface]
+        if time.monotonic() - self._looked_at >= ADDRESS_SECONDS:
+            self._addresses, self._looked_at = own_addresses(), time.monotonic()
+        return self._addresses
+
+    def hosts(self) -> list[str]:
+        """Every name by which a browser may rightly call this computer."""
+        return [*self.addresses(), *filter(None, [self.name]), *LOOPBACK_NAMES]
+
+    def link(self, host: str) -> str:
+        return f"https://{host}:{self.port}/join/{self.secret}"

@@ -1,0 +1,103 @@
+// Talking to the server. A failure that a page does not catch is shown to the player in the server's words.
+
+import { complain } from "./dom.js";
+
+const UNREACHABLE = "The companion cannot be reached. Is its computer on, and on this network?";
+const RETRY_MS = 1000;
+const POLL_LIMIT_MS = 30_000; // the server answers within 20 s, so a longer silence is a dead connection
+
+export class Refusal extends Error {
+  constructor(message, status = 0) {
+    super(message);
+    this.status = status;
+  }
+}
+
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  complain(event.reason.message);
+});
+
+export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+
+/** Fetch JSON. `limit` is in milliseconds. */
+export async function call(address, { limit, ...options } = {}) {
+  const patience = new AbortController();
+  const timer = limit && setTimeout(() => patience.abort(), limit);
+  let response, body;
+  try {
+    response = await fetch(address, { signal: patience.signal, ...options });
+    body = await response.json();
+  } catch {
+    throw new Refusal(UNREACHABLE);
+  } finally {
+    clearTimeout(timer);
+  }
+  if (!response.ok) throw new Refusal(body.error, response.status);
+  return body;
+}
+
+export const get = (address) => call(address);
+
+export const post = (address, body = {}, method = "POST") =>
+  call(address, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+
+/** Send a file, telling `onProgress` how much has gone (0 to 1). fetch cannot report that. */
+export function upload(address, file, onProgress) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", address);
+    request.responseType = "json";
+    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    request.onerror = () => reject(new Refusal(UNREACHABLE));
+    request.onload = () =>
+      request.status < 400
+        ? resolve(request.response)
+        : reject(new Refusal(request.response?.error ?? UNREACHABLE, request.status));
+    request.send(file);
+  });
+}
+
+/** Call `show` with the live state, now and after every change, for as long as the page is open. */
+export async function follow(show, onTrouble = () => {}) {
+  let version = "";
+  for (;;) {
+    // A browser has six connections for all its tabs, so a hidden tab asks without waiting.
+    const address = document.hidden ? "/api/live" : `/api/live?after=${version}`;
+    const live = await call(address, { limit: POLL_LIMIT_MS }).catch((refusal) => onTrouble(refusal.message));
+    const isNews = live && live.version !== version;
+    version = live?.version ?? "";
+    if (isNews) {
+      onTrouble("");
+      await Promise.resolve(live).then(show).catch(reportError);
+    }
+    if (!isNews || document.hidden) await sleep(RETRY_MS);
+  }
+}
+
+/** Keep an <img> showing the newest picture at `address`; it is hidden while there is none. */
+export async function keepFresh(image, address, ms, onPicture = () => {}) {
+  for (; ; await sleep(ms)) {
+    if (document.hidden || !image.parentElement.offsetParent) continue;
+    const response = await fetch(address).catch(() => null);
+    const picture = response?.status === 200 && (await response.blob().catch(() => null));
+    const old = image.src;
+    if (picture) {
+      image.src = URL.createObjectURL(picture);
+      await image.decode().catch(() => {});
+      URL.revokeObjectURL(old);
+      onPicture();
+    }
+    image.hidden = !picture;
+  }
+}
+
+/** Stop the screen from sleeping. Browsers let go of the lock whenever the page is hidden. */
+export function stayAwake(onResult = () => {}) {
+  const ask = async () => {
+    if (!document.hidden) onResult(Boolean(await navigator.wakeLock?.request("screen").catch(() => null)));
+  };
+  document.addEventListener("visibilitychange", ask);
+  return ask();
+}

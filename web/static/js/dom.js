@@ -1,0 +1,69 @@
+// Building elements. Strings only ever become text nodes, so a player's name is never read as markup.
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+function furnish(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith("on")) element[name] = value;
+    else if (name === "class") element.setAttribute(name, present([value]).join(" "));
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+/** h("p", {class: ["a", wanted && "b"], onclick, "--width": 3}, "text", [more, children], null) */
+export const h = (tag, attributes, ...children) => furnish(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const icon = (name) =>
+  svg("svg", { class: ["icon", `icon-${name}`], "aria-hidden": true }, svg("use", { href: `/static/icons.svg#${name}` }));
+
+export const button = (label, onclick, attributes = {}) =>
+  h("button", { type: "button", onclick, ...attributes, class: ["button", attributes.class] }, label);
+
+export const notice = (text, kind = "", ...more) =>
+  h("p", { class: ["notice", kind] }, icon(kind === "warn" ? "foul" : "info"), h("span", {}, text), more);
+
+/** A player's initial and name. The parent's seat-N class gives the colour. */
+export const nameTag = (name) => [
+  h("span", { class: "avatar", "aria-hidden": true }, [...name][0].toUpperCase()),
+  h("bdi", { class: "name" }, name),
+];
+
+export const plural = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+
+/** Replace an element's children, keeping the keyboard on the control with the same data-key. */
+export function fill(element, ...children) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  element.replaceChildren(...present(children));
+  if (key) $(`[data-key="${CSS.escape(key)}"]`, element)?.focus({ preventScroll: true });
+}
+
+const drawnFrom = new WeakMap();
+
+/** Fill an element only if the facts it shows have changed, so that a finger on its way down finds its button. */
+export function redraw(element, facts, draw) {
+  const text = JSON.stringify(facts ?? null);
+  if (drawnFrom.get(element) === text) return;
+  drawnFrom.set(element, text);
+  fill(element, draw());
+}
+
+const TOAST_MS = 7000;
+let toastTimer;
+
+/** Say what went wrong: in the open dialog, or else at the foot of the page. */
+export function complain(text) {
+  const place = $("dialog[open] .problem") ?? $("#toast");
+  place.textContent = text;
+  place.scrollIntoView({ block: "nearest" });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => $("#toast").replaceChildren(), TOAST_MS);
+}
