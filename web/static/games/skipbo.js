@@ -1,0 +1,86 @@
+// Skip-Bo on the page. What each export is for stands in README.md, beside this file.
+
+import { h, nameTag, plural } from "../js/dom.js";
+import { WILD, place, spoken, spot } from "../js/pieces.js";
+import { card, noCard } from "./skipbo-cards.js";
+
+export { actions, editMove, enterMove, tapped } from "./skipbo-taps.js";
+
+export const blurb = "Build piles from 1 to 12 and empty your stock.";
+export const counted = "Cards left in each stock";
+export const hint = "Tap the pile that a card goes to.";
+export const tableMm = (players) => (players <= 2 ? 650 : players <= 4 ? 800 : 950);
+export const teachingRow = () => [...Array.from({ length: 12 }, (_, index) => card(index + 1)), card(WILD)];
+export const drawMove = (move) => ("card" in move ? card(move.card) : null);
+export const turnWords = (view, players) => `${players[view.turn]}’s turn`;
+
+export function drawTable(view, { players, onTap }) {
+  const tap = (where) => onTap && (() => onTap(where));
+  const seats = view.seats.map((_, seat) => drawSeat(view, seat, players[seat], tap));
+  const piles = h("div", { class: "piles" }, view.builds.map((pile, index) => drawBuilding(pile, index + 1, tap)));
+  const near = Math.ceil(seats.length / 2);
+  const rows =
+    seats.length === 2
+      ? [piles, h("div", { class: "seats" }, seats)]
+      : [h("div", { class: "seats" }, seats.slice(near)), piles, h("div", { class: "seats near" }, seats.slice(0, near))];
+  return h("div", { class: "felt" }, h("div", { class: "board" }, rows));
+}
+
+function drawBuilding({ height, top, needs }, pile, tap) {
+  const standsFor = typeof top !== "number" && h("small", {}, `as ${height}`);
+  return spot(
+    {
+      key: `build${pile}`,
+      kind: "building",
+      label: `Building pile ${pile} needs ${needs}`,
+      onTap: tap({ kind: "build", pile }),
+    },
+    height ? card(top, height > 1, standsFor) : noCard(),
+    h("span", { class: "needs" }, "needs ", h("b", {}, needs)),
+  );
+}
+
+function drawSeat(view, seat, name, tap) {
+  const { stock, discards, no_draw: noDraw } = view.seats[seat];
+  const team = view.teams?.findIndex((seats) => seats.includes(seat));
+  const drawDiscards = (cards, index) => {
+    const top = cards[cards.length - 1];
+    return spot(
+      {
+        key: `discard${index + 1}-${seat}`,
+        label: `${name}’s discard pile ${index + 1}: ${cards.length ? spoken(top) : "empty"}`,
+        onTap: tap({ kind: "discard", seat, pile: index + 1 }),
+      },
+      cards.length ? card(top, cards.length > 1) : noCard(),
+    );
+  };
+  return place(
+    view,
+    seat,
+    { tags: [view.teams && `Team ${team + 1}`, noDraw && "No draw next turn"] },
+    spot(
+      {
+        key: `player${seat}`,
+        kind: "player",
+        label: `${name}: ${plural(stock.count, "card")} left`,
+        onTap: tap({ kind: "player", seat }),
+      },
+      nameTag(name),
+      h("span", { class: "count" }, h("b", {}, stock.count), " left"),
+    ),
+    h(
+      "div",
+      { class: "cards" },
+      spot(
+        {
+          key: `stock${seat}`,
+          kind: "stock",
+          label: `${name}’s stock: ${stock.count ? spoken(stock.top) : "empty"}`,
+          onTap: tap({ kind: "stock", seat }),
+        },
+        stock.count ? card(stock.top, stock.count > 1) : noCard(),
+      ),
+      discards.map(drawDiscards),
+    ),
+  );
+}
