@@ -6,13 +6,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from companion.errors import BadInput
-
-Picture = NDArray[np.uint8]  # rows, columns, then blue, green and red
+from companion.images import Picture
 
 MAX_BYTES = 250_000_000
 MAX_PIXELS = 250_000_000  # the largest phone cameras take 200 million
@@ -62,7 +60,7 @@ def _decode(name: str, file: io.BytesIO | io.BufferedReader) -> Picture:
             if min(image.size) < MIN_SIDE:
                 raise BadInput(f"{size}, too small to show a card.")
             ImageOps.exif_transpose(image, in_place=True)
-            return np.asarray(cv2.cvtColor(np.asarray(_opaque(image)), cv2.COLOR_RGB2BGR), np.uint8)
+            return cv2.cvtColor(np.asarray(_opaque(image)), cv2.COLOR_RGB2BGR)
     except BadInput:
         raise
     except UnidentifiedImageError:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self
 
 from companion.errors import BadInput
-from companion.vision.pictures import Picture
+from companion.images import Picture
 
 FRAME_SECONDS = 1 / 15  # hands are slow: more frames than this cost time and show nothing new
 MAX_FRAME_PIXELS = 40_000_000  # above 8K video

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from companion.errors import BadInput
-from companion.vision.pictures import Picture, jpeg_size
+from companion.images import Picture
+from companion.vision.pictures import jpeg_size
 from companion.vision.sources.base import Frame, Source, Thinner, check_frame_size
 from companion.vision.sources.capture import Device
 
@@ -74,7 +75,7 @@ class PushSource(LiveSource):
         image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
         if image is None:
             raise BadInput("That frame is damaged.")
-        self._offer(np.asarray(image, np.uint8))
+        self._offer(image)
 
 
 class CaptureSource(LiveSource):
@@ -129,13 +130,12 @@ class CaptureSource(LiveSource):
             if not decoded:
                 continue
             check_frame_size(self._name, image.shape[1], image.shape[0])
-            picture = np.asarray(image, np.uint8)
-            if self._differs(picture):
+            if self._differs(image):
                 changed_at, self._frozen = self._now(), False
             elif self._now() - changed_at > FROZEN_SECONDS:
                 self._frozen = True
                 return frozen
-            self._offer(picture, f"{frozen} Trying again." if self._frozen else "")
+            self._offer(image, f"{frozen} Trying again." if self._frozen else "")
             delivered = True
         if delivered:
             return f"{self._name} was lost."

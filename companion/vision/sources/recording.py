@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from companion.errors import BadInput
 from companion.vision.pictures import check_file
@@ -90,7 +89,7 @@ class Recording(Source):
                 continue  # decoded, as later frames build on it, but never turned into BGR
             decoded, image = self._capture.retrieve()
             if decoded:
-                last = Frame(t, np.asarray(image, np.uint8))
+                last = Frame(t, image)
                 yield last
         if self.seconds and t < self.seconds - CUT_OFF_SECONDS and not self._closed.is_set():
             self.status = f"{self._name} is cut off after {t:.0f} of its {self.seconds:.0f} seconds."
