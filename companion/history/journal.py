@@ -1,0 +1,158 @@
+"""The one writer of a match's log. An act is committed whole before anyone can see it."""
+
+import json
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from companion.catalog import Game
+from companion.errors import BadInput
+from companion.games import fields
+from companion.games.core import Json
+from companion.history.database import Database
+from companion.history.events import Event, compact, now, read_events, write_events
+from companion.history.ledger import Ledger
+from companion.history.pictures import Pictures
+from companion.history.players import Players
+from companion.history.rounds import Round, Step
+
+POLL_SECONDS = 1.0  # another process cannot wake our listeners, so they look for its events this often
+LONGEST_KEY = 2_000  # characters; a page may use a whole request as its key
+
+
+class Journal:
+    def __init__(self, db: Database, number: int, match_id: str, game: Game) -> None:
+        self.id = match_id
+        self.number = number
+        self.game = game
+        self._db = db
+        self._people = Players(db)
+        self._pictures = Pictures(db)
+        self._news = threading.Condition(db.lock)
+        self._ledger = Ledger(game, read_events(db, number))
+        self._act: tuple[int, str, str | None] | None = None  # its first event's id, its author and its key
+        self._saved = 0
+
+    @contextmanager
+    def reading(self) -> Iterator[Ledger]:
+        """The match as committed, held still."""
+        with self._db.lock:
+            if self._act is None:
+                self._catch_up()
+            yield self._ledger
+
+    @property
+    def version(self) -> int:
+        """The id of the latest event."""
+        with self.reading() as ledger:
+            return len(ledger.events)
+
+    def wait(self, version: int, timeout: float) -> int:
+        """Block until there is an event after this version, or the time is up. Gives the version then."""
+        deadline = time.monotonic() + timeout
+        with self._news:
+            while self.version <= version and (left := deadline - time.monotonic()) > 0:
+                self._news.wait(min(left, POLL_SECONDS))
+            return self.version
+
+    def _catch_up(self) -> None:
+        if others := read_events(self._db, self.number, after=len(self._ledger.events)):
+            for event in others:
+                self._ledger.add(event)
+            self._news.notify_all()
+
+    @contextmanager
+    def _acting(self, author: str, key: str | None = None) -> Iterator[bool]:
+        """One act. Gives False if an act with this key has been carried out already."""
+        if key is not None and (not isinstance(key, str) or len(key) > LONGEST_KEY or not key.isprintable()):
+            raise BadInput(f'"key" must be printable text of at most {LONGEST_KEY} characters.')
+        with self._db.lock:
+            committed = None
+            try:
+                with self._db.writing():
+                    self._catch_up()
+                    self._saved = committed = len(self._ledger.events)
+                    self._act = (committed + 1, author, key)
+                    yield key not in self._ledger.keys
+                    if len(self._ledger.events) > committed:
+                        self._tally_changed_rounds(committed + 1)
+                        self._save()
+            except BaseException:
+                if committed is not None:
+                    self._ledger.rewind(committed)
+                raise
+            finally:
+                self._act = None
+            self._news.notify_all()
+
+    def _write(self, kind: str, t: float | None = None, **data: Any) -> int:
+        assert self._act, "events are written only within an act"
+        act, author, key = self._act
+        number = len(self._ledger.events) + 1
+        t = None if t is None else round(float(t), 3)
+        stored = json.loads(compact(data))  # the fold sees exactly what it will see after a restart
+        self._ledger.add(Event(number, act, now(), t, author, kind, key if number == act else None, stored))
+        return number
+
+    def _save(self) -> None:
+        write_events(self._db, self.number, self._ledger.events[self._saved :])
+        self._saved = len(self._ledger.events)
+        save_summary(self._db, self.number, self._ledger)
+
+    def _round(self, number: int | None = None) -> Round:
+        rounds = self._ledger.rounds
+        return rounds[-1 if number is None else fields.whole(number, "round", 1, len(rounds)) - 1]
+
+    def _written(self, round_: Round, move: Any) -> Json:
+        """A move as it is stored. One that comes as JSON is checked on the way."""
+        rules = self.game.rules
+        if isinstance(move, Mapping) or not isinstance(move, tuple):
+            move = rules.read_move(fields.mapping(move, "move"), round_.deal)
+        return rules.write_move(move)
+
+    def _step_data(self, round_: Round, step: Step) -> Json:
+        if step.patch is None:
+            return {"move": self._written(round_, step.move)} | ({"standing": True} if step.standing else {})
+        self.game.rules.adjust(round_.deal, fields.mapping(step.patch, "patch"))  # refuses nonsense
+        return {"patch": step.patch}
+
+    def _rewrite(self, round_: Round, retract: Sequence[int], add: Sequence[Step], before: int | None) -> list[int]:
+        if gone := [step for step in retract if round_.holds(step)]:
+            self._write("retract", round=round_.number, steps=gone)
+        if before is None and round_.holds(round_.last_word):
+            before = round_.last_word  # counts that people gave at the end stay last, and so stay true
+        place: Json = {} if before is None else {"before": before}
+        return [
+            self._write("step", step.t, round=round_.number, **self._step_data(round_, step), **place) for step in add
+        ]
+
+    def _doubt(self, round_: Round, unsure: bool) -> None:
+        if unsure != round_.unsure:
+            self._write("doubt", round=round_.number, unsure=unsure)
+
+    def _tally_changed_rounds(self, act: int) -> None:
+        events = list(self._ledger.act(act))
+        if events[0].kind in ("undo", "redo"):
+            events = list(self._ledger.act(events[0].data["act"]))
+        changed = {event.data["round"] for event in events if event.kind in ("step", "retract", "deal")}
+        doubted = {event.data["round"] for event in events if event.kind == "doubt"}
+        for round_ in self._ledger.rounds:
+            if round_.number in changed | doubted:
+                tally = self._tally(round_) if round_.number in changed else round_.tally
+                tally = tally and tally | {"unsure": round_.unsure}
+                if tally != round_.tally:
+                    self._write("tally", round=round_.number, tally=tally)
+
+    def _tally(self, round_: Round) -> Json | None:
+        over, winners, left, points, working = self.game.rules.outcome(round_.state)
+        result = {"winners": list(winners), "left": list(left)}
+        if over and round_.tally and result.items() <= round_.tally.items():
+            return round_.tally  # the same result keeps its points, whatever the rules would give today
+        return result | {"points": list(points), "working": working} if over else None
+
+
+def save_summary(db: Database, number: int, ledger: Ledger) -> None:
+    summary, started = compact(ledger.summary()), ledger.events[0].at
+    db.rows("UPDATE matches SET summary = ?, started_at = ? WHERE number = ?", summary, started, number)

@@ -1,0 +1,221 @@
+"""The fold over a match's log. It needs no rules: scores come from the tallies as they were written."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from companion.catalog import Game
+from companion.games.core import Json
+from companion.history.events import TABLE, Event
+from companion.history.rounds import Call, Round, Step
+
+BREAK_SECONDS = 600  # a longer silence is a break, and no part of the match's length
+REVISION_SECONDS = 60  # the camera rewrites no more of the past than this
+NOT_UNDONE = ("pause", "undo", "redo")
+UPHELD = ("open", "taken_back", "stood")  # fouls that count against a player
+
+
+class Clock:
+    """How long a match took. A video file is watched faster than it was played, so its own time counts too."""
+
+    def __init__(self) -> None:
+        self._wall = self._video = 0.0
+        self._at: datetime | None = None
+        self._t: float | None = None
+
+    def tick(self, event: Event) -> None:
+        at = datetime.fromisoformat(event.at)
+        if self._at and 0 <= (gap := (at - self._at).total_seconds()) <= BREAK_SECONDS:
+            self._wall += gap
+        self._at = at
+        if event.t is not None:
+            # A revision steps back a little and then forward again; a new video starts far back.
+            if self._t is not None and -REVISION_SECONDS <= event.t - self._t <= BREAK_SECONDS:
+                self._video += event.t - self._t
+            self._t = event.t
+
+    @property
+    def seconds(self) -> float:
+        return max(self._wall, self._video)
+
+
+class Ledger:
+    def __init__(self, game: Game, events: Iterable[Event] = ()) -> None:
+        self.game = game
+        self._load(list(events))
+
+    def _load(self, events: list[Event]) -> None:
+        self.events = events
+        self.keys: dict[str, int] = {}
+        self.undone: set[int] = set()
+        self.undoable: list[int] = []
+        self.redoable: list[int] = []
+        self.acts_by_people = 0
+        self.clock = Clock()
+        self.rounds: list[Round] = []
+        self.seating: Json = {}
+        self.paused = False
+        self.finished = False  # by the players, short of the target
+        for event in events:
+            self._track(event)
+        for event in events:
+            self._apply(event)
+
+    def add(self, event: Event) -> None:
+        if event.kind in ("undo", "redo"):
+            self._load([*self.events, event])
+            return
+        self.events.append(event)
+        self._track(event)
+        self._apply(event)
+
+    def rewind(self, length: int) -> None:
+        """Forget events that could not be committed."""
+        if length < len(self.events):
+            self._load(self.events[:length])
+
+    def _track(self, event: Event) -> None:
+        """Who did what, and what of it is undone."""
+        self.clock.tick(event)
+        if event.kind == "deal":
+            self.redoable.clear()
+        if event.author != TABLE or event.id != event.act:
+            return
+        self.acts_by_people += 1
+        if event.key is not None:
+            self.keys[event.key] = event.id
+        if event.kind == "undo":
+            self.undoable.remove(event.data["act"])
+            self.redoable.append(event.data["act"])
+            self.undone.add(event.data["act"])
+        elif event.kind == "redo":
+            self.redoable.remove(event.data["act"])
+            self.undoable.append(event.data["act"])
+            self.undone.remove(event.data["act"])
+        elif event.kind not in NOT_UNDONE and event.id > 1:  # the first act starts the match
+            self.undoable.append(event.id)
+            self.redoable.clear()
+
+    def _apply(self, event: Event) -> None:
+        kind, data, live = event.kind, event.data, event.act not in self.undone
+        round_ = self.rounds[data["round"] - 1] if 0 < data.get("round", 0) <= len(self.rounds) else None
+        if kind == "step" and round_:
+            step = Step(data.get("move"), data.get("patch"), event.t, "standing" in data, event.id, event.author)
+            round_.add(step, data.get("before"), live)
+            if live and "final" in data:
+                round_.last_word = event.id
+        elif not live:
+            return
+        elif kind == "seating":
+            self.seating = data
+        elif kind == "deal":
+            self._deal(event, round_)
+        elif kind == "pause":
+            self.paused = data["paused"]
+        elif kind == "finish":
+            self.finished = True
+        elif round_:
+            _apply_to_round(round_, event)
+
+    def _deal(self, event: Event, again: Round | None) -> None:
+        players, setup = event.data["players"], event.data["setup"]
+        if again:
+            again.redeal(players, setup)
+        elif event.data["round"] == len(self.rounds) + 1:
+            self.rounds.append(Round(self.game.rules, event.id, len(self.rounds) + 1, players, setup))
+        self.seating = {key: value for key, value in self.seating.items() if key != "first"}  # it held for one deal
+
+    def act(self, first: int) -> Iterator[Event]:
+        for place in range(first - 1, len(self.events)):
+            if self.events[place].act != first:
+                return
+            yield self.events[place]
+
+    @property
+    def next_undo(self) -> int | None:
+        """The act that undo would take back. A deal stays once its round has been played in."""
+        if not self.undoable:
+            return None
+        act = self.undoable[-1]
+        dealt = [event.data["round"] for event in self.act(act) if event.kind == "deal"]
+        played = any(later.moves or later.tally for number in dealt for later in self.rounds[number - 1 :])
+        return None if played else act
+
+    @property
+    def next_redo(self) -> int | None:
+        return self.redoable[-1] if self.redoable else None
+
+    @property
+    def players(self) -> list[str]:
+        """Everyone who was dealt in, in the order in which they joined."""
+        return list(dict.fromkeys(player for round_ in self.rounds for player in round_.players))
+
+    @property
+    def target(self) -> int:
+        return int(self.rounds[-1].setup["rules"]["target"])
+
+    def race(self) -> list[dict[str, int]]:
+        """Everyone's total after each round."""
+        totals, race = dict.fromkeys(self.players, 0), []
+        for round_ in self.rounds:
+            if round_.tally:
+                for player, points in zip(round_.players, round_.tally["points"], strict=False):
+                    totals[player] += points
+            race.append(dict(totals))
+        return race
+
+    @property
+    def winners(self) -> list[str]:
+        """Whoever reached the target first, or led when the match was ended early. Partners win together."""
+        race = self.race()
+        decisive = next((totals for totals in race if max(totals.values()) >= max(self.target, 1)), None)
+        totals = decisive or (race[-1] if self.finished else {})
+        best = max(totals.values(), default=0)
+        return [player for player, total in totals.items() if total == best > 0]
+
+    @property
+    def over(self) -> bool:
+        return self.finished or bool(self.winners)
+
+    def summary(self) -> Json:
+        """What lists and statistics need, so that they never read a log."""
+        players, winners = self.players, self.winners
+        fouls: dict[str, Counter[str]] = {player: Counter() for player in players}
+        rounds_won = dict.fromkeys(players, 0)
+        for round_ in self.rounds:
+            for seat, player in enumerate(round_.players):
+                rounds_won[player] += bool(round_.tally and seat in round_.tally["winners"])
+                calls = (call for call in round_.fouls.values() if call.event.data["move"]["seat"] == seat)
+                fouls[player].update(call.event.data["code"] for call in calls if call.status in UPHELD)
+        return {
+            "players": players,
+            "totals": list(self.race()[-1].values()),
+            "winners": [players.index(winner) for winner in winners],
+            "over": self.finished or bool(winners),
+            "rounds": sum(round_.tally is not None for round_ in self.rounds),
+            "rounds_won": list(rounds_won.values()),
+            "moves": sum(round_.moves for round_ in self.rounds),
+            "fouls": [dict(counts) for counts in fouls.values()],
+            "seconds": round(self.clock.seconds),
+            "updated_at": self.events[-1].at,
+        }
+
+
+def _apply_to_round(round_: Round, event: Event) -> None:
+    kind, data = event.kind, event.data
+    if kind == "retract":
+        for step in data["steps"]:
+            round_.retract(step)
+    elif kind == "foul":
+        round_.fouls[event.id] = Call(event)
+    elif kind == "question":
+        round_.questions[event.id] = Call(event)
+    elif kind == "close":
+        if call := round_.fouls.get(data["event"]) or round_.questions.get(data["event"]):
+            call.closed = event
+    elif kind == "note":
+        round_.notes.append(event)
+    elif kind == "doubt":
+        round_.unsure = data["unsure"]
+    elif kind == "tally":
+        round_.tally = data["tally"]

@@ -1,0 +1,114 @@
+"""Who the players are. Logs hold only ids, so renaming and merging rewrite no match."""
+
+import json
+import unicodedata
+import uuid
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from companion.errors import BadInput
+from companion.games import fields
+from companion.history.database import Database
+
+LONGEST_NAME = 60  # characters; more than fits on a score sheet
+
+
+class Player(NamedTuple):
+    id: str
+    name: str
+    merged_into: str | None = None
+
+
+def tidy(name: object) -> str:
+    if not isinstance(name, str) or not name.strip():
+        raise BadInput("Every player needs a name.")
+    name = unicodedata.normalize("NFC", " ".join(name.split()))
+    if len(name) > LONGEST_NAME:
+        raise BadInput(f"A name may have {LONGEST_NAME} characters, and {fields.shown(name)} has {len(name)}.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise BadInput(f"The name {fields.shown(name)} has a character that cannot be shown.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for "ann" and "Ann ", and however an accent was typed."""
+    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
+
+
+class Players:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def everyone(self) -> list[Player]:
+        """Every row, merged ones too."""
+        return [Player(*row) for row in self._db.rows("SELECT id, name, merged_into FROM players ORDER BY id")]
+
+    def people(self) -> dict[str, Player]:
+        """For each id in a log, the player whom it stands for today."""
+        rows = {player.id: player for player in self.everyone()}
+        return {player.id: rows[player.merged_into or player.id] for player in rows.values()}
+
+    def names(self) -> list[str]:
+        """The saved players, to choose from."""
+        return sorted({player.name for player in self.people().values()}, key=name_key)
+
+    def named(self, name: str) -> Player | None:
+        found = [player for player in self.everyone() if name_key(player.name) == name_key(name)]
+        return min(found, key=lambda player: player.merged_into is not None, default=None)
+
+    def ids_of(self, player: str) -> list[str]:
+        return [row[0] for row in self._db.rows("SELECT id FROM players WHERE ?1 IN (id, merged_into)", player)]
+
+    def enrol(self, names: Sequence[str]) -> list[str]:
+        """The ids for one table's names, with new players added."""
+        ids: list[str] = []
+        seated: dict[str, str] = {}
+        with self._db.writing():
+            for name in map(tidy, fields.listed(names, "players")):
+                player = self.named(name)
+                if player is None:
+                    player = Player(uuid.uuid4().hex, name)
+                    self._db.insert("players", [player])
+                if (person := player.merged_into or player.id) in seated:
+                    raise BadInput(f"{seated[person]} and {name} are the same player; give each seat its own name.")
+                seated[person] = name
+                ids.append(player.id)
+        return ids
+
+    def rename(self, player: str, name: str) -> None:
+        name = tidy(name)
+        with self._db.writing():
+            player, taken = self._person(player).id, self.named(name)
+            if taken and player not in (taken.id, taken.merged_into):
+                raise BadInput(f"There is already a player called {taken.name}. If they are one person, merge them.")
+            self._db.rows("UPDATE players SET name = ? WHERE id = ?", name, player)
+
+    def merge(self, player: str, into: str) -> None:
+        """From now on `player`'s matches, and their name, count for `into`."""
+        with self._db.writing():
+            gone, kept = self._person(player), self._person(into)
+            if gone == kept:
+                return
+            ours, theirs = set(self.ids_of(gone.id)), set(self.ids_of(kept.id))
+            for (seated,) in self._db.rows("SELECT json_extract(summary, '$.players') FROM matches"):
+                if ours & (table := set(json.loads(seated))) and theirs & table:
+                    raise BadInput(
+                        f"{gone.name} and {kept.name} have played in the same match, so they are two people."
+                    )
+            self._db.rows("UPDATE players SET merged_into = ?1 WHERE ?2 IN (id, merged_into)", kept.id, gone.id)
+
+    def separate(self, player: str) -> None:
+        """Take a merge back."""
+        with self._db.writing():
+            self._person(player)
+            rows = self.everyone()
+            name = next(row.name for row in rows if row.id == player)
+            taken = {name_key(row.name) for row in rows if row.id != player and not row.merged_into}
+            names = (name, *(f"{name[: LONGEST_NAME - 6]} {n}" for n in range(2, len(taken) + 2)))
+            free = next(name for name in names if name_key(name) not in taken)
+            self._db.rows("UPDATE players SET merged_into = NULL, name = ? WHERE id = ?", free, player)
+
+    def _person(self, player: str) -> Player:
+        if person := self.people().get(player):
+            return person
+        raise BadInput("There is no such player.")

@@ -1,0 +1,119 @@
+"""A round as the log tells it: its account of steps, what the players were told, and its tally."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from companion.errors import BadInput
+from companion.games.core import Json, Rules
+from companion.history.events import CAMERA, Event
+
+
+class Step(NamedTuple):
+    """A move, or a patch that adjusts the table. A move may be given as the game's own value, and is kept as JSON."""
+
+    move: Any = None
+    patch: Mapping[str, Any] | None = None
+    t: float | None = None
+    standing: bool = False  # a foul that was let stand
+    id: int = 0
+    author: str = CAMERA
+
+
+@dataclass
+class Call:
+    """A foul or a question, and the event that closed it."""
+
+    event: Event
+    closed: Event | None = None
+
+    @property
+    def status(self) -> str:
+        return str(self.closed.data["how"]) if self.closed else "open"
+
+
+@dataclass
+class Round:
+    rules: Rules
+    id: int  # of the event that first dealt it
+    number: int
+    players: list[str]  # ids, by seat
+    setup: Json
+    steps: list[Step] = field(default_factory=list)  # the account as it stands
+    fouls: dict[int, Call] = field(default_factory=dict)
+    questions: dict[int, Call] = field(default_factory=dict)
+    notes: list[Event] = field(default_factory=list)
+    tally: Json | None = None
+    unsure: bool = False
+    moves: int = 0
+    written: dict[int, Step] = field(default_factory=dict)  # every step there ever was, by id
+    last_word: int | None = None  # the step with which people ended the round
+    _order: list[int] = field(default_factory=list)  # retracted steps keep their place, so others can be put by them
+    _live: set[int] = field(default_factory=set)
+    _states: list[Any] = field(default_factory=list)
+
+    def holds(self, step: int | None) -> bool:
+        return step in self._live
+
+    def redeal(self, players: list[str], setup: Json) -> None:
+        self.players, self.setup, self._states = players, setup, []
+
+    def add(self, step: Step, before: int | None, live: bool) -> None:
+        place = self._order.index(before) if before is not None and before in self.written else len(self._order)
+        self.written[step.id] = step
+        if live:
+            position = len(self.steps) - sum(later in self._live for later in self._order[place:])
+            self.steps.insert(position, step)
+            self._live.add(step.id)
+            self.moves += step.move is not None
+            del self._states[position + 1 :]
+        self._order.insert(place, step.id)
+
+    def retract(self, step: int) -> None:
+        if step in self._live:
+            position = next(n for n in reversed(range(len(self.steps))) if self.steps[n].id == step)
+            self.moves -= self.steps.pop(position).move is not None
+            self._live.remove(step)
+            del self._states[position + 1 :]
+
+    def first_after(self, event: int) -> int | None:
+        """The step that follows everything written before this event; None is the end of the account."""
+        following = None
+        for step in reversed(self._order):
+            if step < event:
+                break
+            following = step
+        return following
+
+    @property
+    def deal(self) -> Any:
+        """The table as it was dealt."""
+        if not self._states:
+            self._states.append(self.rules.start(self.setup))
+        return self._states[0]
+
+    @property
+    def states(self) -> list[Any]:
+        """The table after the deal and after each step. Worked out on demand, from the last change onwards."""
+        self._states = self._states or [self.deal]
+        for step in self.steps[len(self._states) - 1 :]:
+            self._states.append(advance(self.rules, self._states[-1], step))
+        return self._states
+
+    @property
+    def state(self) -> Any:
+        return self.states[-1]
+
+
+def advance(rules: Rules, state: Any, step: Step) -> Any:
+    """What happened, happened: a step is made even if a correction before it has turned it into a foul."""
+    try:
+        if step.patch is not None:
+            return rules.adjust(state, step.patch)
+        move = rules.read_move(step.move, state)
+        foul = None if step.standing else rules.check(state, move)
+        if foul and foul.code == "out_of_turn":  # nobody called it, so the turn must have passed unrecorded
+            state = rules.adjust(state, {"turn": step.move["seat"]})
+        return rules.let_stand(state, move)
+    except BadInput:  # a later correction has left this step without a meaning
+        return state
