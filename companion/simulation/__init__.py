@@ -1,0 +1,1 @@
+"""Bots that play at a make-believe table, seen either as sightings or as a drawn film."""

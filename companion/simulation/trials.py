@@ -1,0 +1,40 @@
+"""Puts simulated rounds before the referee."""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from companion import catalog
+from companion.history.match import Match
+from companion.history.store import Store
+from companion.sightings import Areas, Look
+from companion.simulation.eye import areas_of, looks_of
+from companion.simulation.script import Json, Script
+
+NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")  # invented
+
+
+def match_for(store: Store, truth: Json) -> Match:
+    """A match set up as the players would have: who plays, the stocks, the teams and who opens."""
+    options = {key: truth[key] for key in ("stock", "teams", "first") if key in truth}
+    return store.new_match(truth["game"], NAMES[: truth["players"]], **options)
+
+
+def follow(match: Match, looks: Iterable[Look], areas: Areas | None) -> None:
+    interpreter = match.game.load_interpreter()(match, areas, lambda places: {})
+    for look in looks:
+        interpreter.see(look)
+    interpreter.finish()
+
+
+def simulated(game: str, seed: int) -> Script:
+    script: Script = import_module(catalog.find(game).script.partition(":")[0]).simulate(seed)
+    return script
+
+
+def trial(game: str, seed: int, with_areas: bool = True) -> tuple[Json, Json]:
+    """The truth of one full-length round, and the referee's report of it, given the usual faults in the readings."""
+    script = simulated(game, seed)
+    with Store() as store:
+        match = match_for(store, script.truths[0])
+        follow(match, looks_of(script, seed), areas_of(script) if with_areas else None)
+        return script.truths[0], match.report()
