@@ -57,7 +57,7 @@ GAMES = {
             rules=skipbo,
             piece="card",
             interpreter="companion.referee.skipbo:Interpreter",
-            script="companion.simulation.skipbo:Script",
+            script="companion.simulation.skipbo",
             view="games/skipbo.js",
         ),
         Game(
@@ -66,7 +66,7 @@ GAMES = {
             rules=breakers,
             piece="tile",
             interpreter="companion.referee.breakers:Interpreter",
-            script="companion.simulation.breakers:Script",
+            script="companion.simulation.breakers",
             view="games/breakers.js",
         ),
     )

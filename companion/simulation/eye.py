@@ -13,6 +13,7 @@ TICK_SECONDS = 0.06
 QUIET_TICKS = 4  # between looks that bring no news
 CLEAR_SECONDS = 0.15  # a place is read once it has been clear this long
 AGAIN_SECONDS = 0.11  # two ticks
+LATE_SECONDS = (0.3, 1.5)
 RESTED_SECONDS = 0.2  # fingers that stay this long get a place read although nothing changed
 FINGERS_MM = 45.0  # from the fingertips to the middle of a piece that they touch
 ARM_MM = 38.0  # half the width of a hand
@@ -30,7 +31,7 @@ class Faults:
 
     wrong: float = 0.02
     dropped: float = 0.02
-    late: float = 0.03  # by 0.3 to 1.5 s
+    late: float = 0.03
     no_arm: float = 0.05  # where the arm came from was not made out
     shadow: float = 0.02  # an unmoved piece seems to have moved
 
@@ -141,13 +142,16 @@ class _Eye:
     def _read(self, place: _Place, t: float) -> list[Sighting]:
         rng, first = self.rng, not place.readings
         if first and rng.random() < self.faults.late:
-            place.due = t + rng.uniform(0.3, 1.5)
+            place.due = t + rng.uniform(*LATE_SECONDS)
             return []
         place.due = t + AGAIN_SECONDS
         if rng.random() < self.faults.dropped:
             place.readings = ()  # a first reading is tried again; a further one is lost
             return []
         value, confidence = self._reading(place)
+        if value is None and first and not place.seen and place.top and place.top.value != CLUTTER:
+            place.due = t + rng.uniform(*LATE_SECONDS)  # a new piece that was overlooked is found a little later
+            return []
         sightings = self._first(place, value, confidence) if first else self._again(place, value, confidence)
         place.readings += (value,)
         if not sightings or len(place.readings) == 3 or place.readings == (value, value):

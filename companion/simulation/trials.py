@@ -1,7 +1,6 @@
 """Puts simulated rounds before the referee."""
 
 from collections.abc import Iterable
-from importlib import import_module
 
 from companion import catalog
 from companion.history.match import Match
@@ -27,7 +26,7 @@ def follow(match: Match, looks: Iterable[Look], areas: Areas | None) -> None:
 
 
 def simulated(game: str, seed: int) -> Script:
-    script: Script = import_module(catalog.find(game).script.partition(":")[0]).simulate(seed)
+    script: Script = catalog.find(game).load_script().simulate(seed)
     return script
 
 

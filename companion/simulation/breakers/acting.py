@@ -84,9 +84,9 @@ class Actors:
         places = self.lay(seat, row, stage.chance(self.one_by_one[seat]))
         hidden, when = stage.perhaps_hide(*places), {"t": round(stage.now, 2), "seat": seat, "tiles": tiles}
         if play.foul:
-            self.truth["fouls"].append(
-                when | {"code": play.foul.code, "plain": not hidden, "standing": not play.taken_back}
-            )
+            slow_set = adds and breakers.readings((*play.before.to_beat, *tiles), play.before.rules)
+            foul = {"code": play.foul.code, "plain": not (hidden or slow_set), "standing": not play.taken_back}
+            self.truth["fouls"].append(when | foul)
         stage.wait(*TOUCH_SECONDS)
         stage.withdraw()
         if play.foul or play.taken_back:
