@@ -12,7 +12,7 @@ from companion.simulation.breakers.rows import TILE_MM, any_seating
 from companion.simulation.script import CALM, NATURAL, Manner, Script
 from companion.simulation.stage import Stage
 
-DEMO_SEED = 0  # a short round with one foul, a wild and a Breaker
+DEMO_SEED = 1014  # a short round with one foul, a wild and a Breaker
 
 
 def simulate(seed: int, manner: Manner = NATURAL, rounds: int = 1, **chosen: Any) -> Script:
@@ -34,4 +34,4 @@ def simulate(seed: int, manner: Manner = NATURAL, rounds: int = 1, **chosen: Any
 
 
 def demo() -> Script:
-    return simulate(DEMO_SEED, replace(CALM, fouls=1), players=3, first=0)
+    return simulate(DEMO_SEED, replace(CALM, fouls=2), players=3, first=0)

@@ -13,7 +13,7 @@ from companion.simulation.skipbo.piles import CARD_MM, any_seating
 from companion.simulation.stage import Stage
 
 PLAYERS = (2, 2, 3, 3, 4, 4, 5, 6)
-DEMO_SEED = 0  # a short round with one plain foul, and cards from hand, stock and discards
+DEMO_SEED = 164  # a short round with one plain foul, and cards from hand, stock and discards
 
 
 def simulate(seed: int, manner: Manner = NATURAL, rounds: int = 1, **chosen: Any) -> Script:
