@@ -16,9 +16,9 @@ class Game:
     title: str
     rules: Rules
     piece: str  # "card" or "tile"
-    # These two are "module:name", so that judging a record loads nothing of the camera's.
+    # These two are given by name, so that judging a record loads nothing of the camera's.
     interpreter: str
-    script: str  # plays the simulated game
+    script: str  # the module that plays simulated games
     view: str  # the script that draws the table, under web/static
 
     @property

@@ -51,6 +51,11 @@ class Pictures:
             found.setdefault(event, {})[role] = picture
         return found
 
+    def usage(self) -> tuple[int, int]:
+        """How many pictures there are, and their bytes."""
+        number, size = self._db.rows("SELECT count(*), total(length(jpeg)) FROM pictures")[0]
+        return number, int(size)
+
     def jpeg(self, picture: int) -> bytes | None:
         rows = self._db.rows("SELECT jpeg FROM pictures WHERE id = ?", picture) if 0 < picture < 2**63 else []
         return rows[0][0] if rows else None

@@ -21,6 +21,10 @@ class Presenter:
         self._people = people
         self._pictures = pictures
 
+    @property
+    def picture_count(self) -> int:
+        return sum(map(len, self._pictures.values()))
+
     def names(self, players: list[str]) -> list[str]:
         return [self._people[player].name for player in players]
 

@@ -101,7 +101,7 @@ class Store:
     def matches(self, which: Filter | None = None, *, limit: int = -1, offset: int = 0) -> list[Json]:
         """Summaries, the newest first."""
         where, values = self._where(which or Filter())
-        sql = f"SELECT id, game, started_at, summary FROM matches WHERE {where} ORDER BY started_at DESC, number DESC"
+        sql = f"SELECT id, game, started_at, summary FROM matches WHERE {where} ORDER BY started_at DESC, id DESC"
         rows = self.db.rows(f"{sql} LIMIT ? OFFSET ?", *values, limit, offset)
         people, found = self.players.people(), []
         for match_id, game, started_at, stored in rows:

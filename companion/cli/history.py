@@ -1,0 +1,128 @@
+"""`companion history`, `export`, `import` and `backup`."""
+
+import json
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from companion import catalog, jsontext, paths
+from companion.errors import BadInput
+
+if TYPE_CHECKING:
+    from companion.history import Store
+
+database = click.option(
+    "--db",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The database of games. By default, the one in your data folder.",
+)
+DAY = click.DateTime(["%Y-%m-%d"])
+
+
+def _open(db: Path | None, *, create: bool = False) -> "Store":
+    from companion.history import Store
+
+    path = db or paths.default_database()
+    if create or path.exists():
+        return Store(path)
+    click.echo(f"There is no database at {path} yet.", err=True)
+    return Store()  # looking should leave no file behind
+
+
+@click.command()
+@database
+@click.option("--game", metavar="GAME", help=f"Only this game: {', '.join(catalog.GAMES)}.")
+@click.option("--player", metavar="NAME", help="Only this player's matches.")
+@click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="Only matches started on or after this day.")
+@click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="Only matches started on or before this day.")
+@click.option("--deleted", is_flag=True, help="List the deleted matches instead.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each match.")
+def history(
+    db: Path | None,
+    game: str | None,
+    player: str | None,
+    since: datetime | None,
+    until: datetime | None,
+    deleted: bool,
+    as_json: bool,
+) -> None:
+    """List the stored matches, the newest first."""
+    from companion.history import words
+    from companion.history.store import Filter
+
+    with _open(db) as store:
+        found = store.players.named(player) if player else None
+        if player and not found:
+            raise BadInput(f"Nobody called {player} has played.")
+        person = found and (found.merged_into or found.id)
+        days = (since and since.date(), until and until.date())
+        matches = store.matches(Filter(game and catalog.find(game).name, person, *days, deleted))
+    for match in matches:
+        if as_json:
+            click.echo(json.dumps(match))
+            continue
+        scores = ", ".join(f"{name} {total}" for name, total in zip(match["players"], match["totals"], strict=True))
+        about = f"{words.result(match)}; {words.count(match['rounds'], 'round')}, {words.count(match['moves'], 'move')}"
+        click.echo(f"{words.moment(match['started_at'])}  {catalog.find(match['game']).title}  {scores}  ({about})")
+    if not matches and not as_json:
+        click.echo("No matches.")
+
+
+@click.command()
+@database
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["json", "csv"], case_sensitive=False),
+    default="json",
+    show_default=True,
+    help="json holds everything but pictures; csv holds the tallies.",
+)
+@click.option("--json", is_flag=True, hidden=True, expose_value=False, help="The default format.")
+def export(db: Path | None, form: str) -> None:
+    """Write the whole history to standard output."""
+    from companion.history import exporting
+
+    with _open(db) as store:
+        for text in exporting.as_json(store) if form == "json" else exporting.as_csv(store):
+            sys.stdout.buffer.write(text.encode())  # as bytes, or Windows would double the CSV's line ends
+        sys.stdout.buffer.flush()
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
+@database
+@click.option("--json", "as_json", is_flag=True, help="Print what was added as JSON.")
+def import_(file: Path, db: Path | None, as_json: bool) -> None:
+    """Add the matches of an export or a backup.
+
+    Matches that are there already are not added again. A damaged FILE adds nothing.
+    """
+    from companion.history import importing
+
+    parcel = importing.unpack(jsontext.read_bytes(file, importing.LARGEST_FILE))
+    with _open(db, create=True) as store:
+        added = parcel.add_to(store)
+    click.echo(json.dumps(added._asdict()) if as_json else str(added))
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@database
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+def backup(file: Path, db: Path | None, force: bool) -> None:
+    """Copy the whole history, pictures too, into one file.
+
+    It is safe during a game. `companion import FILE` brings it back, and `--db FILE` uses it as it is.
+    """
+    if not (db := db or paths.default_database()).exists():
+        raise BadInput(f"There is no database at {db} to back up.")
+    if file.exists() and not force:
+        raise BadInput(f"{file} exists already. Choose another name, or add --force.")
+    with _open(db) as store:
+        store.db.back_up(file)
+    click.echo(f"Backed up to {file}.")

@@ -1,0 +1,36 @@
+"""`companion judge`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from companion import jsontext, judging
+from companion.games.core import Json
+
+
+@click.command()
+@click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON verdict a line.")
+def judge(file: Path, as_json: bool) -> None:
+    """Judge written games, and score them.
+
+    FILE holds JSON records, usually one a line; - is standard input. Seats and moves count from 0.
+    """
+    text = jsontext.decode(jsontext.read_bytes(file, judging.LARGEST_FILE))
+    # All are judged before any is printed, so that a script never takes half an answer for the whole.
+    for number, verdict in enumerate(list(judging.judge_text(text)), 1):
+        click.echo(json.dumps(verdict) if as_json else "\n".join(_in_words(number, verdict)))
+
+
+def _in_words(number: int, verdict: Json) -> Iterator[str]:
+    fouls, winners = verdict["fouls"], verdict["winners"]
+    result = "Nobody has won."
+    if winners:
+        seats = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {' and '.join(map(str, winners))} win"
+        result = f"{seats} {verdict['points'][winners[0]]} points."
+    count = {0: "no fouls", 1: "1 foul"}.get(len(fouls), f"{len(fouls)} fouls")
+    yield f"Game {number}: {count}. {result} Left: {', '.join(map(str, verdict['left']))}."
+    for foul in fouls:
+        yield f"  Move {foul['move']}: {foul['reason']} ({foul['code']})"

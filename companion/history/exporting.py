@@ -1,0 +1,57 @@
+"""The history as JSON that loses nothing but pictures, and its tallies as CSV. Both come piece by piece."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from companion.history import schema
+from companion.history.events import Event, compact, read_events
+from companion.history.store import Store
+
+APPLICATION = "table-companion"
+COLUMNS = ("match", "started_at", "game", "round", "seat", "player", "won", "left", "points", "total", "unsure")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def as_json(store: Store) -> Iterator[str]:
+    """One event a line, in plain ASCII and a fixed order, so that the same history always gives the same bytes."""
+    yield f'{{"application":"{APPLICATION}","format":{schema.FORMAT},\n"matches":['
+    rows = store.db.rows("SELECT number, id, game, deleted_at FROM matches ORDER BY started_at, id")
+    for place, (number, match_id, game, deleted_at) in enumerate(rows):
+        head = compact({"id": match_id, "game": game, "deleted_at": deleted_at})
+        events = ",\n".join(map(_event_line, read_events(store.db, number)))
+        yield f'{"," if place else ""}\n{head[:-1]},"events":[\n{events}]}}'
+    # Players come last: someone who joins while this is written is then in both lists.
+    players = ",\n".join(compact(player._asdict()) for player in store.players.everyone())
+    yield f'],\n"players":[\n{players}]}}\n'
+
+
+def _event_line(event: Event) -> str:
+    return compact({name: value for name, value in zip(event._fields, event, strict=True) if value is not None})
+
+
+def as_csv(store: Store) -> Iterator[str]:
+    """One row for each player in each tallied round, the oldest match first."""
+    yield _csv_lines([COLUMNS])
+    for summary in reversed(store.matches()):
+        review, rows = store.review(summary["id"]), []
+        for round_, totals in zip(review.ledger.rounds, review.ledger.race(), strict=True):
+            if tally := review.tally(round_):
+                about = (summary["id"], summary["started_at"], summary["game"], round_.number)
+                for seat, player in enumerate(round_.players):
+                    score = (int(seat in tally["winners"]), tally["left"][seat], tally["points"][seat], totals[player])
+                    rows.append((*about, seat, tally["players"][seat], *score, int(tally["unsure"])))
+        yield _csv_lines(rows)
+
+
+def _csv_lines(rows: Iterable[Iterable[object]]) -> str:
+    # All text is quoted, so that a semicolon in a name starts no new cell where that is the separator.
+    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    risky = isinstance(cell, str) and unicodedata.normalize("NFKC", cell).startswith(FORMULA_STARTS)
+    return f"'{cell}" if risky else cell

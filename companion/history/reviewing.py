@@ -1,0 +1,98 @@
+"""A stored match for the history's pages: the whole of it, and one round frame by frame."""
+
+from collections import defaultdict
+
+from companion.games.core import Json
+from companion.history import words
+from companion.history.events import TABLE, Event
+from companion.history.ledger import REVISION_SECONDS
+from companion.history.presenting import Presenter
+from companion.history.rounds import Round
+from companion.history.store import NotFound, Store
+
+
+def whole_match(store: Store, match_id: str) -> Json:
+    review = store.review(match_id)
+    ledger, summary = review.ledger, review.ledger.summary()
+    last = ledger.rounds[-1]
+    return review.standings() | {
+        "id": match_id,
+        "deleted_at": store.find(match_id)[2],
+        "seconds": summary["seconds"],
+        "moves": summary["moves"],
+        "rules": words.house_rules(ledger.game, last.setup, review.names(last.players)),
+        "rounds": [
+            {"round": round_.number, "moves": round_.moves, "tally": review.tally(round_)}
+            for round_ in ledger.rounds
+            if round_.moves or round_.tally or round_.fouls
+        ],
+        "fouls": [review.foul(round_, call) for round_ in ledger.rounds for call in round_.fouls.values()],
+        "questions": [review.question(round_, call) for round_ in ledger.rounds for call in round_.questions.values()],
+        "corrections": [
+            {"id": event.id, "at": event.at, "round": event.data.get("round"), "text": review.act_words(event.id)}
+            | {"undone": event.id in ledger.undone}
+            for event in ledger.events
+            if event.author == TABLE and event.id == event.act > 1 and _corrects(review, event)
+        ],
+        "pictures": review.picture_count,
+    }
+
+
+def _corrects(review: Presenter, first: Event) -> bool:
+    """Whether an act by people changed the record, as against playing the game by tapping it in."""
+    if first.kind in ("seating", "deal", "pause", "note", "undo", "redo"):  # an undone act is marked as such
+        return False
+    act = list(review.ledger.act(first.id))
+    if any(event.kind in ("seating", "deal", "foul", "note") for event in act):
+        return False
+    steps = [event.data for event in act if event.kind == "step"]
+    tapped_in = len(steps) == 1 and "move" in steps[0] and not steps[0].keys() & {"before", "standing"}
+    answered = first.data.get("how") == "answered"
+    return answered or not tapped_in or first.kind == "retract"
+
+
+def replay(store: Store, match_id: str, number: int) -> Json:
+    """A frame for the deal, each step, each thing that the players were told, and the tally."""
+    review = store.review(match_id)
+    ledger = review.ledger
+    if not 1 <= number <= len(ledger.rounds):
+        raise NotFound(f"That match has no round {number}.")
+    round_ = ledger.rounds[number - 1]
+    players, told = review.names(round_.players), _told(review, round_)
+    frames: list[Json] = []
+    for place, state in enumerate(round_.states):
+        view = {"view": ledger.game.rules.view(state)}
+        if place:
+            frames.append({"kind": "step"} | review.step(round_, round_.steps[place - 1]) | view)
+        else:
+            frames.append({"kind": "deal", "text": f"The deal: {players[int(round_.setup['first'])]} opens"} | view)
+        frames += told[place]  # these leave the table as it is, so they have no view of their own
+    if tally := review.tally(round_):
+        winners = words.together([players[seat] for seat in tally["winners"]])
+        frames.append({"kind": "tally", "text": f"{winners} won the round" if winners else "No score"} | tally)
+    return {"id": match_id, "game": ledger.game.name, "round": number, "players": players, "frames": frames}
+
+
+def _told(review: Presenter, round_: Round) -> dict[int, list[Json]]:
+    """Fouls, questions and notes, by how many steps came before each."""
+    told = [(call.event, review.foul(round_, call)) for call in round_.fouls.values()]
+    told += [(call.event, review.question(round_, call)) for call in round_.questions.values()]
+    told += [(note, review.note(round_, note)) for note in round_.notes]
+    placed = defaultdict(list)
+    for event, frame in sorted(told, key=lambda pair: pair[0].id):
+        placed[_steps_before(round_, event)].append({"kind": event.kind} | frame)
+    return placed
+
+
+def _steps_before(round_: Round, event: Event) -> int:
+    steps, place = round_.steps, len(round_.steps)
+    while place and steps[place - 1].id > event.id:
+        place -= 1
+    # Steps that were rewritten afterwards have later ids, but the video's time still shows that they came first.
+    while place < len(steps) and event.t is not None and (t := steps[place].t) is not None:
+        if not 0 <= event.t - t <= REVISION_SECONDS:
+            break
+        place += 1
+    # A foul is shown before the step that lets it stand.
+    recent = range(max(0, place - 3), place)
+    return next((n for n in recent if steps[n].standing and steps[n].move == event.data.get("move")), place)

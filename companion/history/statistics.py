@@ -1,0 +1,86 @@
+"""Each player's record, worked out from the matches' summaries. Deleted matches do not count."""
+
+from collections import Counter, defaultdict
+from itertools import groupby
+
+from companion import catalog
+from companion.games.core import Json
+from companion.history.players import name_key
+from companion.history.store import Filter, NotFound, Store
+
+RECENT_SCORES = 30  # as many bars as a phone can show
+
+
+def everyone(store: Store) -> list[Json]:
+    """Each player with their plays and wins in each game, by name."""
+    records: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for match in store.matches():
+        for place, player in enumerate(match["player_ids"]):
+            records[player][match["game"]].update(plays=1, wins=int(place in match["winners"]))
+    people = sorted(set(store.players.people().values()), key=lambda player: name_key(player.name))
+    return [{"id": player.id, "name": player.name, "games": records[player.id]} for player in people]
+
+
+def of_player(store: Store, player_id: str) -> Json:
+    player = store.players.people().get(player_id)
+    if player is None:
+        raise NotFound("There is no such player.")
+    by_game = defaultdict(list)
+    for match in reversed(store.matches(Filter(player=player.id))):
+        by_game[match["game"]].append(match)
+    merged = [other for other in store.players.everyone() if other.merged_into == player.id]
+    return {
+        "id": player.id,
+        "name": player.name,
+        "merged": [{"id": other.id, "name": other.name} for other in merged],
+        "games": [
+            {"game": game.name, "title": game.title} | _record(player.id, by_game[game.name])
+            for game in catalog.GAMES.values()
+            if game.name in by_game
+        ],
+    }
+
+
+def _record(player: str, matches: list[Json]) -> Json:
+    """Scores, streaks and head-to-head count finished matches only; rounds and fouls count in all."""
+    played = [(match, match["player_ids"].index(player)) for match in matches]
+    finished = [(match, place) for match, place in played if match["over"] and match["winners"]]
+    scores = [
+        {
+            "id": match["id"],
+            "at": match["started_at"],
+            "total": match["totals"][place],
+            "won": place in match["winners"],
+        }
+        for match, place in finished
+    ]
+    totals = [score["total"] for score in scores]
+    runs = [(won, len(list(run))) for won, run in groupby(score["won"] for score in scores)]
+    fouls: Counter[str] = Counter()
+    for match, place in played:
+        fouls.update(match["fouls"][place])
+    return {
+        "plays": len(played),
+        "finished": len(finished),
+        "wins": sum(score["won"] for score in scores),
+        "rounds_won": sum(match["rounds_won"][place] for match, place in played),
+        "average": round(sum(totals) / len(totals), 1) if totals else None,
+        "best": max(totals, default=None),
+        "streak": runs[-1][1] if runs and runs[-1][0] else 0,
+        "longest_streak": max((length for won, length in runs if won), default=0),
+        "scores": scores[-RECENT_SCORES:],
+        "head_to_head": _head_to_head(finished),
+        "fouls": dict(fouls.most_common()),
+    }
+
+
+def _head_to_head(finished: list[tuple[Json, int]]) -> list[Json]:
+    """How often the player's total was above, level with or below each other player's."""
+    rivals: dict[str, Json] = {}
+    for match, place in finished:
+        own = match["totals"][place]
+        for rival, name, total in zip(match["player_ids"], match["players"], match["totals"], strict=True):
+            if rival != match["player_ids"][place]:
+                record = rivals.setdefault(rival, {"id": rival, "name": name, "ahead": 0, "level": 0, "behind": 0})
+                record["ahead" if own > total else "behind" if own < total else "level"] += 1
+    return sorted(rivals.values(), key=lambda record: -(record["ahead"] + record["level"] + record["behind"]))

@@ -1,0 +1,73 @@
+"""The history's pages. Their JSON routes, downloads and pictures are in history_api.py."""
+
+from math import ceil
+
+from flask import Blueprint, render_template, request, url_for
+
+from companion import catalog
+from companion.history import Store, reviewing, statistics, words
+from companion.history.store import Filter, NotFound
+from companion.server import history_api
+
+RULINGS = {
+    "open": "Not settled",
+    "taken_back": "Taken back",
+    "stood": "Let stand",
+    "dismissed": "Dismissed",
+    "withdrawn": "Withdrawn",
+}
+
+
+def blueprint(store: Store) -> Blueprint:
+    pages = Blueprint("history", __name__)
+    pages.register_blueprint(history_api.blueprint(store))
+
+    def page(name: str, **values: object) -> str:
+        return render_template(f"history/{name}.html", words=words, games=catalog.GAMES, rulings=RULINGS, **values)
+
+    @pages.get("/history")
+    def matches() -> str:
+        listing = history_api.listing(store)
+        number, last = listing["page"], ceil(listing["count"] / history_api.PAGE_SIZE)
+        asked = {name: request.args[name] for name in history_api.FILTERS if request.args.get(name)}
+
+        def link(to: int) -> str | None:
+            return url_for(".matches", **(asked | {"page": to})) if 1 <= to <= last else None  # type: ignore[arg-type]
+
+        people = sorted(set(store.players.people().values()), key=lambda player: player.name.casefold())
+        links = {"newer": link(min(number - 1, last)), "older": link(number + 1)}
+        return page("matches", **listing, pages=last, asked=asked, people=people, **links)
+
+    @pages.get("/history/files")
+    def files() -> str:
+        number, size = store.pictures.usage()
+        counts = {"stored": store.count(), "deleted": store.count(Filter(deleted=True))}
+        return page("files", **counts, pictures=number, megabytes=size / 10**6, kept=store.pictures.kept)
+
+    @pages.get("/history/<match_id>")
+    def match(match_id: str) -> str:
+        return page("match", match=reviewing.whole_match(store, match_id))
+
+    @pages.get("/history/<match_id>/sheet")
+    def sheet(match_id: str) -> str:
+        return page("sheet", match=reviewing.whole_match(store, match_id))
+
+    @pages.get("/history/<match_id>/rounds/<int:number>")
+    def replay(match_id: str, number: int) -> str:
+        ledger = store.review(match_id).ledger
+        if not 1 <= number <= len(ledger.rounds):
+            raise NotFound(f"That match has no round {number}.")
+        played = [round_.number for round_ in ledger.rounds if round_.moves or round_.tally or round_.number == number]
+        return page("replay", id=match_id, game=ledger.game, number=number, rounds=played, at=ledger.events[0].at)
+
+    @pages.get("/players")
+    def players() -> str:
+        return page("players", players=statistics.everyone(store))
+
+    @pages.get("/players/<player_id>")
+    def player(player_id: str) -> str:
+        record = statistics.of_player(store, player_id)
+        others = {other for other in store.players.people().values() if other.id != record["id"]}
+        return page("player", player=record, others=sorted(others, key=lambda other: other.name.casefold()))
+
+    return pages

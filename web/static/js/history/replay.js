@@ -1,0 +1,121 @@
+// One round, frame by frame. The address keeps the event being shown, so a moment can be linked to.
+
+import { get } from "../api.js";
+import { $, fill, h, icon, plural } from "../dom.js";
+
+const FRAME_MS = 900;
+const CALL_MS = 3000; // a foul's reason takes longer to read than a move
+const KINDS = { foul: ["foul", "Foul"], question: ["question", "Question"], note: ["info", "Note"], tally: ["cup", "End of the round"] };
+
+const about = $("#replay").dataset;
+const rulings = JSON.parse(about.rulings);
+const slider = $("#position");
+const [{ frames, players }, game] = await Promise.all([get(about.frames), import(about.view)]);
+const last = frames.length - 1;
+const fouls = frames.flatMap((frame, index) => (frame.kind === "foul" ? [index] : []));
+let at = 0;
+let timer = null;
+
+let moves = 0;
+frames.forEach((frame, index) => {
+  frame.view ??= frames[index - 1].view;
+  moves += frame.kind === "step" && frame.move !== null;
+  frame.count = moves;
+});
+
+const nextFoul = () => fouls.find((index) => index > at);
+const lastFoul = () => fouls.filter((index) => index < at).pop();
+const clock = (t) => `${Math.floor(t / 60)}:${String(Math.floor(t % 60)).padStart(2, "0")}`;
+
+function details(frame) {
+  if (frame.kind === "foul") return [h("p", { class: "reason" }, frame.reason), h("p", {}, h("span", { class: "chip" }, rulings[frame.status]))];
+  if (frame.kind === "question") return h("p", {}, frame.answer ? `Answered: ${frame.answer}` : "Not answered");
+  if (frame.kind === "tally") return h("p", { class: "row" }, frame.working, frame.unsure && h("span", { class: "chip warn" }, "Unsure"));
+  const tags = [frame.standing && "A foul, let stand", frame.kind === "step" && frame.author === "table" && "Entered by the players"];
+  return h("p", { class: "row" }, tags.map((tag) => tag && h("span", { class: "chip" }, tag)));
+}
+
+function pictures(frame) {
+  const figure = (role, caption) =>
+    frame.pictures?.[role] &&
+    h("figure", {}, h("img", { src: `/pictures/${frame.pictures[role]}.jpg`, alt: `The piles ${role}` }), h("figcaption", {}, caption));
+  const figures = [figure("before", "Before"), figure("after", "After")].filter(Boolean);
+  return figures.length > 0 && h("div", { class: "evidence" }, figures);
+}
+
+function show(index) {
+  if (index === undefined) return;
+  at = Math.min(last, Math.max(0, index));
+  const frame = frames[at];
+  const [symbol, kind] = KINDS[frame.kind] ?? [];
+  const place = frame.count ? `Move ${frame.count} of ${moves}` : plural(moves, "move");
+  $("#moment").dataset.kind = frame.kind;
+  fill(
+    $("#moment"),
+    h("p", { class: "row kind" }, symbol && icon(symbol), kind ?? place, frame.t != null && h("span", { class: "muted" }, clock(frame.t))),
+    h("h2", {}, frame.kind === "note" && frame.name ? `${frame.name}: ${frame.text}` : frame.text),
+    details(frame),
+    pictures(frame),
+  );
+  fill($("#table"), game.drawTable(frame.view, { players }));
+  slider.value = at;
+  slider.setAttribute("aria-valuetext", `${kind ?? place}: ${frame.text}`);
+  // Not `disabled`: that would drop the keyboard's place.
+  const spent = { back: at === 0, on: at === last, "last-foul": lastFoul() === undefined, "next-foul": nextFoul() === undefined };
+  for (const [id, off] of Object.entries(spent)) $(`#${id}`).setAttribute("aria-disabled", off);
+}
+
+function run(playing) {
+  clearTimeout(timer);
+  const step = () => {
+    show(at + 1);
+    run(at < last);
+  };
+  timer = playing ? setTimeout(step, KINDS[frames[at].kind] ? CALL_MS : FRAME_MS) : null;
+  $("#run").textContent = playing ? "Pause" : "Play";
+}
+
+let linking;
+
+function go(index) {
+  run(false);
+  show(index);
+  clearTimeout(linking); // browsers limit how often the address may change, and a dragged slider is faster
+  linking = setTimeout(() => history.replaceState(null, "", `#${frames[at].id ?? frames[at].kind}`), 300);
+}
+
+function toggle() {
+  if (timer === null && at === last) show(0);
+  run(timer === null);
+}
+
+const commands = {
+  back: () => go(at - 1),
+  on: () => go(at + 1),
+  "last-foul": () => go(lastFoul()),
+  "next-foul": () => go(nextFoul()),
+  run: toggle,
+};
+for (const [id, command] of Object.entries(commands)) $(`#${id}`).onclick = command;
+
+addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  const command = {
+    arrowleft: commands.back,
+    arrowright: commands.on,
+    home: () => go(0),
+    end: () => go(last),
+    f: event.shiftKey ? commands["last-foul"] : commands["next-foul"],
+    p: toggle,
+  }[event.key.toLowerCase()];
+  if (!command) return;
+  event.preventDefault();
+  command();
+});
+
+slider.max = last;
+slider.oninput = () => go(slider.valueAsNumber);
+fill($("#marks"), fouls.map((index) => h("span", { "--at": index / last }, icon("foul"))));
+const linked = () => show(frames.findIndex((frame) => `#${frame.id ?? frame.kind}` === location.hash));
+addEventListener("hashchange", () => location.hash !== "#main" && linked());
+linked();
