@@ -14,6 +14,7 @@ from companion.vision.pieces import Piece
 from companion.vision.reading import Reading, TaughtDeck, Window, name_pieces, read_picture, read_window
 from companion.vision.table_file import TableFile
 from companion.vision.touches import Touches
+from companion.vision.views import cut
 
 SETTLE_SECONDS = 0.06  # a laid piece must have stopped sliding for this long
 AGAIN_SECONDS = 0.06  # between two readings of one change
@@ -204,7 +205,12 @@ class Eyes:
         if old and old.reading.value == reading.value and old.looks_the_same(self.frame):
             self._keep(gate, old)
             return
-        piece = Piece(reading, gate.footprint(reading.corners), old.sighted if old else gate.t - 4)
+        piece = Piece(
+            reading,
+            gate.footprint(reading.corners),
+            cut(self.frame, reading, gate.t),
+            old.sighted if old else gate.t - 4,
+        )
         piece.remember(self.frame)
         self.pieces = [other for other in self.pieces if other not in below] + [piece]
         self.readings.append(reading)

@@ -10,6 +10,7 @@ from companion.sightings import Value
 from companion.vision.crops import straighten
 from companion.vision.gate import Blob
 from companion.vision.reading import Reading
+from companion.vision.views import Cutting
 
 SAME_LIKENESS = 0.93  # correlation; a card shifted by a fiftieth of its width falls below it
 
@@ -25,6 +26,7 @@ def _detail(frame: Picture, corners: Numbers) -> Numbers:
 class Piece:
     reading: Reading
     place: Blob
+    cutting: Cutting  # how it looked when it was found
     sighted: float  # when it was last reported
     detail: Numbers | None = None  # None after a bump, until it is seen again
     covered: bool = False

@@ -127,3 +127,13 @@ def read_picture(picture: Picture, kind: str, deck: TaughtDeck | None = None) ->
     width = median(reading.width for reading in faces if reading.belief > 0.85 * best)
     readings += name_pieces(picture, find_boxes(picture, kind, BEST_WIDTH / width), kind, deck)
     return _best_apart([reading for reading in readings if 0.55 < reading.width / width < 1.8])
+
+
+def in_reading_order(readings: Sequence[Reading]) -> list[Reading]:
+    """Row by row, from left to right."""
+    rows: list[list[Reading]] = []
+    for reading in sorted(readings, key=lambda reading: reading.middle[1]):
+        if not rows or reading.middle[1] - rows[-1][-1].middle[1] > 0.6 * reading.width:
+            rows.append([])
+        rows[-1].append(reading)
+    return [reading for row in rows for reading in sorted(row, key=lambda reading: reading.middle[0])]

@@ -1,0 +1,42 @@
+"""How unlikely each kind of explanation is, roughly as a negative natural logarithm.
+
+Their order is what matters. A foul is called only when every story without it costs `SURE` more, so whatever
+should excuse a player must cost less than `FOUL + SURE`, and whatever should not, more.
+"""
+
+SURE = 2.5
+WIDTH = 13.0  # stories this much dearer than the best are dropped
+
+FOUL = 6.0
+NO_HAND = 4.0  # more for a foul that no hand was seen to commit
+STANDS = 2.0  # the table plays on after a foul
+JUMP_STANDS = 5.5  # and after a jump, which by then was more likely a packet
+PACKET = 10.0  # several cards laid in one touch
+HIDDEN = 0.8  # each card laid under a hand that stayed long enough
+SAME_VALUE = 0.7  # a card lands on its twin, and the pose shows it
+SAME_POSE = 3.5  # and the pose does not
+TIDIED = 2.5
+TAKEN_BACK = 3.0  # a legal play
+PUT_BACK = 1.0  # a card was lifted from its pile, and returned
+
+SOURCE_COVERED = 1.5  # a card comes from a pile that we cannot see just now
+SOURCE_UNSEEN = 5.0  # or from one that we can
+SOURCE_UNTOUCHED = 7.0  # or from one that turns out to be as it was
+IN_THE_AIR = 3.0  # another card is played while a lifted one has not landed
+OFF_TURN = 3.5  # a card is lifted at a seat whose turn it is not
+SURPRISE_BELOW = 5.0  # the card uncovered is not the one that we had there
+PASSED_OVER = 3.0  # a player fingers the stock, then plays its twin from the hand
+
+LANDED_COVERED = 2.0  # a lifted card went onto a pile that we cannot see just now
+LANDED_UNSEEN = 6.5
+DISCARD_COVERED = 3.0  # a turn ended where we could not see
+DISCARD_FORGOTTEN = 4.0
+DISCARD_UNSEEN = 10.0
+
+LEEWAY = 2.0  # a pile under a wild has another of its possible heights
+MISCOUNTED = 4.0  # a stock ends sooner or later than we counted
+SLID = 4.0  # a whole pile is moved
+CLUTTER = 9.5  # a card lies among the piles and is none of them
+STOCK_ELSEWHERE = 1.5  # on joining in mid-round, another of a seat's piles is its stock
+LOST = 12.0  # no story fits, so we take the table as it lies
+EXPECTED_LOSS = 1.5  # the same, after the lens was blocked or a correction

@@ -1,0 +1,191 @@
+"""Follows a Skip-Bo match from deal to deal."""
+
+import math
+from collections import deque
+
+from companion.games.skipbo import Move
+from companion.history import Option, Step
+from companion.history.match import Match
+from companion.referee.interpreter import Pictures, Pile
+from companion.referee.skipbo import opening
+from companion.referee.skipbo.clues import Clues
+from companion.referee.skipbo.moves import THINKING_SECONDS
+from companion.referee.skipbo.scribe import Scribe
+from companion.referee.skipbo.search import Search
+from companion.referee.skipbo.story import Clue, Role, Story
+from companion.referee.skipbo.zones import CENTRE, Zones
+from companion.referee.spots import Change, Spot, Spots
+from companion.sightings import Areas, Look
+
+DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
+JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in mid-round
+LULL_SECONDS = 0.7  # between checks on cards that are in the air
+END_SECONDS = 4.0  # a win stays open to revision this long
+GATHER_SECONDS = 15.0
+
+
+class Interpreter:
+    def __init__(self, match: Match, areas: Areas | None, pictures: Pictures) -> None:
+        self.match, self._given, self._pictures = match, areas, pictures
+        self.spots = Spots()
+        self.zones: Zones | None = None
+        self.search: Search | None = None
+        self._clues: Clues | None = None
+        self._scribe = Scribe(match, self._pictures_of)
+        self._round = match.round_number
+        self._t = self._written = self._lulled = 0.0
+        self._won: float | None = None
+        self._ended = -math.inf  # when the last round was left; its cards are no deal
+        self._crowded = math.inf  # since when there have been more piles than a deal has
+        self._may_join = True
+        self._losses: deque[float] = deque()  # when piles vanished or were turned over
+
+    def see(self, look: Look) -> None:
+        self._t, changes = look.t, self.spots.see(look)
+        if self.search and self._clues:
+            self._clues.see(look)
+            self._follow(self.search, self._clues, changes, look.blind)
+        elif not look.blind and not self.spots.voting and look.t - self._lulled > 0.2:
+            self._lulled = look.t
+            self._await_deal()
+
+    def _follow(self, search: Search, clues: Clues, changes: list[Change], blind: bool) -> None:
+        t = self._t
+        for change in changes:
+            if change.before not in (None, "back") and not change.spot.face_up:
+                self._losses.append(t)
+            search.add(clues.about(change))
+        while self._losses and self._losses[0] < t - GATHER_SECONDS:
+            self._losses.popleft()
+        if self._won is None and self._gathered(search.best):
+            self._give_up(search)
+            return
+        news = bool(changes)
+        if t - self._lulled > LULL_SECONDS and not blind and not self.spots.voting:
+            self._lulled, news = t, True
+            if any(story.lifts or any(o.t < t for o in story.owed.values()) for story in search.stories):
+                search.add(clues.lull(t))
+        if news:
+            tidying_up = sum(loss > t - 4 for loss in self._losses) > 3
+            self._scribe.write(search, t, may_call=not tidying_up)
+            latest = search.best.latest_move()
+            won = search.best.state.over and not (latest and latest.foul and not self.match.state.over)
+            self._won = (self._won or t) if won else None
+            if self._won and t - self._won > END_SECONDS:
+                self._leave_round(may_join=False)
+
+    def _gathered(self, best: Story) -> bool:
+        return len(self._losses) > best.state.players + 1 and not any(
+            s.face_up for s in self.spots.all if s.number in best.roles
+        )
+
+    def _give_up(self, search: Search) -> None:
+        """The cards were gathered though we saw no winner."""
+        search.forget_since(self._losses[0] - 1)
+        self._scribe.write(search, self._t, may_call=False, final=True)
+        if search.best.latest_move() and not search.best.state.over:
+            winners = [
+                Option(name, add=[Step(patch={"winner": seat}, t=self._t)])
+                for seat, name in enumerate(self.match.players)
+            ]
+            nobody = Option("Nobody", add=[Step(patch={"stuck": True}, t=self._t)], settles=True)
+            self.match.ask("The cards have been gathered. Who won that round?", [*winners, nobody], self._t)
+        self._leave_round(may_join=not search.best.state.over)
+
+    def _leave_round(self, may_join: bool) -> None:
+        self.search, self._won, self._ended, self._may_join, self._crowded = None, None, self._t, may_join, math.inf
+        self._losses.clear()
+
+    def _await_deal(self) -> None:
+        if self.match.over:
+            return
+        self.spots.forget_bare()
+        with self.match.reading() as ledger:
+            round_, seated = ledger.rounds[-1], len(ledger.seating["players"])
+            under_way = not round_.state.over and (round_.moves > 0 or any(s.author != "camera" for s in round_.steps))
+            resuming, over = under_way and self._ended == -math.inf, round_.state.over
+            players = round_.state.players if resuming else seated
+        faces = self.spots.face_up
+        self._crowded = min(self._crowded, self._t) if len(faces) >= players else math.inf
+        if len(faces) < players or self._t - max(spot.since for spot in faces) < DEALT_SECONDS:
+            return
+        given = Zones.from_areas(self._given) if self._given and len(self._given.seats) == players else None
+        zones = given or (self._found(faces) if len(faces) == players else None)
+        stocks = opening.dealt_stocks(faces, zones) if zones else None
+        if zones and stocks and not resuming and any(stock.since > self._ended for stock in stocks):
+            if over or under_way:
+                self.match.deal(t=self._t, stock_tops=[stock.shown for stock in stocks])
+            story, clue = self._start(zones)
+            self.search = Search(opening.from_deal(story, stocks, clue))
+        elif self._may_join and not over and (resuming or self._t - self._crowded > JOIN_SECONDS):
+            zones = zones or self.zones or Zones.from_rows(faces, players)
+            if {zones.zone_of(spot) for spot in faces} >= {s for s in range(players) if round_.state.stocks[s].left}:
+                story, clue = self._start(zones)
+                self.search = Search(opening.in_mid_round(story, faces, zones, clue))
+
+    def _found(self, stocks: list[Spot]) -> Zones:
+        zones = Zones.from_stocks(stocks, [spot for spot in self.spots.all if spot.shown == "back"])
+        if self.zones and len(self.zones.rows) == len(stocks):  # seat 0 stays where it was
+            before = self.zones.seat_point(self.zones.rows[0])
+            first = min(range(len(stocks)), key=lambda seat: abs(zones.seat_point(zones.rows[seat]) - before))
+            zones.rows = zones.rows[first:] + zones.rows[:first]
+        return zones
+
+    def _start(self, zones: Zones) -> tuple[Story, Clue]:
+        self.zones, self._clues, self._round = zones, Clues(self.spots, zones), self.match.round_number
+        self._scribe = Scribe(self.match, self._pictures_of)
+        return self._from_match(), self._clues.lull(self._t)
+
+    def _from_match(self) -> Story:
+        with self.match.reading() as ledger:
+            story, self._scribe.written = opening.from_match(ledger.rounds[-1])
+        return story._replace(led=self._t)
+
+    def resume(self) -> None:
+        state = self.match.state
+        if not self.search or not self.zones:
+            if self.match.round_number == self._round and self._ended > -math.inf and not state.over:
+                self._ended, self._may_join = -math.inf, True  # the round had not ended after all
+            return
+        old = self.search.best
+        if state.over or self.match.round_number != self._round or state.players != len(self.zones.rows):
+            unplayed = not old.latest_move()
+            self._leave_round(may_join=unplayed)
+            self._ended = -math.inf if unplayed else self._ended
+            return
+        story, foul = self._from_match(), self._scribe.open_foul()
+        if foul and isinstance(foul.step, Move):
+            story = story.after(foul.step, Clue(foul.serial, foul.t, handled=True))
+        self._scribe.calls = {call: entry for call, entry in self._scribe.calls.items() if entry is foul}
+        story = opening.corrected(story, old, self.spots.all)
+        recounted = {seat for seat, stock in enumerate(state.stocks) if stock.left != old.state.stocks[seat].left}
+        self.search, self._won = Search(story._replace(doubts=story.doubts - self._scribe.answered() - recounted)), None
+
+    def finish(self) -> None:
+        if self.search and self._clues:
+            for change in self.spots.flush(self._t):
+                self.search.add(self._clues.about(change))
+            if self.search.best.lifts:
+                self.search.add(self._clues.lull(self._t + THINKING_SECONDS)._replace(hazy=True))
+            self._scribe.write(self.search, self._t, may_call=False, final=self.search.best.state.over)
+
+    def _pictures_of(self, roles: list[Role]) -> dict[str, bytes]:
+        held = self.search.best.roles if self.search else {}
+        return self._pictures(tuple(spot.point for spot in self.spots.all if held.get(spot.number) in roles))
+
+    def piles(self) -> list[Pile]:
+        roles, names = self.search.best.roles if self.search else {}, self.match.players
+        return [
+            Pile(spot.point, _label(roles[spot.number], names))
+            for spot in self.spots.all
+            if spot.number in roles and spot.shown is not None
+        ]
+
+    def areas(self) -> Areas | None:
+        return self.zones.areas() if self.zones else self._given
+
+
+def _label(role: Role, names: list[str]) -> str:
+    if role.seat == CENTRE:
+        return f"Pile {role.place.pile + 1}"
+    return f"{names[role.seat]}'s {'stock' if role.place.kind == 'stock' else f'discard {role.place.pile + 1}'}"

@@ -1,0 +1,232 @@
+"""The ways in which a card may have got somewhere: who played it, from where, and what went unseen before."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from companion.games.core import WILD, Piece
+from companion.games.skipbo import HAND, PILES, STOCK, Move, Place, Stock, build, discard
+from companion.referee.skipbo import costs
+from companion.referee.skipbo.story import TURN, Clue, Lift, Owed, Role, Story, card_of, is_face, source_of, target_of
+from companion.referee.skipbo.zones import CENTRE
+
+AIR_SECONDS = 3.0  # a card that fits nowhere and is off its pile for longer has gone into the hand
+THINKING_SECONDS = 12.0  # one that fits may be held this long
+LATE_SECONDS = 2.5  # a pile that gave a card has shown it by then
+
+
+class Moves:
+    """Extends stories for one clue. Any that would cost more than `limit` is not worth making."""
+
+    def __init__(self, clue: Clue) -> None:
+        self.clue = clue
+        self.limit = float("inf")
+
+    def players(self, story: Story) -> Iterator[tuple[Story, int]]:
+        """Each seat that may have played: in turn, after turns that ended unseen, or out of turn."""
+        state, arms = story.state, self.clue.arms
+        known = story._replace(hazy=story.hazy - {TURN}) if TURN in story.hazy and not self.clue.hazy else story
+        yield known.plus(arms[state.turn]), state.turn
+        seat, passing = state.next_seat, self._ending(story, state.turn)
+        note = "A turn ends with a discard." if passing == costs.DISCARD_FORGOTTEN else ""
+        for _ in range(state.players):
+            if seat != state.turn:
+                cost = arms[seat] + (1 if TURN in story.hazy else passing)
+                if story.cost + cost < self.limit:
+                    for settled in self.settled(known.plus(cost), state.turn):
+                        if not settled.state.over:
+                            yield settled.adjusted({"turn": seat}, self.clue, note=note), seat
+                if story.cost + arms[seat] + costs.FOUL < self.limit:
+                    yield known.plus(arms[seat]), seat
+                passing += self._ending(story, seat)
+            seat = state.after(seat)
+
+    def _ending(self, story: Story, seat: int) -> float:
+        hidden = any(role.seat == seat and spot in self.clue.busy for spot, role in story.roles.items())
+        if hidden or seat in self.clue.visited:
+            return costs.DISCARD_COVERED
+        return costs.DISCARD_FORGOTTEN if seat == story.state.turn and story.state.built else costs.DISCARD_UNSEEN
+
+    def lifted(self, story: Story, fits: tuple[Piece, ...]) -> Iterator[Lift]:
+        """The cards in the air that may be one of these; the first from each pile, and any if None is among them."""
+        seen = set()
+        for lift in story.lifts:
+            if lift.role not in seen and (lift.card is None or lift.card in fits or None in fits):
+                yield lift
+            seen.add(lift.role)
+
+    def land(self, story: Story, lift: Lift, seat: int, target: Role, card: Piece = None, cost: float = 0) -> Story:
+        """The story in which a lifted card came down."""
+        story, (owner, place), clue = story.without(lift), lift.role, self.clue
+        if place == STOCK:
+            story = self._recounted(story, lift)
+        reveal = card_of(lift.shown) if place == STOCK else None
+        story = story.after(_move(seat, lift.role, lift.card or card, target, reveal), clue, cost)
+        below = story.state.discard_pile(owner, place.pile)
+        if place != STOCK and all(other.role != lift.role for other in story.lifts) and lift.role != target:
+            cards = (*below[:-1], card_of(lift.shown) or (below[-1] if below else None)) if lift.shown else ()
+            if cards != below:
+                story = story.adjusted({"discards": [{"seat": owner, "pile": place.pile + 1, "cards": cards}]}, clue)
+        return story
+
+    def _recounted(self, story: Story, lift: Lift) -> Story:
+        """What the table shows outranks our count: deals are miscounted."""
+        seat = lift.role.seat
+        left = story.state.stocks[seat].left
+        if (lift.shown is None) == (left == 1):
+            return story
+        patch = {"stocks": [{"seat": seat, "count": 1 if lift.shown is None else 2}]}
+        if lift.shown is None:
+            return story.adjusted(patch, self.clue, costs.MISCOUNTED, "That stock ran out sooner than I had counted.")
+        note = "That stock has more cards than I had counted."
+        return story.doubting(seat).adjusted(patch, self.clue, costs.MISCOUNTED, note)
+
+    def unseen_sources(self, story: Story, seat: int, fits: tuple[Piece, ...], target: Role) -> Iterator[Story]:
+        """The card came from one of the side's piles, which has yet to show it."""
+        state = story.state
+        for owner in state.sides[seat]:
+            stock: Stock = state.stocks[owner]
+            tops = [(STOCK, stock.top)] if stock.left and (stock.top or None not in fits) else []
+            tops += [(discard(n), cards[-1]) for n, cards in enumerate(state.discards[owner]) if cards and cards[-1]]
+            for place, top in tops:
+                role = Role(owner, place)
+                if top in fits or top is None:
+                    covered = story.spot_of(role) in self.clue.busy
+                    cost = (costs.SOURCE_COVERED if covered else costs.SOURCE_UNSEEN) + costs.SAME_POSE * (top is None)
+                    if (
+                        story.cost + cost < self.limit
+                        and role != target
+                        and all(lift.role != role for lift in story.lifts)
+                    ):
+                        owing = story.owing(role, Owed(self.clue.when, 0 if covered else cost - costs.SOURCE_COVERED))
+                        yield owing.after(_move(seat, role, top or fits[0], target), self.clue, cost)
+
+    def from_hand(self, story: Story, seat: int, card: Piece, target: Role, cost: float = 0.0) -> Story:
+        cost += costs.IN_THE_AIR * any(lift.doubt > costs.FOUL for lift in story.lifts)
+        stock = Role(seat, STOCK)
+        if card and target.seat == CENTRE and story.top(stock) == card and story.spot_of(stock) in self.clue.fingered:
+            cost += costs.PASSED_OVER * (not story.lifts and not story.owed and not self._just_turned(story, stock))
+        return story.after(_move(seat, Role(seat, HAND), card, target), self.clue, cost)
+
+    @staticmethod
+    def _just_turned(story: Story, stock: Role) -> bool:
+        last = story.last
+        return bool(last and (not isinstance(last.step, Move) or source_of(last.step) == stock))
+
+    def plays(self, story: Story, seat: int, card: Piece, target: Role) -> Iterator[Story]:
+        """A card that was seen to land, from each place that it may have come from."""
+        for lift in self.lifted(story, (card,)):
+            if lift.role != target:
+                yield self.land(story, lift, seat, target, card)
+        if target.seat == CENTRE:
+            yield self.from_hand(story, seat, card, target)
+        else:  # the turn ends, so nothing can stay in the air
+            for settled in self.settled(story, seat):
+                if not settled.state.over:
+                    yield self.from_hand(settled, seat, card, target)
+        if story.cost + costs.FOUL * (target.seat != CENTRE) < self.limit:
+            yield from self.unseen_sources(story, seat, (card,), target)
+
+    def runs(self, story: Story, seat: int, target: Role, hidden: int, card: Piece, spare: float) -> Iterator[Story]:
+        """`hidden` cards built under the hand, then `card`. `spare` is how many there was time for."""
+        if story.cost >= self.limit or story.state.over:
+            return
+        if not hidden:
+            yield from self.plays(story, seat, card, target)
+            return
+        fits = story.state.building_pile(target.place.pile).needs, WILD
+        for lift in self.lifted(story, fits):
+            if lift.role.seat in story.state.sides[seat]:
+                landed = self.land(story, lift, seat, target, cost=costs.HIDDEN)
+                yield from self.runs(landed, seat, target, hidden - 1, card, spare - 1 if spare > 1 else spare)
+        # Only the first card of a packet is a surprise; `spare` then goes below -1 to say that it has been paid for.
+        cost = costs.HIDDEN if spare > 0.5 or spare < -1 else costs.PACKET
+        rest = spare - 1 if spare > 0.5 else -2
+        yield from self.runs(self.from_hand(story, seat, None, target, cost), seat, target, hidden - 1, card, rest)
+        for taken in self.unseen_sources(story.plus(cost), seat, fits, target):
+            yield from self.runs(taken, seat, target, hidden - 1, card, rest)
+
+    def taken_back(self, story: Story, role: Role) -> Iterator[Story]:
+        """The story without its last move, if that put a card on this pile. The card is then in the air."""
+        latest = story.latest_move()
+        if not latest or not isinstance(latest.step, Move) or target_of(latest.step) != role:
+            return
+        move, source = latest.step, source_of(latest.step)
+        cost = (0 if latest.foul else costs.TAKEN_BACK) + self.clue.arms[move.seat] / 4
+        yield self.undone(story, cost)._replace(lifts=self._in_the_air(story, move, source))
+
+    def _in_the_air(self, story: Story, move: Move, source: Role) -> tuple[Lift, ...]:
+        if move.source == HAND or source in story.owed:
+            return story.lifts
+        returning = [lift for lift in story.lifts if lift.role != source]
+        return *returning, Lift(source, move.card, story.top(source), self.clue.when, costs.LOST)
+
+    def undone(self, story: Story, cost: float) -> Story:
+        """The story without its last move; what was learnt since about other piles is kept."""
+        latest = story.latest_move()
+        assert latest and isinstance(latest.step, Move)
+        source = source_of(latest.step)
+        undone = story._replace(
+            cost=story.cost + cost, state=latest.before, last=latest.previous, returned=latest.serial
+        )
+        undone = undone.owing(source, None)
+        since = list(takewhile(lambda entry: entry is not latest, story.entries()))
+        for entry in reversed(since):
+            if (
+                isinstance(entry.step, dict)
+                and entry.step.get("stocks", [{}])[0].get("seat", source.seat) != source.seat
+            ):
+                undone = undone.adjusted(entry.step, self.clue)
+        return undone
+
+    def settled(self, story: Story, seat: int | None = None) -> Iterator[Story]:
+        """The story with each card in the air accounted for: those of one seat's side, or else the overdue ones."""
+        for lift in story.lifts:
+            if (lift.role.seat in story.state.sides[seat]) if seat is not None else self._overdue(story, lift):
+                for fate in self._fates(story, lift):
+                    if fate.cost < self.limit:
+                        yield from self.settled(fate, seat) if not fate.state.over else [fate._replace(lifts=())]
+                return
+        yield story
+
+    def _overdue(self, story: Story, lift: Lift) -> bool:
+        needed = {None, WILD, *(pile.needs for pile in story.state.builds)}
+        patient = lift.card in needed and lift.doubt > costs.FOUL and not self.clue.hazy
+        return self.clue.when - lift.t > (THINKING_SECONDS if patient else AIR_SECONDS)
+
+    def _fates(self, story: Story, lift: Lift) -> Iterator[Story]:
+        """Where a lifted card may have gone without our seeing it land."""
+        state, clue, (owner, place) = story.state, self.clue, lift.role
+        kept = story.without(lift).plus(lift.doubt)
+        if place == STOCK and is_face(lift.shown) and lift.shown != lift.card:  # then we misread one of the two
+            kept = kept.adjusted({"stocks": [{"seat": owner, "top": card_of(lift.shown)}]}, clue)
+        yield kept
+        seat = state.turn if owner in state.sides[state.turn] else owner
+        if place == STOCK and lift.shown is None and state.stocks[owner].left > 1:
+            story = story.doubting(owner).plus(costs.SLID)
+        playing = story if seat == state.turn else story.adjusted({"turn": seat}, clue, self._ending(story, state.turn))
+        empty = [n for n in range(PILES) if not state.building_pile(n).height][:1]
+        for number in [n for n, pile in enumerate(state.builds) if pile.height] + empty:
+            target = Role(CENTRE, build(number))
+            gap = lift.card - state.building_pile(number).needs if isinstance(lift.card, int) else 0
+            hidden = story.spot_of(target) in clue.busy or clue.hazy
+            cost = costs.LANDED_COVERED + 1.5 * gap if hidden else costs.LANDED_UNSEEN * (1 + gap)
+            if gap >= 0 and playing.cost + cost < self.limit:
+                fate = playing.owing(target, Owed(float("inf"), 0)).plus(cost)
+                for _ in range(gap):
+                    fate = fate.after(Move(seat, HAND, None, target.place), clue)
+                yield self.land(fate, lift, seat, target)
+        if story.latest_move() and story.cost + costs.FOUL < self.limit:  # before any play, people are still dealing
+            yield self.land(story, lift, seat, Role(seat, HAND), cost=1 - costs.NO_HAND * (not clue.handled))
+
+    def waited(self, story: Story) -> Iterator[Story]:
+        """Time has passed with the piles in view, and whatever the story was waiting to see has not come."""
+        for role, owed in story.owed.items():
+            if self.clue.when - owed.t > LATE_SECONDS and story.spot_of(role) not in self.clue.busy:
+                story = story.owing(role, Owed(float("inf"), owed.refund)).plus(costs.SOURCE_UNTOUCHED)
+        yield from self.settled(story)
+
+
+def _move(seat: int, source: Role, card: Piece, target: Role, reveal: Piece = None) -> Move:
+    place: Place = target.place
+    onto = None if target.seat in (CENTRE, seat) else target.seat
+    return Move(seat, source.place, card, place, reveal, None if source.seat == seat else source.seat, onto)

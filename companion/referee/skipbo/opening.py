@@ -1,0 +1,100 @@
+"""The first story: from a fresh deal, from a table in mid-round, or from the match after a correction."""
+
+from collections.abc import Sequence
+
+from companion.games import skipbo
+from companion.games.core import WILD, Json
+from companion.games.skipbo import PILES, STOCK, State, build, discard
+from companion.games.skipbo.table import HIGHEST
+from companion.history.rounds import Round
+from companion.referee.skipbo.story import TURN, Clue, Entry, Role, Story, card_of
+from companion.referee.skipbo.zones import CENTRE, Zones
+from companion.referee.spots import Spot
+
+ANY_HEIGHT = (0, HIGHEST)
+APART_WIDTHS = 2.5  # stocks are dealt at least this far apart; cards that lie closer are no deal
+
+
+def dealt_stocks(faces: Sequence[Spot], zones: Zones) -> list[Spot] | None:
+    """Each seat's stock, if all that lies face up is one card at every seat."""
+    by_zone = sorted(
+        ((zone, spot) for spot in faces if (zone := zones.zone_of(spot)) is not None), key=lambda row: row[0]
+    )
+    if [zone for zone, _ in by_zone] != list(range(len(zones.rows))):
+        return None
+    stocks = [spot for _, spot in by_zone]
+    crowded = any(abs(one.at - other.at) < APART_WIDTHS for one in stocks for other in stocks if one is not other)
+    return None if crowded and not zones.given else stocks
+
+
+def from_deal(story: Story, stocks: Sequence[Spot], clue: Clue) -> Story:
+    story = story._replace(roles={spot.number: Role(seat, STOCK) for seat, spot in enumerate(stocks)})
+    tops = [{"seat": seat, "top": spot.shown} for seat, spot in enumerate(stocks)]
+    known = all(stock.top == spot.shown for stock, spot in zip(story.state.stocks, stocks, strict=True))
+    return story if known else story.adjusted({"stocks": tops}, clue)
+
+
+def from_match(round_: Round) -> tuple[Story, list[tuple[Entry, int]]]:
+    """The match's state as a story, with its last move still open to being taken back; and that move's steps."""
+    steps, states = round_.steps, round_.states
+    start = next((n for n in reversed(range(len(steps))) if steps[n].move), len(steps))
+    written: list[tuple[Entry, int]] = []
+    for step, before in zip(steps[start:], states[start:], strict=False):
+        move = skipbo.read_move(step.move, before) if step.move else dict(step.patch or {})
+        if not isinstance(move, skipbo.Move | dict):
+            break
+        entry = Entry(written[-1][0] if written else None, len(written), before, move, step.t or 0.0, 0)
+        written.append((entry, step.id))
+    return Story(0.0, round_.state, {}, written[-1][0] if written else None), written
+
+
+def in_mid_round(story: Story, faces: Sequence[Spot], zones: Zones, clue: Clue) -> Story:
+    """Match the piles in view with those that the state has, and take the rest as they lie."""
+    state, patch = story.state, {"stocks": [], "discards": [], "builds": []}  # type: State, Json
+    for zone in (CENTRE, *range(state.players)):
+        spots = sorted((s for s in faces if zones.zone_of(s) == zone), key=lambda spot: zones.along(zone, spot.base))
+        if zone != CENTRE and spots and state.stocks[zone].left:
+            top = state.stocks[zone].top
+            alike = [spot for spot in spots if spot.shown == top]
+            stock = (alike or spots)[-1]  # most people keep it on their right
+            spots.remove(stock)
+            story = story.placed(stock.number, Role(zone, STOCK))
+            if stock.shown != top:
+                patch["stocks"].append({"seat": zone, "top": stock.shown})
+                story = story.doubting(zone) if top else story
+            if len(alike) != 1 and spots:
+                story = story._replace(guessed=story.guessed | {zone})
+        free = [Role(zone, (build if zone == CENTRE else discard)(n)) for n in range(PILES)]
+        for spot in sorted(spots, key=lambda spot: all(story.top(role) != spot.shown for role in free))[:PILES]:
+            role = min(free, key=lambda role: story.top(role) != spot.shown)
+            free.remove(role)
+            if story.top(role) != spot.shown:
+                story = _lay(story, patch, role, spot)
+            story = story.placed(spot.number, role)
+        for role in free:
+            if story.top(role):
+                story = _lay(story, patch, role, None)
+    changes = {key: fixes for key, fixes in patch.items() if fixes}
+    if not changes:
+        return story
+    return story._replace(hazy=frozenset({TURN})).adjusted(changes, clue, note="I have taken the table as it lies.")
+
+
+def _lay(story: Story, patch: Json, role: Role, spot: Spot | None) -> Story:
+    card, pile = card_of(spot.shown) if spot else None, role.place.pile + 1
+    if role.seat != CENTRE:
+        patch["discards"].append({"seat": role.seat, "pile": pile, "cards": [None, card] if card else []})
+        return story
+    patch["builds"].append({"pile": pile, "height": 1 if card == WILD else card or 0, "top": card})
+    return story._replace(leeway={**story.leeway, role: ANY_HEIGHT}) if card == WILD else story
+
+
+def corrected(story: Story, old: Story, spots: Sequence[Spot]) -> Story:
+    """Where people's word and the camera's differ, the next change there is taken on trust."""
+    story = story._replace(roles=old.roles, guessed=old.guessed, doubts=old.doubts)
+    differing = {
+        old.roles[s.number] for s in spots if s.number in old.roles and story.top(old.roles[s.number]) != s.shown
+    }
+    kept = {role: span for role, span in old.leeway.items() if old.state.builds == story.state.builds}
+    leeway = kept | {role: ANY_HEIGHT for role in differing if role.seat == CENTRE}
+    return story._replace(leeway=leeway, hazy=frozenset(differing | ({TURN} if differing else set())))

@@ -1,0 +1,87 @@
+"""Keeps the likeliest few stories, and the recent past open to clues that come late."""
+
+from collections.abc import Hashable
+from itertools import islice
+
+from companion.referee.skipbo import costs
+from companion.referee.skipbo.explaining import Explainer
+from companion.referee.skipbo.story import Clue, Entry, Story
+
+MOST_STORIES = 20
+RECENT_ENTRIES = 12
+OPEN_CLUES = 40  # a late clue can still take its place among this many
+RIVAL_SECONDS = 30.0  # a story that has not led for this long gives up its place
+
+
+class Search:
+    def __init__(self, story: Story) -> None:
+        self.stories = [story]
+        self._past: list[tuple[Clue, list[Story]]] = []  # each clue, with the stories as they were before it
+
+    @property
+    def best(self) -> Story:
+        return self.stories[0]
+
+    def add(self, clue: Clue) -> None:
+        place = len(self._past)
+        while place and self._past[place - 1][0].when > clue.when and self._past[place - 1][0].spot != clue.spot:
+            place -= 1
+        later = self.rewind(place)
+        for step in (clue, *later):
+            self._past.append((step, self.stories))
+            self.stories = _extended(self.stories, step)
+        del self._past[:-OPEN_CLUES]
+
+    def rewind(self, place: int) -> list[Clue]:
+        later = [clue for clue, _ in self._past[place:]]
+        if later:
+            self.stories = self._past[place][1]
+            del self._past[place:]
+        return later
+
+    def forget_since(self, t: float) -> None:
+        self.rewind(next((n for n, (clue, _) in enumerate(self._past) if clue.when >= t), len(self._past)))
+
+    def margin(self, foul: Entry) -> float:
+        """How much dearer the best story without this foul is."""
+        rivals = (story.cost for story in self.stories if not _tells_of(story, foul))
+        return next(rivals, self.best.cost + costs.WIDTH) - self.best.cost
+
+    def doubts(self) -> frozenset[int]:
+        """The seats whose stock count we would not swear to."""
+        return self.best.doubts.union(*(_disputed(self.best, story) for story in self.stories[1:]))
+
+
+def _tells_of(story: Story, foul: Entry) -> bool:
+    return any(entry.foul and entry.same_foul(foul) for entry in islice(story.entries(), RECENT_ENTRIES))
+
+
+def _disputed(best: Story, rival: Story) -> set[int]:
+    if rival.cost - best.cost >= costs.SURE - 1:
+        return set()
+    stocks = zip(best.state.stocks, rival.state.stocks, strict=True)
+    return {seat for seat, (ours, theirs) in enumerate(stocks) if ours.left != theirs.left}
+
+
+def _extended(stories: list[Story], clue: Clue) -> list[Story]:
+    explainer = Explainer(clue)
+    cheapest: dict[Hashable, Story] = {}
+    for story in stories:
+        if story.cost - costs.SOURCE_UNSEEN > explainer.limit:  # more than any refund
+            break
+        for result in explainer.explain(story):
+            if result.cost < explainer.limit:
+                explainer.limit = min(explainer.limit, result.cost + costs.WIDTH)
+                key = result.key()
+                if key not in cheapest or result.cost < cheapest[key].cost:
+                    cheapest[key] = result
+    ranked = sorted(
+        (story for story in cheapest.values() if story.cost < explainer.limit), key=lambda story: story.cost
+    )
+    if not ranked:
+        return stories
+    best = ranked[0]._replace(led=clue.when)
+    for story in ranked[1:]:
+        if clue.when - story.led > RIVAL_SECONDS:
+            best = best._replace(doubts=best.doubts | _disputed(best, story))
+    return [best, *(story for story in ranked[1:] if clue.when - story.led <= RIVAL_SECONDS)][:MOST_STORIES]

@@ -1,0 +1,190 @@
+"""One possible account of the round so far, and the clues that accounts must explain."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import NamedTuple
+
+from companion.games import skipbo
+from companion.games.core import Foul, Json, Piece
+from companion.games.skipbo import Move, Place, State
+from companion.referee.skipbo import costs
+from companion.referee.skipbo.zones import CENTRE
+from companion.sightings import Value
+
+UNREAD = "unread"  # a card lies there, but we do not trust its reading
+
+
+class Role(NamedTuple):
+    """Which of the game's piles a spot holds."""
+
+    seat: int  # CENTRE for a building pile
+    place: Place
+
+
+TURN = Role(CENTRE, Place("turn"))  # stands among the hazy roles while we do not know whose turn it is
+
+
+class Clue(NamedTuple):
+    """A change at one spot, with what was known around it. With no spot, it only says that time has passed."""
+
+    serial: int
+    when: float  # when the hand left, which orders clues
+    spot: int | None = None
+    shown: Value | None = None
+    before: Value | None = None
+    doubt: float = 0.0  # the cost of disbelieving it
+    moved: bool = False
+    handled: bool = False
+    spare: float = 0.0  # how many more cards there was time to lay
+    zones: Mapping[int, float] = {}
+    along: Mapping[int, float] = {}
+    arms: tuple[float, ...] = ()
+    busy: frozenset[int] = frozenset()  # spots that are covered, or being read
+    fingered: frozenset[int] = frozenset()  # spots touched a moment ago
+    visited: frozenset[int] = frozenset()  # seats where a hand may have started a pile unseen
+    hazy: bool = False  # it happened while we could not see
+
+
+class Entry(NamedTuple):
+    """A move or an adjustment, linked to those before it so that stories share their past."""
+
+    previous: "Entry | None"
+    depth: int
+    before: State
+    step: Move | Json
+    t: float
+    serial: int
+    foul: Foul | None = None
+    note: str = ""
+
+    def same_foul(self, other: "Entry") -> bool:
+        return bool(self.foul and other.foul and (self.serial, self.foul.code) == (other.serial, other.foul.code))
+
+
+class Lift(NamedTuple):
+    """A card seen to leave its pile, and not yet seen to land. The state still has it on the pile."""
+
+    role: Role
+    card: Piece
+    shown: Value | None  # what that left in view
+    t: float
+    doubt: float  # the cost of saying that it never left
+
+
+class Owed(NamedTuple):
+    """A pile that the story has changed, though we have not yet seen it change."""
+
+    t: float
+    refund: float
+
+
+def card_of(shown: Value | None) -> Piece:
+    return None if shown in ("back", UNREAD) else shown
+
+
+def is_face(shown: Value | None) -> bool:
+    return shown not in (None, "back")
+
+
+class Story(NamedTuple):
+    cost: float
+    state: State
+    roles: Mapping[int, Role]
+    last: Entry | None = None
+    lifts: tuple[Lift, ...] = ()
+    owed: Mapping[Role, Owed] = {}
+    leeway: Mapping[Role, tuple[int, int]] = {}  # how much lower or higher a pile under a wild may be
+    hazy: frozenset[Role] = frozenset()  # piles that may not be as the state has them
+    guessed: frozenset[int] = frozenset()  # seats whose stock may be another of their piles
+    doubts: frozenset[int] = frozenset()  # seats whose stock count rests on a guess
+    returned: int = 0  # the serial of the last move that was taken back
+    led: float = 0.0  # when it, or a forebear, was last the best
+
+    def key(self) -> Hashable:
+        """Stories with one key have the same future, so only the cheapest is kept."""
+        latest = self.latest_move()
+        ending = latest and (latest.step, latest.foul is None)
+        return self.state, frozenset(self.roles.items()), self.lifts, frozenset(self.owed), ending
+
+    def plus(self, cost: float) -> "Story":
+        return self._replace(cost=self.cost + cost) if cost else self
+
+    def entries(self) -> Iterator[Entry]:
+        entry = self.last
+        while entry:
+            yield entry
+            entry = entry.previous
+
+    def latest_move(self) -> Entry | None:
+        entry = self.last
+        while entry and not isinstance(entry.step, Move):
+            entry = entry.previous
+        return entry
+
+    def spot_of(self, role: Role) -> int | None:
+        return next((spot for spot, held in self.roles.items() if held == role), None)
+
+    def placed(self, spot: int, role: Role | None) -> "Story":
+        if self.roles.get(spot) == role:
+            return self
+        roles = {other: held for other, held in self.roles.items() if other != spot and held != role}
+        return self._replace(roles={**roles, spot: role} if role else roles)
+
+    def owing(self, role: Role, owed: Owed | None) -> "Story":
+        rest = {other: debt for other, debt in self.owed.items() if other != role}
+        return self._replace(owed={**rest, role: owed} if owed else rest)
+
+    def without(self, lift: Lift) -> "Story":
+        return self._replace(lifts=tuple(other for other in self.lifts if other is not lift))
+
+    def doubting(self, seat: int) -> "Story":
+        return self._replace(doubts=self.doubts | {seat})
+
+    def _added(self, step: Move | Json, state: State, clue: Clue, cost: float, foul: Foul | None, note: str) -> "Story":
+        entry = Entry(
+            self.last, self.last.depth + 1 if self.last else 0, self.state, step, clue.when, clue.serial, foul, note
+        )
+        return self._replace(cost=self.cost + cost, state=state, last=entry)
+
+    def adjusted(self, patch: Json, clue: Clue, cost: float = 0.0, note: str = "") -> "Story":
+        return self._added(patch, skipbo.adjust(self.state, patch), clue, cost, None, note)
+
+    def after(self, move: Move, clue: Clue, cost: float = 0.0) -> "Story":
+        """The story with this move made. A foul is made too, at a price: the card does lie there."""
+        foul, latest = skipbo.check(self.state, move), self.latest_move()
+        if foul:
+            cost += costs.FOUL + costs.NO_HAND * (not clue.handled) + costs.LOST * clue.hazy
+        if latest and latest.foul:
+            cost += costs.JUMP_STANDS if is_jump(latest) else costs.STANDS
+        return self._added(move, skipbo.let_stand(self.state, move), clue, cost, foul, "")
+
+    def top(self, role: Role) -> Value | None:
+        """What the story expects to see on a pile."""
+        lifted = [lift for lift in self.lifts if lift.role == role]
+        if lifted:
+            return lifted[-1].shown
+        if role.place.kind == "stock":
+            stock = self.state.stocks[role.seat]
+            return (stock.top or "back") if stock.left else None
+        if role.place.kind == "discard":
+            cards = self.state.discard_pile(role.seat, role.place.pile)
+            return (cards[-1] or UNREAD) if cards else None
+        pile = self.state.building_pile(role.place.pile)
+        return (pile.top or UNREAD) if pile.height else None
+
+
+def is_jump(entry: Entry) -> bool:
+    """Whether a foul looks just like a packet of cards laid in one touch."""
+    move = entry.step
+    if not (
+        isinstance(move, Move) and entry.foul and entry.foul.code == "out_of_sequence" and isinstance(move.card, int)
+    ):
+        return False
+    return 0 < move.card - entry.before.building_pile(move.target.pile).needs < skipbo.table.HAND_SIZE
+
+
+def source_of(move: Move) -> Role:
+    return Role(move.giver, move.source)
+
+
+def target_of(move: Move) -> Role:
+    return Role(CENTRE if move.target.kind == "build" else move.taker, move.target)

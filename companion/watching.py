@@ -1,0 +1,197 @@
+"""One camera at work: frames go through vision to the referee, and the page can ask what it sees."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.games.core import Json
+from companion.history.match import Match
+from companion.images import Picture
+from companion.referee.referee import Referee
+from companion.sightings import Areas, Look, Point, Polygon, Sighting
+from companion.vision import views
+from companion.vision.advice import advice
+from companion.vision.deck import Deck
+from companion.vision.eyes import Eyes
+from companion.vision.models import load_models
+from companion.vision.sources import Frame, Source
+from companion.vision.table_file import TableFile
+
+ADVICE_SECONDS = 3.0
+BEFORE_SECONDS = 2.5  # how far back the "before" picture of a call looks
+PIECE_MM = {"card": 57.0, "tile": 27.0}  # only for the size written in a layout that we found
+BLOCKED = "I cannot see the table: is something in front of the lens?"
+log = logging.getLogger(__name__)
+
+
+def check_table(table: TableFile, match: Match) -> None:
+    if len(table.seats) != len(match.players):
+        raise BadInput(f"The table layout has {len(table.seats)} seats, but {len(match.players)} are playing.")
+
+
+class Watcher:
+    """With no match it only shows the picture and gives advice, for aiming the camera."""
+
+    def __init__(
+        self, source: Source, match: Match | None, table: TableFile | None = None, deck: Path | None = None
+    ) -> None:
+        load_models()  # so that a missing file is reported now, and not from the thread
+        self.source, self.match = source, match
+        self.error: str | None = None
+        self.on_look: Callable[[Look, Areas | None], None] = lambda look, areas: None
+        self._kind = match.game.piece if match else "card"
+        self._table, self._eyes = (
+            table,
+            Eyes(self._kind, deck=Deck.load(deck, match.game.name if match else None) if deck else None),
+        )
+        self._referee: Referee | None = None
+        self._album = views.Album()
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._stopping = threading.Event()
+        self._frame: Frame | None = None
+        self._advice: list[str] = []
+        self._advised, self._blind_since, self._finished = -math.inf, math.inf, False
+
+    @property
+    def running(self) -> bool:
+        return bool(self._thread and self._thread.is_alive())
+
+    def start(self) -> None:
+        self._thread = threading.Thread(target=self._run_reporting, name="watcher", daemon=True)
+        self._thread.start()
+
+    def stop(self, close: bool = True) -> None:
+        self._stopping.set()
+        if close:
+            self.source.close()
+        if self._thread and self._thread is not threading.current_thread():
+            self._thread.join()
+
+    def run(self) -> None:
+        arrived = time.monotonic()
+        for frame in self.source:
+            if self._stopping.is_set():
+                return
+            with self._lock:
+                if frame:
+                    arrived = time.monotonic()
+                    self._see(frame)
+                elif self._referee and self._frame:
+                    self._referee.see(Look(self._frame.t + time.monotonic() - arrived, blind=True))
+        self.finish()
+
+    def finish(self) -> None:
+        with self._lock:
+            if self._referee and not self._finished:
+                self._referee.finish()
+            self._finished = True
+
+    def _run_reporting(self) -> None:
+        try:
+            self.run()
+        except BadInput as error:
+            self.error = str(error)
+        except Exception as error:  # the page must say that the referee has stopped, whatever the cause
+            log.exception("The referee stopped")
+            self.error = f"The referee stopped on an error ({error}). The match is saved: choose the camera again."
+
+    def _see(self, frame: Frame) -> None:
+        eyes = self._eyes
+        if self._table and not self._frame:
+            eyes.table = self._table.scaled_to(frame.image.shape[1], frame.image.shape[0])
+        self._frame = frame
+        look = eyes.see(frame.image, frame.t)
+        self._blind_since = min(self._blind_since, frame.t) if look.blind else math.inf
+        if look.sightings:
+            self._album.update(frame.t, [piece.cutting for piece in eyes.pieces])
+        if self.match and eyes.map:
+            if not self._referee:
+                self._referee = Referee(self.match, eyes.areas, self._pictures)
+                look = replace(look, sightings=self._all_that_lies())
+            self.on_look(look, eyes.areas)
+            self._referee.see(look)
+
+    def _all_that_lies(self) -> tuple[Sighting, ...]:
+        table = self._eyes.map
+        assert table
+        readings = [piece.reading for piece in self._eyes.pieces]
+        return tuple(Sighting(table.place(r.middle), r.value, r.confidence, table.angle(r)) for r in readings)
+
+    def _pictures(self, places: tuple[Point, ...]) -> dict[str, bytes]:
+        table = self._eyes.map
+        if not (places and table and self._frame):
+            return {}
+        pixels = table.pixels(places)
+        width = table.piece_width(pixels.mean(0).tolist())
+        return self._album.before_and_after(self._frame.image, pixels, width, self._frame.t - BEFORE_SECONDS)
+
+    def _in_play(self) -> list[tuple[views.Cutting, str]]:
+        """The pieces that the referee counts as piles. Any other may be in somebody's hand."""
+        table = self._eyes.map
+        if not (self._referee and table):
+            return []
+        piles = self._referee.interpreter.piles()
+        placed = [(table.place(piece.reading.middle), piece) for piece in self._eyes.pieces]
+        return [(piece.cutting, pile.label) for at, piece in placed for pile in piles if math.dist(at, pile.at) < 0.35]
+
+    def status(self) -> Json:
+        with self._lock:
+            frame = self._frame
+            if frame and frame.t - self._advised > ADVICE_SECONDS:
+                clear = [piece.reading for piece in self._eyes.pieces if not piece.due]
+                blocked = frame.t - self._blind_since > 1
+                self._advised, self._advice = frame.t, [BLOCKED] if blocked else advice(frame.image, clear, self._kind)
+            progress, finished = self.source.progress, self._finished
+            return {"camera": self.source.status, "advice": self._advice, "progress": progress, "finished": finished}
+
+    def picture(self) -> Picture | None:
+        return self._frame.image if self._frame else None
+
+    def preview_jpeg(self) -> bytes | None:
+        """Sharp only while no match is watched, since after that people hold cards."""
+        with self._lock:
+            frame, cuttings = self._frame, [cutting for cutting, _ in self._in_play()]
+        if not frame:
+            return None
+        return views.frosted(frame.image, cuttings) if self.match else views.jpeg(frame.image, views.VIEW_WIDTH)
+
+    def view_jpeg(self) -> bytes | None:
+        with self._lock:
+            frame, cuttings = self._frame, [cutting for cutting, _ in self._in_play()]
+        return views.piles_only(frame.image, cuttings) if frame else None
+
+    def piles(self) -> list[Json]:
+        with self._lock:
+            return [
+                {"corners": cutting.reading.corners.round().tolist(), "value": cutting.reading.value, "label": label}
+                for cutting, label in self._in_play()
+            ]
+
+    def table(self) -> TableFile | None:
+        """The layout in the present picture's pixels."""
+        with self._lock:
+            table, areas = self._eyes.map, self._referee.interpreter.areas() if self._referee else None
+            if not (table and areas and self._frame):
+                return self._eyes.table or self._table
+            height, width = self._frame.image.shape[:2]
+
+            def pixels(polygon: Polygon) -> Polygon:
+                return tuple((round(x), round(y)) for x, y in table.pixels(polygon).tolist())
+
+            (left, top), (right, bottom) = (table.place((width * share, height * share)) for share in (0.25, 0.75))
+            rectangle = ((left, top), (right, top), (right, bottom), (left, bottom))
+            size = round((right - left) * PIECE_MM[self._kind]), round((bottom - top) * PIECE_MM[self._kind])
+            centre = pixels(areas.centre) if areas.centre else None
+            return TableFile(pixels(rectangle), size, centre, tuple(map(pixels, areas.seats)), (width, height))
+
+    def set_table(self, table: TableFile | None) -> None:
+        """Use another layout from now on, or with None find it again. The referee goes on from the match."""
+        with self._lock:
+            self._table, self._frame, self._referee = table, None, None
+            self._eyes = Eyes(self._kind, deck=self._eyes.deck)
