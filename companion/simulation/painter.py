@@ -15,7 +15,7 @@ from companion.images import Picture
 from companion.sightings import Point, Value
 from companion.simulation.script import CLUTTER, Piece, Script, Spot
 
-CARD_STYLE, TILE_STYLE, WOOD = 10, 21, 17  # seeds of a deck, a set of tiles and a table that are pleasant to watch
+CARD_STYLE, TILE_STYLE, WOOD = 10, 21, 8  # seeds of a deck, a set of tiles and a table that are pleasant to watch
 HAND_MM = 50.0  # arms are drawn in proportion to a card this wide
 ARM_LENGTH = 10.0  # hand widths: enough to reach across the largest table
 CLUTTER_MM = 85.0

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from companion import catalog
 from companion.history.match import Match
 from companion.history.store import Store
+from companion.referee.referee import Referee
 from companion.sightings import Areas, Look
 from companion.simulation.eye import areas_of, looks_of
 from companion.simulation.script import Json, Script
@@ -19,10 +20,10 @@ def match_for(store: Store, truth: Json) -> Match:
 
 
 def follow(match: Match, looks: Iterable[Look], areas: Areas | None) -> None:
-    interpreter = match.game.load_interpreter()(match, areas, lambda places: {})
+    referee = Referee(match, areas)
     for look in looks:
-        interpreter.see(look)
-    interpreter.finish()
+        referee.see(look)
+    referee.finish()
 
 
 def simulated(game: str, seed: int) -> Script:

@@ -1,0 +1,224 @@
+"""Weighs accounts of a round against its clues: legal plays, fouls, misreadings, take-backs and unseen sets."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from companion.games import breakers
+from companion.games.breakers import Move, State
+from companion.games.breakers.sets import HIGHEST, Tiles
+from companion.games.core import WILD, Foul, Json
+from companion.referee.breakers.clues import Clue
+
+# Costs are log odds against.
+FOUL = 4.5
+STANDS = 1.0  # on top, for a foul that stays
+UNWATCHED_FOUL = 3.5  # nobody is accused of it: the order of play is not known
+PASS = 0.25
+LEAD_BEFORE_SWEEP = 1.0
+OTHER_OPENER = 2.0
+UNSEEN_SET = 3.0
+MISREAD = 2.5  # on top of the support for what was read, for a value that no reading gave
+UPSIDE_DOWN = 0.5  # likewise, for a 6 and a 9
+PLAY_AFTER_THE_END = 2.5
+MISCOUNTED = 8.0
+FIRM = 5.0  # support below which a tile does not count towards a fifth copy
+WIDEST, FURTHEST = 14, 10.0  # accounts kept, and how much worse than the best they may be
+VALUES = (*range(1, HIGHEST + 1), WILD)
+
+
+class Fate(Enum):
+    PLAYED = "played"
+    TAKEN_BACK = "taken back"
+    OPEN = "open"  # a foul or an unfinished set, on which the table has not ruled
+    STRAY = "stray"
+
+
+class Entry(NamedTuple):
+    """One step of an account."""
+
+    t: float
+    move: Move | None = None
+    patch: Json | None = None
+    standing: bool = False
+
+
+class Verdict(NamedTuple):
+    clue: Clue
+    fate: Fate
+    move: Move
+    before: State  # with the turn at this player, if passes could bring it there
+    foul: Foul | None = None
+    entries: tuple[Entry, ...] = ()
+    assumed: str = ""  # for the players; {name} is the player's
+
+
+class Account(NamedTuple):
+    state: State
+    cost: float = 0.0
+    verdicts: tuple[Verdict, ...] = ()
+    top: Clue | None = None  # the set to beat
+    any_opener: bool = False  # whose turn it is rests on nothing that we saw
+    guessed: bool = False  # the counts do
+    shaky: frozenset[object] = frozenset()  # values of which some copy was not read firmly
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for verdict in self.verdicts for entry in verdict.entries]
+
+
+class Accounts:
+    """A beam search that starts again only from the first clue that changed."""
+
+    def __init__(self, start: Account) -> None:
+        self._clues: list[Clue] = []
+        self._beams = [[start]]
+
+    def weigh(self, clues: Sequence[Clue]) -> list[Account]:
+        """The likeliest first."""
+        same = 0
+        while same < min(len(clues), len(self._clues)) and clues[same] == self._clues[same]:
+            same += 1
+        if self._clues[same:] or clues[same:]:
+            same = max(0, same - 2)  # a lay's fate depends on what comes after it
+        del self._beams[same + 1 :]
+        for n in range(same, len(clues)):
+            last = all(later.stray < 0 for later in clues[n + 1 :])
+            self._beams.append(_best([new for old in self._beams[-1] for new in _explain(old, clues[n], last)]))
+        self._clues = list(clues)
+        return self._beams[-1]
+
+
+def _best(accounts: list[Account]) -> list[Account]:
+    kept: dict[object, Account] = {}
+    accounts.sort(key=lambda account: account.cost)
+    for account in accounts:
+        if len(kept) < WIDEST and account.cost < accounts[0].cost + FURTHEST:
+            state = account.state
+            kept.setdefault((state.turn, state.left, state.holder, state.readings, account.verdicts[-1].fate), account)
+    return list(kept.values())
+
+
+def _explain(old: Account, clue: Clue, last: bool) -> Iterator[Account]:
+    stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
+    if old.state.over:  # losers show what they have left
+        yield _with(
+            old, stray, min(clue.stray, PLAY_AFTER_THE_END * bool(breakers.readings(clue.tiles, old.state.rules)))
+        )
+        return
+    yield _with(old, stray, clue.stray)
+    for seat, cost in enumerate(clue.seats):
+        for ready, lead_in in _turns_to(old, seat, clue):
+            for tiles, misread in _readings(ready.state, seat, clue):
+                attempt = ready._replace(cost=ready.cost + cost + misread)
+                yield from _fates(old, attempt, lead_in, Move(seat, tiles), clue, last)
+
+
+class _LeadIn(NamedTuple):
+    entries: tuple[Entry, ...] = ()
+    assumed: str = ""
+
+
+def _turns_to(old: Account, seat: int, clue: Clue) -> Iterator[tuple[Account, _LeadIn]]:
+    """Ways for the turn to have come to this seat. Where it cannot, the lay is out of turn."""
+    state, top = old.state, old.top
+    swept = top.removed is not None and top.removed < clue.t if top else clue.alone
+    if top and clue.adds_to == top.lay and seat == state.holder:
+        yield old, _LeadIn()
+        return
+    after, passes = passing(state, None if swept else seat, clue.t)
+    cost = 0 if swept else PASS * len(passes) + LEAD_BEFORE_SWEEP * (seat == state.holder)
+    yield old._replace(state=after, cost=old.cost + cost), _LeadIn(passes)
+    if after.turn == seat:
+        return
+    turn: Json = {"turn": seat}
+    if old.any_opener:
+        lead_in = _LeadIn((*passes, Entry(clue.t, patch=turn)), "I took it to be {name}'s lead.")
+        yield old._replace(state=breakers.adjust(after, turn), cost=old.cost + OTHER_OPENER), lead_in
+    elif clue.after_gap and state.left[seat] > (size := len(state.to_beat) or 1):
+        after, passes = passing(state, seat, clue.t)
+        unseen = Move(seat, (None,) * size)
+        after, more = passing(breakers.let_stand(breakers.adjust(after, turn), unseen), None, clue.t)
+        lead_in = _LeadIn(
+            (*passes, Entry(clue.t, unseen), *more), "I took it that {name} won a trick that I could not see."
+        )
+        yield old._replace(state=after, cost=old.cost + UNSEEN_SET, guessed=True), lead_in
+
+
+def passing(state: State, seat: int | None, t: float) -> tuple[State, tuple[Entry, ...]]:
+    """Silent passes, until it is this seat's turn or the trick is over."""
+    passes = []
+    while state.holder is not None and state.turn != seat and not state.over:
+        passes.append(Entry(t, Move(state.turn)))
+        state = breakers.let_stand(state, Move(state.turn))
+    return state, tuple(passes)
+
+
+def _readings(state: State, seat: int, clue: Clue) -> Iterator[tuple[Tiles, float]]:
+    """The tiles as they were read; and if that is a foul, the smallest misreading that would make it none."""
+    yield clue.tiles, 0.0
+    foul = breakers.check(state, Move(seat, clue.tiles))
+    if not foul or foul.code == "out_of_turn" or not clue.still:
+        return
+    mended = []
+    for n, ((read, firmness), *others) in enumerate(clue.support):
+        for value in VALUES if firmness < FOUL + STANDS else ():
+            surprise = UPSIDE_DOWN if {read, value} == {6, 9} else MISREAD
+            cost = max(0.5, firmness - dict(others).get(value, -surprise))
+            tiles = (*clue.tiles[:n], value, *clue.tiles[n + 1 :])
+            if cost < FOUL + STANDS and not breakers.check(state, Move(seat, tiles)):
+                mended.append((tiles, cost))
+    if mended:
+        yield min(mended, key=lambda reading: reading[1])
+
+
+def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clue, last: bool) -> Iterator[Account]:
+    foul = breakers.check(ready.state, move)
+    cost, assumed = ready.cost - old.cost, lead_in.assumed
+    if foul:
+        cost += UNWATCHED_FOUL if clue.unwatched else FOUL if clue.finished or clue.still else 0
+    excused = bool(foul) and (
+        clue.unwatched or (foul is not None and foul.code == "impossible" and _doubtful(old, move))
+    )
+    verdict = Verdict(clue, Fate.OPEN, move, ready.state, None if excused else foul)
+    if clue.removed is not None:
+        taken_back = clue.taken_back + (0 if foul else clue.second_thoughts)
+        yield _with(old, verdict._replace(fate=Fate.TAKEN_BACK), cost + taken_back)
+    elif foul and last:
+        yield _with(old, verdict, cost)
+        return
+    if move.tiles != clue.tiles:
+        assumed = "I took {name}'s set to be " + ", ".join(map(str, move.tiles)) + ": one tile was hard to read."
+    entries = (*lead_in.entries, Entry(clue.t, move, standing=bool(foul)))
+    weak = {read[0][0] for read in clue.support if read[0][1] < FIRM}
+    played = _with(
+        old, verdict._replace(fate=Fate.PLAYED, entries=entries, assumed=assumed), cost + clue.swept
+    )._replace(
+        state=breakers.let_stand(ready.state, move),
+        top=clue,
+        any_opener=clue.unwatched and bool(foul),
+        guessed=ready.guessed or clue.guess or len(move.tiles) > ready.state.left[move.seat],
+        shaky=old.shaky | weak,
+    )
+    yield played._replace(cost=played.cost + STANDS * bool(foul))
+    if played.state.over and not last:
+        yield _miscounted(played, clue)
+
+
+def _doubtful(account: Account, move: Move) -> bool:
+    return account.guessed or any(tile in account.shaky for tile in move.tiles)
+
+
+def _miscounted(out: Account, clue: Clue) -> Account:
+    """Play goes on after a player should have been out, so they had more tiles than we thought."""
+    verdict = out.verdicts[-1]
+    left = [count + (seat == verdict.move.seat) for seat, count in enumerate(verdict.before.left)]
+    *lead_in, laid = verdict.entries
+    entries = (*lead_in, Entry(clue.t, patch={"left": left}), laid)
+    verdict = verdict._replace(entries=entries, assumed="Play went on, so I took it that {name} still has a tile.")
+    state = breakers.let_stand(verdict.before._replace(left=tuple(left)), verdict.move)
+    return out._replace(state=state, cost=out.cost + MISCOUNTED, verdicts=(*out.verdicts[:-1], verdict), guessed=True)
+
+
+def _with(account: Account, verdict: Verdict, cost: float) -> Account:
+    return account._replace(cost=account.cost + cost, verdicts=(*account.verdicts, verdict))

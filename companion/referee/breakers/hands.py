@@ -1,0 +1,46 @@
+"""Where fingertips have been lately."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from companion.sightings import Look
+
+REMEMBER_SECONDS = 20.0
+ABOUT_SECONDS = 3.0  # a change may be read this long after the hand that made it has gone
+STROKE_SECONDS = 0.9  # for a hand to come in from the picture's edge, or to leave
+STROKE_WIDTHS = 4.0  # a shorter path shows no direction
+ARM_WIDTHS = 14.0  # about how far it is from the middle of the table to the picture's edge
+
+
+class Hands:
+    def __init__(self) -> None:
+        self.last_seen = -math.inf
+        self._trail: deque[tuple[float, list[complex]]] = deque()
+
+    def see(self, look: Look) -> None:
+        self._trail.append((look.t, [complex(*tip) for tip in look.hands]))
+        self.last_seen = look.t if look.hands or look.blind else self.last_seen
+        while self._trail[0][0] < look.t - REMEMBER_SECONDS:
+            self._trail.popleft()
+
+    def were_about(self, t: float, covered_at: float) -> bool:
+        return t - max(self.last_seen, covered_at) < ABOUT_SECONDS
+
+    def came_near(self, spots: Sequence[complex], widths: float, start: float, end: float) -> bool:
+        return any(abs(tip - spot) < widths for tips in self._during(start, end) for tip in tips for spot in spots)
+
+    def stayed(self, start: float, end: float) -> bool:
+        """Whether some hand was in the picture for all this time."""
+        return all(self._during(start, end))
+
+    def arm_at(self, spot: complex, t: float) -> complex | None:
+        """Where the only hand that was here then came from or went to, for when vision could not tell."""
+        alone = [tips[0] for tips in self._during(t - STROKE_SECONDS, t + STROKE_SECONDS) if len(tips) == 1]
+        far = max(alone, key=lambda tip: abs(tip - spot), default=spot) - spot
+        if abs(far) < STROKE_WIDTHS or min(abs(tip - spot) for tip in alone) > STROKE_WIDTHS:
+            return None
+        return spot + far * max(1, ARM_WIDTHS / abs(far))
+
+    def _during(self, start: float, end: float) -> Iterator[list[complex]]:
+        return (tips for t, tips in self._trail if start <= t <= end)

@@ -1,0 +1,191 @@
+"""Follows a match of Breakers by camera, round after round."""
+
+import math
+from collections.abc import Sequence
+
+from companion.games import breakers
+from companion.games.breakers.table import TILES
+from companion.games.core import WILD
+from companion.history import Match
+from companion.referee.breakers.accounts import Account, Accounts, Entry, Fate, passing
+from companion.referee.breakers.clues import Spell, clues_of
+from companion.referee.breakers.hands import Hands
+from companion.referee.breakers.lays import Lay, Lays
+from companion.referee.breakers.seats import Seats
+from companion.referee.breakers.telling import CLOSE_COST, Teller
+from companion.referee.breakers.tiles import Tiles
+from companion.referee.interpreter import Pictures, Pile
+from companion.sightings import Areas, Look
+
+THINK_SECONDS = 0.1
+BUSY_SECONDS = 8.0  # after the last change, for which time alone can alter a verdict
+SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
+SILENCE_COST = 5.0  # against an account in which it has not
+SHUFFLED_BACKS = 30  # freshly moved face-down tiles: more than any trick
+POOL_BACKS = 10  # beyond those that nobody takes: the tiles are not dealt yet
+DEAL_SECONDS = 15.0  # of an empty table, in which tiles can be shuffled and taken out of sight
+LAST_SET_TILES = 6  # after a guess, a player whom we count this few may well be out
+
+
+class Interpreter:
+    def __init__(self, match: Match, areas: Areas | None, pictures: Pictures) -> None:
+        self._match, self._pictures, self._given = match, pictures, areas
+        self._hands = Hands()
+        self._tiles = Tiles(self._hands)
+        self._lays = Lays(self._tiles, match.state.rules)
+        self._seats = Seats(match.state.players, areas)
+        self._spells: list[Spell] = []
+        self._t = self._thought = self._faces_seen = -math.inf
+        self._blind_since: float | None = None
+        self._shown: list[Lay] = []
+        self._take_stock()
+        self._ignore_what_lies = bool(match.steps)  # tiles on the table are in the counts already
+
+    def see(self, look: Look) -> None:
+        self._t = t = look.t
+        if look.blind and self._blind_since is None:
+            self._blind_since = t
+        elif not look.blind and self._blind_since is not None:
+            self._spells.append(Spell(self._blind_since, t))
+            self._blind_since, self._ignore_what_lies = None, False
+        self._hands.see(look)
+        for tile in self._tiles.see(look):
+            self._lays.add(tile, t)
+        due = THINK_SECONDS if t - self._tiles.changed < BUSY_SECONDS else 1.0
+        if not look.blind and (self._tiles.changed == t or t - self._thought >= due):
+            self._think(ended=False)
+
+    def resume(self) -> None:
+        match = self._match
+        overruled = any(match.status_of(call.event) != call.status for call in self._teller.calls.values())
+        answered = any(match.status_of(question) == "answered" for question, _ in self._teller.questions.values())
+        if overruled or answered or self._record != self._read_record():
+            self._go_on_from_the_match()
+
+    def finish(self) -> None:
+        if self._t > -math.inf:
+            self._t += BUSY_SECONDS
+            for tile in self._tiles.settle(self._t):
+                self._lays.add(tile, self._t)
+            self._think(ended=True)
+
+    def piles(self) -> list[Pile]:
+        tiles = [tile for lay in self._shown for tile in lay.lying]
+        return [Pile((tile.at.real, tile.at.imag), "wild" if tile.value == WILD else str(tile.value)) for tile in tiles]
+
+    def areas(self) -> Areas | None:
+        return self._seats.areas()
+
+    def _take_stock(self) -> None:
+        """Start a new account from the match as it stands. Lays so far are no part of it."""
+        match = self._match
+        if self._seats.players != match.state.players:
+            self._seats = Seats(match.state.players, self._given)
+        self._done = {lay.number for lay in self._lays.all}
+        self._accounts = Accounts(Account(match.state, any_opener=match.round_number == 1 or bool(match.steps)))
+        self._teller = Teller(match, self._lay_pictures)
+        self._unplayed, self._gathered, self._pool, self._pictured = not match.steps, False, 0, match.state.over
+        self._undealt = TILES - sum(breakers.start(match.setup).left)
+        self._record = self._read_record()
+
+    def _read_record(self) -> object:
+        return self._match.round_number, self._match.setup, [step.id for step in self._match.steps]
+
+    def _go_on_from_the_match(self) -> None:
+        match, calls, unchanged = self._match, self._teller.calls, self._record == self._read_record()
+        for lay in self._lays.all:
+            call = calls.get(lay.number)
+            status = call and call.status == "open" and match.status_of(call.event)
+            if call and status == "dismissed" and unchanged and lay.lying:  # no foul, so we misread it
+                self._teller.add_unread(call.seat, len(lay.tiles), lay.landed)
+            elif call and status == "open":
+                match.close_foul(call.event, "withdrawn", self._t)
+        self._take_stock()
+
+    def _think(self, ended: bool) -> None:
+        t = self._thought = self._t
+        self._lays.review(t)
+        lays = [lay for lay in self._lays.all if lay.number not in self._done and not lay.is_copy]
+        if any(lay.lying and not lay.is_copy for lay in self._lays.all):
+            self._faces_seen = t
+        if self._ignore_what_lies:
+            lays = [lay for lay in lays if not lay.unwatched]
+        if self._unplayed or self._gathered:
+            lays = self._after_the_deal(lays)
+        if not self._gathered:
+            self._referee(lays, ended)
+        elif not self._match.over:
+            self._await_the_deal(lays)
+
+    def _after_the_deal(self, lays: list[Lay]) -> list[Lay]:
+        """Tiles that are turned up while the pool is still on the table are drawn for the lead, or being shuffled."""
+        for n, lay in enumerate(lays):
+            is_set = breakers.readings(lay.values, self._match.state.rules)
+            dealt = lay.among_backs < self._undealt + POOL_BACKS
+            if (dealt and (is_set or not self._gathered)) or (is_set and len(lay.tiles) > 1 and lay.handled):
+                return lays[n:]
+        return []
+
+    def _await_the_deal(self, lays: Sequence[Lay]) -> None:
+        backs = len(self._tiles.backs())
+        self._pool = max(self._pool, backs)
+        taken = self._pool >= SHUFFLED_BACKS and backs < self._pool / 2 and self._t - self._faces_seen > 1
+        led = next((lay for lay in lays if lay.handled and lay.lying and self._t - lay.landed > 1), None)
+        if taken or led:
+            self._match.deal(t=self._t)
+            self._lays.all = [lay for lay in self._lays.all if lay.lying]
+            self._take_stock()
+            self._done -= {lay.number for lay in lays if led and lay.landed >= led.landed}
+            self._ignore_what_lies = False
+
+    def _referee(self, lays: list[Lay], ended: bool) -> None:
+        t, teller = self._t, self._teller
+        self._seats.learn(lays)
+        accounts = self._accounts.weigh(clues_of(lays, self._lays, self._seats, self._spells, t))
+        shuffling = self._tiles.stirred(t) >= SHUFFLED_BACKS + self._undealt // 2 and not self._tiles.lying
+        shuffling &= bool(accounts[0].entries) or not self._unplayed
+        silent = ended or shuffling or t - self._tiles.changed > SILENCE_SECONDS
+        best, rivals = _choose(accounts, silent)
+        entries, unsure = _closing(best, silent, shuffling, t)
+        teller.write(entries, unsure or bool(rivals), t)
+        teller.call_fouls(best, t)
+        teller.note_assumptions(best, t)
+        teller.ask(best, rivals, t)
+        state = self._match.state
+        teller.warn_of_counts(state, t)
+        in_play = {v.clue.lay for v in best.verdicts if v.fate is Fate.PLAYED or v.clue.lay in teller.calls}
+        self._shown = [lay for lay in lays if lay.number in in_play]
+        if state.over and not self._pictured and self._shown:
+            self._match.picture_round_end(self._lay_pictures(self._shown[-1].number))
+        self._pictured, self._record = state.over, self._read_record()
+        if state.over and (shuffling or t - self._faces_seen > DEAL_SECONDS):
+            self._seats.remember(self._shown)
+            self._gathered, self._done, self._shown = True, {lay.number for lay in self._lays.all}, []
+
+    def _lay_pictures(self, number: int) -> dict[str, bytes]:
+        tiles = [tile for lay in self._lays.all if lay.number == number for tile in lay.tiles]
+        return self._pictures(tuple((tile.at.real, tile.at.imag) for tile in tiles))
+
+
+def _choose(accounts: Sequence[Account], silent: bool) -> tuple[Account, list[Account]]:
+    """The likeliest account, and those nearly as likely that count the hands differently."""
+
+    def cost(account: Account) -> float:
+        return account.cost + SILENCE_COST * (silent and not account.state.over)
+
+    best, *others = sorted(accounts, key=cost)
+    close = [other for other in others if cost(other) - cost(best) < CLOSE_COST and other.state.left != best.state.left]
+    return best, [other for other in close if other.state.over or not best.state.over]
+
+
+def _closing(best: Account, silent: bool, shuffling: bool, t: float) -> tuple[list[Entry], bool]:
+    """The account's entries, with what has happened since its last set; and whether the counts are a guess."""
+    state, entries = best.state, best.entries
+    if state.over:
+        return entries, best.guessed
+    last = next((v.move.seat for v in reversed(best.verdicts) if v.fate is Fate.PLAYED), state.holder)
+    if last is not None and (shuffling or (silent and best.guessed and state.left[last] <= LAST_SET_TILES)):
+        return [*entries, Entry(t, patch={"winner": last})], True
+    if best.top and best.top.removed is not None:
+        entries += passing(state, None, best.top.removed)[1]
+    return entries, best.guessed

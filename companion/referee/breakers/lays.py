@@ -1,0 +1,200 @@
+"""Groups tiles into lays: what one player put down as one set, at once or tile by tile."""
+
+import cmath
+import math
+from collections import Counter
+from dataclasses import dataclass
+from itertools import count
+
+from companion.games.breakers import readings
+from companion.games.breakers.sets import Switches, Tiles
+from companion.referee.breakers import tiles as tracking
+from companion.referee.breakers.tiles import Tile, is_pushed
+
+TOUCHING_WIDTHS = 1.45  # between the middles of neighbours in a row
+LOOSE_WIDTHS = 2.6  # and with a gap, or an unread tile, between them
+IN_LINE_WIDTHS = 0.6
+ONE_TOUCH_SECONDS = 0.6
+NEXT_TILE_SECONDS = 3.2  # the longest usual pause within a set that is laid tile by tile
+OTHER_ARM_DEGREES = 55.0
+CARRY_SECONDS = 4.0  # from picking tiles up to putting them down elsewhere
+HEAP_SECONDS = 5.0  # from picking tiles up to their showing on the heap
+HEAP_WIDTHS = 2.5
+HANDLED_WIDTHS = 3.0
+MENDED_SECONDS = 2.0  # after which the rest of a set is known to have stayed
+_numbers = count()
+
+
+@dataclass(eq=False)
+class Lay:
+    tiles: list[Tile]
+    number: int
+    among_backs: int  # face-down tiles that had just been moved when it landed
+    alone: bool  # no other set lay on the table
+    beside: "Lay | None" = None  # the finished set that it was added to
+    arm: complex | None = None
+    handled: bool = False
+    removed: float | None = None
+    carried: bool = False  # it lies elsewhere now, still face up
+    is_copy: bool = False  # and this is it, in its new place
+    heaped: bool = False  # face-down tiles were put down as it went
+    towards_heap: bool = False
+
+    @property
+    def values(self) -> Tiles:
+        return tuple(tile.value for tile in self.tiles)
+
+    @property
+    def at(self) -> complex:
+        return sum(tile.at for tile in self.tiles) / len(self.tiles)
+
+    @property
+    def times(self) -> list[float]:
+        """Of the touches that laid it."""
+        return [tile.landed for tile in self.tiles if tile.touched] or [min(tile.landed for tile in self.tiles)]
+
+    @property
+    def landed(self) -> float:
+        return max(self.times)
+
+    @property
+    def in_pieces(self) -> bool:
+        return self.landed - min(self.times) > ONE_TOUCH_SECONDS
+
+    @property
+    def unwatched(self) -> bool:
+        return all(tile.unwatched for tile in self.tiles)
+
+    @property
+    def lying(self) -> list[Tile]:
+        return [tile for tile in self.tiles if tile.gone is None]
+
+
+class Lays:
+    def __init__(self, tracked: tracking.Tiles, rules: Switches) -> None:
+        self.tracked, self.hands, self.rules = tracked, tracked.hands, rules
+        self.all: list[Lay] = []
+
+    def add(self, tile: Tile, t: float) -> None:
+        joined = [lay for lay in self.all if self._joins(tile, lay)]
+        if not joined:
+            beside = next((lay for lay in self.all[-1:] if _touches(tile, lay, TOUCHING_WIDTHS)), None)
+            alone = not any(lay.lying and not lay.is_copy for lay in self.all)
+            self.all.append(Lay([tile], next(_numbers), self.tracked.stirred(t), alone, beside))
+            joined = self.all[-1:]
+        else:
+            joined[0].tiles.append(tile)
+        lay = joined[0]
+        for other in joined[1:]:
+            self._merge(lay, other)
+        earlier = lay.beside if lay.beside in self.all else None
+        if earlier and not _other_arm(tile, earlier) and readings(earlier.values + lay.values, self.rules):
+            self._merge(earlier, lay)  # it was only a slow hand
+        self.all.sort(key=lambda lay: min(lay.times))
+
+    def review(self, t: float) -> None:
+        """Bring up to date what is known of each lay's coming and going."""
+        for lay in list(self.all):
+            if t - max(tile.seen for tile in lay.tiles) < CARRY_SECONDS:
+                self._review_landing(lay)
+        self.all = [lay for lay in self.all if lay.tiles]
+        for lay in self.all:
+            self._review_leaving(lay, t)
+
+    def _merge(self, lay: Lay, other: Lay) -> None:
+        lay.tiles += other.tiles
+        self.all.remove(other)
+
+    def _joins(self, tile: Tile, lay: Lay) -> bool:
+        if not _touches(tile, lay, LOOSE_WIDTHS):
+            return False
+        touching, pause = _touches(tile, lay, TOUCHING_WIDTHS), min(abs(tile.landed - t) for t in lay.times)
+        if lay.is_copy or (tile.touched and _other_arm(tile, lay) and pause > ONE_TOUCH_SECONDS):
+            return lay.is_copy and touching
+        if not touching:
+            if tile.unwatched or not tile.touched:
+                return not tile.unwatched and abs(tile.seen - max(t.seen for t in lay.tiles)) < ONE_TOUCH_SECONDS
+            return pause < ONE_TOUCH_SECONDS
+        if not tile.touched or not any(other.touched for other in lay.tiles) or pause < NEXT_TILE_SECONDS:
+            return True
+        # Tiles that form no set yet, or from which one was taken, are still being worked on.
+        return len(lay.lying) < len(lay.tiles) or not readings(lay.values, self.rules)
+
+    def _review_landing(self, lay: Lay) -> None:
+        gone = [tile for other in self.all for tile in other.tiles if tile.gone is not None]
+        for new in lay.lying:  # a pushed tile's old place may be seen bare only after its new one
+            if old := next((old for old in gone if old.seen < new.seen and is_pushed(old, new)), None):
+                self.tracked.merge(old, new)
+                lay.tiles.remove(new)
+        if not lay.tiles:
+            return
+        arms = [tile.arm for tile in sorted(lay.tiles, key=lambda tile: tile.landed) if tile.arm is not None]
+        lay.arm = arms[len(arms) // 2] if arms else self.hands.arm_at(lay.at, lay.landed)
+        spots = [tile.at for tile in lay.tiles]
+        near = self.hands.came_near(spots, HANDLED_WIDTHS, lay.landed - NEXT_TILE_SECONDS, lay.landed)
+        lay.handled |= near or any(tile.touched for tile in lay.tiles)
+        self._review_carrying(lay)
+
+    def _review_carrying(self, lay: Lay) -> None:
+        """Tiles that a hand picked up and put down again without leaving the picture are no new play."""
+        sources = [
+            other
+            for other in self.all
+            if other is not lay
+            and other.removed is not None
+            and -ONE_TOUCH_SECONDS < lay.landed - other.removed < CARRY_SECONDS
+            and self.hands.stayed(other.removed, lay.landed - ONE_TOUCH_SECONDS)
+        ]
+        picked_up = Counter(value for other in sources for value in other.values)
+        on_a_heap = any(o.is_copy and o is not lay and _near(lay, o, HEAP_WIDTHS) and not _is_row(o) for o in self.all)
+        lay.is_copy = not lay.unwatched and (on_a_heap or Counter(lay.values) <= picked_up)
+        for other in sources if lay.is_copy else []:
+            other.carried = True
+
+    def _review_leaving(self, lay: Lay, t: float) -> None:
+        gone, lying = [tile.gone for tile in lay.tiles if tile.gone is not None], lay.lying
+        if not gone:
+            lay.removed = None
+            return
+        went = sorted(gone)[len(gone) // 2]
+        if t - went < HEAP_SECONDS + 1:
+            self._review_heap(lay, went)
+        settled = t - max(gone) > MENDED_SECONDS and not any(tile.covered for tile in lying)
+        swept = lay.heaped or any(
+            o is not lay and o.removed and abs(o.removed - went) < MENDED_SECONDS for o in self.all
+        )
+        if lying and settled and not swept and all(min(other.times) < went or other is lay for other in self.all):
+            lay.tiles, lay.removed = lying, None  # the player mended their set
+        elif not lying or (settled and len(gone) >= len(lying)):
+            lay.removed = went
+
+    def _review_heap(self, lay: Lay, went: float) -> None:
+        def by_the_same_hand(when: float) -> bool:
+            return -ONE_TOUCH_SECONDS < when - went < HEAP_SECONDS and self.hands.stayed(went, when - 1.5)
+
+        lay.heaped = any(tile.turned_over for tile in lay.tiles) or any(map(by_the_same_hand, self.tracked.back_moves))
+        lay.towards_heap = self.hands.came_near(self.tracked.backs(), HEAP_WIDTHS, went, went + MENDED_SECONDS)
+
+
+def _touches(tile: Tile, lay: Lay, widths: float) -> bool:
+    """Whether it lies next to a tile of this lay, in line with it."""
+    for other in lay.lying:
+        step = tile.at - other.at
+        aside = min(abs((step * cmath.rect(1, -math.radians(t.angle))).real) for t in (tile, other))
+        if abs(step) < 1.2 or (abs(step) < widths and aside < IN_LINE_WIDTHS):
+            return True
+    return False
+
+
+def _near(one: Lay, other: Lay, widths: float) -> bool:
+    return any(abs(a.at - b.at) < widths for a in one.tiles for b in other.lying)
+
+
+def _is_row(lay: Lay) -> bool:
+    return all(abs((tile.angle - lay.tiles[0].angle + 90) % 180 - 90) < 20 for tile in lay.tiles)
+
+
+def _other_arm(tile: Tile, lay: Lay) -> bool:
+    if tile.arm is None or lay.arm is None:
+        return False
+    return abs(cmath.phase((tile.arm - lay.at) * (lay.arm - lay.at).conjugate())) > math.radians(OTHER_ARM_DEGREES)

@@ -1,0 +1,103 @@
+"""Whose a lay is: by where the arm came from, where the tiles lie and which way they face."""
+
+import cmath
+import math
+from collections import deque
+from collections.abc import Iterable, Sequence
+
+from companion.referee.breakers.lays import Lay
+from companion.referee.layouts import seatings
+from companion.sightings import Areas, Polygon
+
+# Costs are log odds against a seat.
+ARM_DEGREES, ARM_COST = 17.0, 7.0  # the usual error of an arm's direction, and the most that it can cost
+FACING_DEGREES, FACING_COST = 20.0, 1.5
+SIDE_DEGREES = 30.0
+SIDE_COSTS = (0.5, 3.5)  # at a table that lays in the middle, and at one where each lays before themselves
+OWN_SIDE_SHARE = 0.8
+OFF_CENTRE_WIDTHS = 1.5  # a set nearer the middle than this is on nobody's side
+UNUSUAL_SEATING_COST = 1.0
+REMEMBERED_LAYS = 80
+TABLE_WIDTHS = 12.0  # from the middle to the far end of a found area
+
+
+class Seats:
+    def __init__(self, players: int, areas: Areas | None) -> None:
+        self.players = players
+        self.given = areas if areas and len(areas.seats) == players else None
+        self.middle, self.directions = 0j, seatings("breakers", players)[0]
+        self._side_cost = SIDE_COSTS[0]
+        self._earlier: deque[tuple[complex, complex]] = deque(maxlen=REMEMBERED_LAYS)  # places and arms
+        self._learnt: list[tuple[complex, complex]] = []
+        if self.given:
+            corners = [point for area in self.given.seats for point in area]
+            self.middle = complex(*((min(axis) + max(axis)) / 2 for axis in zip(*corners, strict=True)))
+            self.directions = tuple(_unit(_centroid(area) - self.middle) for area in self.given.seats)
+
+    def remember(self, lays: Iterable[Lay]) -> None:
+        """Lays that are done with still show where people sit."""
+        self._earlier.extend(_reaches(lays))
+
+    def learn(self, lays: Iterable[Lay]) -> None:
+        reaches = [*self._earlier, *_reaches(lays)]
+        if not reaches or reaches == self._learnt:
+            return
+        self._learnt = reaches
+        if not self.given:
+            self.middle = sum(at for at, _ in reaches) / len(reaches)
+            self._choose_seating([arm - self.middle for _, arm in reaches])
+        own = sum(_degrees(at - self.middle, arm - self.middle) < 1.5 * SIDE_DEGREES for at, arm in reaches)
+        self._side_cost = SIDE_COSTS[own >= OWN_SIDE_SHARE * (len(reaches) + 1)]
+
+    def costs(self, lay: Lay) -> tuple[float, ...]:
+        """For each seat; the likeliest costs nothing."""
+        offset, facing = lay.at - self.middle, cmath.rect(1, math.radians(lay.tiles[0].angle))
+        costs = []
+        for direction in self.directions:
+            askew = min(_degrees(facing, direction), _degrees(-facing, direction))
+            cost = _cost(askew, FACING_DEGREES, FACING_COST)
+            if abs(offset) > OFF_CENTRE_WIDTHS:
+                cost += _cost(_degrees(offset, direction), SIDE_DEGREES, self._side_cost)
+            costs.append(cost * (1 if lay.arm is None else 0.5) + self._arm_cost(lay.arm, direction))
+        return tuple(round(2 * (cost - min(costs))) / 2 for cost in costs)
+
+    def of_arm(self, arm: complex) -> int:
+        return min(range(self.players), key=lambda seat: _degrees(arm - self.middle, self.directions[seat]))
+
+    def areas(self) -> Areas | None:
+        if self.given or not self._learnt:
+            return self.given
+        wedge = (0.1, cmath.rect(1, -math.pi / 5), cmath.rect(1, math.pi / 5))
+        corners = [[self.middle + TABLE_WIDTHS * direction * turn for turn in wedge] for direction in self.directions]
+        return Areas(tuple(tuple((point.real, point.imag) for point in area) for area in corners))
+
+    def _arm_cost(self, arm: complex | None, direction: complex) -> float:
+        return 0.0 if arm is None else _cost(_degrees(arm - self.middle, direction), ARM_DEGREES, ARM_COST)
+
+    def _choose_seating(self, arms: Sequence[complex]) -> None:
+        def misfit(choice: tuple[int, Sequence[complex]]) -> float:
+            rank, directions = choice
+            errors = (min(_degrees(arm, direction) for direction in directions) for arm in arms)
+            return rank * UNUSUAL_SEATING_COST + sum(_cost(error, ARM_DEGREES, ARM_COST) for error in errors)
+
+        self.directions = min(enumerate(seatings("breakers", self.players)), key=misfit)[1]
+
+
+def _reaches(lays: Iterable[Lay]) -> list[tuple[complex, complex]]:
+    return [(lay.at, lay.arm) for lay in lays if lay.arm is not None and not lay.is_copy]
+
+
+def _cost(degrees: float, usual: float, most: float) -> float:
+    return min(most, (degrees / usual) ** 2 / 2)
+
+
+def _degrees(one: complex, other: complex) -> float:
+    return abs(math.degrees(cmath.phase(one * other.conjugate())))
+
+
+def _unit(direction: complex) -> complex:
+    return direction / abs(direction) if direction else 1j
+
+
+def _centroid(area: Polygon) -> complex:
+    return sum(complex(*point) for point in area) / len(area)

@@ -1,0 +1,158 @@
+"""Writes the likeliest account to the match, and tells the players of fouls, assumptions and doubts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+from companion.games import breakers
+from companion.games.breakers.sets import in_order
+from companion.history import Match, Option, Step
+from companion.referee.breakers.accounts import VALUES, Account, Entry, Fate, Verdict
+
+CLOSE_COST = 2.0  # a rival account this near the best leaves the counts in doubt
+ASK_AFTER_LAYS = 2  # later play settles most doubts by itself
+CLOSED_AS = {Fate.PLAYED: "stood", Fate.TAKEN_BACK: "taken_back"}
+LayPictures = Callable[[int], dict[str, bytes]]
+
+
+@dataclass
+class _Call:
+    event: int
+    seat: int
+    code: str
+    size: int
+    status: str = "open"
+
+
+class Teller:
+    """One lives for as long as people leave the account alone."""
+
+    def __init__(self, match: Match, pictures: LayPictures) -> None:
+        self.match, self.pictures = match, pictures
+        self.calls: dict[int, _Call] = {}  # by lay
+        self.questions: dict[int, tuple[int, Sequence[int]]] = {}  # by lay: the question, and the steps that it names
+        self._written: list[Entry] = []
+        self._ids: list[int] = []
+        self._noted: set[int] = set()
+        self._was_unsure = self._unsure = bool(match.report()["unsure"]) and bool(match.steps)
+        self._counted: int | None = None  # the question asked with "count before you gather"
+
+    def write(self, entries: list[Entry], unsure: bool, t: float) -> None:
+        same, unsure = _shared(self._written, entries), unsure or self._was_unsure
+        if same == len(entries) == len(self._written) and unsure == self._unsure:
+            return
+        retracted = self._ids[same:]
+        for lay, (question, steps) in list(self.questions.items()):
+            if set(steps) & set(retracted):
+                self.match.withdraw(question, t)
+                self.questions[lay] = question, ()
+        added = self.match.revise(retracted, [_step(entry) for entry in entries[same:]], unsure)
+        self._written, self._ids, self._unsure = self._written[:same] + entries[same:], self._ids[:same] + added, unsure
+
+    def add_unread(self, seat: int, size: int, t: float) -> None:
+        """A set that counts, though we cannot say what it is."""
+        self.match.revise(add=[Step(breakers.Move(seat, (None,) * size), t=t)])
+
+    def call_fouls(self, account: Account, t: float) -> None:
+        verdicts = {verdict.clue.lay: verdict for verdict in account.verdicts}
+        for lay, call in list(self.calls.items()):
+            verdict = verdicts.get(lay)
+            if verdict and verdict.foul and (verdict.move.seat, verdict.foul.code) == (call.seat, call.code):
+                self._close(call, CLOSED_AS.get(verdict.fate, call.status), t)
+            elif verdict is None or verdict.clue.still:
+                mended = verdict is not None and len(verdict.move.tiles) < call.size
+                self._close(call, "taken_back" if mended else "withdrawn", t)
+                del self.calls[lay]
+        for verdict in account.verdicts[-ASK_AFTER_LAYS - 1 :]:
+            lay, foul = verdict.clue.lay, verdict.foul
+            if foul and lay not in self.calls and verdict.fate is not Fate.TAKEN_BACK and _is_ripe(verdict):
+                event = self.match.call_foul(verdict.move, foul, t, self.pictures(lay))
+                self.calls[lay] = _Call(event, verdict.move.seat, foul.code, len(verdict.move.tiles))
+
+    def _close(self, call: _Call, status: str, t: float) -> None:
+        if status != call.status:
+            self.match.close_foul(call.event, status, t)
+            call.status = status
+
+    def note_assumptions(self, account: Account, t: float) -> None:
+        for verdict in account.verdicts:
+            if verdict.assumed and verdict.clue.finished and verdict.clue.lay not in self._noted:
+                self._noted.add(verdict.clue.lay)
+                self.match.note(verdict.assumed.format(name=self.match.players[verdict.move.seat]), t)
+
+    def ask(self, best: Account, rivals: Sequence[Account], t: float) -> None:
+        """One question for each lay on which a close rival disagrees, withdrawn if the table settles it."""
+        doubts = {}
+        for rival in reversed(rivals):
+            pairs = zip(best.verdicts, rival.verdicts, strict=True)
+            if differing := [(n, *pair) for n, pair in enumerate(pairs) if _counts(pair[0]) != _counts(pair[1])]:
+                doubts[differing[0][1].clue.lay] = rival, *differing[0]
+        for lay, (question, steps) in list(self.questions.items()):
+            if steps and lay not in doubts:
+                self.match.withdraw(question, t)
+                self.questions[lay] = question, ()
+        for lay, (rival, n, ours, theirs) in doubts.items():
+            if lay not in self.questions and (best.state.over or n + ASK_AFTER_LAYS < len(best.verdicts)):
+                self._ask(best, rival, ours, theirs, len(doubts) == 1 and not best.guessed, t)
+
+    def _ask(self, best: Account, rival: Account, ours: Verdict, theirs: Verdict, settles: bool, t: float) -> None:
+        written, wanted = best.entries, rival.entries
+        if not written:
+            return
+        start = min(_shared(written, wanted), len(written) - 1)
+        tail = min(_shared(written[::-1], wanted[::-1]), len(written) - start - 1, len(wanted) - start)
+        retract, add = self._ids[start : len(written) - tail], wanted[start : len(wanted) - tail]
+        options = [
+            Option(self._label(ours), settles=settles),
+            Option(self._label(theirs), retract, [_step(entry) for entry in add], settles),
+        ]
+        tiles = ", ".join("wild" if tile == "W" else str(tile) for tile in in_order(ours.move.tiles))
+        question = self.match.ask(f"Who played {tiles}?", options, t, self.pictures(ours.clue.lay))
+        self.questions[ours.clue.lay] = question, retract
+
+    def _label(self, verdict: Verdict) -> str:
+        return self.match.players[verdict.move.seat] if verdict.fate is Fate.PLAYED else "Nobody, or it was taken back"
+
+    def warn_of_counts(self, state: breakers.State, t: float) -> None:
+        """When a round is won on guessed counts, there is one chance to check them."""
+        wanted = state.over and bool(state.winners) and self._unsure
+        if wanted and self._counted is None:
+            counts = ", ".join(f"{name} {left}" for name, left in zip(self.match.players, state.left, strict=True))
+            text = f"Count before you gather. Are these the tiles left: {counts}?"
+            self._counted = self.match.ask(text, [Option("Yes", settles=True), Option("No, we will fix the tally")], t)
+        elif not wanted and self._counted is not None:
+            self.match.withdraw(self._counted, t)
+            self._counted = None
+
+
+def _is_ripe(verdict: Verdict) -> bool:
+    """A set is judged once it is finished; sooner if more tiles are unlikely to be on their way."""
+    clue, state = verdict.clue, verdict.before
+    if clue.finished or not clue.still or clue.in_pieces:
+        return clue.finished
+    assert verdict.foul
+    if verdict.foul.code == "too_low":
+        return len(clue.tiles) > 1
+    return len(clue.tiles) > 1 and len(clue.tiles) >= len(state.to_beat) and not _could_grow(verdict)
+
+
+def _could_grow(verdict: Verdict) -> bool:
+    state, move = verdict.before._replace(turn=verdict.move.seat), verdict.move
+    if state.holder is None and verdict.foul and verdict.foul.code == "not_a_set":
+        return True  # a lead may be of any length
+    more = (tiles for count in (1, 2) for tiles in combinations_with_replacement(VALUES, count))
+    return any(not breakers.check(state, move._replace(tiles=move.tiles + tiles)) for tiles in more)
+
+
+def _counts(verdict: Verdict) -> int | None:
+    return verdict.move.seat if verdict.fate is Fate.PLAYED else None
+
+
+def _shared(one: Sequence[Entry], other: Sequence[Entry]) -> int:
+    """How many entries at the start say the same, whenever they say it happened."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((n for n, (a, b) in pairs if a[1:] != b[1:]), min(len(one), len(other)))
+
+
+def _step(entry: Entry) -> Step:
+    return Step(entry.move, entry.patch, entry.t, entry.standing)

@@ -1,0 +1,180 @@
+"""Follows each tile from its landing until it leaves, by readings that bear each other out."""
+
+import math
+from collections import Counter, deque
+from dataclasses import dataclass, field
+
+from companion.referee.breakers.hands import Hands
+from companion.sightings import Look, Sighting, Value
+
+SAME_PLACE_WIDTHS = 0.55  # tiles in a row lie one width apart
+VOTE_SECONDS = 0.3  # how long to wait for a further reading
+NUDGE_WIDTHS = 2.5  # a tile that leaves one place and is found this near, at the same time, was only pushed
+NUDGE_SECONDS = 1.5
+OPENING_SECONDS = 1.0  # whatever is sighted this soon after the lens comes clear was laid unwatched
+FURTHER_READINGS = 0.6  # their weight: readings of one picture tend to make the same mistake
+SUREST_READING = 4.0  # in log odds; no model is as sure as it says
+STIR_SECONDS = 20.0  # for which face-down tiles count as freshly moved
+
+
+@dataclass(eq=False)
+class Tile:
+    """A tile that lay face up."""
+
+    at: complex
+    angle: float
+    seen: float
+    landed: float
+    touched: bool  # `landed` is when fingers left it, and not just when it was first seen
+    arm: complex | None
+    unwatched: bool
+    votes: list[tuple[Value, float]] = field(default_factory=list)
+    gone: float | None = None
+    taker: complex | None = None  # the arm that took it
+    turned_over: bool = False
+    covered: bool = False
+
+    @property
+    def support(self) -> dict[Value, float]:
+        """Log odds for each value that it was read as, the likeliest first."""
+        weights: dict[Value, list[float]] = {}
+        for value, confidence in self.votes:
+            weights.setdefault(value, []).append(min(SUREST_READING, -math.log(1.001 - confidence)))
+        odds = {v: max(each) + FURTHER_READINGS * (sum(each) - max(each)) for v, each in weights.items()}
+        return dict(sorted(odds.items(), key=lambda entry: (-len(weights[entry[0]]), -entry[1])))
+
+    @property
+    def value(self) -> Value:
+        return next(iter(self.support))
+
+
+@dataclass(eq=False)
+class _Place:
+    at: complex
+    tile: Tile | None = None
+    back_since: float | None = None
+    readings: list[Sighting] = field(default_factory=list)
+    first_read: float = 0.0
+    last_read: float = 0.0
+    covered_at: float = -math.inf
+
+
+class Tiles:
+    def __init__(self, hands: Hands) -> None:
+        self.hands = hands
+        self.back_moves: deque[float] = deque(maxlen=400)  # when face-down tiles were put down or handled
+        self.clear_since: float | None = None  # None: the lens is blocked, or nothing has been seen yet
+        self.changed = -math.inf
+        self._places: list[_Place] = []
+        self._left: deque[Tile] = deque(maxlen=64)
+
+    @property
+    def lying(self) -> list[Tile]:
+        return [place.tile for place in self._places if place.tile]
+
+    def backs(self, since: float = -math.inf) -> list[complex]:
+        return [place.at for place in self._places if place.back_since is not None and place.back_since > since]
+
+    def stirred(self, t: float) -> int:
+        return len(self.backs(t - STIR_SECONDS))
+
+    def being_read(self) -> list[complex]:
+        return [place.at for place in self._places if place.readings]
+
+    def see(self, look: Look) -> list[Tile]:
+        """Gives the tiles that are new."""
+        if look.blind:
+            self.clear_since = None
+            return []
+        if self.clear_since is None:
+            self.clear_since = look.t
+        covered = {self._place_at(complex(*point)) for point in look.covered}
+        for place in self._places:
+            place.covered_at = look.t if place in covered else place.covered_at
+            if place.tile:
+                place.tile.covered = place in covered
+        for sighting in look.sightings:
+            self._note(sighting, look.t)
+        return self.settle(look.t)
+
+    def settle(self, t: float) -> list[Tile]:
+        due = [place for place in self._places if place.readings and _is_due(place, t)]
+        if not due:
+            return []
+        self.changed = t
+        arrived = [tile for place in due if (tile := self._count(place))]
+        arrived = [tile for tile in arrived if not self._was_pushed(tile)]
+        self._places = [place for place in self._places if place.tile or place.readings or place.back_since is not None]
+        return arrived
+
+    def _place_at(self, at: complex) -> _Place | None:
+        nearest = min(self._places, key=lambda place: abs(place.at - at), default=None)
+        return nearest if nearest and abs(nearest.at - at) < SAME_PLACE_WIDTHS else None
+
+    def _note(self, sighting: Sighting, t: float) -> None:
+        place = self._place_at(complex(*sighting.at))
+        if place is None:
+            self._places.append(place := _Place(complex(*sighting.at)))
+        if place.readings and place.readings[0].value is None and not sighting.again:
+            place.readings = []  # bare, and in the same moment taken by a tile that slid there
+        if not place.readings:
+            place.first_read = t
+        place.readings.append(sighting)
+        place.last_read = t
+
+    def _count(self, place: _Place) -> Tile | None:
+        readings, place.readings, old = place.readings, [], place.tile
+        first, when = readings[0], readings[0].touched_at or place.first_read
+        tally = Counter[Value | None]()
+        for reading in readings:
+            tally[reading.value] += 100 + round(50 * reading.confidence)
+        shown = tally.most_common(1)[0][0]
+        votes = [(r.value, r.confidence) for r in readings if r.value is not None and r.value != "back"]
+        agreed = sum(reading.value == shown for reading in readings) > 1
+        unwatched = self.clear_since is None or place.first_read - self.clear_since < OPENING_SECONDS
+        handled = unwatched or first.touch > 0 or self.hands.were_about(place.first_read, place.covered_at)
+        if old and not (handled and shown != old.value and (agreed or (shown is None and len(readings) == 1))):
+            old.votes += votes if first.moved or first.again or shown != old.value else []
+            old.at = place.at = complex(*first.at)
+            return None
+        if old:
+            old.gone, old.taker, old.turned_over, old.covered = when, _arm(first), shown == "back", False
+            self._left.append(old)
+        if shown == "back":
+            self.back_moves.append(when)
+            place.back_since = when if first.moved or place.back_since is None else place.back_since
+        else:
+            place.back_since = None
+        place.at, place.tile = complex(*first.at), None
+        if shown not in (None, "back"):
+            touched = first.touched_at is not None
+            place.tile = Tile(place.at, first.angle, place.first_read, when, touched, _arm(first), unwatched, votes)
+        return place.tile
+
+    def _was_pushed(self, new: Tile) -> bool:
+        """If a tile that has just gone is this one, it takes the new one's place."""
+        same = [old for old in self._left if is_pushed(old, new)]
+        if not same:
+            return False
+        self.merge(min(same, key=lambda old: abs(old.at - new.at)), new)
+        return True
+
+    def merge(self, old: Tile, new: Tile) -> None:
+        for place in self._places:
+            place.tile = old if place.tile is new else place.tile
+        old.at, old.angle, old.gone, old.taker, old.turned_over = new.at, new.angle, None, None, False
+
+
+def is_pushed(old: Tile, new: Tile) -> bool:
+    if old.gone is None or new.unwatched or old.value != new.value:
+        return False
+    return abs(old.at - new.at) < NUDGE_WIDTHS and abs(old.gone - new.landed) < NUDGE_SECONDS
+
+
+def _is_due(place: _Place, t: float) -> bool:
+    values = [reading.value for reading in place.readings]
+    return len(set(values)) < len(values) or len(values) > 2 or t - place.last_read > VOTE_SECONDS
+
+
+def _arm(sighting: Sighting) -> complex | None:
+    return complex(*sighting.arm) if sighting.arm else None
