@@ -47,7 +47,7 @@ class _Connection(HTTPConnection):
             except OSError:  # the usual case is a browser that has not accepted our certificate yet
                 return False
             self._greeted = True
-        return bool(super().communicate())
+        return bool(super().communicate())  # type: ignore[no-untyped-call]
 
 
 class _Gateway(wsgi.Gateway_10):
@@ -78,7 +78,7 @@ class _Server(wsgi.Server):
 
 
 class Listener:
-    """Listens from the moment it is made until `close()`."""
+    """Holds its port from the moment it is made, and answers from `start()` until `close()`."""
 
     def __init__(self, app: WSGIApplication, host: str, port: int, certificate: Path | None = None) -> None:
         server = _Server((host, port), app, THREADS, request_queue_size=THREADS, timeout=SILENT_SECONDS)
@@ -95,8 +95,11 @@ class Listener:
         self.port = int(server.bind_addr[1])
         self._server = server
         self._thread = threading.Thread(target=server.serve, name=f"port {self.port}", daemon=True)
+
+    def start(self) -> None:
         self._thread.start()
 
     def close(self) -> None:
         self._server.stop()
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()

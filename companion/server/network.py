@@ -8,6 +8,7 @@ import socket
 import threading
 import time
 from pathlib import Path
+from typing import Any
 from wsgiref.types import WSGIApplication
 
 import ifaddr
@@ -44,6 +45,7 @@ def own_name() -> str | None:
 class HomeNetwork:
     def __init__(self, folder: Path, interface: str = EVERY_INTERFACE) -> None:
         self.name = own_name()
+        self.preferred_port = 0
         self._folder, self._interface = folder, interface
         self._lock = threading.Lock()
         self._listener: Listener | None = None
@@ -57,7 +59,7 @@ class HomeNetwork:
         listener = self._listener
         return listener.port if listener else None
 
-    def open(self, app: WSGIApplication, port: int) -> None:
+    def open(self, app: WSGIApplication) -> None:
         with self._lock:
             if self._listener:
                 return
@@ -65,9 +67,10 @@ class HomeNetwork:
                 self.change_secret()
             certificate = keep_certificate(self._folder / "certificate.pem", self.hosts())
             try:
-                self._listener = Listener(app, self._interface, port, certificate)
+                self._listener = Listener(app, self._interface, self.preferred_port, certificate)
             except PortInUse:  # the QR code names the port, so any will do
                 self._listener = Listener(app, self._interface, 0, certificate)
+            self._listener.start()
 
     def close(self) -> None:
         with self._lock:
@@ -96,3 +99,8 @@ class HomeNetwork:
 
     def link(self, host: str) -> str:
         return f"https://{host}:{self.port}/join/{self.secret}"
+
+    def to_json(self) -> dict[str, Any]:
+        hosts = self.addresses() if self.port else []
+        hosts = [*hosts, self.name] if hosts and self.name else hosts
+        return {"open": self.port is not None, "hosts": hosts, "links": {host: self.link(host) for host in hosts}}

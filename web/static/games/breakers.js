@@ -34,6 +34,15 @@ export function drawTable(view, { players, onTap }) {
   return h("div", { class: "felt" }, h("div", { class: "board" }, drawSet(view, players, tap({})), seats));
 }
 
+/** A straight reads better with each wild where it stands: 4 5 W 7. */
+function wildsInGaps(tiles) {
+  const numbers = tiles.filter((value) => typeof value === "number");
+  const run = Array.from({ length: Math.max(...numbers) - Math.min(...numbers) + 1 }, (_, index) => numbers[0] + index);
+  const isStraight = numbers.length > 0 && new Set(numbers).size === numbers.length && run.length <= tiles.length;
+  if (!isStraight || tiles.includes(null)) return tiles;
+  return tiles.map((_, index) => (numbers.includes(run[index]) ? run[index] : WILD));
+}
+
 function drawSet({ to_beat: set, turn, over }, players, onTap) {
   const caption = (...words) => h("span", { class: "caption" }, words);
   const about = { key: "set", kind: "to-beat", onTap };
@@ -43,7 +52,7 @@ function drawSet({ to_beat: set, turn, over }, players, onTap) {
   }
   return spot(
     { ...about, label: `To beat: ${set.text}, laid by ${players[set.seat]}` },
-    h("span", { class: ["set", set.tiles.length > LONG_SET && "long"] }, set.tiles.map(tile)),
+    h("span", { class: ["set", set.tiles.length > LONG_SET && "long"] }, wildsInGaps(set.tiles).map(tile)),
     caption("To beat: ", h("b", {}, set.text), ", laid by ", h("bdi", {}, players[set.seat])),
   );
 }

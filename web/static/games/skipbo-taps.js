@@ -36,11 +36,12 @@ function buildingPile({ pile }, table) {
       words,
     );
   const fix = (change) => table.adjust({ builds: [{ pile, ...change }] });
+  const fixing = table.watched ? part : folded; // with no camera a tap is mostly a move, and with one a correction
   openDialog(
     `Building pile ${pile} needs ${needs}`,
     part(`${players[seat]} builds`, h("div", { class: "keypad offers" }, fitting(table, needs).map(offer))),
     folded("Another card from the hand", cardPad((value) => build({ from: "hand", card: value }))),
-    part(
+    fixing(
       "Wrong on the screen? The pile really shows",
       cardPad((top) => fix(top === WILD ? { top, height: Math.max(height, 1) } : { top })),
       row(button("The pile is empty", () => fix({ height: 0 }))),
@@ -74,7 +75,7 @@ function discardPile({ seat, pile }, table) {
     cards.length > 0 &&
       row(button("Take the top card off", () => table.adjust({ discards: [{ seat, pile, cards: cards.slice(0, -1) }] }))),
   ];
-  const [likely, other] = seat === table.view.turn ? [discarding, fixing] : [fixing, discarding];
+  const [likely, other] = seat === table.view.turn && !table.watched ? [discarding, fixing] : [fixing, discarding];
   openDialog(`${name}’s discard pile ${pile}`, part(...likely), folded(...other));
 }
 

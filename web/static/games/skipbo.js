@@ -78,7 +78,7 @@ function drawSeat(view, seat, name, tap) {
           label: `${name}’s stock: ${stock.count ? spoken(stock.top) : "empty"}`,
           onTap: tap({ kind: "stock", seat }),
         },
-        stock.count ? card(stock.top, stock.count > 1) : noCard(),
+        stock.count ? card(stock.top, stock.count > 1, h("small", {}, "stock")) : noCard(),
       ),
       discards.map(drawDiscards),
     ),

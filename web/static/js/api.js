@@ -79,7 +79,7 @@ export async function follow(show, onTrouble = () => {}) {
 /** Keep an <img> showing the newest picture at `address`; it is hidden while there is none. */
 export async function keepFresh(image, address, ms, onPicture = () => {}) {
   for (; ; await sleep(ms)) {
-    if (document.hidden || !image.parentElement.offsetParent) continue;
+    if (document.hidden || image.parentElement.closest("[hidden]")) continue;
     const response = await fetch(address).catch(() => null);
     const picture = response?.status === 200 && (await response.blob().catch(() => null));
     const old = image.src;

@@ -1,0 +1,154 @@
+"""Tonight's camera: one source of frames, and the watcher that runs on it."""
+
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import cv2
+from werkzeug.exceptions import Conflict
+
+from companion.games.core import Json
+from companion.history import Match
+from companion.images import Picture
+from companion.vision.sources import PushSource, Source, open_source
+from companion.vision.table_file import TableFile
+
+KINDS = {
+    "phone": "A phone",
+    "computer": "A camera on the computer",
+    "stream": "A network camera",
+    "video": "A video",
+}
+HANDOVER_SECONDS = 3.0  # a second phone is heard once the first has been silent for this long
+UNREADABLE_WIDTH = 96  # pixels across the whole picture, at which no card in a hand can be made out
+BLURRED_WIDTH = 960
+
+
+class Watching(Protocol):
+    """What the server needs of companion.watching.Watcher."""
+
+    @property
+    def error(self) -> str | None: ...
+    def start(self) -> None: ...
+    def stop(self, close: bool = True) -> None: ...
+    def status(self) -> Json: ...
+    def picture(self) -> Picture | None: ...
+    def preview_jpeg(self) -> bytes | None: ...
+    def view_jpeg(self) -> bytes | None: ...
+    def table(self) -> TableFile | None: ...
+    def piles(self) -> list[Json]: ...
+    def set_table(self, table: TableFile | None) -> None: ...
+
+
+WatcherFactory = Callable[[Source, Match | None, TableFile | None, Path | None], Watching]
+
+
+def real_watcher(source: Source, match: Match | None, table: TableFile | None, deck: Path | None) -> Watching:
+    from companion.watching import Watcher  # a night with no camera never loads the models
+
+    return Watcher(source, match, table, deck)
+
+
+class Choice(NamedTuple):
+    kind: str
+    spec: str = ""  # a camera's number, a stream's address or a video's path; never shown, as it may hold a password
+    paced: bool = False
+    uploaded: bool = False  # the file's folder is ours, to remove when we are done with it
+
+    def open(self) -> Source:
+        return PushSource() if self.kind == "phone" else open_source(self.spec, paced=self.paced, patient=True)
+
+
+class Camera:
+    def __init__(self, make_watcher: WatcherFactory) -> None:
+        self.choice: Choice | None = None
+        self.match: Match | None = None  # None while the camera is only being aimed
+        self.layout: TableFile | None = None  # given by the players; otherwise the watcher finds one
+        self._make_watcher = make_watcher
+        self._source: Source | None = None
+        self._watcher: Watching | None = None
+        self._sender: tuple[str, float] = ("", -HANDOVER_SECONDS)
+        self._lock = threading.RLock()
+
+    def use(self, choice: Choice, source: Source) -> None:
+        """Take over an open source. Nothing looks at it until `watch`."""
+        with self._lock:
+            self.turn_off()
+            self.choice, self._source = choice, source
+
+    def watch(self, match: Match | None, deck: Path | None = None) -> None:
+        with self._lock:
+            if self._source is None:
+                raise Conflict("Choose a camera first.")
+            watcher = self._make_watcher(self._source, match, self.layout, deck)
+            if self._watcher:
+                self._watcher.stop(close=False)
+            self._watcher, self.match = watcher, match
+            watcher.start()
+
+    def turn_off(self) -> None:
+        with self._lock:
+            if self._watcher:
+                self._watcher.stop()
+            if self._source:
+                self._source.close()
+            if self.choice and self.choice.uploaded:
+                shutil.rmtree(Path(self.choice.spec).parent, ignore_errors=True)
+            self.choice = self.match = self.layout = self._source = self._watcher = None
+
+    @property
+    def watcher(self) -> Watching:
+        if watcher := self._watcher:
+            return watcher
+        raise Conflict("No camera is on.")
+
+    def set_layout(self, layout: TableFile | None) -> None:
+        with self._lock:
+            self.watcher.set_table(layout)
+            self.layout = layout
+
+    def push(self, jpeg: bytes, sender: str) -> None:
+        source, (last_sender, heard_at) = self._source, self._sender
+        if not isinstance(source, PushSource):
+            raise Conflict("The table is not using a phone as its camera.")
+        if sender != last_sender and time.monotonic() - heard_at < HANDOVER_SECONDS:
+            raise Conflict("Another phone is the camera.")
+        source.push(jpeg)
+        self._sender = (sender, time.monotonic())
+
+    def preview(self, hands_dealt: bool) -> bytes | None:
+        """The whole picture. A watcher that is only aiming knows of no round, so we hide the hands for it."""
+        watcher = self._watcher
+        if watcher and hands_dealt and self.match is None:
+            picture = watcher.picture()
+            return None if picture is None else _blurred(picture)
+        return watcher.preview_jpeg() if watcher else None
+
+    def view(self) -> bytes | None:
+        watcher = self._watcher
+        return watcher.view_jpeg() if watcher and self.match else None
+
+    def to_json(self) -> Json | None:
+        choice, watcher = self.choice, self._watcher
+        if not choice or not watcher:
+            return None
+        status: dict[str, Any] = watcher.status()
+        return {
+            "kind": choice.kind,
+            "name": KINDS[choice.kind],
+            "refereeing": self.match is not None,
+            "trouble": watcher.error or status["camera"],
+            "advice": status["advice"],
+            "progress": None if status["progress"] is None else round(status["progress"], 2),
+            "finished": status["finished"],
+        }
+
+
+def _blurred(picture: Picture) -> bytes:
+    height, width = picture.shape[:2]
+    small, large = ((across, max(1, height * across // width)) for across in (UNREADABLE_WIDTH, BLURRED_WIDTH))
+    tiny = cv2.GaussianBlur(cv2.resize(picture, small, interpolation=cv2.INTER_AREA), (3, 3), 0)
+    return cv2.imencode(".jpg", cv2.resize(tiny, large, interpolation=cv2.INTER_CUBIC))[1].tobytes()

@@ -1,0 +1,204 @@
+"""One game night: the match on the table, its camera and who may watch."""
+
+import contextlib
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from werkzeug.exceptions import Conflict
+
+from companion.errors import BadInput
+from companion.games.core import Json
+from companion.history import Match, Store
+from companion.server.camera import Camera, Choice, WatcherFactory
+from companion.server.feed import Feed
+from companion.server.files import read_object, write_object
+from companion.server.network import HomeNetwork
+from companion.server.shelf import Shelf
+from companion.vision.sources import Source
+from companion.vision.table_file import TableFile
+
+Simulation = Callable[[Store], tuple[Match, Source, TableFile | None]]
+
+GLANCE_SECONDS = 0.25  # between looks at the camera and the network, which cannot announce their own changes
+SAME_NIGHT_SECONDS = 4 * 3600  # a restart within this brings back the camera and the open door; tomorrow's does not
+NOTE_SECONDS = 300  # between notes that the night is still going on
+
+log = logging.getLogger(__name__)
+
+
+class Night:
+    def __init__(
+        self, store: Store, folder: Path, network: HomeNetwork, watcher: WatcherFactory, simulation: Simulation | None
+    ) -> None:
+        self.store, self.network, self.simulation = store, network, simulation
+        self.shelf = Shelf(folder)
+        self.camera = Camera(watcher)
+        self.feed = Feed()
+        self.match: Match | None = None
+        self.door_switched_on = False  # on the page; --lan holds only for the run that has it
+        self._notes = folder / "night.json"
+        self._lock = threading.RLock()
+        self._rematched: tuple[str, str] | None = None
+        self._live: tuple[str, bytes] = ("", b"")
+        self._live_lock = threading.Lock()
+        self._over = threading.Event()
+        self._lookout = threading.Thread(target=self._look_out, name="lookout", daemon=True)
+
+    def begin(self) -> None:
+        """Carry on from before a restart, as far as can be done."""
+        notes = read_object(self._notes)
+        self.shelf.clear_uploads()
+        with contextlib.suppress(BadInput, KeyError, TypeError):
+            match = self.store.match(notes["match"]) if notes["match"] else None
+            recent = time.time() - notes["at"] < SAME_NIGHT_SECONDS
+            self.match = match if match and (recent or not match.over) else None
+            self.door_switched_on = recent and notes["door"] is True
+            if recent and notes["camera"]:
+                choice = Choice(**notes["camera"])
+                self.camera.use(choice, choice.open())
+                self.camera.layout = notes["layout"] and TableFile.from_json(notes["layout"])
+                self._watch(self.match if notes["refereeing"] else None)
+        self._lookout.start()
+
+    def end(self) -> None:
+        self._over.set()
+        self.feed.close()
+        if self._lookout.is_alive():
+            self._lookout.join()
+            self._take_notes()
+        self.camera.turn_off()
+
+    def put_on_table(self, match: Match | None) -> None:
+        """A live camera stays on for the new match; a video belongs to the match that it was given for."""
+        with self._lock:
+            choice, refereeing, old = self.camera.choice, self.camera.match is not None, self.match
+            if match is old:
+                return
+            self.match = match
+            if choice and choice.kind == "video":
+                self.camera.turn_off()
+            elif choice:
+                if not (match and old and match.game is old.game):
+                    self.camera.layout = None
+                self._watch(match if refereeing else None)
+            self.changed()
+
+    def rematch(self, old: Match) -> None:
+        """The same table again, with the opener moved on. Two people who ask at once get one match."""
+        with self._lock:
+            if self.simulation:
+                self.simulate(again=True)
+            elif self._rematched != (old.id, self.match and self.match.id):
+                kept = {name: value for name, value in old.setup.items() if name in ("stock", "teams", "rules")}
+                match = self.store.new_match(old.game.name, old.players, first=old.opener % len(old.players), **kept)
+                self._rematched = (old.id, match.id)
+                self.put_on_table(match)
+
+    def use_camera(self, choice: Choice | None) -> None:
+        """A live camera is first aimed, so that nothing it sweeps past is taken for play. A video needs no aiming."""
+        with self._lock:
+            if choice is None:
+                self.camera.turn_off()
+            elif choice.kind == "video":
+                match = self.require_match()
+                self.camera.use(choice, choice.open())
+                self.camera.watch(match, self.shelf.deck(match.game.name))
+            elif choice != self.camera.choice:
+                self.camera.use(choice, choice.open())
+                self._watch(None)
+            self.changed()
+
+    def referee(self, refereeing: bool) -> None:
+        """Start or stop refereeing. Starting again takes up a new deck or new seats."""
+        with self._lock:
+            if self.camera.choice and self.camera.choice.kind == "video" and not refereeing:
+                raise Conflict("A video cannot be aimed. Choose no camera to stop it.")
+            self._watch(self.require_match() if refereeing else None)
+            self.changed()
+
+    def _watch(self, match: Match | None) -> None:
+        if match:
+            seats, layout = len(match.players), self.camera.layout
+            if layout is None or len(layout.seats) != seats:
+                self.camera.layout = self.shelf.layout(match.game.name, seats)
+        self.camera.watch(match, self.shelf.deck(match.game.name) if match else None)
+
+    def simulate(self, *, again: bool) -> None:
+        with self._lock:
+            if self.simulation and (again or self.match is None):
+                self.match, source, layout = self.simulation(self.store)
+                self.camera.use(Choice("video"), source)
+                self.camera.layout = layout
+                self.camera.watch(self.match)
+                self.changed()
+
+    def require_match(self) -> Match:
+        if match := self.match:
+            return match
+        raise Conflict("Start a match first.")
+
+    @property
+    def hands_dealt(self) -> bool:
+        """Whether people may be holding cards, which a picture of the whole table could show."""
+        match = self.match
+        return bool(match and any(step.move for step in match.steps) and not match.game.rules.outcome(match.state).over)
+
+    def changed(self) -> None:
+        self._take_notes()
+        self.feed.announce()
+
+    def live(self) -> bytes:
+        """All that the pages show, as JSON. It is worked out once for each change, however many pages ask."""
+        with self._live_lock:
+            if self._live[0] != (version := self.feed.version):
+                facts = {"version": version, "match": _snapshot(self.match), "simulated": bool(self.simulation)}
+                self._live = version, json.dumps(facts | self._surroundings()).encode()
+            return self._live[1]
+
+    def _surroundings(self) -> Json:
+        return {"camera": self.camera.to_json(), "network": self.network.to_json(), "decks": self.shelf.taught_games()}
+
+    def _look_out(self) -> None:
+        """Announce what no route announces: the referee's events, another process's, and the camera's state."""
+        known: object = None
+        noted_at = time.monotonic()
+        while not self._over.is_set():
+            try:
+                match = self.match
+                version = match.version if match else 0
+                if known != (now := (match and match.id, version, self._surroundings())):
+                    known = now
+                    self.feed.announce()
+                if time.monotonic() - noted_at > NOTE_SECONDS:
+                    noted_at = time.monotonic()
+                    self._take_notes()
+                if match:
+                    match.wait(version, GLANCE_SECONDS)
+                    continue
+            except (BadInput, OSError) as error:
+                log.debug("Looking again after: %s", error)
+            self._over.wait(GLANCE_SECONDS)
+
+    def _take_notes(self) -> None:
+        match, choice, layout = self.match, self.camera.choice, self.camera.layout
+        notes = {
+            "at": time.time(),
+            "match": match and match.id,
+            "door": self.door_switched_on,
+            "camera": choice._asdict() if choice and choice.kind != "video" else None,
+            "layout": layout and layout.to_json(),
+            "refereeing": self.camera.match is not None,
+        }
+        with contextlib.suppress(OSError):  # on a full disk the database has the more useful message
+            write_object(self._notes, notes)
+
+
+def _snapshot(match: Match | None) -> Json | None:
+    if match is None:
+        return None
+    with match.reading():
+        return match.snapshot() | {"seen": match.acts_by_people, "script": match.game.view}

@@ -1,0 +1,116 @@
+"""Following a match, starting one, and the players' last word on it."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from flask import Blueprint, Response, request
+from werkzeug.exceptions import Conflict, NotFound
+
+from companion import catalog
+from companion.games import fields
+from companion.games.core import Json
+from companion.history import Match
+from companion.history.events import TABLE
+from companion.server.asking import body, night
+
+routes = Blueprint("match", __name__, url_prefix="/api")
+
+Asked = Mapping[str, Any]
+SEATING = ("stock", "teams", "first")
+OFFERED_MATCHES = 5  # unfinished ones; the rest are in the history
+MOST_ROUNDS = 100_000
+need = fields.required
+
+
+def _seating(asked: Asked) -> Json:
+    return {name: asked[name] for name in SEATING if name in asked}
+
+
+def _end_round(match: Match, asked: Asked, key: str | None) -> None:
+    number = asked.get("round")
+    number = None if number is None else fields.whole(number, "round", 1, MOST_ROUNDS)
+    match.end_round(need(asked, "winner"), asked.get("left"), round_number=number, key=key)
+
+
+COMMANDS: dict[str, Callable[[Match, Asked, str | None], object]] = {
+    "play": lambda match, asked, key: match.enter(need(asked, "move"), key=key),
+    "insert": lambda match, asked, key: match.insert(need(asked, "move"), asked.get("before"), key=key),
+    "fix": lambda match, asked, key: match.fix(need(asked, "step"), need(asked, "move"), key=key),
+    "adjust": lambda match, asked, key: match.adjust(need(asked, "patch"), key=key),
+    "rule": lambda match, asked, key: match.rule_on(need(asked, "foul"), need(asked, "how"), key=key),
+    "answer": lambda match, asked, key: match.answer(need(asked, "question"), need(asked, "option"), key=key),
+    "undo": lambda match, asked, key: match.undo(asked.get("act"), key=key),
+    "redo": lambda match, asked, key: match.redo(asked.get("act"), key=key),
+    "pause": lambda match, asked, key: match.pause(need(asked, "paused"), key=key),
+    "end-round": _end_round,
+    "deal": lambda match, asked, key: match.deal(author=TABLE, key=key, first=asked.get("first")),
+    "seat": lambda match, asked, key: match.seat(need(asked, "players"), key=key, **_seating(asked)),
+    "finish": lambda match, asked, key: match.finish(key=key),
+}
+
+
+def live_state(status: int = 200) -> Response:
+    return Response(night().live(), status, mimetype="application/json")
+
+
+@routes.get("/live")
+def live() -> Response:
+    night().simulate(again=False)  # the demo waits for its first page
+    if seen := request.args.get("after"):
+        night().feed.wait(seen)
+    return live_state()
+
+
+@routes.get("/setup")
+def setup() -> Json:
+    store = night().store
+    last = [store.match(summary["id"]).snapshot() for summary in store.matches(limit=1)]
+    return {
+        "games": [game.to_json() for game in catalog.GAMES.values()],
+        "players": store.players.names(),
+        "unfinished": store.unfinished(OFFERED_MATCHES),
+        "last": next(({key: match[key] for key in ("id", "game", "players", "setup")} for match in last), None),
+    }
+
+
+@routes.post("/match")
+def start() -> Response:
+    asked = body()
+    fields.only(asked, ("game", "players", "rules", "left", *SEATING), "a choice for a match")
+    game, players = need(asked, "game"), need(asked, "players")
+    match = night().store.new_match(game, players, rules=asked.get("rules"), left=asked.get("left"), **_seating(asked))
+    night().put_on_table(match)
+    return live_state(201)
+
+
+@routes.post("/match/<match_id>/resume")
+def resume(match_id: str) -> Response:
+    night().put_on_table(night().store.match(match_id))
+    return live_state()
+
+
+@routes.post("/match/<match_id>/rematch")
+def rematch(match_id: str) -> Response:
+    night().rematch(night().store.match(match_id))
+    return live_state()
+
+
+@routes.post("/match/<match_id>/<command>")
+def correct(match_id: str, command: str) -> Response:
+    if command not in COMMANDS:
+        raise NotFound(f"There is no command {fields.shown(command)}; there are {', '.join(COMMANDS)}.")
+    asked, match = body(), night().store.match(match_id)
+    if match is not night().match:
+        raise Conflict("Another match is on the table now.")
+    COMMANDS[command](match, asked, _key(command, asked))
+    night().feed.announce()
+    return live_state()
+
+
+def _key(command: str, asked: Asked) -> str | None:
+    """Two people who tap the same thing, neither having seen the other's tap, send the same request."""
+    if "seen" not in asked:
+        return None
+    return hashlib.sha256(json.dumps([command, asked], sort_keys=True).encode()).hexdigest()[:20]

@@ -1,0 +1,17 @@
+"""The pages. Each is a shell that its script fills from the JSON routes."""
+
+from flask import Blueprint, render_template
+
+from companion.server.asking import night
+
+routes = Blueprint("pages", __name__)
+
+
+@routes.get("/")
+def table() -> str:
+    return render_template("table.html" if night().match or night().simulation else "new.html")
+
+
+@routes.get("/<any(new, seats, camera, layout, teach, screens, phone):name>")
+def page(name: str) -> str:
+    return render_template("new.html" if name == "seats" else f"{name}.html", reseating=name == "seats")

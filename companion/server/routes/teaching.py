@@ -1,0 +1,124 @@
+"""Teaching a deck from the page: a photo, taps on what was missed, and keeping the result."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import cv2
+from flask import Blueprint, Response, request
+from werkzeug.exceptions import Conflict
+
+from companion import catalog
+from companion.errors import BadInput
+from companion.games import fields
+from companion.games.core import Json
+from companion.images import Picture
+from companion.server.asking import body, chunks, night
+from companion.server.routes.camera import jpeg
+from companion.server.routes.match import live_state
+from companion.sightings import Point
+from companion.vision.pictures import load_picture
+
+if TYPE_CHECKING:
+    from companion.vision.teach import Lesson
+
+Teacher = Callable[[Picture, str, list[Point]], "Lesson"]
+
+MAX_PHOTO_BYTES = 60_000_000
+MAX_TAPS = 100
+SHOWN_WIDTH = 1600  # pixels
+
+
+def real_teacher(photo: Picture, game: str, taps: list[Point]) -> "Lesson":
+    from companion.vision.teach import teach  # loads the models
+
+    return teach(photo, game, taps)
+
+
+class Classroom:
+    """The one lesson that is under way. Its photo stays in memory and is never stored."""
+
+    def __init__(self, teacher: Teacher) -> None:
+        self._teacher = teacher
+        self._lock = threading.Lock()
+        self.current: tuple[Picture, str, Lesson] | None = None
+
+    def learn(self, photo: Picture, game: str, taps: list[Point]) -> Json:
+        height, width = photo.shape[:2]
+        with self._lock:
+            lesson = self._teacher(photo, game, [(x * width, y * height) for x, y in taps])
+            self.current = photo, game, lesson
+        facts = {"report": lesson.report, "found": lesson.found, "expected": lesson.expected}
+        return {"id": secrets.token_hex(4), "ready": lesson.deck is not None} | facts
+
+    def require_lesson(self) -> "tuple[Picture, str, Lesson]":
+        if self.current is None:
+            raise Conflict("Take a photo of the deck first.")
+        return self.current
+
+
+def blueprint(teacher: Teacher) -> Blueprint:
+    routes, room = Blueprint("teaching", __name__, url_prefix="/api/teaching"), Classroom(teacher)
+
+    @routes.post("/photo")
+    def photo() -> Json:
+        game = catalog.find(request.args.get("game"))
+        return room.learn(load_picture(b"".join(chunks("photo", MAX_PHOTO_BYTES))), game.name, [])
+
+    @routes.post("/snapshot")
+    def snapshot() -> Json:
+        game, picture = catalog.find(fields.required(body(), "game")), night().camera.watcher.picture()
+        if night().hands_dealt:
+            raise Conflict(
+                "In mid-round the camera's picture could show a hand. Take a photo, or teach between rounds."
+            )
+        if picture is None:
+            raise Conflict("The camera has given no picture yet.")
+        return room.learn(picture, game.name, [])
+
+    @routes.post("/taps")
+    def taps() -> Json:
+        points = fields.listed(fields.required(body(), "points"), "points")
+        if len(points) > MAX_TAPS or not all(map(_is_tap, points)):
+            raise BadInput(f'"points" must be at most {MAX_TAPS} pairs [x, y], each from 0 to 1.')
+        picture, game, _ = room.require_lesson()
+        return room.learn(picture, game, [(x, y) for x, y in points])
+
+    @routes.get("/picture.jpg")
+    def picture() -> Response:
+        seen = room.require_lesson()[2].picture
+        scale = min(1.0, SHOWN_WIDTH / seen.shape[1])
+        small = cv2.resize(seen, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        return jpeg(cv2.imencode(".jpg", small)[1].tobytes())
+
+    @routes.post("/keep")
+    def keep() -> Response:
+        _, game, lesson = room.require_lesson()
+        if lesson.deck is None:
+            raise Conflict(lesson.report)
+        path = night().shelf.deck_path(game)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lesson.deck.save(path)
+        room.current = None
+        return _take_up_deck(game)
+
+    @routes.post("/forget")
+    def forget() -> Response:
+        game = catalog.find(fields.required(body(), "game")).name
+        night().shelf.deck_path(game).unlink(missing_ok=True)
+        return _take_up_deck(game)
+
+    return routes
+
+
+def _is_tap(point: Any) -> bool:
+    return isinstance(point, list) and len(point) == 2 and all(type(n) in (int, float) and 0 <= n <= 1 for n in point)
+
+
+def _take_up_deck(game: str) -> Response:
+    watched = night().camera.match
+    if watched and watched.game.name == game:
+        night().referee(True)
+    night().changed()
+    return live_state()

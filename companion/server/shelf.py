@@ -1,0 +1,49 @@
+"""What is kept from one night to the next, beside the database: layouts and taught decks."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from companion.catalog import GAMES
+from companion.errors import BadInput
+from companion.server.files import write_object
+from companion.vision.table_file import TableFile
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def _layout_path(self, game: str, seats: int) -> Path:
+        return self._folder / f"{game}-{seats}-seats.json"
+
+    def layout(self, game: str, seats: int) -> TableFile | None:
+        try:
+            return TableFile.load(self._layout_path(game, seats))
+        except BadInput:  # none is saved, or it is damaged: the camera finds the table by itself
+            return None
+
+    def save_layout(self, game: str, seats: int, layout: TableFile | None) -> None:
+        if layout:
+            write_object(self._layout_path(game, seats), layout.to_json())
+        else:
+            self._layout_path(game, seats).unlink(missing_ok=True)
+
+    def deck_path(self, game: str) -> Path:
+        return self._folder / f"{game}.deck"
+
+    def deck(self, game: str) -> Path | None:
+        path = self.deck_path(game)
+        return path if path.is_file() else None
+
+    def taught_games(self) -> list[str]:
+        return [game for game in GAMES if self.deck(game)]
+
+    def upload_path(self, name: str) -> Path:
+        """A new place for an uploaded video, under its own name so that messages about it make sense."""
+        uploads = self._folder / "uploads"
+        uploads.mkdir(parents=True, exist_ok=True)
+        return Path(tempfile.mkdtemp(dir=uploads)) / name
+
+    def clear_uploads(self) -> None:
+        shutil.rmtree(self._folder / "uploads", ignore_errors=True)

@@ -1,0 +1,96 @@
+// Choosing and aiming a camera.
+
+import { follow, get, keepFresh, post, upload } from "./api.js";
+import { cameraNotices } from "./camera-status.js";
+import { $, button, complain, fill, h, notice, redraw } from "./dom.js";
+import { showInvitation } from "./invitation.js";
+
+const PREVIEW_MS = 300;
+const DEPTH_PER_HEIGHT = 0.73; // table seen across a 16:9 picture's short side, for a phone's usual 66° lens
+
+const chosenKind = () => $("#kinds :checked")?.value;
+const choose = (choice) => post("/api/camera", choice);
+const toTable = () => location.assign("/");
+let live;
+
+function show() {
+  const { camera, match, network } = live;
+  const kind = chosenKind();
+  const isOn = camera?.kind === kind;
+  for (const panel of document.querySelectorAll("[data-kind]")) panel.hidden = panel.dataset.kind !== kind;
+  const sending = isOn && !camera.trouble;
+  $("#invitation").parentElement.hidden ||= sending;
+  $("#preview-box").hidden = kind === "phone" ? !sending : !isOn && ["none", "video"].includes(kind);
+  showInvitation($("#invitation"), network, "phone", "Scan this with the phone");
+  redraw($("#status"), [camera, kind], () => [
+    isOn ? cameraNotices(camera) : camera && notice(`In use now: ${camera.name.toLowerCase()}.`),
+    isOn && camera.finished && notice("The video has been watched to its end."),
+  ]);
+  redraw($("#next"), [isOn, sending, camera?.refereeing, !match], () => isOn && nextSteps(camera, match, sending));
+}
+
+function nextSteps(camera, match, sending) {
+  const referee = (refereeing) => post("/api/camera/refereeing", { refereeing });
+  const link = (href, words, kind) => h("a", { class: ["button", kind], href }, words);
+  if (!match) return link("/new", "Start a match", "primary");
+  if (!camera.refereeing) return sending && button("Start refereeing", () => referee(true).then(toTable), { class: "primary large" });
+  return [
+    link("/", "Back to the table", "primary"),
+    camera.kind !== "video" && button("Stop and aim again", () => referee(false), { "data-key": "aim" }),
+  ];
+}
+
+function onSubmit(selector, choice, then = () => {}) {
+  $(selector)?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    choose(choice(event.target.elements)).then(then);
+  });
+}
+
+onSubmit("[data-kind=computer]", ({ number }) => ({ kind: "computer", number: Number(number.value) }));
+onSubmit("[data-kind=stream]", ({ address }) => ({ kind: "stream", address: address.value }));
+onSubmit("#video-path", ({ path }) => ({ kind: "video", path: path.value, paced: $("#paced").checked }), toTable);
+$("#no-camera").onclick = () => choose({ kind: "none" }).then(toTable);
+
+$("#kinds").onchange = () => {
+  show();
+  // With no camera to lose, a webcam needs no second tap.
+  if (!live.camera && chosenKind() === "computer") $("[data-kind=computer]").requestSubmit();
+};
+
+$("#video").onchange = async ({ target }) => {
+  const [file] = target.files;
+  if (!file) return;
+  target.value = "";
+  if (!live.match) return complain("Start a match first, so that the companion knows who plays in the video.");
+  const bar = $("#uploading");
+  const query = new URLSearchParams({ name: file.name, paced: $("#paced").checked });
+  bar.hidden = false;
+  await upload(`/api/camera/video?${query}`, file, (done) => (bar.value = done)).finally(() => (bar.hidden = true));
+  toTable();
+};
+
+async function showHeights() {
+  const { games } = await get("/api/setup");
+  const scripts = await Promise.all(games.map((game) => import(`/static/${game.view}`)));
+  const height = (index, players) =>
+    games[index].seats.includes(players) ? `${Math.round(scripts[index].tableMm(players) / DEPTH_PER_HEIGHT / 50) * 5} cm` : "–";
+  const line = ([words, players]) => h("tr", {}, h("th", { scope: "row" }, words), games.map((_, index) => h("td", {}, height(index, players))));
+  fill(
+    $("#heights"),
+    h("thead", {}, h("tr", {}, ["Height, about", ...games.map((game) => game.title)].map((words) => h("th", { scope: "col" }, words)))),
+    h("tbody", {}, [["2 players", 2], ["3 or 4", 4], ["5 or 6", 6]].map(line)),
+  );
+}
+
+follow((news) => {
+  // Follow whichever camera is turned on, here or on another screen.
+  if (!live || (news.camera && news.camera.kind !== live.camera?.kind)) {
+    const radio = $(`#kinds [value=${news.camera?.kind ?? "phone"}]`) ?? $("#kinds input");
+    radio.checked = true;
+  }
+  live = news;
+  show();
+});
+keepFresh($("#preview"), "/api/camera/preview.jpg", PREVIEW_MS);
+showHeights();

@@ -1,0 +1,111 @@
+// The seats and piles that the camera found, for the players to check and drag.
+
+import { follow, get, keepFresh, post, sleep } from "./api.js";
+import { $, fill, h, notice, redraw, svg } from "./dom.js";
+import { nudgeable, putAt } from "./nudging.js";
+
+const REFRESH_MS = 1000;
+const PREVIEW_MS = 500;
+const MOST_CORNERS = 8; // an area with more is moved only as a whole
+
+let live;
+let layout; // the server's answer, with our drags applied to its table
+let edits = 0; // counts our changes, so that an older answer never undoes one
+let unsent = false;
+
+const points = (polygon) => polygon.join(" ");
+
+function drawArea(polygon, name, kind) {
+  const size = layout.table.picture;
+  const outline = svg("polygon", { class: kind });
+  const grip = (shape, label, corners, ...words) =>
+    nudgeable(
+      h("button", { class: ["grip", shape, kind], "aria-label": label, "data-key": `${kind} ${label}` }, words),
+      $("#preview"),
+      (...by) => {
+        for (const axis of [0, 1]) {
+          const middle = mean(corners)[axis];
+          const step = Math.min(size[axis] - middle, Math.max(-middle, by[axis] * size[axis]));
+          for (const corner of corners) corner[axis] += step;
+        }
+        [edits, unsent] = [edits + 1, true];
+        follows();
+      },
+      send,
+    );
+  const label = grip("label name", `Move ${name}`, polygon, name);
+  const corners = polygon.length > MOST_CORNERS ? [] : polygon.map((corner, index) => grip("corner", `${name}, corner ${index + 1}`, [corner]));
+  const follows = () => {
+    const inPicture = (point) => point.map((value, axis) => Math.min(1, Math.max(0, value / size[axis])));
+    outline.setAttribute("points", points(polygon));
+    putAt(label, inPicture(mean(polygon)));
+    corners.forEach((corner, index) => putAt(corner, inPicture(polygon[index])));
+  };
+  follows();
+  return { outline, grips: [label, corners] };
+}
+
+const mean = (polygon) => [0, 1].map((axis) => polygon.reduce((sum, point) => sum + point[axis], 0) / polygon.length);
+
+function show() {
+  const { camera, match } = live;
+  const step = (words, href, label) => notice(words, "", h("a", { class: "button", href }, label));
+  $("#checking").hidden = !layout?.table;
+  redraw($("#status"), [!match, !camera, camera?.trouble, layout?.source, layout?.saved], () => {
+    if (!match) return step("Start a match first, so that the seats have names.", "/new", "Start a match");
+    if (!camera) return step("No camera is on.", "/camera", "Choose a camera");
+    if (camera.trouble) return notice(camera.trouble, "warn");
+    const saved = layout?.saved && " A layout is saved for this game and number of players.";
+    const words = {
+      players: "The companion uses this layout.",
+      camera: "This is what the companion has found.",
+      guess: "The seats have not been found yet: that happens as play starts. You can also place them now.",
+    };
+    return notice(layout?.table ? words[layout.source] + (saved || "") : "Waiting for a picture.");
+  });
+  if (!layout?.table) return;
+  const { table, piles } = layout;
+  const areas = table.seats.map((seat, index) => drawArea(seat, match.players[index] ?? "Nobody", `seat-${index}`));
+  if (table.centre) areas.push(drawArea(table.centre, "Centre", "centre"));
+  $("#plan").setAttribute("viewBox", `0 0 ${table.picture.join(" ")}`);
+  fill($("#areas"), areas.map((area) => area.outline));
+  fill($("#piles"), piles.map((pile) => svg("polygon", { class: "pile", points: points(pile.corners) })));
+  fill($("#grips"), areas.map((area) => area.grips));
+  $("#forget").hidden = !layout.saved;
+}
+
+async function take(asking) {
+  const before = edits;
+  const answer = await asking;
+  if (edits !== before || unsent || $(".grip:active")) return;
+  layout = answer;
+  show();
+}
+
+function change(address, body, method) {
+  [edits, unsent] = [edits + 1, false];
+  return take(post(address, body, method));
+}
+
+const send = () => change("/api/layout", { table: layout.table });
+
+$("#find").onclick = () => change("/api/layout", { table: null });
+$("#save").onclick = () => change("/api/layout/saved", { table: layout.table });
+$("#forget").onclick = () => change("/api/layout/saved", { table: null });
+$("#turn").onclick = () => {
+  layout.table.seats.push(layout.table.seats.shift());
+  send();
+};
+
+async function keepChecking() {
+  for (; ; await sleep(REFRESH_MS)) if (!document.hidden) await take(get("/api/layout").catch(() => null));
+}
+
+follow((news) => {
+  const first = !live;
+  live = news;
+  if (!live.match || !live.camera) layout = null;
+  if (!unsent) show();
+  if (first) keepChecking();
+});
+keepFresh($("#preview"), "/api/camera/preview.jpg", PREVIEW_MS);

@@ -1,0 +1,180 @@
+// Starting a match, or changing who sits where in the one that is under way.
+
+import { get, post } from "./api.js";
+import { $, button, fill, h, icon, plural } from "./dom.js";
+
+const LONGEST_NAME = 60;
+const reseating = "reseating" in $("#match").dataset;
+const [{ games, players: saved, unfinished, last }, live] = await Promise.all([get("/api/setup"), get("/api/live")]);
+const scripts = Object.fromEntries(await Promise.all(games.map(async ({ name, view }) => [name, await import(`/static/${view}`)])));
+if (reseating && !live.match) location.replace("/new");
+
+// The form starts as the last match was set up: most nights have the same players and rules.
+const earlier = reseating ? live.match : last;
+const sizes = [earlier?.setup.stock].flat();
+const uneven = new Set(sizes).size > 1;
+let game = games.find(({ name }) => name === earlier?.game) ?? games[0];
+const seats = (earlier?.players ?? ["", ""]).map((name, seat) => ({ name, stock: sizes[seat] ?? sizes[0] }));
+const chosen = { opener: null, teams: Boolean(earlier?.setup.teams), stock: uneven ? "each" : "default", rules: earlier?.setup.rules ?? {} };
+
+const choices = () => game.choices[seats.length] ?? {};
+const called = (seat) => seat.name.trim() || `Player ${seats.indexOf(seat) + 1}`;
+if (!uneven && sizes[0] && sizes[0] !== choices().stock.default) chosen.stock = sizes[0] === choices().stock.short ? "short" : "each";
+
+function changed(change) {
+  return (event) => {
+    change(event.target);
+    show();
+  };
+}
+
+function number(label, holder, key, attributes) {
+  const input = h("input", { type: "number", inputmode: "numeric", value: holder[key], ...attributes });
+  input.oninput = () => (holder[key] = input.value === "" ? null : input.valueAsNumber);
+  return h("label", { class: "check spread" }, label, input);
+}
+
+const select = (label, key, options, isChosen, choose) =>
+  h(
+    "label",
+    { class: "field" },
+    label,
+    h(
+      "select",
+      { "data-key": key, onchange: changed((list) => choose(options[list.selectedIndex][0])) },
+      options.map(([value, words]) => h("option", { selected: value === isChosen }, words)),
+    ),
+  );
+
+const check = (label, holder, key) =>
+  h("label", { class: "check" }, h("input", { type: "checkbox", checked: holder[key], onchange: ({ target }) => (holder[key] = target.checked) }), label);
+
+function drawSeat(seat, index) {
+  const tool = (name, words, disabled, act) =>
+    button(icon(name), changed(act), { class: "quiet", disabled, "aria-label": `${words} player ${index + 1}`, "data-key": `${name}${index}` });
+  const rename = ({ target }) => {
+    seat.name = target.value;
+    showOptions();
+  };
+  const input = { "aria-label": `Player ${index + 1}`, placeholder: "Name", required: true, maxlength: LONGEST_NAME, autocomplete: "off" };
+  return h(
+    "li",
+    { class: `seat-${index}` },
+    h("span", { class: "avatar", "aria-hidden": true }, index + 1),
+    h("input", { ...input, value: seat.name, "data-key": `name${index}`, oninput: rename }),
+    tool("up", "Move up", index === 0, () => seats.splice(index - 1, 0, ...seats.splice(index, 1))),
+    tool("close", "Remove", seats.length <= game.seats[0], () => seats.splice(index, 1)),
+  );
+}
+
+function drawAdding() {
+  const blank = seats.find((seat) => !seat.name.trim());
+  const room = seats.length < Math.max(...game.seats);
+  const seated = seats.map((seat) => seat.name.trim().toLowerCase());
+  const offer = (name) => {
+    const sit = () => (blank ? (blank.name = name) : seats.push({ name }));
+    return button(name, changed(sit), { class: "saved", "aria-label": `Seat ${name}` });
+  };
+  const add = () => {
+    seats.push({ name: "" });
+    show();
+    $("#seating li:last-child input").focus();
+  };
+  return [
+    room && button([icon("plus"), "Add a player"], add),
+    (room || blank) && saved.filter((name) => !seated.includes(name.toLowerCase())).map(offer),
+    seats.length > Math.max(...game.seats) && h("p", { class: "problem" }, `${game.title} is for ${Math.max(...game.seats)} players at most.`),
+  ];
+}
+
+function showOptions() {
+  const { stock, teams } = choices();
+  const openers = [...(reseating ? [[null, "Whoever is next by the rules"]] : []), ...seats.map((seat) => [seat, called(seat)])];
+  const stocks = stock && [
+    ["default", `${stock.default} cards, as usual`],
+    ["short", `${stock.short} cards, for a short game`],
+    ["each", "A size for each player"],
+  ];
+  const ownStock = (seat) => {
+    seat.stock ??= stock.default;
+    return number(`${called(seat)}’s stock`, seat, "stock", { min: 1, max: stock.most, required: true });
+  };
+  const partners = teams?.map((team) => team.map((seat) => called(seats[seat])).join(" with ")).join(", ");
+  fill($("#adding"), drawAdding());
+  fill(
+    $("#options"),
+    select("Who opens", "opener", openers, chosen.opener, (seat) => (chosen.opener = seat)),
+    stock && select("Each stock has", "stock", stocks, chosen.stock, (size) => (chosen.stock = size)),
+    stock && chosen.stock === "each" && seats.map(ownStock),
+    teams && check(`Play in teams: ${partners}`, chosen, "teams"),
+  );
+  if (reseating) return;
+  const about = `${scripts[game.name].counted}. Under “Who opens”, choose whose turn it is.`;
+  fill($("#counts"), h("p", { class: "muted" }, about), seats.map((seat) => number(`Left for ${called(seat)}`, seat, "left", { min: 1 })));
+}
+
+function drawSwitch({ name, label, least, most, default: usual }) {
+  chosen.rules[name] ??= usual;
+  return typeof usual === "boolean" ? check(label, chosen.rules, name) : number(label, chosen.rules, name, { min: least, max: most });
+}
+
+function drawGame(offered) {
+  const { blurb, teachingRow } = scripts[offered.name];
+  const choose = () => ([game, chosen.rules] = [offered, {}]);
+  return h(
+    "label",
+    { class: "choice game" },
+    h("input", { type: "radio", name: "game", checked: offered === game, onchange: changed(choose) }),
+    h("span", {}, h("h2", {}, offered.title), h("small", {}, blurb)),
+    h("div", { "aria-hidden": true }, teachingRow()[6]),
+  );
+}
+
+function show() {
+  fill($("#seating"), seats.map(drawSeat));
+  showOptions();
+  if (!reseating) fill($("#switches"), game.switches.map(drawSwitch));
+}
+
+const toTable = () => location.assign("/");
+
+$("#match").onsubmit = async (event) => {
+  event.preventDefault();
+  const { stock, teams } = choices();
+  const table = {
+    players: seats.map((seat) => seat.name),
+    first: seats.includes(chosen.opener) ? seats.indexOf(chosen.opener) : null,
+    stock: stock && (chosen.stock === "each" ? seats.map((seat) => seat.stock) : stock[chosen.stock]),
+    teams: teams && chosen.teams,
+  };
+  if (reseating) return post(`/api/match/${live.match.id}/seat`, table).then(toTable);
+  const left = $("#midway").open && seats.some((seat) => seat.left) ? seats.map((seat) => seat.left ?? null) : null;
+  event.target.inert = true; // against a second tap while the first is on its way
+  const started = post("/api/match", { ...table, game: game.name, rules: chosen.rules, left });
+  const { camera } = await started.finally(() => (event.target.inert = false));
+  location.assign(camera ? "/" : "/camera");
+};
+
+function drawEarlier() {
+  const title = (name) => games.find((known) => known.name === name).title;
+  const offer = (words, about, label, id, command) =>
+    h(
+      "div",
+      { class: "row spread" },
+      h("p", { class: "about" }, h("b", {}, words), " ", h("span", { class: "muted" }, about)),
+      button(label, () => post(`/api/match/${id}/${command}`).then(toTable), { "aria-label": `${label}: ${words}` }),
+    );
+  const resume = ({ id, game: name, players, totals, rounds, started_at: began }) => {
+    const scores = players.map((player, seat) => `${player} ${totals[seat]}`).join(", ");
+    const day = new Date(began).toLocaleDateString(undefined, { day: "numeric", month: "short" });
+    return offer(scores, `${title(name)}, ${day}, ${plural(rounds, "round")} played`, "Resume", id, "resume");
+  };
+  const finished = last && !unfinished.some(({ id }) => id === last.id);
+  return [finished && offer(last.players.join(", "), `${title(last.game)}, as last time`, "Rematch", last.id, "rematch"), unfinished.map(resume)];
+}
+
+fill($("#games"), games.map(drawGame));
+if (!reseating && !live.simulated) fill($("#earlier"), drawEarlier());
+$("#earlier").hidden = !$("#earlier").children.length;
+$("#match").hidden = false;
+show();

@@ -1,0 +1,151 @@
+// The banner above the table: whose turn it is, a foul, a question, a round's tally or the match's winner.
+
+import { post } from "../api.js";
+import { button, h, icon, nameTag } from "../dom.js";
+import { editRound, picturesOf, showFoul } from "./corrections.js";
+import { now, send, take, winnersOf, wins } from "./state.js";
+
+const FRESH_STEPS = 4; // a note or a question stays in the banner for about a turn
+
+const banner = (kind, mark, words, actions, picture) =>
+  h("div", { class: ["call", kind] }, mark, h("div", { class: "words" }, words), picture, h("div", { class: "row" }, actions));
+const headline = (...words) => h("h2", {}, words);
+const line = (...words) => h("p", {}, words);
+const action = (words, act, kind) => button(words, act, { class: kind, "data-key": words });
+const link = (words, href) => h("a", { class: "button", href }, words);
+
+/** In quiet mode only a foul that was tapped in is shown, or the tap would seem to be ignored. */
+export const openFoul = (match, quiet) =>
+  [...match.fouls].reverse().find((foul) => foul.status === "open" && (!quiet || foul.author === "table"));
+
+const freshest = (told, steps) => [...told].reverse().find(({ id }) => id > (steps[steps.length - FRESH_STEPS]?.id ?? 0));
+
+export const freshNote = ({ notes, steps }) => freshest(notes, steps);
+
+/** The question that has the banner, if nothing more pressing does. */
+export function askedNow(match) {
+  const busy = match.tally || match.over || match.paused || openFoul(match, false);
+  return busy ? undefined : freshest(match.questions.filter(({ round }) => round === match.round), match.steps);
+}
+
+export function drawCall(quiet) {
+  const { match } = now.live;
+  const foul = openFoul(match, quiet);
+  if (match.tally?.unsure && match.tally.winners.length) return countFirst(match.tally);
+  if (match.over) return matchWon(match);
+  if (match.tally) return roundOver(match.tally);
+  if (match.paused) return paused();
+  if (foul) return foulCall(foul);
+  return askedNow(match) && !quiet ? questionCall(askedNow(match)) : turn(match, quiet);
+}
+
+function turn(match, quiet) {
+  const { camera } = now.live;
+  const { view, players } = match;
+  const aiming = camera && !camera.refereeing;
+  const start = () => post("/api/camera/refereeing", { refereeing: true }).then(take);
+  const note = freshNote(match);
+  const reminder = view.reminders?.find(({ seat }) => seat === view.turn);
+  const detail =
+    (camera?.trouble && line(icon("camera"), " ", camera.trouble)) ||
+    (aiming && line("The camera is on, but not refereeing yet.")) ||
+    (reminder && line(reminder.text)) ||
+    (note && !quiet && line(note.text)) ||
+    (!camera && !match.moves && line(now.game.hint));
+  const [avatar] = nameTag(players[view.turn]);
+  return banner(
+    [`turn seat-${view.turn}`, camera?.trouble && "troubled"],
+    avatar,
+    [headline(now.game.turnWords(view, players)), detail],
+    aiming && action("Start refereeing", start, "primary"),
+  );
+}
+
+const paused = () =>
+  banner(
+    "paused",
+    icon("pause"),
+    [headline("Paused"), line("Nothing on the table counts until you play on.")],
+    action("Play on", () => send("pause", { paused: false }), "primary large"),
+  );
+
+function thumbnail(call, onTap) {
+  const picture = call.pictures.after ?? call.pictures.before;
+  const image = picture && h("img", { src: `/pictures/${picture}.jpg`, alt: "" });
+  return image && h("button", { class: "evidence", "aria-label": "Show the pictures", "data-key": `evidence${call.id}`, onclick: onTap }, image);
+}
+
+function foulCall(foul) {
+  const rule = (how) => () => send("rule", { foul: foul.id, how });
+  return banner(
+    "foul",
+    icon("foul"),
+    [h("p", { class: "who" }, "Foul: ", foul.text), headline(foul.reason)],
+    [
+      foul.author === "table" ? action("Take it back", rule("taken_back")) : action("Dismiss", rule("dismissed")),
+      action("Let it stand", rule("stood")),
+    ],
+    thumbnail(foul, () => showFoul(foul)),
+  );
+}
+
+function countFirst(tally) {
+  const counts = tally.players.flatMap((name, seat) => (tally.winners.includes(seat) ? [] : `${name} ${tally.left[seat]}`));
+  const confirm = () => send("end-round", { winner: tally.winners[0], left: tally.left, round: tally.round });
+  return banner(
+    "ask",
+    icon("question"),
+    [headline("Count before you gather"), line(`${wins(winnersOf(tally))}. Left, as far as I saw: `, h("b", {}, counts.join(", ")))],
+    [action("That’s right", confirm, "primary"), action("Enter the counts", () => editRound(tally))],
+  );
+}
+
+function roundOver(tally) {
+  const { camera } = now.live;
+  const watched = camera?.refereeing && !camera.finished;
+  const words = tally.winners.length
+    ? [headline(`${wins(winnersOf(tally))} round ${tally.round}`), h("p", { class: "working" }, tally.working)]
+    : [headline(`Round ${tally.round} ended unscored`)];
+  return banner(
+    "won",
+    icon("flag"),
+    [words, watched && line("Deal again, and the next round starts by itself.")],
+    now.live.simulated
+      ? action("Watch it again", () => send("rematch"), "primary")
+      : [action("Next round", () => send("deal"), !watched && "primary"), link("Change seats", "/seats")],
+  );
+}
+
+function matchWon(match) {
+  const totals = [...match.standings].sort((a, b) => b.total - a.total).map(({ name, total }) => `${name} ${total}`);
+  return banner(
+    "won",
+    icon("cup"),
+    [
+      headline(match.winners.length ? `${wins(match.winners)} the match!` : "The match is over"),
+      match.tally?.working && h("p", { class: "working" }, match.tally.working),
+      match.tallies.length > 1 && line(totals.join(" · ")),
+    ],
+    now.live.simulated
+      ? action("Watch it again", () => send("rematch"), "primary")
+      : [action("Rematch", () => send("rematch"), "primary"), link("New match", "/new")],
+  );
+}
+
+const answers = ({ id, options }) =>
+  options.map((words, option) => button(words, () => send("answer", { question: id, option }), { "data-key": `answer${id}-${option}` }));
+
+const questionPicture = (question) =>
+  thumbnail(question, () => picturesOf(question.text, question, h("div", { class: "row" }, answers(question))));
+
+const questionCall = (question) =>
+  banner("ask question", icon("question"), [headline(question.text), h("div", { class: "row" }, answers(question))], null, questionPicture(question));
+
+/** A question that play has moved on from. It waits beside the table, and can be answered at any time. */
+export const drawWaiting = (question, round) =>
+  h(
+    "div",
+    { class: "panel stack waiting" },
+    h("div", { class: "asked" }, h("h2", {}, question.round !== round && `Round ${question.round}: `, question.text), questionPicture(question)),
+    h("div", { class: "row" }, answers(question)),
+  );

@@ -1,0 +1,96 @@
+// The corrections that every game shares: moves, fouls, the end of a round and of the match.
+
+import { folded, form, openDialog, part, row, stepper, submit } from "../dialogs.js";
+import { button, h, icon, nameTag } from "../dom.js";
+import { now, openTable } from "./state.js";
+
+export const RULINGS = { taken_back: "Taken back", stood: "Let stand", dismissed: "Dismissed", withdrawn: "Withdrawn" };
+
+function pictures({ pictures: ids = {} }) {
+  const figure = (role) =>
+    ids[role] && h("figure", {}, h("img", { src: `/pictures/${ids[role]}.jpg`, alt: `The piles ${role}` }), h("figcaption", { class: "muted" }, role));
+  const figures = ["before", "after"].map(figure).filter(Boolean);
+  return figures.length > 0 && h("div", { class: "pair" }, figures);
+}
+
+export const picturesOf = (title, call, ...more) => openDialog(title, pictures(call), more);
+
+export function showFoul(foul) {
+  const table = openTable();
+  const ruling = (how, words) =>
+    button(words, () => table.send("rule", { foul: foul.id, how }), { "aria-pressed": foul.status === how });
+  picturesOf(
+    foul.reason,
+    foul,
+    h("p", {}, `${foul.text}.`),
+    row(ruling("taken_back", "It was taken back"), ruling("stood", "Let it stand"), ruling("dismissed", "Dismiss: no foul")),
+  );
+}
+
+export function editStep(step) {
+  const table = openTable();
+  const fix = (move) => table.send("fix", { step: step.id, move });
+  const editor = (save) => step.move && now.game.editMove(step.move, table, save);
+  const [changing, adding] = [editor(fix), editor((move) => table.send("insert", { move, before: step.id }))];
+  openDialog(
+    step.text,
+    changing,
+    adding && folded("Add a missed move before this one", adding),
+    row(button("Remove it: this did not happen", () => fix(null), { class: "danger" })),
+  );
+}
+
+/** The winner and the counts left, for the round in play or for an earlier one's tally. */
+export function editRound(tally) {
+  const table = openTable();
+  const { players, left, round, winners } = tally ?? { ...table.match, left: table.view.left, winners: [] };
+  const counts = players.map((name, seat) => stepper(`Left for ${name}`, left[seat]));
+  const choose = (winner) => {
+    const side = table.match.setup.rules.team_needs_both && table.view.teams?.find((team) => team.includes(winner));
+    counts.forEach((count, seat) => {
+      const isOut = seat === winner || Boolean(side && side.includes(seat));
+      count.hidden = isOut;
+      Object.assign(count.querySelector("input"), { disabled: isOut, min: 1 }, !count.number() && { value: 1 });
+    });
+  };
+  const first = winners.find((seat) => !left[seat]);
+  const radios = players.map((_, seat) =>
+    h("input", { type: "radio", name: "winner", required: true, checked: seat === first, onchange: () => choose(seat) }),
+  );
+  const end = (winner) => {
+    const given = counts.map((count) => (winner === null ? null : count.hidden ? 0 : count.number()));
+    return table.send("end-round", { round, winner, left: given });
+  };
+  const lines = players.map((name, seat) =>
+    h("div", { class: `result seat-${seat}` }, h("label", { class: "choice" }, radios[seat], nameTag(name)), counts[seat]),
+  );
+  if (first !== undefined) choose(first);
+  openDialog(
+    tally ? `Round ${round}` : `End round ${round}`,
+    tally && pictures(tally),
+    form(
+      () => end(radios.findIndex((radio) => radio.checked)),
+      part([h("span", {}, "Who went out?"), h("span", {}, now.game.counted)], lines),
+      h("div", { class: "row spread" }, submit("Tally the round"), button("End it unscored", () => end(null), { class: "quiet" })),
+    ),
+  );
+}
+
+export function more() {
+  const { match, send } = openTable();
+  const link = (words, href) => h("a", { class: "button", href }, words);
+  openDialog(
+    "This match",
+    h("p", { class: "muted" }, "To correct anything, tap it: a pile, a name, a move in the list or a round’s tally."),
+    h(
+      "div",
+      { class: "grid menu" },
+      link([icon("camera"), "Choose or aim the camera"], "/camera"),
+      now.live.camera && link("Check the table", "/layout"),
+      !match.over && link("Change players or seats", "/seats"),
+      link("Replay and score sheet", `/history/${match.id}`),
+      link("Start another match", "/new"),
+      !match.over && button("End the match now", () => send("finish"), { class: "danger" }),
+    ),
+  );
+}

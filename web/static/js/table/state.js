@@ -1,0 +1,55 @@
+// What this page knows of the match, and the commands that change it.
+
+import { post } from "../api.js";
+import { closeDialog } from "../dialogs.js";
+
+/** `live` is the server's latest word, and `game` the script of the game being played. */
+export const now = { live: null, game: null };
+
+let show;
+export const onChange = (listener) => (show = listener);
+
+/** A command's answer and the feed's can arrive in either order. */
+function isStale({ version }) {
+  const [[run, count], [shownRun, shownCount]] = [version, now.live?.version ?? ""].map((text) => text.split("-"));
+  return run === shownRun && Number(count) < Number(shownCount);
+}
+
+export async function take(live) {
+  const game = live.match && (await import(`/static/${live.match.script}`));
+  if (isStale(live)) return;
+  Object.assign(now, { live, game });
+  show();
+}
+
+/**
+ * The match as the player sees it at this moment, with the commands that act on it.
+ * Each command says what was `seen`, so that two people who tap the same fix apply it once.
+ */
+export function openTable() {
+  const { match, camera } = now.live;
+  const send = async (command, body = {}) => {
+    const live = await post(`/api/match/${match.id}/${command}`, { seen: match.seen, ...body });
+    await take(live);
+    closeDialog();
+    return openTable();
+  };
+  return {
+    match,
+    view: match.view,
+    players: match.players,
+    watched: Boolean(camera?.refereeing && !camera.finished),
+    send,
+    play: (move) => send("play", { move }),
+    adjust: (patch) => send("adjust", { patch }),
+  };
+}
+
+export const send = (command, body) => openTable().send(command, body);
+
+export const together = (names) => (names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names[names.length - 1]}` : names[0]);
+
+/** "Ann wins", or "Ann and Bo win". */
+export const wins = (names) => `${together(names)} ${names.length > 1 ? "win" : "wins"}`;
+
+export const winnersOf = (tally) => tally.winners.map((seat) => tally.players[seat]);
