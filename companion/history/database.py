@@ -19,6 +19,10 @@ BUSY_SECONDS = 20.0  # another process may be importing years of matches
 RETRY_SECONDS = 0.05
 
 
+class NotFound(BadInput):
+    """No match, round, player or picture has that id."""
+
+
 class NotSaved(BadInput):
     """The database could not be written. Nothing of the change was stored or shown, and it may be tried again."""
 

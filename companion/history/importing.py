@@ -11,9 +11,10 @@ from companion import catalog, jsontext
 from companion.errors import BadInput
 from companion.games import fields
 from companion.history import exporting, schema, words
+from companion.history.database import NotFound
 from companion.history.events import Event, compact, read_events, write_events
 from companion.history.players import Player, name_key, tidy
-from companion.history.store import NotFound, Store
+from companion.history.store import Store
 from companion.history.vetting import MAYBE, Vet, as_event, identifier, shaped, timestamp
 
 LARGEST_FILE = 1_000_000_000  # bytes: some 2,000 full matches as JSON

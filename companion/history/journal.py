@@ -121,8 +121,8 @@ class Journal:
     def _rewrite(self, round_: Round, retract: Sequence[int], add: Sequence[Step], before: int | None) -> list[int]:
         if gone := [step for step in retract if round_.holds(step)]:
             self._write("retract", round=round_.number, steps=gone)
-        if before is None and round_.holds(round_.last_word):
-            before = round_.last_word  # counts that people gave at the end stay last, and so stay true
+        if before not in round_.written:  # at the end, but counts that people gave there stay last, and so stay true
+            before = round_.last_word if round_.holds(round_.last_word) else None
         place: Json = {} if before is None else {"before": before}
         return [
             self._write("step", step.t, round=round_.number, **self._step_data(round_, step), **place) for step in add

@@ -105,7 +105,7 @@ class Match(Refereeing):
         """The table's ruling: "stood" makes the move, "taken_back" does not, and "dismissed" says it was no foul."""
         fields.only({str(how): None}, RULINGS[:3], "a ruling")
         with self._acting(TABLE, key) as new:
-            round_, call = self._find("fouls", self._event(foul, "foul"))
+            round_, call = self._find("fouls", foul := self._event(foul, "foul"))
             if call is None:
                 raise BadInput("There is no such foul.")
             if not new or call.status == how:
@@ -121,11 +121,11 @@ class Match(Refereeing):
 
     def answer(self, question: int, option: int, *, key: str | None = None) -> bool:
         with self._acting(TABLE, key) as new:
-            round_, call = self._find("questions", self._event(question, "question"))
+            round_, call = self._find("questions", question := self._event(question, "question"))
             if call is None:
                 raise BadInput("There is no such question.")
             options = call.event.data["options"]
-            chosen = options[fields.whole(option, "option", 0, len(options) - 1)]
+            chosen = options[option := fields.whole(option, "option", 0, len(options) - 1)]
             if not new or call.closed:
                 return False
             self._write("close", round=round_.number, event=question, how="answered", option=option)
@@ -139,7 +139,7 @@ class Match(Refereeing):
     def fix(self, step: int, move: Mapping[str, Any] | None, *, key: str | None = None) -> bool:
         """Put a move in the place of one step of any round; None removes the step."""
         with self._acting(TABLE, key) as new:
-            round_ = self._round_with(step)
+            round_ = self._round_with(step := self._event(step, "step"))
             if not new or not round_.holds(step):
                 return False
             old = round_.written[step]
@@ -149,6 +149,7 @@ class Match(Refereeing):
     def insert(self, move: Mapping[str, Any], before: int | None = None, *, key: str | None = None) -> bool:
         """A move that was missed, before a step or as the latest. It has happened, so it is not refereed."""
         with self._acting(TABLE, key) as new:
+            before = None if before is None else self._event(before, "before")
             if new:
                 self._rewrite(self._round() if before is None else self._round_with(before), (), [Step(move)], before)
             return new
@@ -232,6 +233,6 @@ class Match(Refereeing):
 
     def _round_with(self, step: int) -> Round:
         for round_ in self._ledger.rounds:
-            if self._event(step, "step") in round_.written:
+            if step in round_.written:
                 return round_
         raise BadInput("There is no such move.")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from companion.errors import BadInput
 from companion.games import fields
-from companion.history.database import Database
+from companion.history.database import Database, NotFound
 
 LONGEST_NAME = 60  # characters; more than fits on a score sheet
 
@@ -48,9 +48,12 @@ class Players:
         rows = {player.id: player for player in self.everyone()}
         return {player.id: rows[player.merged_into or player.id] for player in rows.values()}
 
+    def saved(self) -> list[Player]:
+        """The players to choose from, by name."""
+        return sorted(set(self.people().values()), key=lambda player: name_key(player.name))
+
     def names(self) -> list[str]:
-        """The saved players, to choose from."""
-        return sorted({player.name for player in self.people().values()}, key=name_key)
+        return [player.name for player in self.saved()]
 
     def named(self, name: str) -> Player | None:
         found = [player for player in self.everyone() if name_key(player.name) == name_key(name)]
@@ -78,7 +81,7 @@ class Players:
     def rename(self, player: str, name: str) -> None:
         name = tidy(name)
         with self._db.writing():
-            player, taken = self._person(player).id, self.named(name)
+            player, taken = self.person(player).id, self.named(name)
             if taken and player not in (taken.id, taken.merged_into):
                 raise BadInput(f"There is already a player called {taken.name}. If they are one person, merge them.")
             self._db.rows("UPDATE players SET name = ? WHERE id = ?", name, player)
@@ -86,7 +89,7 @@ class Players:
     def merge(self, player: str, into: str) -> None:
         """From now on `player`'s matches, and their name, count for `into`."""
         with self._db.writing():
-            gone, kept = self._person(player), self._person(into)
+            gone, kept = self.person(player), self.person(into)
             if gone == kept:
                 return
             ours, theirs = set(self.ids_of(gone.id)), set(self.ids_of(kept.id))
@@ -100,7 +103,7 @@ class Players:
     def separate(self, player: str) -> None:
         """Take a merge back."""
         with self._db.writing():
-            self._person(player)
+            self.person(player)
             rows = self.everyone()
             name = next(row.name for row in rows if row.id == player)
             taken = {name_key(row.name) for row in rows if row.id != player and not row.merged_into}
@@ -108,7 +111,7 @@ class Players:
             free = next(name for name in names if name_key(name) not in taken)
             self._db.rows("UPDATE players SET merged_into = NULL, name = ? WHERE id = ?", free, player)
 
-    def _person(self, player: str) -> Player:
+    def person(self, player: str) -> Player:
         if person := self.people().get(player):
             return person
-        raise BadInput("There is no such player.")
+        raise NotFound("There is no such player.")

@@ -154,7 +154,7 @@ class Presenter:
         return f"Added a missed move: {new}" if "before" in step and "move" in step else new or "A correction"
 
     def _name(self, round_: Round, seat: int) -> str:
-        return self._people[round_.players[seat]].name if seat < len(round_.players) else f"Seat {seat + 1}"
+        return self._people[round_.players[int(seat)]].name if seat < len(round_.players) else f"Seat {seat + 1}"
 
     def _move_words(self, round_: Round, move: Json) -> str:
         try:

@@ -4,11 +4,12 @@ from collections import defaultdict
 
 from companion.games.core import Json
 from companion.history import words
+from companion.history.database import NotFound
 from companion.history.events import TABLE, Event
 from companion.history.ledger import REVISION_SECONDS
 from companion.history.presenting import Presenter
 from companion.history.rounds import Round
-from companion.history.store import NotFound, Store
+from companion.history.store import Store
 
 
 def whole_match(store: Store, match_id: str) -> Json:

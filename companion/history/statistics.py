@@ -5,8 +5,7 @@ from itertools import groupby
 
 from companion import catalog
 from companion.games.core import Json
-from companion.history.players import name_key
-from companion.history.store import Filter, NotFound, Store
+from companion.history.store import Filter, Store
 
 RECENT_SCORES = 30  # as many bars as a phone can show
 
@@ -17,14 +16,11 @@ def everyone(store: Store) -> list[Json]:
     for match in store.matches():
         for place, player in enumerate(match["player_ids"]):
             records[player][match["game"]].update(plays=1, wins=int(place in match["winners"]))
-    people = sorted(set(store.players.people().values()), key=lambda player: name_key(player.name))
-    return [{"id": player.id, "name": player.name, "games": records[player.id]} for player in people]
+    return [{"id": player.id, "name": player.name, "games": records[player.id]} for player in store.players.saved()]
 
 
 def of_player(store: Store, player_id: str) -> Json:
-    player = store.players.people().get(player_id)
-    if player is None:
-        raise NotFound("There is no such player.")
+    player = store.players.person(player_id)
     by_game = defaultdict(list)
     for match in reversed(store.matches(Filter(player=player.id))):
         by_game[match["game"]].append(match)

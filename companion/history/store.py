@@ -9,19 +9,14 @@ from typing import Any, NamedTuple, Self
 from weakref import WeakValueDictionary
 
 from companion import catalog
-from companion.errors import BadInput
 from companion.games.core import Json
-from companion.history.database import Database
+from companion.history.database import Database, NotFound
 from companion.history.events import now, read_events
 from companion.history.ledger import Ledger
 from companion.history.match import Match
 from companion.history.pictures import Pictures
 from companion.history.players import Players
 from companion.history.presenting import Presenter
-
-
-class NotFound(BadInput):
-    """No match or player has that id."""
 
 
 class Filter(NamedTuple):

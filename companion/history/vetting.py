@@ -14,7 +14,7 @@ from companion.history.refereeing import RULINGS
 
 MOST_EVENTS = 200_000  # in one match; a long one has some thousands
 LARGEST_NUMBER = 10**9
-YEARS = range(1971, 3000)  # in which every system can give the local time
+YEARS = range(1970, 3000)  # from a computer whose clock was never set, to the last that Windows can show
 ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
 

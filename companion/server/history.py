@@ -1,12 +1,13 @@
 """The history's pages. Their JSON routes, downloads and pictures are in history_api.py."""
 
 from math import ceil
+from urllib.parse import urlencode
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, render_template, request
 
 from companion import catalog
-from companion.history import Store, reviewing, statistics, words
-from companion.history.store import Filter, NotFound
+from companion.history import NotFound, Store, reviewing, statistics, words
+from companion.history.store import Filter
 from companion.server import history_api
 
 RULINGS = {
@@ -32,11 +33,10 @@ def blueprint(store: Store) -> Blueprint:
         asked = {name: request.args[name] for name in history_api.FILTERS if request.args.get(name)}
 
         def link(to: int) -> str | None:
-            return url_for(".matches", **(asked | {"page": to})) if 1 <= to <= last else None  # type: ignore[arg-type]
+            return f"/history?{urlencode(asked | {'page': str(to)})}" if 1 <= to <= last else None
 
-        people = sorted(set(store.players.people().values()), key=lambda player: player.name.casefold())
         links = {"newer": link(min(number - 1, last)), "older": link(number + 1)}
-        return page("matches", **listing, pages=last, asked=asked, people=people, **links)
+        return page("matches", **listing, pages=last, asked=asked, people=store.players.saved(), **links)
 
     @pages.get("/history/files")
     def files() -> str:
@@ -67,7 +67,7 @@ def blueprint(store: Store) -> Blueprint:
     @pages.get("/players/<player_id>")
     def player(player_id: str) -> str:
         record = statistics.of_player(store, player_id)
-        others = {other for other in store.players.people().values() if other.id != record["id"]}
-        return page("player", player=record, others=sorted(others, key=lambda other: other.name.casefold()))
+        others = [other for other in store.players.saved() if other.id != record["id"]]
+        return page("player", player=record, others=others)
 
     return pages

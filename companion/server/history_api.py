@@ -12,8 +12,8 @@ from companion import catalog
 from companion.errors import BadInput
 from companion.games import fields
 from companion.games.core import Json
-from companion.history import Store, exporting, importing, reviewing, statistics
-from companion.history.store import Filter, NotFound
+from companion.history import NotFound, Store, exporting, importing, reviewing, statistics
+from companion.history.store import Filter
 from companion.server.asking import CHUNK_BYTES, body, chunks, text
 
 PAGE_SIZE = 20

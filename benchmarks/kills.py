@@ -1,0 +1,23 @@
+"""Kill a running match at random moments, and count the acknowledged events that were lost.
+
+python -m benchmarks.kills
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.history.kills import kill_once
+
+KILLS = 50
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        acknowledged, lost = zip(*(kill_once(Path(folder, "games.db"), seed) for seed in range(KILLS)), strict=True)
+    print(f"{KILLS} kills of one match, resumed each time: {sum(acknowledged):,} events acknowledged, {sum(lost)} lost")
+    return int(any(lost))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

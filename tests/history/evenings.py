@@ -1,0 +1,96 @@
+"""Matches for tests and benchmarks, played by bots and written as the camera would write them."""
+
+import io
+import random
+
+from PIL import Image, ImageDraw
+
+from companion.history import Option, Step
+from tests.games.dealers import DEALERS
+
+SECONDS_A_MOVE = 3.0
+FOUL_ODDS = 0.015
+
+
+def jpeg(text="7", size=(240, 180)):
+    picture = Image.new("RGB", size, "#7a5c3a")
+    draw = ImageDraw.Draw(picture)
+    draw.rounded_rectangle((75, 25, 165, 155), 8, fill="#2166ac", outline="white", width=5)
+    draw.text((120, 90), str(text), fill="white", anchor="mm", font_size=56)
+    picture.save(out := io.BytesIO(), "JPEG")
+    return out.getvalue()
+
+
+def pair(before="3", after="9"):
+    return {"before": jpeg(before), "after": jpeg(after)}
+
+
+def play_round(match, rng, t=0.0, pictures=None, foul_odds=FOUL_ODDS):
+    """Play the round that is dealt to its end, with fouls that are taken back. Gives the time then."""
+    rules, state = match.game.rules, match.state
+    dealer = DEALERS[match.game.name](rng, state)
+    if dealer.deal:
+        match.revise(add=[Step(patch=dealer.deal, t=t)])
+    while not (state := match.state).over:
+        t += SECONDS_A_MOVE
+        if rng.random() < foul_odds:
+            blunder = rules.read_move(dealer.blunder(state), state)
+            if foul := rules.check(state, blunder):
+                match.close_foul(match.call_foul(blunder, foul, t - 2, pictures), "taken_back", t - 1)
+        move = dealer.move(state)
+        match.revise(add=[Step(move, t=t) if move else Step(patch={"stuck": True}, t=t)])
+    if pictures:
+        match.picture_round_end(pictures)
+    return t
+
+
+def play_match(store, game, players, seed, pictures=None, **options):
+    rng, match = random.Random(seed), store.new_match(game, players, **options)
+    t = play_round(match, rng, pictures=pictures)
+    while not match.over:
+        match.deal(t=t + 60)
+        t = play_round(match, rng, t + 60, pictures)
+    return match
+
+
+def tallied(store, players, winner, left, game="skipbo"):
+    """A single-round match with no camera."""
+    match = store.new_match(game, players, rules={"target": 0})
+    match.end_round(winner, left)
+    return match
+
+
+def eventful(store):
+    """A short history with every kind of event in it, a merge and a deleted match."""
+    match = store.new_match("skipbo", ["Ann", "Zoë"], stock=[2, 9], rules={"target": 100, "penalties": True})
+    rules = match.game.rules
+
+    def build(card, source="hand"):
+        return {"seat": 0, "from": source, "card": card, "to": "build1"}
+
+    first, _ = match.revise(add=[Step(build(1), t=1.5), Step(build(2), t=3)])
+    wrong = rules.read_move(build(9), match.state)
+    match.close_foul(match.call_foul(wrong, rules.check(match.state, wrong), 5, pair("2", "9")), "taken_back", 7)
+    options = [Option("Yes", [first], [Step(build(1, "stock"), t=1.5)], settles=True), Option("No")]
+    question = match.ask("Did that 1 come from the stock?", options, 8, pair("", "1"))
+    match.note("I took that for a 3.", 9)
+    match.revise(add=[Step(build(3, "stock"), t=9)], unsure=True)
+    match.pause(key="tap-1")
+    match.pause(False)
+    match.answer(question, 0)
+    match.undo()
+    match.redo()
+    match.picture_round_end(pair("3", ""))
+    match.deal(author="table", players=["Zoë", "Ann", "Bo"])
+    match.enter({"seat": 1, "penalty": "overdraw", "held": 6})
+    match.enter({"seat": 0, "from": "hand", "card": 5, "to": "build2"})
+    match.rule_on(match.snapshot()["fouls"][0]["id"], "stood")
+    match.end_round(1, [3, 0, 4])
+
+    short = store.new_match("breakers", ["Annie", "=Bo+1"])
+    short.enter({"seat": 0, "tiles": [4, "W"]})
+    short.end_round(0, [0, 12])
+    short.finish()
+    store.players.merge(store.players.named("Annie").id, store.players.named("Ann").id)
+    store.delete(tallied(store, ["Ann", "Bo"], 1, [5, 0]).id)
+    return match
