@@ -47,7 +47,7 @@ class Blob:
 
 
 def _above(one: Picture, other: Picture, levels: float) -> Picture:
-    return cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, levels)))
+    return cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, float(levels))))
 
 
 def _grey(picture: Picture) -> Picture:

@@ -9,7 +9,7 @@ from companion.referee.spots import Change, Spot, Spots
 from companion.sightings import Look
 
 USUAL_TOUCH_SECONDS = 0.45  # to lay one card, until this table has shown its own pace
-NEXT_CARD_SECONDS = 0.5  # for each further card under the same hand
+NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
 HAZE_SECONDS = 2.5  # after the lens clears, changes are old news
 FINGERED_SECONDS = 2.5
 VISITED_SECONDS = 10.0

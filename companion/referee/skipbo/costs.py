@@ -16,8 +16,9 @@ HIDDEN = 0.8  # each card laid under a hand that stayed long enough
 SAME_VALUE = 0.7  # a card lands on its twin, and the pose shows it
 SAME_POSE = 3.5  # and the pose does not
 TIDIED = 2.5
+LEFT_FACE_DOWN = 4.5
 TAKEN_BACK = 3.0  # a legal play
-PUT_BACK = 1.0  # a card was lifted from its pile, and returned
+PUT_BACK = 3.0  # a card was lifted from its pile, and returned
 
 SOURCE_COVERED = 1.5  # a card comes from a pile that we cannot see just now
 SOURCE_UNSEEN = 5.0  # or from one that we can

@@ -8,7 +8,7 @@ from companion.games.skipbo import HAND, PILES, STOCK, Move, build, discard
 from companion.games.skipbo.table import HIGHEST
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.moves import Moves
-from companion.referee.skipbo.story import TURN, UNREAD, Clue, Lift, Role, Story, card_of, is_face, source_of
+from companion.referee.skipbo.story import TURN, UNREAD, Clue, Lift, Role, Story, card_of, is_face, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
 from companion.sightings import Value
 
@@ -47,8 +47,8 @@ class Explainer(Moves):
             yield paid.plus(0 if self.clue.shown is None else self.clue.doubt)
             if self.clue.shown is not None and self.clue.moved:
                 lift = Lift(role, latest.step.card, self.clue.shown, latest.t, costs.LOST)
-                target = Role(CENTRE if latest.step.target.kind == "build" else latest.step.taker, latest.step.target)
-                yield self.land(self.undone(paid, 0), lift, latest.step.seat, target)
+                lifting = self.undone(paid, 0)._replace(lifts=(lift,))
+                yield self.land(lifting, lift, latest.step.seat, target_of(latest.step))
         else:
             still_there = role == source_of(latest.step) and self.clue.shown is not None and not self.clue.handled
             yield story.plus(self.clue.doubt if still_there else 0)
@@ -82,7 +82,7 @@ class Explainer(Moves):
                 story = story.plus(-owed.refund)
             if shown == story.top(role) and role.place != STOCK:
                 yield story
-                story = story.plus(costs.TIDIED)
+                story = story.plus(costs.HIDDEN if self.clue.spare > 0.5 else costs.TIDIED)
         if role and role.place == STOCK:
             yield from self._stock(story, role, shown)
         elif role and (story.top(role) is not None or any(lift.role == role for lift in story.lifts)):
@@ -132,9 +132,14 @@ class Explainer(Moves):
             return
         yield from self._put_back(story, role, shown)
         if shown == top:
-            yield story if top in (None, "back") or not self.idle else story.plus(costs.TIDIED + 1)
+            if top == "back" and self.clue.handled:  # nobody handles a face-down stock for long but to turn it over
+                turned = min(1.0, self.clue.spare)
+                yield story.plus(costs.LEFT_FACE_DOWN * turned)
+                yield self._lift(story, role, shown, costs.SOURCE_UNSEEN * (1 - turned), costs.LEFT_FACE_DOWN)
+                return
+            yield story.plus(costs.TIDIED + 1 if top and self.idle else 0)
             if top and self.clue.handled:  # its twin may lie below it
-                yield self._lift(story, role, shown, self.twin + 2 * (top == "back"), costs.TIDIED + 0.7)
+                yield self._lift(story, role, shown, self.twin, costs.TIDIED + 0.7)
             return
         if top in ("back", UNREAD) and is_face(shown):  # turned over
             if lifted:
@@ -144,6 +149,8 @@ class Explainer(Moves):
                 yield story.adjusted({"stocks": [{"seat": seat, "top": card_of(shown)}]}, self.clue)
         if top is not None:
             yield self._lift(story, role, shown, costs.SAME_POSE * (not is_face(top)))
+        if is_face(top) and left > 1 and self.clue.spare > 1:  # there was time to turn the next card and take it too
+            yield self._lift(self._lift(story, role, "back", costs.TIDIED), role, shown)
         if shown is None and left > 0:
             if not is_face(top) and not lifted:
                 note = "That stock ran out sooner than I had counted."
@@ -211,7 +218,7 @@ class Explainer(Moves):
             hidden = (shown - 1 - height) % HIGHEST
             runs = [(0, 0.0)] + [(hidden, 3.0 * (shown <= height))] * bool(hidden)
         else:  # a wild says nothing of the height, but the time that the hand stayed does
-            runs = [(n, min(2.5, 1.4 * abs(n - spare))) for n in range(min(MOST_HIDDEN, HIGHEST - 1 - height) + 1)]
+            runs = [(n, min(3.0, 1.3 * abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare)) for n in range(min(MOST_HIDDEN, HIGHEST - 1 - height) + 1)]
         for playing, seat in self.players(story) if story.cost < self.limit else ():
             for hidden, cost in runs:
                 if hidden and playing.state.turn != seat and playing.cost + costs.FOUL + costs.PACKET > self.limit:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from companion.games.core import WILD, Piece
-from companion.games.skipbo import HAND, PILES, STOCK, Move, Place, Stock, build, discard
+from companion.games.skipbo import HAND, PILES, STOCK, Move, Place, build, discard
 from companion.referee.skipbo import costs
-from companion.referee.skipbo.story import TURN, Clue, Lift, Owed, Role, Story, card_of, is_face, source_of, target_of
+from companion.referee.skipbo.story import TURN, UNREAD, Clue, Lift, Owed, Role, Story, card_of, is_face, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
 
 AIR_SECONDS = 3.0  # a card that fits nowhere and is off its pile for longer has gone into the hand
@@ -47,22 +47,31 @@ class Moves:
         return costs.DISCARD_FORGOTTEN if seat == story.state.turn and story.state.built else costs.DISCARD_UNSEEN
 
     def lifted(self, story: Story, fits: tuple[Piece, ...]) -> Iterator[Lift]:
-        """The cards in the air that may be one of these; the first from each pile, and any if None is among them."""
-        seen = set()
-        for lift in story.lifts:
-            if lift.role not in seen and (lift.card is None or lift.card in fits or None in fits):
-                yield lift
-            seen.add(lift.role)
+        """The cards in the air that may be one of these; any, if None is among them."""
+        return (lift for lift in story.lifts if lift.card is None or lift.card in fits or None in fits)
+
+    def _first_off(self, story: Story, lift: Lift) -> tuple[Story, Lift]:
+        """Two cards left one pile, and we saw the second land first: the account swaps them."""
+        first = next(other for other in story.lifts if other.role == lift.role)
+        if first is lift:
+            return story, lift
+        upper, lower = first._replace(card=lift.card, shown=first.card or UNREAD), lift._replace(card=first.card)
+        lifts = tuple(upper if other is first else lower if other is lift else other for other in story.lifts)
+        seat, place = lift.role
+        where = {"seat": seat, "top": lift.card}
+        patch = {"stocks": [where]} if place == STOCK else {"discards": [where | {"pile": place.pile + 1}]}
+        return story._replace(lifts=lifts).adjusted(patch, self.clue, costs.HIDDEN), upper
 
     def land(self, story: Story, lift: Lift, seat: int, target: Role, card: Piece = None, cost: float = 0) -> Story:
         """The story in which a lifted card came down."""
+        story, lift = self._first_off(story, lift)
         story, (owner, place), clue = story.without(lift), lift.role, self.clue
         if place == STOCK:
             story = self._recounted(story, lift)
         reveal = card_of(lift.shown) if place == STOCK else None
         story = story.after(_move(seat, lift.role, lift.card or card, target, reveal), clue, cost)
         below = story.state.discard_pile(owner, place.pile)
-        if place != STOCK and all(other.role != lift.role for other in story.lifts) and lift.role != target:
+        if place != STOCK and lift.role != target:
             cards = (*below[:-1], card_of(lift.shown) or (below[-1] if below else None)) if lift.shown else ()
             if cards != below:
                 story = story.adjusted({"discards": [{"seat": owner, "pile": place.pile + 1, "cards": cards}]}, clue)
@@ -81,27 +90,26 @@ class Moves:
         return story.doubting(seat).adjusted(patch, self.clue, costs.MISCOUNTED, note)
 
     def unseen_sources(self, story: Story, seat: int, fits: tuple[Piece, ...], target: Role) -> Iterator[Story]:
-        """The card came from one of the side's piles, which has yet to show it."""
-        state = story.state
-        for owner in state.sides[seat]:
-            stock: Stock = state.stocks[owner]
-            tops = [(STOCK, stock.top)] if stock.left and (stock.top or None not in fits) else []
-            tops += [(discard(n), cards[-1]) for n, cards in enumerate(state.discards[owner]) if cards and cards[-1]]
-            for place, top in tops:
-                role = Role(owner, place)
-                if top in fits or top is None:
-                    covered = story.spot_of(role) in self.clue.busy
-                    cost = (costs.SOURCE_COVERED if covered else costs.SOURCE_UNSEEN) + costs.SAME_POSE * (top is None)
-                    if (
-                        story.cost + cost < self.limit
-                        and role != target
-                        and all(lift.role != role for lift in story.lifts)
-                    ):
-                        owing = story.owing(role, Owed(self.clue.when, 0 if covered else cost - costs.SOURCE_COVERED))
-                        yield owing.after(_move(seat, role, top or fits[0], target), self.clue, cost)
+        """The card came from a pile that has yet to show it."""
+        for spot, role in story.roles.items():
+            covered = spot in self.clue.busy
+            if role.seat == CENTRE or role == target or not (covered or role.seat in story.state.sides[seat]):
+                continue
+            top = story.top(role)
+            card = card_of(top)
+            if top is None or (card not in fits if card else role.place != STOCK or None in fits):
+                continue
+            cost = (costs.SOURCE_COVERED if covered else costs.SOURCE_UNSEEN) + (card is None)
+            if story.cost + cost < self.limit:
+                lift = Lift(role, card, story.below(role), self.clue.when, 0)
+                owed = Owed(self.clue.when, cost - costs.SOURCE_COVERED)
+                lifting = story._replace(lifts=(*story.lifts, lift)).owing(role, owed)
+                yield self.land(lifting, lift, seat, target, fits[0] if len(fits) == 1 else None, cost)
 
     def from_hand(self, story: Story, seat: int, card: Piece, target: Role, cost: float = 0.0) -> Story:
-        cost += costs.IN_THE_AIR * any(lift.doubt > costs.FOUL for lift in story.lifts)
+        if any(lift.doubt > costs.FOUL for lift in story.lifts):
+            hidden = any(role.seat == CENTRE and spot in self.clue.busy for spot, role in story.roles.items())
+            cost += costs.HIDDEN if hidden else costs.IN_THE_AIR
         stock = Role(seat, STOCK)
         if card and target.seat == CENTRE and story.top(stock) == card and story.spot_of(stock) in self.clue.fingered:
             cost += costs.PASSED_OVER * (not story.lifts and not story.owed and not self._just_turned(story, stock))

@@ -172,6 +172,15 @@ class Story(NamedTuple):
         return (pile.top or UNREAD) if pile.height else None
 
 
+    def below(self, role: Role) -> Value | None:
+        """What it expects to see once the top card is off a stock or a discard pile."""
+        lifted = sum(lift.role == role for lift in self.lifts)
+        if role.place.kind == "stock":
+            return "back" if self.state.stocks[role.seat].left - lifted > 1 else None
+        cards = self.state.discard_pile(role.seat, role.place.pile)[: -lifted - 1]
+        return (cards[-1] or UNREAD) if cards else None
+
+
 def is_jump(entry: Entry) -> bool:
     """Whether a foul looks just like a packet of cards laid in one touch."""
     move = entry.step
