@@ -21,6 +21,7 @@ class Spot:
     base: complex  # where the pile was started
     angle: float
     shown: Value | None = None
+    confidence: float = 0.0
     since: float = 0.0
     votes: list[Sighting] = field(default_factory=list)
     voted: float = 0.0
@@ -130,7 +131,7 @@ class Spots:
         shown = weights.most_common(1)[0][0]
         agreeing = [vote.confidence for vote in votes if vote.value == shown]
         confidence = fmean(agreeing) * (1 if len(agreeing) > 1 else 1 / len(votes))
-        spot.votes, spot.shown = [], shown
+        spot.votes, spot.shown, spot.confidence = [], shown, confidence
         if shown != before:
             spot.since = t
         return Change(

@@ -19,7 +19,7 @@ class Course:
 
 FULL = {"finder": Course(32_000, 5, 16), "reader": Course(160_000, 5, 96)}
 TINY = {"finder": Course(64, 1, 16), "reader": Course(192, 1, 96)}
-FEATURES_LAYER = "/model.4/cv2/act/"
+FEATURES_LAYER = {"finder": "/model.10/cv2/act/", "reader": "/model.4/cv2/act/"}  # what a taught deck learns from
 
 
 def train(names: list[str], out: Path, work: Path, photos: Path | None, seed: int, tiny: bool) -> None:
@@ -86,12 +86,10 @@ def export(name: str, weights: Path, out: Path) -> None:
     task, size = ("obb", 160) if name == "finder" else ("classify", 64)
     exported = Path(YOLO(weights, task=task).export(format="onnx", imgsz=size, dynamic=True, opset=17))
     model = onnx.load(exported)
-    if name == "reader":
-        layer = [node for node in model.graph.node if node.name.startswith(FEATURES_LAYER)][-1]
-        model.graph.node.append(onnx.helper.make_node("Identity", [layer.output[0]], ["features"]))
-        model.graph.output.append(
-            onnx.helper.make_tensor_value_info("features", onnx.TensorProto.FLOAT, ["batch", 96, 8, 8])
-        )
+    layer = [node for node in model.graph.node if node.name.startswith(FEATURES_LAYER[name])][-1]
+    model.graph.node.append(onnx.helper.make_node("Identity", [layer.output[0]], ["features"]))
+    shape = ["batch", "channels", "rows", "columns"]
+    model.graph.output.append(onnx.helper.make_tensor_value_info("features", onnx.TensorProto.FLOAT, shape))
     for entry in model.metadata_props:
         if entry.key == "description":  # it would name the folder that it was trained in
             entry.value = f"Table Companion {name}"

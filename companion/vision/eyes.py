@@ -8,6 +8,7 @@ import numpy as np
 
 from companion.images import Numbers, Picture
 from companion.sightings import Areas, Look, Sighting
+from companion.vision.crops import upright
 from companion.vision.gate import Blob, Gate
 from companion.vision.geometry import TableMap, flatten_by_file, flatten_by_pieces, moved
 from companion.vision.pieces import Piece
@@ -21,7 +22,7 @@ AGAIN_SECONDS = 0.06  # between two readings of one change
 RESTING_SECONDS = 0.8  # an arm this still may stay, so we read what lies beside it
 FURNITURE_SECONDS = 8.0  # whatever lies over the edge this long is part of the table, unless it hides a piece
 FOR_GOOD_SECONDS = 45.0
-SURVEY_SECONDS = 10.0  # between looks at the whole table, for anything that the gate missed
+SURVEY_SECONDS = 15.0  # between looks at the whole table, for anything that the gate missed
 SEARCH_SECONDS = 1.0  # between searches at every size, while the pieces' size is unknown
 COVERED_SHARE = 0.03
 REPLACES = 0.28  # overlap at which a new piece lies on an old one and not beside it
@@ -59,7 +60,7 @@ class Eyes:
             return Look(t, blind=True)
         self._touches.update(gate, seconds, self._width())
         for piece in self.pieces:
-            piece.covered = gate.under_arm(piece.place) > COVERED_SHARE
+            piece.covered = gate.under_arm(piece.place) > COVERED_SHARE or gate.is_restless(piece.place)
             piece.due |= piece.covered
         self._read_again(gate)
         for blob in gate.blobs:
@@ -102,8 +103,13 @@ class Eyes:
         return True
 
     def _watch_island(self, gate: Gate, blob: Blob) -> None:
-        if gate.still_for(blob) >= SETTLE_SECONDS and self._look_at(gate, blob):
-            gate.settle(blob)
+        if gate.is_restless(blob):
+            for piece in self.pieces:
+                piece.due |= _meets(piece.place, blob)
+        elif gate.still_for(blob) < SETTLE_SECONDS or not self._look_at(gate, blob):
+            return
+        gate.stir(blob, 0.3 * self._width())
+        gate.settle(blob)
 
     def _watch_arm(self, gate: Gate, blob: Blob) -> None:
         still = gate.still_for(blob)
@@ -117,7 +123,7 @@ class Eyes:
         elif self.map and still < 3 * RESTING_SECONDS:
             for reading in self._read(gate, blob):
                 place = gate.footprint(reading.corners, 1.2)
-                if _meets(place, blob) and gate.disturbed(place) > 0.3 and not gate.is_held(reading.corners):
+                if gate.disturbed(place) > 0.3 and not (gate.is_held(reading.corners) or gate.is_restless(place)):
                     self._take(gate, reading)
                     gate.settle(place)
 
@@ -125,7 +131,10 @@ class Eyes:
         assert self.map
         left, top, right, bottom = (edge / gate.scale for edge in blob.window)
         width = self.map.piece_width(((left + right) / 2, (top + bottom) / 2))
-        margin, (rows, columns) = 1.5 * width, self.frame.shape[:2]
+        margin, (rows, columns) = (
+            (0.6 if min(right - left, bottom - top) > width else 1.4) * width,
+            self.frame.shape[:2],
+        )
         window: Window = (
             max(0, int(left - margin)),
             max(0, int(top - margin)),
@@ -170,22 +179,26 @@ class Eyes:
                     self._keep(gate, piece)
                 else:
                     self._look_at(gate, piece.place)
+                    gate.stir(piece.place, 0)
 
     def _survey(self, gate: Gate) -> None:
         searching = self._unexplained and all(piece.reading.value == "back" for piece in self.pieces)
         if gate.t - self._surveyed < (SEARCH_SECONDS if searching else SURVEY_SECONDS) or not (searching or self.map):
             return
         self._surveyed, self._unexplained = gate.t, False
-        readings = read_window(self.frame, self.kind, self._width(), deck=self.deck) if self.map else []
-        if not self.map:
-            readings = read_picture(self.frame, self.kind, self.deck)
-        places = [gate.footprint(reading.corners) for reading in readings]
-        clear = [r for r, place in zip(readings, places, strict=True) if gate.disturbed(place) <= COVERED_SHARE]
-        if not self.map:
-            self._measure(clear)
-        for reading in clear if self.map else []:
-            if all(piece.reading.overlap(reading) < REPLACES for piece in self.pieces):
-                self._take(gate, reading)
+
+        def news(corners: Numbers) -> bool:
+            place, box = gate.footprint(corners), Reading("", 0, upright(corners))
+            known = any(piece.reading.overlap(box) >= REPLACES for piece in self.pieces)
+            return not known and gate.disturbed(place) <= COVERED_SHARE and not gate.is_restless(place)
+
+        if self.map:
+            readings = read_window(self.frame, self.kind, self._width(), None, self.deck, news)
+        else:
+            readings = [reading for reading in read_picture(self.frame, self.kind, self.deck) if news(reading.corners)]
+            self._measure(readings)
+        for reading in readings if self.map else []:
+            self._take(gate, reading)
 
     def _measure(self, readings: list[Reading]) -> None:
         faces = [reading for reading in readings if reading.value != "back" and reading.confidence > 0.8]

@@ -4,6 +4,7 @@ An arm always reaches in over the picture's edge, so a changed region that touch
 one that does not is an island: something left on the table, or taken from it. No colour is assumed.
 """
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -22,6 +23,8 @@ ADAPT_SECONDS = 0.3  # how often the settled picture takes in slow changes of li
 STEADY_SECONDS = 3.0  # how often to check for a camera that creeps
 UPSET_SHARE = 0.12  # of the picture; more than arms change, so the camera may have moved
 BLIND_SHARE = 0.6
+RESTLESS_LOOKS = 5.0  # within about RESTLESS_SECONDS; no pile is played on that often, but held cards sway
+RESTLESS_SECONDS = 3.0
 JOIN = np.ones((5, 5), np.uint8)  # bridges the gaps where an arm matches the table
 
 
@@ -63,6 +66,7 @@ class Gate:
         self.changed: Picture = np.zeros(self.size[::-1], np.uint8)
         self.arms: Picture = self.changed.copy()
         self.last_motion = np.full(self.size[::-1], t, np.float32)
+        self._unrest = np.zeros(self.size[::-1], np.float32)
         self.blobs: list[Blob] = []
         self.share = 0.0
         self.t = self._adapted = self._steadied = t
@@ -90,6 +94,7 @@ class Gate:
         joined = cv2.dilate(self.changed, JOIN)
         self._find_blobs(joined)
         if t - self._adapted > ADAPT_SECONDS and not self.blind:
+            cv2.copyTo(self._unrest * math.exp((self._adapted - t) / RESTLESS_SECONDS), ~self.arms, self._unrest)
             self._adapted, self.settled = t, lit
             cv2.copyTo(cv2.addWeighted(lit, 0.6, self.picture, 0.4, 0), cv2.bitwise_not(joined), self.settled)
         return shift
@@ -135,6 +140,16 @@ class Gate:
 
     def still_for(self, blob: Blob) -> float:
         return self.t - cv2.minMaxLoc(self.last_motion[blob.region], blob.mask)[1]
+
+    def stir(self, blob: Blob, reach: float) -> None:
+        """Count one more change here, and for `reach` frame pixels around."""
+        left, top, right, bottom = blob.window
+        more = round(reach * self.scale)
+        around = self._unrest[max(0, top - more) : bottom + more, max(0, left - more) : right + more]
+        np.minimum(around + 1, 3 * RESTLESS_LOOKS, out=around)
+
+    def is_restless(self, blob: Blob) -> bool:
+        return cv2.mean(self._unrest[blob.region], blob.mask)[0] > RESTLESS_LOOKS
 
     def settle(self, blob: Blob) -> None:
         """From now on, this is how the table looks there."""

@@ -16,6 +16,7 @@ from companion.vision.crops import KINDS, stretched
 
 STRIDE = 16  # pixels; the finder's input is padded to a multiple of it
 LEAST_SCORE = 0.25  # weaker boxes are not worth reading
+SURE_ODDS = 0.995
 BATCH = 32  # crops at a time, to keep memory flat
 
 
@@ -44,11 +45,18 @@ class Finder:
     def __init__(self) -> None:
         self._session = _open("finder")
 
-    def find(self, picture: Picture, kind: str) -> list[tuple[float, Numbers]]:
-        """Each piece's score and corners, best first."""
+    def _run(self, picture: Picture, output: str) -> Numbers:
         height, width = picture.shape[:2]
         padded = cv2.copyMakeBorder(picture, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
-        cells = self._session.run(None, {"images": _blob([padded])})[0][0].T
+        return np.asarray(self._session.run([output], {"images": _blob([padded])})[0][0])
+
+    def features(self, picture: Picture) -> Numbers:
+        """48 numbers for each 8 x 8 pixels, from which a taught deck finds its own pieces."""
+        return self._run(picture, "features")
+
+    def find(self, picture: Picture, kind: str) -> list[tuple[float, Numbers]]:
+        """Each piece's score and corners, best first."""
+        cells = self._run(picture, "output0").T
         # An unknown edition may look like the other kind, and we know which game is on the table.
         own, other = cells[:, 4 + KINDS.index(kind)], cells[:, 5 - KINDS.index(kind)]
         scores = np.minimum(own + 0.8 * other, 1)
@@ -73,9 +81,12 @@ class Reader:
         return np.concatenate([batch[0] for batch in batches]), np.concatenate([batch[1] for batch in batches])
 
     def odds(self, crops: Sequence[Picture]) -> Numbers:
-        """The odds from both ways up, since either may be the right one."""
-        both = self.look([*crops, *(cv2.rotate(crop, cv2.ROTATE_180) for crop in crops)])[0]
-        odds: Numbers = np.sqrt(both[: len(crops)] * both[len(crops) :]) + 1e-9
+        """The odds of each label. A crop that leaves any doubt is also read the other way up."""
+        odds = self.look(crops)[0]
+        doubtful = np.flatnonzero(odds.max(1) < SURE_ODDS)
+        if len(doubtful):
+            turned = self.look([cv2.rotate(crops[index], cv2.ROTATE_180) for index in doubtful])[0]
+            odds[doubtful] = np.sqrt(odds[doubtful] * turned) + 1e-9
         return np.asarray(odds / odds.sum(1, keepdims=True))
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from companion.images import Numbers, Picture
 from companion.sightings import Value
 from companion.vision.crops import LABELS, NOTHING, straighten, upright
-from companion.vision.models import Reader, load_models
+from companion.vision.models import Finder, Reader, load_models
 
 BEST_WIDTH = 31  # pixels across a piece at which the finder is surest
 KNOWN_WIDTHS = (16, 52)  # pixels; outside this range the finder is guessing
@@ -24,6 +24,7 @@ Window = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 class TaughtDeck(Protocol):
+    def find(self, picture: Picture, kind: str, finder: Finder) -> list[tuple[float, Numbers]]: ...
     def odds(self, crops: Sequence[Picture], reader: Reader) -> Numbers: ...
 
 
@@ -74,16 +75,19 @@ def name_pieces(
     ]
 
 
-def find_boxes(picture: Picture, kind: str, zoom: float, window: Window | None = None) -> list[tuple[float, Numbers]]:
+def find_boxes(
+    picture: Picture, kind: str, zoom: float, window: Window | None = None, deck: TaughtDeck | None = None
+) -> list[tuple[float, Numbers]]:
     """The finder's scored boxes at one scale, in the picture's own pixels."""
     left, top, right, bottom = window or (0, 0, picture.shape[1], picture.shape[0])
     part = picture[top:bottom, left:right]
     size = max(1, round(part.shape[1] * zoom)), max(1, round(part.shape[0] * zoom))
     small = cv2.resize(part, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
     scale = part.shape[1] / size[0], part.shape[0] / size[1]
+    finder = load_models()[0]
     return [
         (score, ((corners + 0.5) * scale - 0.5 + (left, top)).astype(np.float32))
-        for score, corners in load_models()[0].find(small, kind)
+        for score, corners in (deck.find(small, kind, finder) if deck else finder.find(small, kind))
         if KNOWN_WIDTHS[0] <= min(cv2.minAreaRect(corners)[1]) <= KNOWN_WIDTHS[1]
     ]
 
@@ -105,7 +109,7 @@ def read_window(
     wanted: Callable[[Numbers], bool] = lambda corners: True,
 ) -> list[Reading]:
     """The pieces in a window, where they are known to be about `width` pixels across."""
-    boxes = [box for box in find_boxes(picture, kind, BEST_WIDTH / width, window) if wanted(box[1])]
+    boxes = [box for box in find_boxes(picture, kind, BEST_WIDTH / width, window, deck) if wanted(box[1])]
     readings = name_pieces(picture, boxes, kind, deck)
     return _best_apart([reading for reading in readings if 0.7 < reading.width / width < 1.4])
 
@@ -115,7 +119,7 @@ def read_picture(picture: Picture, kind: str, deck: TaughtDeck | None = None) ->
     longest = max(picture.shape[:2])
     zoom, boxes = min(1.3, LARGEST_SEARCH / longest), []
     while longest * zoom >= 48:
-        boxes += find_boxes(picture, kind, zoom)
+        boxes += find_boxes(picture, kind, zoom, deck=deck)
         zoom /= SEARCH_STEP
     readings = name_pieces(picture, boxes, kind, deck)
     surest = _best_apart(readings)
@@ -125,7 +129,7 @@ def read_picture(picture: Picture, kind: str, deck: TaughtDeck | None = None) ->
     faces = [reading for reading in surest if reading.value != "back" and reading.confidence > 0.8] or surest
     best = max(reading.belief for reading in faces)
     width = median(reading.width for reading in faces if reading.belief > 0.85 * best)
-    readings += name_pieces(picture, find_boxes(picture, kind, BEST_WIDTH / width), kind, deck)
+    readings += name_pieces(picture, find_boxes(picture, kind, BEST_WIDTH / width, deck=deck), kind, deck)
     return _best_apart([reading for reading in readings if 0.55 < reading.width / width < 1.8])
 
 

@@ -26,6 +26,7 @@ SOURCE_UNTOUCHED = 7.0  # or from one that turns out to be as it was
 IN_THE_AIR = 3.0  # another card is played while a lifted one has not landed
 OFF_TURN = 3.5  # a card is lifted at a seat whose turn it is not
 SURPRISE_BELOW = 5.0  # the card uncovered is not the one that we had there
+COINCIDENCE = 2.6  # a card from the hand has the very value that is in the air
 PASSED_OVER = 3.0  # a player fingers the stock, then plays its twin from the hand
 
 LANDED_COVERED = 2.0  # a lifted card went onto a pile that we cannot see just now

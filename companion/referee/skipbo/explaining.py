@@ -7,7 +7,7 @@ from companion.games.core import WILD, Json, spoken
 from companion.games.skipbo import HAND, PILES, STOCK, Move, build, discard
 from companion.games.skipbo.table import HIGHEST
 from companion.referee.skipbo import costs
-from companion.referee.skipbo.moves import Moves
+from companion.referee.skipbo.moves import LATE_SECONDS, Moves
 from companion.referee.skipbo.story import TURN, UNREAD, Clue, Lift, Role, Story, card_of, is_face, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
 from companion.sightings import Value
@@ -98,6 +98,9 @@ class Explainer(Moves):
         if doubt is None:
             doubt = self.clue.doubt + 0.5
         lift = Lift(role, card_of(story.top(role)), shown, self.clue.when, doubt)
+        latest = story.latest_move()
+        if latest and isinstance(latest.step, Move) and self.clue.when - latest.t < LATE_SECONDS and doubt > costs.FOUL:
+            cost += costs.COINCIDENCE * (latest.step.source == HAND and latest.step.card == lift.card)
         return story._replace(cost=story.cost + cost + costs.OFF_TURN * off_turn, lifts=(*story.lifts, lift))
 
     def _put_back(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
@@ -181,7 +184,8 @@ class Explainer(Moves):
                 yield self._lift(lifting, role, shown, same, costs.TIDIED if same else None)
                 break
             if depth == 1 and shown != top and shown != "back":
-                yield self._lift(story, role, shown, costs.SURPRISE_BELOW)
+                in_the_air = any(lift.card == shown for lift in story.lifts)
+                yield self._lift(story, role, shown, costs.SURPRISE_BELOW + 1.5 * costs.COINCIDENCE * in_the_air)
             lifting = self._lift(lifting, role, below, costs.LANDED_COVERED)
         if is_face(shown):
             yield from self._discarded(story.plus(same), role, shown)
@@ -218,7 +222,10 @@ class Explainer(Moves):
             hidden = (shown - 1 - height) % HIGHEST
             runs = [(0, 0.0)] + [(hidden, 3.0 * (shown <= height))] * bool(hidden)
         else:  # a wild says nothing of the height, but the time that the hand stayed does
-            runs = [(n, min(3.0, 1.3 * abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare)) for n in range(min(MOST_HIDDEN, HIGHEST - 1 - height) + 1)]
+            runs = [
+                (n, min(3.0, 1.3 * abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare))
+                for n in range(min(MOST_HIDDEN, HIGHEST - 1 - height) + 1)
+            ]
         for playing, seat in self.players(story) if story.cost < self.limit else ():
             for hidden, cost in runs:
                 if hidden and playing.state.turn != seat and playing.cost + costs.FOUL + costs.PACKET > self.limit:

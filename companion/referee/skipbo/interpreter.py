@@ -18,6 +18,7 @@ from companion.referee.spots import Change, Spot, Spots
 from companion.sightings import Areas, Look
 
 DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
+LEAST_CONFIDENCE = 0.6  # for a card to count towards a deal
 JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in mid-round
 LULL_SECONDS = 0.7  # between checks on cards that are in the air
 END_SECONDS = 4.0  # a win stays open to revision this long
@@ -54,7 +55,9 @@ class Interpreter:
         for change in changes:
             if change.before not in (None, "back") and not change.spot.face_up:
                 self._losses.append(t)
-            search.add(clues.about(change))
+            clue, in_play = clues.about(change), any(change.spot.number in story.roles for story in search.stories)
+            if in_play or change.spot.face_up or (change.before is None and min(clue.zones.values()) < 1):
+                search.add(clue)
         while self._losses and self._losses[0] < t - GATHER_SECONDS:
             self._losses.popleft()
         if self._won is None and self._gathered(search.best):
@@ -105,7 +108,7 @@ class Interpreter:
             under_way = not round_.state.over and (round_.moves > 0 or any(s.author != "camera" for s in round_.steps))
             resuming, over = under_way and self._ended == -math.inf, round_.state.over
             players = round_.state.players if resuming else seated
-        faces = self.spots.face_up
+        faces = [spot for spot in self.spots.face_up if spot.confidence > LEAST_CONFIDENCE]
         self._crowded = min(self._crowded, self._t) if len(faces) >= players else math.inf
         if len(faces) < players or self._t - max(spot.since for spot in faces) < DEALT_SECONDS:
             return

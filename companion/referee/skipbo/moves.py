@@ -6,7 +6,19 @@ from itertools import takewhile
 from companion.games.core import WILD, Piece
 from companion.games.skipbo import HAND, PILES, STOCK, Move, Place, build, discard
 from companion.referee.skipbo import costs
-from companion.referee.skipbo.story import TURN, UNREAD, Clue, Lift, Owed, Role, Story, card_of, is_face, source_of, target_of
+from companion.referee.skipbo.story import (
+    TURN,
+    UNREAD,
+    Clue,
+    Lift,
+    Owed,
+    Role,
+    Story,
+    card_of,
+    is_face,
+    source_of,
+    target_of,
+)
 from companion.referee.skipbo.zones import CENTRE
 
 AIR_SECONDS = 3.0  # a card that fits nowhere and is off its pile for longer has gone into the hand
@@ -125,10 +137,13 @@ class Moves:
         for lift in self.lifted(story, (card,)):
             if lift.role != target:
                 yield self.land(story, lift, seat, target, card)
+        by_chance = story.plus(
+            costs.COINCIDENCE * any(lift.card == card and lift.doubt > costs.FOUL for lift in story.lifts)
+        )
         if target.seat == CENTRE:
-            yield self.from_hand(story, seat, card, target)
+            yield self.from_hand(by_chance, seat, card, target)
         else:  # the turn ends, so nothing can stay in the air
-            for settled in self.settled(story, seat):
+            for settled in self.settled(by_chance, seat):
                 if not settled.state.over:
                     yield self.from_hand(settled, seat, card, target)
         if story.cost + costs.FOUL * (target.seat != CENTRE) < self.limit:

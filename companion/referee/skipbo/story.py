@@ -171,7 +171,6 @@ class Story(NamedTuple):
         pile = self.state.building_pile(role.place.pile)
         return (pile.top or UNREAD) if pile.height else None
 
-
     def below(self, role: Role) -> Value | None:
         """What it expects to see once the top card is off a stock or a discard pile."""
         lifted = sum(lift.role == role for lift in self.lifts)

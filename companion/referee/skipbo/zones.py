@@ -116,7 +116,9 @@ class Zones:
                 **dict(enumerate(self.given.seats)),
                 CENTRE: self.given.centre or ((self.middle.real, self.middle.imag),) * 3,
             }
-            return {zone: COST_A_WIDTH * _outside(polygon, spot.base) for zone, polygon in polygons.items()}
+            away = {zone: _outside(polygon, spot.base) for zone, polygon in polygons.items()}
+            least = min(away.values())
+            return {zone: COST_A_WIDTH * (far + min(1, far - least)) for zone, far in away.items()}
         costs = {CENTRE: 2 * max(0, abs(spot.base - self.middle) - ROW_WIDTHS)}
         for seat, row in enumerate(self.rows):
             offset = row.offset(spot.base)
