@@ -78,7 +78,7 @@ def looks_of(script: Script, seed: int = 0, faults: Faults = USUAL) -> Iterator[
 class _Eye:
     def __init__(self, script: Script, rng: Random, faults: Faults) -> None:
         self.script, self.rng, self.faults = script, rng, faults
-        self.changes, self.coming = deque(script.changes), deque(script.reaches)
+        self.changes, self.coming, self.veils = deque(script.changes), deque(script.reaches), deque(script.veils)
         self.reaches: list[Reach] = []
         self.places: dict[int, _Place] = {}
         self.values: list[Value] = [*range(1, 13 if script.kind == "card" else 16), "W", "back"]
@@ -114,7 +114,9 @@ class _Eye:
             place.top = change.pieces[-1] if change.pieces else None
             place.at = place.top.at if place.top else place.at
             place.changed, place.readings, place.due = True, (), t + CLEAR_SECONDS
-            place.veil = self.script.veils.get((change.place, change.t))
+        while self.veils and self.veils[0][1].start <= t:
+            key, veil = self.veils.popleft()
+            self.places[key].veil = veil
         while self.coming and self.coming[0].poses[0].t <= t:
             self.reaches.append(self.coming.popleft())
         self.reaches = [reach for reach in self.reaches if reach.poses[-1].t > t]

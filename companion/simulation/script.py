@@ -98,7 +98,7 @@ class Script:
     seating: Seating
     changes: list[Change] = field(default_factory=list)
     reaches: list[Reach] = field(default_factory=list)
-    veils: dict[tuple[int, float], Spell] = field(default_factory=dict)  # hidden landings, by place and time
+    veils: list[tuple[int, Spell]] = field(default_factory=list)  # places that are hidden after a landing
     blind: list[Spell] = field(default_factory=list)
     truths: list[Json] = field(default_factory=list)
     seconds: float = 0.0

@@ -80,7 +80,8 @@ class Stage:
             return False
         end = self.now + self.rng.uniform(*HIDDEN_SECONDS)
         for place in places:
-            self._veils[place] = self.script.veils[place, self.now] = Spell(self.now, end)
+            self._veils[place] = Spell(self.now, end)
+            self.script.veils.append((place, self._veils[place]))
         return True
 
     def unveil(self) -> None:

@@ -79,12 +79,11 @@ class Accounts:
         same = 0
         while same < min(len(clues), len(self._clues)) and clues[same] == self._clues[same]:
             same += 1
-        if self._clues[same:] or clues[same:]:
-            same = max(0, same - 2)  # a lay's fate depends on what comes after it
         del self._beams[same + 1 :]
-        for n in range(same, len(clues)):
-            last = all(later.stray < 0 for later in clues[n + 1 :])
-            self._beams.append(_best([new for old in self._beams[-1] for new in _explain(old, clues[n], last)]))
+        for clue in clues[same:]:
+            beam = self._beams[-1]
+            limit = beam[0].cost + FURTHEST
+            self._beams.append(_best([new for old in beam for new in _explain(old, clue, limit - old.cost)]))
         self._clues = list(clues)
         return self._beams[-1]
 
@@ -99,7 +98,7 @@ def _best(accounts: list[Account]) -> list[Account]:
     return list(kept.values())
 
 
-def _explain(old: Account, clue: Clue, last: bool) -> Iterator[Account]:
+def _explain(old: Account, clue: Clue, room: float) -> Iterator[Account]:
     stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
     if old.state.over:  # losers show what they have left
         yield _with(
@@ -108,10 +107,10 @@ def _explain(old: Account, clue: Clue, last: bool) -> Iterator[Account]:
         return
     yield _with(old, stray, clue.stray)
     for seat, cost in enumerate(clue.seats):
-        for ready, lead_in in _turns_to(old, seat, clue):
+        for ready, lead_in in _turns_to(old, seat, clue) if cost < room else ():
             for tiles, misread in _readings(ready.state, seat, clue):
                 attempt = ready._replace(cost=ready.cost + cost + misread)
-                yield from _fates(old, attempt, lead_in, Move(seat, tiles), clue, last)
+                yield from _fates(old, attempt, lead_in, Move(seat, tiles), clue)
 
 
 class _LeadIn(NamedTuple):
@@ -172,11 +171,11 @@ def _readings(state: State, seat: int, clue: Clue) -> Iterator[tuple[Tiles, floa
         yield min(mended, key=lambda reading: reading[1])
 
 
-def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clue, last: bool) -> Iterator[Account]:
+def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clue) -> Iterator[Account]:
     foul = breakers.check(ready.state, move)
     cost, assumed = ready.cost - old.cost, lead_in.assumed
     if foul:
-        cost += UNWATCHED_FOUL if clue.unwatched else FOUL if clue.finished or clue.still else 0
+        cost += UNWATCHED_FOUL if clue.unwatched else FOUL if clue.still else 0
     excused = bool(foul) and (
         clue.unwatched or (foul is not None and foul.code == "impossible" and _doubtful(old, move))
     )
@@ -184,7 +183,7 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
     if clue.removed is not None:
         taken_back = clue.taken_back + (0 if foul else clue.second_thoughts)
         yield _with(old, verdict._replace(fate=Fate.TAKEN_BACK), cost + taken_back)
-    elif foul and last:
+    elif foul and clue.last:
         yield _with(old, verdict, cost)
         return
     if move.tiles != clue.tiles:
@@ -201,7 +200,7 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
         shaky=old.shaky | weak,
     )
     yield played._replace(cost=played.cost + STANDS * bool(foul))
-    if played.state.over and not last:
+    if played.state.over and not clue.last:
         yield _miscounted(played, clue)
 
 

@@ -16,13 +16,15 @@ from companion.referee.breakers.tiles import Tile
 from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
-PAUSE_SECONDS = 0.2  # with nothing happening at a set, before even a quick call
+NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
+PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
 FINISHED_SECONDS = 3.2  # after the last tile, when other hands stay in the picture
 HANDS_LEFT_SECONDS = 0.5  # after which a sweep is over
 STAYS_SECONDS = 4.0  # a tile that lies this long is not being held
 SWEEP_SECONDS = 3.0  # between one set of a trick going and the next
 SECOND_THOUGHTS = ((5.5, 2.5), (9.0, 5.0), (math.inf, 7.0))  # seconds for which a legal set lay; its take-back's cost
+HIDDEN_SECONDS = 10.0  # for which a set may stay out of sight
 UNSEEN_TRICK_SECONDS = 9.0  # a blind spell in which sets can be laid and swept without leaving a trace
 UNSEEN_SET_SECONDS = 2.0
 
@@ -48,6 +50,7 @@ class Clue(NamedTuple):
     guess: bool  # and that is too likely to ignore, even if the play adds up
     still: bool  # nobody is busy with it
     finished: bool  # and no further tile is to be expected
+    last: bool  # nothing has been laid since
     in_pieces: bool  # its player lays sets tile by tile
     removed: float | None = None
     swept: float = 0.0  # the cost of its having been cleared away with its trick
@@ -55,21 +58,48 @@ class Clue(NamedTuple):
     second_thoughts: float = math.inf  # what that costs on top for a legal set
 
 
-def clues_of(lays: Sequence[Lay], table: Lays, seats: Seats, spells: Sequence[Spell], t: float) -> list[Clue]:
-    lays = _in_order(lays, table)
-    costs = [seats.costs(lay) for lay in lays]
-    slow = {cost.index(0) for lay, cost in zip(lays, costs, strict=True) if lay.in_pieces}
-    clues = []
-    for n, (lay, cost) in enumerate(zip(lays, costs, strict=True)):
-        before, following = lays[:n], next((later for later in lays[n + 1 :] if later.handled), None)
-        still, finished = (True, True) if following or lay.removed else _progress(lay, table, t)
-        gap, guess = _gap(lay, before, table, spells)
+class Clues:
+    """Those of lays that are long gone are worked out again only when another lay comes or goes."""
+
+    def __init__(self, table: Lays, seats: Seats) -> None:
+        self._table, self._seats = table, seats
+        self._settled: dict[int, Clue] = {}
+        self._situation: object = None
+
+    def of(self, lays: Sequence[Lay], spells: Sequence[Spell], t: float) -> list[Clue]:
+        lays = _in_order(lays, self._table)
+        situation = [(lay.number, lay.removed is None, lay.heaped) for lay in lays], self._seats.directions
+        if situation != self._situation:
+            self._situation, self._settled = situation, {}
+        slow = {self._seats.costs(lay).index(0) for lay in lays if lay.in_pieces}
+        clues = []
+        for n, lay in enumerate(lays):
+            clues.append(self._settled.get(lay.number) or self._clue(lays, n, slow, spells, t))
+            if lay.removed is not None and t - lay.removed > HEAP_SECONDS + 1:
+                self._settled[lay.number] = clues[-1]
+        return clues
+
+    def unread_by(self, seat: int, lay: float, t: float) -> bool:
+        """Whether this player's hand put something down just before that time, which has not come into view yet."""
+        table = self._table
+        for when, spot in table.hands.stops(t - HIDDEN_SECONDS, lay - ONE_TOUCH_SECONDS):
+            arm = None if table.tracked.was_sighted(spot, when) else table.hands.arm_at(spot, when)
+            if arm is not None and self._seats.of_arm(arm) == seat:
+                return True
+        return False
+
+    def _clue(self, lays: Sequence[Lay], n: int, slow: set[int], spells: Sequence[Spell], t: float) -> Clue:
+        lay, table, costs = lays[n], self._table, self._seats.costs(lays[n])
+        following = next((later for later in lays[n + 1 :] if _stray(later, t) > 0), None)
+        done = lay.removed is not None or (following and following.landed > lay.landed + NEXT_SET_SECONDS)
+        still, finished = (True, True) if done else _progress(lay, table, t)
+        gap, guess = _gap(lay, lays[:n], table, spells)
         clue = Clue(
             lay=lay.number,
             t=round(lay.landed, 2),
             tiles=lay.values,
-            support=tuple(tuple((value, round(odds, 1)) for value, odds in x.support.items()) for x in lay.tiles),
-            seats=cost,
+            support=tuple(tuple(tile.support.items()) for tile in lay.tiles),
+            seats=costs,
             stray=_stray(lay, t),
             alone=lay.alone,
             adds_to=lay.beside.number if lay.beside else None,
@@ -78,12 +108,14 @@ def clues_of(lays: Sequence[Lay], table: Lays, seats: Seats, spells: Sequence[Sp
             guess=guess,
             still=still,
             finished=finished,
-            in_pieces=cost.index(0) in slow,
+            last=following is None,
+            in_pieces=costs.index(0) in slow,
         )
         if lay.removed is not None and not lay.carried and (following or _leaving_is_known(lay.removed, table, t)):
-            clue = _with_leaving(clue, lay, lays, following, seats, t)
-        clues.append(clue)
-    return clues
+            clue = _with_leaving(clue, lay, lays, following, self._seats, t)
+            if any(0 <= lay.removed - end < MENDED_SECONDS for _, end in spells):  # nobody saw how it went
+                return clue._replace(swept=0.0, taken_back=min(clue.taken_back, 1.0))
+        return clue
 
 
 def _in_order(lays: Sequence[Lay], table: Lays) -> list[Lay]:
@@ -103,12 +135,14 @@ def _in_order(lays: Sequence[Lay], table: Lays) -> list[Lay]:
 
 
 def _progress(lay: Lay, table: Lays, t: float) -> tuple[bool, bool]:
-    spots, seen = [tile.at for tile in lay.tiles], max(tile.seen for tile in lay.tiles)
-    busy = table.tracked.clear_since is None or any(tile.covered or tile.gone for tile in lay.tiles)
+    spots, clear = [tile.at for tile in lay.tiles], table.tracked.clear_since or 0.0
+    seen = max(clear, *(tile.seen for tile in lay.tiles))
+    busy = any(tile.covered or tile.gone for tile in lay.tiles)
     busy |= any(abs(place - spot) < FINGERS_WIDTHS for place in table.tracked.being_read() for spot in spots)
+    busy |= lay.has_a_hole and t - seen < FINISHED_SECONDS
     if busy or t - seen < PAUSE_SECONDS or table.hands.came_near(spots, FINGERS_WIDTHS, t - PAUSE_SECONDS, t):
         return False, False
-    waited = t - table.hands.last_seen > HANDS_GONE_SECONDS or t - lay.landed > FINISHED_SECONDS
+    waited = t - table.hands.last_seen > HANDS_GONE_SECONDS or t - max(clear, lay.landed) > FINISHED_SECONDS
     return True, waited and t - seen > ONE_TOUCH_SECONDS
 
 

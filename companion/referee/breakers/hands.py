@@ -10,6 +10,9 @@ REMEMBER_SECONDS = 20.0
 ABOUT_SECONDS = 3.0  # a change may be read this long after the hand that made it has gone
 STROKE_SECONDS = 0.9  # for a hand to come in from the picture's edge, or to leave
 STROKE_WIDTHS = 4.0  # a shorter path shows no direction
+STOP_WIDTHS = 1.5
+STOP_SECONDS = 0.1
+LAYING_SECONDS = 1.0
 ARM_WIDTHS = 14.0  # about how far it is from the middle of the table to the picture's edge
 
 
@@ -41,6 +44,16 @@ class Hands:
         if abs(far) < STROKE_WIDTHS or min(abs(tip - spot) for tip in alone) > STROKE_WIDTHS:
             return None
         return spot + far * max(1, ARM_WIDTHS / abs(far))
+
+    def stops(self, start: float, end: float) -> Iterator[tuple[float, complex]]:
+        """When and where fingertips paused for as long as it takes to lay a tile, and no longer."""
+        trail = [(t, tips) for t, tips in self._trail if start - LAYING_SECONDS <= t <= end + LAYING_SECONDS]
+        for t, tips in trail:
+            for tip in tips if start <= t <= end else ():
+                there = [when for when, others in trail if any(abs(tip - other) < STOP_WIDTHS for other in others)]
+                there = [when for when in there if abs(when - t) <= LAYING_SECONDS]
+                if STOP_SECONDS <= there[-1] - there[0] < LAYING_SECONDS:
+                    yield t, tip
 
     def _during(self, start: float, end: float) -> Iterator[list[complex]]:
         return (tips for t, tips in self._trail if start <= t <= end)

@@ -8,16 +8,16 @@ from companion.games.breakers.table import TILES
 from companion.games.core import WILD
 from companion.history import Match
 from companion.referee.breakers.accounts import Account, Accounts, Entry, Fate, passing
-from companion.referee.breakers.clues import Spell, clues_of
+from companion.referee.breakers.clues import Clues, Spell
 from companion.referee.breakers.hands import Hands
 from companion.referee.breakers.lays import Lay, Lays
 from companion.referee.breakers.seats import Seats
 from companion.referee.breakers.telling import CLOSE_COST, Teller
-from companion.referee.breakers.tiles import Tiles
+from companion.referee.breakers.tiles import STIR_SECONDS, Tiles
 from companion.referee.interpreter import Pictures, Pile
 from companion.sightings import Areas, Look
 
-THINK_SECONDS = 0.1
+THINK_SECONDS = 0.15
 BUSY_SECONDS = 8.0  # after the last change, for which time alone can alter a verdict
 SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
 SILENCE_COST = 5.0  # against an account in which it has not
@@ -83,6 +83,7 @@ class Interpreter:
             self._seats = Seats(match.state.players, self._given)
         self._done = {lay.number for lay in self._lays.all}
         self._accounts = Accounts(Account(match.state, any_opener=match.round_number == 1 or bool(match.steps)))
+        self._clues = Clues(self._lays, self._seats)
         self._teller = Teller(match, self._lay_pictures)
         self._unplayed, self._gathered, self._pool, self._pictured = not match.steps, False, 0, match.state.over
         self._undealt = TILES - sum(breakers.start(match.setup).left)
@@ -141,14 +142,16 @@ class Interpreter:
     def _referee(self, lays: list[Lay], ended: bool) -> None:
         t, teller = self._t, self._teller
         self._seats.learn(lays)
-        accounts = self._accounts.weigh(clues_of(lays, self._lays, self._seats, self._spells, t))
-        shuffling = self._tiles.stirred(t) >= SHUFFLED_BACKS + self._undealt // 2 and not self._tiles.lying
-        shuffling &= bool(accounts[0].entries) or not self._unplayed
+        accounts = self._accounts.weigh(self._clues.of(lays, self._spells, t))
+        stirred = self._tiles.stirred(t) - (0 if self._match.state.over else self._tiles.cleared(t))
+        shuffling = stirred >= SHUFFLED_BACKS and not self._tiles.lying
+        if self._unplayed:  # the deal's own stir must have died down
+            shuffling &= bool(accounts[0].entries) and t - accounts[0].entries[0].t > STIR_SECONDS
         silent = ended or shuffling or t - self._tiles.changed > SILENCE_SECONDS
         best, rivals = _choose(accounts, silent)
         entries, unsure = _closing(best, silent, shuffling, t)
         teller.write(entries, unsure or bool(rivals), t)
-        teller.call_fouls(best, t)
+        teller.call_fouls(best, self._clues, t)
         teller.note_assumptions(best, t)
         teller.ask(best, rivals, t)
         state = self._match.state

@@ -12,11 +12,14 @@ from companion.referee.breakers import tiles as tracking
 from companion.referee.breakers.tiles import Tile, is_pushed
 
 TOUCHING_WIDTHS = 1.45  # between the middles of neighbours in a row
-LOOSE_WIDTHS = 2.6  # and with a gap, or an unread tile, between them
+HAND_WIDTHS = 6.5  # and with a hand lying on the tiles between them
 IN_LINE_WIDTHS = 0.6
-ONE_TOUCH_SECONDS = 0.6
+ROW_DEGREES = 15.0
+SIDE_BY_SIDE_WIDTHS = 1.2  # tiles this near touch, however they are turned
+ONE_TOUCH_SECONDS = 0.7
 NEXT_TILE_SECONDS = 3.2  # the longest usual pause within a set that is laid tile by tile
 OTHER_ARM_DEGREES = 55.0
+SAME_ARM_WIDTHS = 5.0  # between two places where it came into the picture
 CARRY_SECONDS = 4.0  # from picking tiles up to putting them down elsewhere
 HEAP_SECONDS = 5.0  # from picking tiles up to their showing on the heap
 HEAP_WIDTHS = 2.5
@@ -62,6 +65,11 @@ class Lay:
         return self.landed - min(self.times) > ONE_TOUCH_SECONDS
 
     @property
+    def has_a_hole(self) -> bool:
+        spots = [tile.at for tile in self.tiles]
+        return max(abs(one - other) for one in spots for other in spots) > 1.1 * (len(spots) - 1) + 0.5
+
+    @property
     def unwatched(self) -> bool:
         return all(tile.unwatched for tile in self.tiles)
 
@@ -78,7 +86,7 @@ class Lays:
     def add(self, tile: Tile, t: float) -> None:
         joined = [lay for lay in self.all if self._joins(tile, lay)]
         if not joined:
-            beside = next((lay for lay in self.all[-1:] if _touches(tile, lay, TOUCHING_WIDTHS)), None)
+            beside = next((lay for lay in self.all[-1:] if _touches(tile, lay, SIDE_BY_SIDE_WIDTHS)), None)
             alone = not any(lay.lying and not lay.is_copy for lay in self.all)
             self.all.append(Lay([tile], next(_numbers), self.tracked.stirred(t), alone, beside))
             joined = self.all[-1:]
@@ -98,23 +106,23 @@ class Lays:
             if t - max(tile.seen for tile in lay.tiles) < CARRY_SECONDS:
                 self._review_landing(lay)
         self.all = [lay for lay in self.all if lay.tiles]
-        for lay in self.all:
-            self._review_leaving(lay, t)
+        for lay in list(self.all):
+            if lay.lying or lay.removed is None or t - lay.removed < HEAP_SECONDS + 1:
+                self._review_leaving(lay, t)
 
     def _merge(self, lay: Lay, other: Lay) -> None:
         lay.tiles += other.tiles
         self.all.remove(other)
 
     def _joins(self, tile: Tile, lay: Lay) -> bool:
-        if not _touches(tile, lay, LOOSE_WIDTHS):
+        if not _touches(tile, lay, HAND_WIDTHS):
             return False
         touching, pause = _touches(tile, lay, TOUCHING_WIDTHS), min(abs(tile.landed - t) for t in lay.times)
         if lay.is_copy or (tile.touched and _other_arm(tile, lay) and pause > ONE_TOUCH_SECONDS):
             return lay.is_copy and touching
-        if not touching:
-            if tile.unwatched or not tile.touched:
-                return not tile.unwatched and abs(tile.seen - max(t.seen for t in lay.tiles)) < ONE_TOUCH_SECONDS
-            return pause < ONE_TOUCH_SECONDS
+        if not touching:  # the tiles between may be under the hand still, or not read yet
+            at_once = min(abs(tile.landed - other.landed) for other in lay.tiles) < ONE_TOUCH_SECONDS
+            return at_once and not tile.unwatched and _is_row([tile, *lay.tiles])
         if not tile.touched or not any(other.touched for other in lay.tiles) or pause < NEXT_TILE_SECONDS:
             return True
         # Tiles that form no set yet, or from which one was taken, are still being worked on.
@@ -129,11 +137,24 @@ class Lays:
         if not lay.tiles:
             return
         arms = [tile.arm for tile in sorted(lay.tiles, key=lambda tile: tile.landed) if tile.arm is not None]
-        lay.arm = arms[len(arms) // 2] if arms else self.hands.arm_at(lay.at, lay.landed)
+        lay.arm = arms[len(arms) // 2] if arms else None
+        if not arms and not lay.unwatched:
+            lay.arm = self.hands.arm_at(lay.at, lay.landed)
         spots = [tile.at for tile in lay.tiles]
         near = self.hands.came_near(spots, HANDLED_WIDTHS, lay.landed - NEXT_TILE_SECONDS, lay.landed)
         lay.handled |= near or any(tile.touched for tile in lay.tiles)
         self._review_carrying(lay)
+        for other in self.all:
+            if other is not lay and abs(other.landed - lay.landed) < ONE_TOUCH_SECONDS and other.handled and lay.handled:
+                self._part(*sorted((lay, other), key=lambda one: max(tile.touch for tile in one.tiles)))
+
+    def _part(self, laid: Lay, brushed: Lay) -> None:
+        """One hand does not lay two sets at once: the one touched for longer was there before, unseen."""
+        if brushed.arm is not None and laid.arm is not None and abs(brushed.arm - laid.arm) < SAME_ARM_WIDTHS:
+            for tile in brushed.tiles:
+                tile.arm, tile.landed, tile.unwatched = None, min(tile.landed, laid.landed - 2 * ONE_TOUCH_SECONDS), True
+            brushed.arm = None
+            self.all.sort(key=lambda lay: min(lay.times))
 
     def _review_carrying(self, lay: Lay) -> None:
         """Tiles that a hand picked up and put down again without leaving the picture are no new play."""
@@ -142,11 +163,12 @@ class Lays:
             for other in self.all
             if other is not lay
             and other.removed is not None
+            and other.removed > (self.tracked.clear_since or 0) + MENDED_SECONDS
             and -ONE_TOUCH_SECONDS < lay.landed - other.removed < CARRY_SECONDS
             and self.hands.stayed(other.removed, lay.landed - ONE_TOUCH_SECONDS)
         ]
         picked_up = Counter(value for other in sources for value in other.values)
-        on_a_heap = any(o.is_copy and o is not lay and _near(lay, o, HEAP_WIDTHS) and not _is_row(o) for o in self.all)
+        on_a_heap = any(o.is_copy and o is not lay and _near(lay, o, HEAP_WIDTHS) and not _is_row(o.tiles) for o in self.all)
         lay.is_copy = not lay.unwatched and (on_a_heap or Counter(lay.values) <= picked_up)
         for other in sources if lay.is_copy else []:
             other.carried = True
@@ -159,12 +181,16 @@ class Lays:
         went = sorted(gone)[len(gone) // 2]
         if t - went < HEAP_SECONDS + 1:
             self._review_heap(lay, went)
-        settled = t - max(gone) > MENDED_SECONDS and not any(tile.covered for tile in lying)
-        swept = lay.heaped or any(
-            o is not lay and o.removed and abs(o.removed - went) < MENDED_SECONDS for o in self.all
-        )
-        if lying and settled and not swept and all(min(other.times) < went or other is lay for other in self.all):
+        others = [other for other in self.all if other is not lay and other.handled]
+        swept = lay.heaped or any(other.removed and abs(other.removed - went) < MENDED_SECONDS for other in others)
+        followed = any(min(lay.times) < other.landed < min(gone) for other in others)
+        fresh = [tile for tile in lying if tile.landed > min(gone) - ONE_TOUCH_SECONDS]
+        settled = (fresh or t - max(gone) > MENDED_SECONDS) and not any(tile.covered for tile in lying)
+        if lying and settled and not (swept or followed):
             lay.tiles, lay.removed = lying, None  # the player mended their set
+        elif fresh and (swept or followed):  # a new set where an old one lay
+            lay.tiles = [tile for tile in lay.tiles if tile not in fresh]
+            self.all.append(Lay(fresh, next(_numbers), 0, alone=False))
         elif not lying or (settled and len(gone) >= len(lying)):
             lay.removed = went
 
@@ -181,7 +207,7 @@ def _touches(tile: Tile, lay: Lay, widths: float) -> bool:
     for other in lay.lying:
         step = tile.at - other.at
         aside = min(abs((step * cmath.rect(1, -math.radians(t.angle))).real) for t in (tile, other))
-        if abs(step) < 1.2 or (abs(step) < widths and aside < IN_LINE_WIDTHS):
+        if abs(step) < SIDE_BY_SIDE_WIDTHS or (abs(step) < widths and aside < IN_LINE_WIDTHS):
             return True
     return False
 
@@ -190,8 +216,8 @@ def _near(one: Lay, other: Lay, widths: float) -> bool:
     return any(abs(a.at - b.at) < widths for a in one.tiles for b in other.lying)
 
 
-def _is_row(lay: Lay) -> bool:
-    return all(abs((tile.angle - lay.tiles[0].angle + 90) % 180 - 90) < 20 for tile in lay.tiles)
+def _is_row(tiles: list[Tile]) -> bool:
+    return all(abs((tile.angle - tiles[0].angle + 90) % 180 - 90) < ROW_DEGREES for tile in tiles)
 
 
 def _other_arm(tile: Tile, lay: Lay) -> bool:

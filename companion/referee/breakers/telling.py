@@ -8,6 +8,7 @@ from companion.games import breakers
 from companion.games.breakers.sets import in_order
 from companion.history import Match, Option, Step
 from companion.referee.breakers.accounts import VALUES, Account, Entry, Fate, Verdict
+from companion.referee.breakers.clues import Clues
 
 CLOSE_COST = 2.0  # a rival account this near the best leaves the counts in doubt
 ASK_AFTER_LAYS = 2  # later play settles most doubts by itself
@@ -53,7 +54,7 @@ class Teller:
         """A set that counts, though we cannot say what it is."""
         self.match.revise(add=[Step(breakers.Move(seat, (None,) * size), t=t)])
 
-    def call_fouls(self, account: Account, t: float) -> None:
+    def call_fouls(self, account: Account, clues: Clues, t: float) -> None:
         verdicts = {verdict.clue.lay: verdict for verdict in account.verdicts}
         for lay, call in list(self.calls.items()):
             verdict = verdicts.get(lay)
@@ -65,7 +66,11 @@ class Teller:
                 del self.calls[lay]
         for verdict in account.verdicts[-ASK_AFTER_LAYS - 1 :]:
             lay, foul = verdict.clue.lay, verdict.foul
-            if foul and lay not in self.calls and verdict.fate is not Fate.TAKEN_BACK and _is_ripe(verdict):
+            if not foul or lay in self.calls or verdict.fate is Fate.TAKEN_BACK or not _is_ripe(verdict):
+                continue
+            lead = verdict.before.turn if verdict.before.holder is None else verdict.before.holder
+            follows_an_unread_lead = lead != verdict.move.seat and clues.unread_by(lead, verdict.clue.t, t)
+            if foul.code == "not_a_set" or not follows_an_unread_lead:
                 event = self.match.call_foul(verdict.move, foul, t, self.pictures(lay))
                 self.calls[lay] = _Call(event, verdict.move.seat, foul.code, len(verdict.move.tiles))
 

@@ -14,6 +14,10 @@ NUDGE_SECONDS = 1.5
 OPENING_SECONDS = 1.0  # whatever is sighted this soon after the lens comes clear was laid unwatched
 FURTHER_READINGS = 0.6  # their weight: readings of one picture tend to make the same mistake
 SUREST_READING = 4.0  # in log odds; no model is as sure as it says
+GLIMPSE_SECONDS = 6.0  # a tile that nobody laid may vanish by itself for this long; later only a hand takes one
+BRUSH_SECONDS = 0.25  # a hand that only passes over
+MOST_VOTES = 6
+READ_SECONDS = 1.5  # from fingers leaving a place to its reading, unless it stays covered
 STIR_SECONDS = 20.0  # for which face-down tiles count as freshly moved
 
 
@@ -25,9 +29,11 @@ class Tile:
     angle: float
     seen: float
     landed: float
-    touched: bool  # `landed` is when fingers left it, and not just when it was first seen
+    touch: float  # if any, `landed` is when the fingers left it, and not just when it was first seen
     arm: complex | None
     unwatched: bool
+    value: Value
+    support: dict[Value, float] = field(default_factory=dict)  # log odds for each value read, the likeliest first
     votes: list[tuple[Value, float]] = field(default_factory=list)
     gone: float | None = None
     taker: complex | None = None  # the arm that took it
@@ -35,17 +41,17 @@ class Tile:
     covered: bool = False
 
     @property
-    def support(self) -> dict[Value, float]:
-        """Log odds for each value that it was read as, the likeliest first."""
+    def touched(self) -> bool:
+        return self.touch > 0
+
+    def read_as(self, votes: list[tuple[Value, float]]) -> None:
+        self.votes = [*self.votes, *votes][-MOST_VOTES:]
         weights: dict[Value, list[float]] = {}
         for value, confidence in self.votes:
             weights.setdefault(value, []).append(min(SUREST_READING, -math.log(1.001 - confidence)))
-        odds = {v: max(each) + FURTHER_READINGS * (sum(each) - max(each)) for v, each in weights.items()}
-        return dict(sorted(odds.items(), key=lambda entry: (-len(weights[entry[0]]), -entry[1])))
-
-    @property
-    def value(self) -> Value:
-        return next(iter(self.support))
+        odds = {value: max(each) + FURTHER_READINGS * (sum(each) - max(each)) for value, each in weights.items()}
+        ranked = sorted(odds, key=lambda value: (-len(weights[value]), -odds[value]))
+        self.value, self.support = ranked[0], {value: round(odds[value], 1) for value in ranked}
 
 
 @dataclass(eq=False)
@@ -57,6 +63,8 @@ class _Place:
     first_read: float = 0.0
     last_read: float = 0.0
     covered_at: float = -math.inf
+    covered_since: float = math.inf
+    covered: bool = False
 
 
 class Tiles:
@@ -67,6 +75,7 @@ class Tiles:
         self.changed = -math.inf
         self._places: list[_Place] = []
         self._left: deque[Tile] = deque(maxlen=64)
+        self._sighted: deque[tuple[float, complex]] = deque(maxlen=200)
 
     @property
     def lying(self) -> list[Tile]:
@@ -77,6 +86,13 @@ class Tiles:
 
     def stirred(self, t: float) -> int:
         return len(self.backs(t - STIR_SECONDS))
+
+    def cleared(self, t: float) -> int:
+        """Tiles that lay face up a moment ago, and may be among the stirred ones."""
+        return sum(tile.gone is not None and t - tile.gone < STIR_SECONDS + READ_SECONDS for tile in self._left)
+
+    def was_sighted(self, at: complex, since: float) -> bool:
+        return any(t > since and abs(spot - at) < NUDGE_WIDTHS for t, spot in self._sighted)
 
     def being_read(self) -> list[complex]:
         return [place.at for place in self._places if place.readings]
@@ -90,9 +106,11 @@ class Tiles:
             self.clear_since = look.t
         covered = {self._place_at(complex(*point)) for point in look.covered}
         for place in self._places:
-            place.covered_at = look.t if place in covered else place.covered_at
+            if place in covered:
+                place.covered_at, place.covered_since = look.t, place.covered_since if place.covered else look.t
+            place.covered = place in covered
             if place.tile:
-                place.tile.covered = place in covered
+                place.tile.covered = place.covered
         for sighting in look.sightings:
             self._note(sighting, look.t)
         return self.settle(look.t)
@@ -119,12 +137,13 @@ class Tiles:
             place.readings = []  # bare, and in the same moment taken by a tile that slid there
         if not place.readings:
             place.first_read = t
+            self._sighted.append((t, place.at))
         place.readings.append(sighting)
         place.last_read = t
 
     def _count(self, place: _Place) -> Tile | None:
         readings, place.readings, old = place.readings, [], place.tile
-        first, when = readings[0], readings[0].touched_at or place.first_read
+        first, when = readings[0], _when(place, readings[0])
         tally = Counter[Value | None]()
         for reading in readings:
             tally[reading.value] += 100 + round(50 * reading.confidence)
@@ -133,8 +152,9 @@ class Tiles:
         agreed = sum(reading.value == shown for reading in readings) > 1
         unwatched = self.clear_since is None or place.first_read - self.clear_since < OPENING_SECONDS
         handled = unwatched or first.touch > 0 or self.hands.were_about(place.first_read, place.covered_at)
+        handled |= old is not None and not old.touched and when - old.seen < GLIMPSE_SECONDS
         if old and not (handled and shown != old.value and (agreed or (shown is None and len(readings) == 1))):
-            old.votes += votes if first.moved or first.again or shown != old.value else []
+            old.read_as(votes if first.moved or first.again or shown != old.value else [])
             old.at = place.at = complex(*first.at)
             return None
         if old:
@@ -146,9 +166,11 @@ class Tiles:
         else:
             place.back_since = None
         place.at, place.tile = complex(*first.at), None
-        if shown not in (None, "back"):
-            touched = first.touched_at is not None
-            place.tile = Tile(place.at, first.angle, place.first_read, when, touched, _arm(first), unwatched, votes)
+        if shown is not None and shown != "back":
+            witnessed = when == first.touched_at and (first.touch > BRUSH_SECONDS or not unwatched)
+            touch, arm = (max(first.touch, 0.01), _arm(first)) if witnessed else (0.0, None)
+            place.tile = Tile(place.at, first.angle, place.first_read, when, touch, arm, unwatched, shown)
+            place.tile.read_as(votes)
         return place.tile
 
     def _was_pushed(self, new: Tile) -> bool:
@@ -169,6 +191,16 @@ def is_pushed(old: Tile, new: Tile) -> bool:
     if old.gone is None or new.unwatched or old.value != new.value:
         return False
     return abs(old.at - new.at) < NUDGE_WIDTHS and abs(old.gone - new.landed) < NUDGE_SECONDS
+
+
+def _when(place: _Place, first: Sighting) -> float:
+    """When the change was made. Fingers that brushed a tile some time ago have nothing to do with its going."""
+    earliest = place.first_read - READ_SECONDS
+    if place.first_read - place.covered_at < READ_SECONDS:
+        earliest = min(earliest, place.covered_since)
+    if first.touched_at is None or (place.tile and first.touched_at < earliest):
+        return place.first_read
+    return first.touched_at
 
 
 def _is_due(place: _Place, t: float) -> bool:
