@@ -1,0 +1,15 @@
+"""The models in COMPANION_MODELS load as they do in play, and give all that reading and teaching take from them."""
+
+import numpy as np
+
+from companion.vision.crops import CROP_SIZE, LABELS
+from companion.vision.models import load_models
+
+finder, reader = load_models()
+noise = np.random.default_rng(0).integers(0, 256, (240, 400, 3), np.uint8)
+odds, features = reader.look([noise[:CROP_SIZE, :CROP_SIZE]] * 3)
+assert odds.shape == (3, len(LABELS)) and np.allclose(odds.sum(1), 1), odds
+assert features.shape[2:] == (8, 8), features.shape
+assert finder.features(noise).shape[1:] == (30, 50)
+assert all(corners.shape == (4, 2) for _, corners in finder.find(noise, "card"))
+print("The exported models run on ONNX Runtime.")
