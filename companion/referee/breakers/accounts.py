@@ -205,7 +205,8 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
 
 
 def _doubtful(account: Account, move: Move) -> bool:
-    return account.guessed or any(tile in account.shaky for tile in move.tiles)
+    missed = any(verdict.clue.unwatched or verdict.assumed for verdict in account.verdicts)
+    return account.guessed or missed or any(tile in account.shaky for tile in move.tiles)
 
 
 def _miscounted(out: Account, clue: Clue) -> Account:

@@ -5,21 +5,22 @@ A cost is the log odds against something: 0 is expected, 2.3 one in ten, 4.6 one
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Tiles
-from companion.referee.breakers.lays import HEAP_SECONDS, MENDED_SECONDS, ONE_TOUCH_SECONDS, Lay, Lays
+from companion.referee.breakers.lays import HEAP_SECONDS, HEAP_WIDTHS, MENDED_SECONDS, ONE_TOUCH_SECONDS, Lay, Lays
 from companion.referee.breakers.seats import Seats
-from companion.referee.breakers.tiles import Tile
 from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
+FINGERTIP_WIDTHS = 1.3
+FAINT, CERTAIN, NO_PLAY = 3.0, 14.0, -1.0  # as costs
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
-FINISHED_SECONDS = 3.2  # after the last tile, when other hands stay in the picture
+LATE_SECONDS = 1.7  # by which one tile of a set may be read later than the others
+FINISHED_SECONDS = 2.8  # after the last tile, when other hands stay in the picture
 HANDS_LEFT_SECONDS = 0.5  # after which a sweep is over
 STAYS_SECONDS = 4.0  # a tile that lies this long is not being held
 SWEEP_SECONDS = 3.0  # between one set of a trick going and the next
@@ -79,19 +80,17 @@ class Clues:
                 self._settled[lay.number] = clues[-1]
         return clues
 
-    def unread_by(self, seat: int, lay: float, t: float) -> bool:
-        """Whether this player's hand put something down just before that time, which has not come into view yet."""
-        table = self._table
-        for when, spot in table.hands.stops(t - HIDDEN_SECONDS, lay - ONE_TOUCH_SECONDS):
-            arm = None if table.tracked.was_sighted(spot, when) else table.hands.arm_at(spot, when)
-            if arm is not None and self._seats.of_arm(arm) == seat:
-                return True
-        return False
+    def awaits_a_set(self, after: float, before: float, t: float) -> bool:
+        """Whether a hand put something down between these times that has not come into view yet."""
+        stops = self._table.hands.stops(max(after + ONE_TOUCH_SECONDS, t - HIDDEN_SECONDS), before - NEXT_SET_SECONDS)
+        sighted = self._table.tracked.was_sighted
+        return any(self._seats.is_central(at) and not sighted(at, FINGERTIP_WIDTHS, when) for when, at in stops)
 
     def _clue(self, lays: Sequence[Lay], n: int, slow: set[int], spells: Sequence[Spell], t: float) -> Clue:
         lay, table, costs = lays[n], self._table, self._seats.costs(lays[n])
-        following = next((later for later in lays[n + 1 :] if _stray(later, t) > 0), None)
-        done = lay.removed is not None or (following and following.landed > lay.landed + NEXT_SET_SECONDS)
+        following = next((later for later in lays[n + 1 :] if self._stray(later, t) > 0), None)
+        followed = following and following.landed > lay.landed + NEXT_SET_SECONDS
+        done = lay.removed is not None or (following and followed and t - max(following.seen, lay.seen) > LATE_SECONDS)
         still, finished = (True, True) if done else _progress(lay, table, t)
         gap, guess = _gap(lay, lays[:n], table, spells)
         clue = Clue(
@@ -100,10 +99,10 @@ class Clues:
             tiles=lay.values,
             support=tuple(tuple(tile.support.items()) for tile in lay.tiles),
             seats=costs,
-            stray=_stray(lay, t),
+            stray=self._stray(lay, t),
             alone=lay.alone,
             adds_to=lay.beside.number if lay.beside else None,
-            unwatched=any(tile.unwatched for tile in lay.tiles),
+            unwatched=lay.found or any(tile.unwatched for tile in lay.tiles),
             after_gap=gap,
             guess=guess,
             still=still,
@@ -111,54 +110,86 @@ class Clues:
             last=following is None,
             in_pieces=costs.index(0) in slow,
         )
-        if lay.removed is not None and not lay.carried and (following or _leaving_is_known(lay.removed, table, t)):
-            clue = _with_leaving(clue, lay, lays, following, self._seats, t)
-            if any(0 <= lay.removed - end < MENDED_SECONDS for _, end in spells):  # nobody saw how it went
-                return clue._replace(swept=0.0, taken_back=min(clue.taken_back, 1.0))
-        return clue
+        if lay.removed is None or lay.carried or not (following or _leaving_is_known(lay.removed, table, t)):
+            return clue
+        if any(0 <= lay.removed - end < MENDED_SECONDS for _, end in spells):  # nobody saw how it went
+            return clue._replace(removed=lay.removed, taken_back=1.0, second_thoughts=SECOND_THOUGHTS[1][1])
+        return self._with_leaving(clue, lay, lays, following, t)
+
+    def _stray(self, lay: Lay, t: float) -> float:
+        """A tile that no hand put down is one held in a hand, or a phantom; so is a faint one on the heap."""
+        firmness = sum(next(iter(tile.support.values())) for tile in lay.tiles)
+        if len(lay.tiles) == 1 and not self._seats.is_central(lay.at) and (lay.found or firmness < FAINT):
+            return NO_PLAY
+        if not lay.found:
+            return round(min(2.0 + 1.2 * firmness, CERTAIN), 1)
+        stayed = (lay.removed or t) - lay.landed > STAYS_SECONDS
+        is_set = len(lay.tiles) > 1 and readings(lay.values, self._table.rules)
+        return round(min(firmness, CERTAIN), 1) if stayed or is_set or lay.unwatched else NO_PLAY
+
+    def _with_leaving(self, clue: Clue, lay: Lay, lays: Sequence[Lay], following: Lay | None, t: float) -> Clue:
+        went, others = lay.removed or t, [other for other in lays if other is not lay and other.handled]
+        heaps = [other.dropped_at for other in others if other.dropped_at and (other.heaped or _together(other, lays))]
+        heaps += self._table.tracked.backs()
+
+        def to_the_heap(one: Lay) -> bool:
+            return one.dropped_at is not None and any(abs(one.dropped_at - at) < HEAP_WIDTHS for at in heaps)
+
+        takers = [self._seats.of_arm(tile.taker) for tile in lay.tiles if tile.taker is not None]
+        signs_of_a_sweep = 6.0 * lay.heaped + 4.0 * to_the_heap(lay) + 4.0 * _together(lay, lays)
+        taken_back = signs_of_a_sweep + 2.5 * bool(takers and clue.seats.index(0) not in takers)
+        taken_back += 4.0 * bool(following and following.landed < went)
+        swept = 0.0
+        if not signs_of_a_sweep:  # if the table's other sweeps showed such signs, this one should have
+            shown = [other.heaped or to_the_heap(other) for other in others if other.removed]
+            swept = min(5.5, 1.6 * math.log(1 + sum(shown) / (0.5 + 0.25 * shown.count(False))))
+            earlier = (other for other in others if other.landed < lay.landed and not other.carried)
+            swept += 4.0 * any((other.removed or t) > went + SWEEP_SECONDS for other in earlier)
+        rarity = next(cost for seconds, cost in SECOND_THOUGHTS if went - lay.landed < seconds)
+        return clue._replace(removed=round(went, 2), swept=round(swept), taken_back=taken_back, second_thoughts=rarity)
+
+
+def _together(lay: Lay, lays: Sequence[Lay]) -> bool:
+    """Whether another set went at the same time."""
+    times = (other.removed for other in lays if other is not lay and other.handled and other.removed)
+    return lay.removed is not None and any(abs(went - lay.removed) < SWEEP_SECONDS for went in times)
 
 
 def _in_order(lays: Sequence[Lay], table: Lays) -> list[Lay]:
-    """Sets that come into view together were laid from the lowest to the highest."""
+    """A set that was found lying goes before any stronger ones that it may have been laid before."""
 
-    def strength(lay: Lay) -> tuple[bool, int, int]:
+    def strength(lay: Lay) -> tuple[bool, int, int] | None:
         read = readings(lay.values, table.rules)
-        return (read[0].kind == "breaker", read[0].size, read[0].top) if read else (False, 99, 0)
+        return (read[0].kind == "breaker", read[0].size, read[0].top) if read else None
 
-    ordered = list(lays)
-    for _ in range(sum(lay.unwatched for lay in lays)):
-        for n, (one, other) in enumerate(pairwise(ordered)):
-            together = one.unwatched and other.unwatched and abs(one.landed - other.landed) < MENDED_SECONDS
-            if together and strength(ordered[n]) > strength(ordered[n + 1]):
-                ordered[n : n + 2] = ordered[n + 1], ordered[n]
+    def comes_first(found: Lay, other: Lay) -> bool:
+        mine, theirs = strength(found), strength(other)
+        if not mine or not theirs or mine >= theirs or not (theirs[0] or mine[1] == theirs[1]):
+            return False
+        unseen_for = MENDED_SECONDS if found.unwatched else HIDDEN_SECONDS
+        return found.landed - other.landed < unseen_for and (other.removed or math.inf) > found.seen
+
+    ordered: list[Lay] = []
+    for lay in lays:
+        place = len(ordered)
+        while place and lay.found and comes_first(lay, ordered[place - 1]):
+            place -= 1
+        ordered.insert(place, lay)
     return ordered
 
 
 def _progress(lay: Lay, table: Lays, t: float) -> tuple[bool, bool]:
-    spots, clear = [tile.at for tile in lay.tiles], table.tracked.clear_since or 0.0
-    seen = max(clear, *(tile.seen for tile in lay.tiles))
+    """Whether nobody is busy with a lay, and whether it is finished too."""
+    spots, tracked = [tile.at for tile in lay.tiles], table.tracked
+    seen = max(lay.seen, tracked.clear_since or 0.0)
+    handled = table.hands.last_near(spots, FINGERS_WIDTHS, t - FINISHED_SECONDS - 1)
     busy = any(tile.covered or tile.gone for tile in lay.tiles)
-    busy |= any(abs(place - spot) < FINGERS_WIDTHS for place in table.tracked.being_read() for spot in spots)
-    busy |= lay.has_a_hole and t - seen < FINISHED_SECONDS
-    if busy or t - seen < PAUSE_SECONDS or table.hands.came_near(spots, FINGERS_WIDTHS, t - PAUSE_SECONDS, t):
+    busy |= any(abs(place - spot) < FINGERS_WIDTHS for place in tracked.being_read() for spot in spots)
+    patchy = lay.has_a_hole or lay.seen - lay.landed > NEXT_SET_SECONDS  # more of it may be coming into view
+    if busy or t - max(seen, handled) < PAUSE_SECONDS or (patchy and t - seen < LATE_SECONDS):
         return False, False
-    waited = t - table.hands.last_seen > HANDS_GONE_SECONDS or t - max(clear, lay.landed) > FINISHED_SECONDS
+    waited = t - table.hands.last_seen > HANDS_GONE_SECONDS or t - max(seen, handled) > FINISHED_SECONDS
     return True, waited and t - seen > ONE_TOUCH_SECONDS
-
-
-def _stray(lay: Lay, t: float) -> float:
-    """A tile that no hand put down is one held in a hand, or a phantom."""
-    firmness = sum(_firmness(tile) for tile in lay.tiles)
-    if lay.handled:
-        return round(min(2.0 + 1.2 * firmness, 14.0), 1)
-    lay_for = (lay.removed or t) - lay.landed
-    if lay.unwatched:
-        return round(min(firmness, 14.0 if lay_for > 1 or len(lay.tiles) > 1 else 4.0), 1)
-    return round(min(firmness, 3.5 * len(lay.tiles)), 1) if lay_for > STAYS_SECONDS else -1.0
-
-
-def _firmness(tile: Tile) -> float:
-    return next(iter(tile.support.values()))
 
 
 def _gap(lay: Lay, before: Sequence[Lay], table: Lays, spells: Sequence[Spell]) -> tuple[bool, bool]:
@@ -177,23 +208,3 @@ def _gap(lay: Lay, before: Sequence[Lay], table: Lays, spells: Sequence[Spell]) 
 
 def _leaving_is_known(removed: float, table: Lays, t: float) -> bool:
     return t - table.hands.last_seen > HANDS_LEFT_SECONDS or t - removed > HEAP_SECONDS
-
-
-def _with_leaving(clue: Clue, lay: Lay, lays: Sequence[Lay], following: Lay | None, seats: Seats, t: float) -> Clue:
-    went = lay.removed or t
-    others = [other for other in lays if other is not lay and other.handled and not other.carried]
-    together = any(other.removed and abs(other.removed - went) < SWEEP_SECONDS for other in others)
-    stayed = any(other.landed < lay.landed and (other.removed or t) > went + SWEEP_SECONDS for other in others)
-    takers = [seats.of_arm(tile.taker) for tile in lay.tiles if tile.taker is not None]
-    taken_back = 6.0 * lay.heaped + 2.0 * lay.towards_heap + 4.0 * together
-    taken_back += 2.5 * bool(takers and clue.seats.index(0) not in takers)
-    taken_back += 4.0 * bool(following and following.landed < went)
-    swept = 0.0
-    if not (lay.heaped or lay.towards_heap or together):
-        # Where earlier sweeps showed face-down tiles, this one should have too.
-        sweeps = [other.heaped or other.towards_heap for other in others if other.removed]
-        swept = min(5.5, 1.6 * math.log(1 + sum(sweeps) / (0.5 + 0.25 * sweeps.count(False)))) + 4.0 * stayed
-    second_thoughts = next(cost for seconds, cost in SECOND_THOUGHTS if went - lay.landed < seconds)
-    return clue._replace(
-        removed=round(went, 2), swept=round(swept), taken_back=taken_back, second_thoughts=second_thoughts
-    )

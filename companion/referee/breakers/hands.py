@@ -10,7 +10,7 @@ REMEMBER_SECONDS = 20.0
 ABOUT_SECONDS = 3.0  # a change may be read this long after the hand that made it has gone
 STROKE_SECONDS = 0.9  # for a hand to come in from the picture's edge, or to leave
 STROKE_WIDTHS = 4.0  # a shorter path shows no direction
-STOP_WIDTHS = 1.5
+STOP_WIDTHS = 1.2
 STOP_SECONDS = 0.1
 LAYING_SECONDS = 1.0
 ARM_WIDTHS = 14.0  # about how far it is from the middle of the table to the picture's edge
@@ -32,6 +32,12 @@ class Hands:
 
     def came_near(self, spots: Sequence[complex], widths: float, start: float, end: float) -> bool:
         return any(abs(tip - spot) < widths for tips in self._during(start, end) for tip in tips for spot in spots)
+
+    def last_near(self, spots: Sequence[complex], widths: float, since: float) -> float:
+        for t, tips in reversed(self._trail):
+            if t < since or any(abs(tip - spot) < widths for tip in tips for spot in spots):
+                return t
+        return -math.inf
 
     def stayed(self, start: float, end: float) -> bool:
         """Whether some hand was in the picture for all this time."""

@@ -9,7 +9,7 @@ from itertools import count
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Switches, Tiles
 from companion.referee.breakers import tiles as tracking
-from companion.referee.breakers.tiles import Tile, is_pushed
+from companion.referee.breakers.tiles import Tile
 
 TOUCHING_WIDTHS = 1.45  # between the middles of neighbours in a row
 HAND_WIDTHS = 6.5  # and with a hand lying on the tiles between them
@@ -22,7 +22,7 @@ OTHER_ARM_DEGREES = 55.0
 SAME_ARM_WIDTHS = 5.0  # between two places where it came into the picture
 CARRY_SECONDS = 4.0  # from picking tiles up to putting them down elsewhere
 HEAP_SECONDS = 5.0  # from picking tiles up to their showing on the heap
-HEAP_WIDTHS = 2.5
+HEAP_WIDTHS = 3.0
 HANDLED_WIDTHS = 3.0
 MENDED_SECONDS = 2.0  # after which the rest of a set is known to have stayed
 _numbers = count()
@@ -41,7 +41,7 @@ class Lay:
     carried: bool = False  # it lies elsewhere now, still face up
     is_copy: bool = False  # and this is it, in its new place
     heaped: bool = False  # face-down tiles were put down as it went
-    towards_heap: bool = False
+    dropped_at: complex | None = None  # where the hand that took it paused next
 
     @property
     def values(self) -> Tiles:
@@ -74,6 +74,15 @@ class Lay:
         return all(tile.unwatched for tile in self.tiles)
 
     @property
+    def seen(self) -> float:
+        return max(tile.seen for tile in self.tiles)
+
+    @property
+    def found(self) -> bool:
+        """It was found lying there, so when it was laid is not known."""
+        return self.arm is None and not any(tile.touched and not tile.unwatched for tile in self.tiles)
+
+    @property
     def lying(self) -> list[Tile]:
         return [tile for tile in self.tiles if tile.gone is None]
 
@@ -103,7 +112,7 @@ class Lays:
     def review(self, t: float) -> None:
         """Bring up to date what is known of each lay's coming and going."""
         for lay in list(self.all):
-            if t - max(tile.seen for tile in lay.tiles) < CARRY_SECONDS:
+            if t - lay.seen < CARRY_SECONDS:
                 self._review_landing(lay)
         self.all = [lay for lay in self.all if lay.tiles]
         for lay in list(self.all):
@@ -123,6 +132,8 @@ class Lays:
         if not touching:  # the tiles between may be under the hand still, or not read yet
             at_once = min(abs(tile.landed - other.landed) for other in lay.tiles) < ONE_TOUCH_SECONDS
             return at_once and not tile.unwatched and _is_row([tile, *lay.tiles])
+        if any(abs(tile.seen - other.seen) < ONE_TOUCH_SECONDS for other in lay.tiles):
+            return True
         if not tile.touched or not any(other.touched for other in lay.tiles) or pause < NEXT_TILE_SECONDS:
             return True
         # Tiles that form no set yet, or from which one was taken, are still being worked on.
@@ -131,7 +142,7 @@ class Lays:
     def _review_landing(self, lay: Lay) -> None:
         gone = [tile for other in self.all for tile in other.tiles if tile.gone is not None]
         for new in lay.lying:  # a pushed tile's old place may be seen bare only after its new one
-            if old := next((old for old in gone if old.seen < new.seen and is_pushed(old, new)), None):
+            if old := next((old for old in gone if old.seen < new.seen and self.tracked.is_pushed(old, new)), None):
                 self.tracked.merge(old, new)
                 lay.tiles.remove(new)
         if not lay.tiles:
@@ -145,14 +156,23 @@ class Lays:
         lay.handled |= near or any(tile.touched for tile in lay.tiles)
         self._review_carrying(lay)
         for other in self.all:
-            if other is not lay and abs(other.landed - lay.landed) < ONE_TOUCH_SECONDS and other.handled and lay.handled:
+            if (
+                other is not lay
+                and abs(other.landed - lay.landed) < ONE_TOUCH_SECONDS
+                and other.handled
+                and lay.handled
+            ):
                 self._part(*sorted((lay, other), key=lambda one: max(tile.touch for tile in one.tiles)))
 
     def _part(self, laid: Lay, brushed: Lay) -> None:
         """One hand does not lay two sets at once: the one touched for longer was there before, unseen."""
         if brushed.arm is not None and laid.arm is not None and abs(brushed.arm - laid.arm) < SAME_ARM_WIDTHS:
             for tile in brushed.tiles:
-                tile.arm, tile.landed, tile.unwatched = None, min(tile.landed, laid.landed - 2 * ONE_TOUCH_SECONDS), True
+                tile.arm, tile.landed, tile.unwatched = (
+                    None,
+                    min(tile.landed, laid.landed - 2 * ONE_TOUCH_SECONDS),
+                    True,
+                )
             brushed.arm = None
             self.all.sort(key=lambda lay: min(lay.times))
 
@@ -168,10 +188,13 @@ class Lays:
             and self.hands.stayed(other.removed, lay.landed - ONE_TOUCH_SECONDS)
         ]
         picked_up = Counter(value for other in sources for value in other.values)
-        on_a_heap = any(o.is_copy and o is not lay and _near(lay, o, HEAP_WIDTHS) and not _is_row(o.tiles) for o in self.all)
+        on_a_heap = any(
+            o.is_copy and o is not lay and _near(lay, o, HEAP_WIDTHS) and not _is_row(o.tiles) for o in self.all
+        )
         lay.is_copy = not lay.unwatched and (on_a_heap or Counter(lay.values) <= picked_up)
         for other in sources if lay.is_copy else []:
-            other.carried = True
+            other.carried |= Counter(other.values) == Counter(lay.values)
+            other.heaped |= not other.carried
 
     def _review_leaving(self, lay: Lay, t: float) -> None:
         gone, lying = [tile.gone for tile in lay.tiles if tile.gone is not None], lay.lying
@@ -198,8 +221,10 @@ class Lays:
         def by_the_same_hand(when: float) -> bool:
             return -ONE_TOUCH_SECONDS < when - went < HEAP_SECONDS and self.hands.stayed(went, when - 1.5)
 
-        lay.heaped = any(tile.turned_over for tile in lay.tiles) or any(map(by_the_same_hand, self.tracked.back_moves))
-        lay.towards_heap = self.hands.came_near(self.tracked.backs(), HEAP_WIDTHS, went, went + MENDED_SECONDS)
+        lay.heaped |= any(tile.turned_over for tile in lay.tiles) or any(map(by_the_same_hand, self.tracked.back_moves))
+        stops = self.hands.stops(went, went + MENDED_SECONDS)
+        away = (spot for when, spot in stops if abs(spot - lay.at) > HANDLED_WIDTHS and self.hands.stayed(went, when))
+        lay.dropped_at = next(away, None)
 
 
 def _touches(tile: Tile, lay: Lay, widths: float) -> bool:

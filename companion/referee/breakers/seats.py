@@ -18,6 +18,7 @@ OWN_SIDE_SHARE = 0.8
 OFF_CENTRE_WIDTHS = 1.5  # a set nearer the middle than this is on nobody's side
 UNUSUAL_SEATING_COST = 1.0
 REMEMBERED_LAYS = 80
+PLAY_WIDTHS = 9.0  # from the middle: beyond it lie the heap and the hands
 TABLE_WIDTHS = 12.0  # from the middle to the far end of a found area
 
 
@@ -61,6 +62,9 @@ class Seats:
             costs.append(cost * (1 if lay.arm is None else 0.5) + self._arm_cost(lay.arm, direction))
         return tuple(round(2 * (cost - min(costs))) / 2 for cost in costs)
 
+    def is_central(self, spot: complex) -> bool:
+        return abs(spot - self.middle) < PLAY_WIDTHS or not (self.given or self._learnt)
+
     def of_arm(self, arm: complex) -> int:
         return min(range(self.players), key=lambda seat: _degrees(arm - self.middle, self.directions[seat]))
 
@@ -84,7 +88,7 @@ class Seats:
 
 
 def _reaches(lays: Iterable[Lay]) -> list[tuple[complex, complex]]:
-    return [(lay.at, lay.arm) for lay in lays if lay.arm is not None and not lay.is_copy]
+    return [(lay.at, lay.arm) for lay in lays if lay.arm is not None and lay.handled and not lay.is_copy]
 
 
 def _cost(degrees: float, usual: float, most: float) -> float:

@@ -68,9 +68,8 @@ class Teller:
             lay, foul = verdict.clue.lay, verdict.foul
             if not foul or lay in self.calls or verdict.fate is Fate.TAKEN_BACK or not _is_ripe(verdict):
                 continue
-            lead = verdict.before.turn if verdict.before.holder is None else verdict.before.holder
-            follows_an_unread_lead = lead != verdict.move.seat and clues.unread_by(lead, verdict.clue.t, t)
-            if foul.code == "not_a_set" or not follows_an_unread_lead:
+            previous = max((v.clue.t for v in account.verdicts if v.clue.t < verdict.clue.t), default=0.0)
+            if foul.code == "not_a_set" or verdict.clue.adds_to or not clues.awaits_a_set(previous, verdict.clue.t, t):
                 event = self.match.call_foul(verdict.move, foul, t, self.pictures(lay))
                 self.calls[lay] = _Call(event, verdict.move.seat, foul.code, len(verdict.move.tiles))
 

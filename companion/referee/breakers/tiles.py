@@ -8,6 +8,7 @@ from companion.referee.breakers.hands import Hands
 from companion.sightings import Look, Sighting, Value
 
 SAME_PLACE_WIDTHS = 0.55  # tiles in a row lie one width apart
+OVERLAP_WIDTHS = 0.8
 VOTE_SECONDS = 0.3  # how long to wait for a further reading
 NUDGE_WIDTHS = 2.5  # a tile that leaves one place and is found this near, at the same time, was only pushed
 NUDGE_SECONDS = 1.5
@@ -91,8 +92,8 @@ class Tiles:
         """Tiles that lay face up a moment ago, and may be among the stirred ones."""
         return sum(tile.gone is not None and t - tile.gone < STIR_SECONDS + READ_SECONDS for tile in self._left)
 
-    def was_sighted(self, at: complex, since: float) -> bool:
-        return any(t > since and abs(spot - at) < NUDGE_WIDTHS for t, spot in self._sighted)
+    def was_sighted(self, at: complex, widths: float, since: float, until: float = math.inf) -> bool:
+        return any(since < t < until and abs(spot - at) < widths for t, spot in self._sighted)
 
     def being_read(self) -> list[complex]:
         return [place.at for place in self._places if place.readings]
@@ -121,6 +122,8 @@ class Tiles:
             return []
         self.changed = t
         arrived = [tile for place in due if (tile := self._count(place))]
+        for tile in arrived:
+            self._displace(tile)
         arrived = [tile for tile in arrived if not self._was_pushed(tile)]
         self._places = [place for place in self._places if place.tile or place.readings or place.back_since is not None]
         return arrived
@@ -133,8 +136,12 @@ class Tiles:
         place = self._place_at(complex(*sighting.at))
         if place is None:
             self._places.append(place := _Place(complex(*sighting.at)))
-        if place.readings and place.readings[0].value is None and not sighting.again:
-            place.readings = []  # bare, and in the same moment taken by a tile that slid there
+        if (
+            place.readings
+            and not sighting.again
+            and (sighting.touch or place.readings[0].value is None or sighting.value is None)
+        ):
+            place.readings = []  # the place has changed again already
         if not place.readings:
             place.first_read = t
             self._sighted.append((t, place.at))
@@ -168,29 +175,40 @@ class Tiles:
         place.at, place.tile = complex(*first.at), None
         if shown is not None and shown != "back":
             witnessed = when == first.touched_at and (first.touch > BRUSH_SECONDS or not unwatched)
+            if not old and self.was_sighted(place.at, 1, when, place.first_read - READ_SECONDS):
+                witnessed, when = False, place.first_read  # those fingers took away the tile that lay here before
             touch, arm = (max(first.touch, 0.01), _arm(first)) if witnessed else (0.0, None)
             place.tile = Tile(place.at, first.angle, place.first_read, when, touch, arm, unwatched, shown)
             place.tile.read_as(votes)
         return place.tile
 
+    def _displace(self, new: Tile) -> None:
+        """Tiles do not lie on each other, so one that the new one overlaps has gone."""
+        for place in self._places:
+            if (old := place.tile) and old.seen < new.seen and abs(old.at - new.at) < OVERLAP_WIDTHS:
+                old.gone, old.covered, place.tile = new.landed - VOTE_SECONDS, False, None
+                self._left.append(old)
+
     def _was_pushed(self, new: Tile) -> bool:
         """If a tile that has just gone is this one, it takes the new one's place."""
-        same = [old for old in self._left if is_pushed(old, new)]
+        same = [old for old in self._left if self.is_pushed(old, new)]
         if not same:
             return False
         self.merge(min(same, key=lambda old: abs(old.at - new.at)), new)
         return True
 
+    def is_pushed(self, old: Tile, new: Tile) -> bool:
+        if old.gone is None or new.unwatched or old.value != new.value or abs(old.at - new.at) > NUDGE_WIDTHS:
+            return False
+        start, end = sorted((old.gone, new.landed))
+        return end - start < NUDGE_SECONDS and (
+            end - start < VOTE_SECONDS or self.hands.stayed(start, end - VOTE_SECONDS)
+        )
+
     def merge(self, old: Tile, new: Tile) -> None:
         for place in self._places:
             place.tile = old if place.tile is new else place.tile
         old.at, old.angle, old.gone, old.taker, old.turned_over = new.at, new.angle, None, None, False
-
-
-def is_pushed(old: Tile, new: Tile) -> bool:
-    if old.gone is None or new.unwatched or old.value != new.value:
-        return False
-    return abs(old.at - new.at) < NUDGE_WIDTHS and abs(old.gone - new.landed) < NUDGE_SECONDS
 
 
 def _when(place: _Place, first: Sighting) -> float:
