@@ -45,6 +45,7 @@ class Eyes:
         self._shift: Numbers = np.eye(3)  # from the first frame's pixels to this one's
         self._surveyed = self._rested = -math.inf
         self._unexplained = True  # something changed in which no piece was found
+        self._cleared: Blob | None = None  # what was taken for an arm, and may hide news
         self._sightings: list[Sighting] = []
 
     def see(self, frame: Picture, t: float) -> Look:
@@ -63,6 +64,9 @@ class Eyes:
             piece.covered = gate.under_arm(piece.place) > COVERED_SHARE or gate.is_restless(piece.place)
             piece.due |= piece.covered
         self._read_again(gate)
+        if self._cleared:
+            self._look_at(gate, self._cleared)
+            self._cleared = None
         for blob in gate.blobs:
             (self._watch_arm if blob.at_edge else self._watch_island)(gate, blob)
         self._check_uncovered(gate)
@@ -73,7 +77,7 @@ class Eyes:
         return Look(t, tuple(self._sightings), covered, tuple(self.map.place(hand.tip) for hand in self._touches.hands))
 
     def _start(self, frame: Picture, t: float) -> None:
-        before, self.gate, self._surveyed = self.gate, Gate(frame, t), -math.inf
+        before, self.gate, self._surveyed, self._cleared = self.gate, Gate(frame, t), -math.inf, None
         if before:  # the camera changed its resolution
             self._follow(self.gate, np.diag([frame.shape[1] / self.frame.shape[1]] * 2 + [1]))
 
@@ -119,7 +123,7 @@ class Eyes:
         hidden = any(piece.covered and _meets(piece.place, blob) for piece in self.pieces)
         if not gate.is_solid(blob) or still > (FOR_GOOD_SECONDS if hidden else FURNITURE_SECONDS):
             gate.settle(blob)
-            self._surveyed, self._unexplained = min(self._surveyed, gate.t - SURVEY_SECONDS + 0.1), True
+            self._cleared = None if gate.is_restless(blob) else blob
         elif self.map and still < 3 * RESTING_SECONDS:
             for reading in self._read(gate, blob):
                 place = gate.footprint(reading.corners, 1.2)

@@ -4,14 +4,15 @@ from collections import deque
 from statistics import median
 
 from companion.referee.skipbo.story import Clue
-from companion.referee.skipbo.zones import CENTRE, Zones
-from companion.referee.spots import Change, Spot, Spots
+from companion.referee.skipbo.trails import Trails
+from companion.referee.skipbo.zones import Zones
+from companion.referee.spots import Change, Spots
 from companion.sightings import Look
 
 USUAL_TOUCH_SECONDS = 0.45  # to lay one card, until this table has shown its own pace
 NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
 HAZE_SECONDS = 2.5  # after the lens clears, changes are old news
-FINGERED_SECONDS = 2.5
+CARRY_SECONDS = 1.1  # from a pile to the place where its card lands
 VISITED_SECONDS = 10.0
 
 
@@ -21,28 +22,17 @@ class Clues:
         self._serial = 0
         self._touches = deque([USUAL_TOUCH_SECONDS] * 2, maxlen=21)
         self._blind_at = -HAZE_SECONDS
-        self._fingered: dict[int, float] = {}
         self._visited: dict[int, float] = {}
-        self._hands: deque[tuple[float, list[complex]]] = deque()
-
-    def went_blind(self, t: float) -> None:
-        self._blind_at = t
+        self._trails = Trails()
+        self._turned: set[int] = set()  # spots that have shown a back
 
     def see(self, look: Look) -> None:
         if look.blind:
-            self.went_blind(look.t)
-        hands = [complex(*hand) for hand in look.hands]
-        while self._hands and self._hands[0][0] < look.t - 1.2:
-            self._hands.popleft()
-        for hand in hands if self._hands else ():
-            stopped = any(abs(hand - other) < 0.2 for other in self._hands[-1][1])
-            arrived = all(abs(hand - other) > 1.5 for other in self._hands[0][1])
-            if stopped and arrived and all(abs(spot.at - hand) > 0.9 for spot in self.spots.all if spot.shown):
-                costs = self.zones.costs(Spot(0, hand, hand, 90))
-                seat = min(costs, key=costs.__getitem__)
-                if seat != CENTRE and costs[seat] < 6:
-                    self._visited[seat] = look.t
-        self._hands.append((look.t, hands))
+            self._blind_at = look.t
+        for stop in self._trails.see(look):
+            seat = self.zones.row_at(stop.at)
+            if seat is not None and all(abs(spot.at - stop.at) > 0.9 for spot in self.spots.all if spot.shown):
+                self._visited[seat] = look.t
 
     def lull(self, t: float) -> Clue:
         self._serial += 1
@@ -54,6 +44,10 @@ class Clues:
         if change.before is None and spot.face_up:
             self.zones.learn(spot)
             self._visited.pop(min(zones, key=zones.__getitem__), None)
+        if change.shown == "back" and change.confirmed:
+            self._turned.add(spot.number)
+        start = self._trails.came_from(spot.at, when, CARRY_SECONDS)
+        source = None if start is None else self.spots.nearest(start)
         self._serial += 1
         clue = Clue(
             serial=self._serial,
@@ -69,12 +63,11 @@ class Clues:
             along={zone: self.zones.along(zone, spot.base) for zone in zones},
             arms=self.zones.arm_costs(spot.at, change.arm),
             busy=self.spots.covered | self.spots.voting,
-            fingered=frozenset(other for other, t in self._fingered.items() if abs(when - t) < FINGERED_SECONDS),
+            came_from=source.number if source else None,
+            face_down=spot.number in self._turned,
             visited=frozenset(seat for seat, t in self._visited.items() if when - t < VISITED_SECONDS),
             hazy=when - self._blind_at < HAZE_SECONDS and (change.touched_at is None or when < self._blind_at + 0.3),
         )
-        if change.touch:
-            self._fingered[spot.number] = when
-            if spot.face_up and change.shown != change.before:
-                self._touches.append(change.touch)
+        if change.touch and spot.face_up and change.before not in (change.shown, "back"):
+            self._touches.append(change.touch)
         return clue

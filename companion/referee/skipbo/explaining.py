@@ -7,13 +7,18 @@ from companion.games.core import WILD, Json, spoken
 from companion.games.skipbo import HAND, PILES, STOCK, Move, build, discard
 from companion.games.skipbo.table import HIGHEST
 from companion.referee.skipbo import costs
-from companion.referee.skipbo.moves import LATE_SECONDS, Moves
+from companion.referee.skipbo.moves import LATE_SECONDS, TAKING, TURNING, Moves
 from companion.referee.skipbo.story import TURN, UNREAD, Clue, Lift, Role, Story, card_of, is_face, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
 from companion.sightings import Value
 
 MOST_HIDDEN = 4  # cards under a wild; a hand holds five
 Shown = Value | None
+
+
+def _hurry(extra: float) -> float:
+    """The cost of one more card leaving a stock, given the time that would be left over."""
+    return min(2 * costs.SOURCE_COVERED + costs.SOURCE_UNSEEN, max(0.7, 1.5 - 4 * extra))
 
 
 class Explainer(Moves):
@@ -74,17 +79,27 @@ class Explainer(Moves):
 
     def _showing(self, story: Story, shown: Shown) -> Iterator[Story]:
         role = story.roles.get(self.spot)
+        time = self.clue.spare + TAKING * self.clue.handled
         if role and role in story.owed:
+            time -= story.owed[role].spent
             owed, story = story.owed[role], story.owing(role, None)
             if not self.clue.moved and shown == self.clue.before:
                 story = story.plus(costs.SOURCE_UNTOUCHED - costs.SAME_POSE * self.clue.handled)
             else:
                 story = story.plus(-owed.refund)
+            if role.place.kind == "discard" and shown != story.top(role) and self.clue.moved:
+                cards = story.state.discard_pile(role.seat, role.place.pile)
+                fixed = {
+                    "seat": role.seat,
+                    "pile": role.place.pile + 1,
+                    "cards": (*cards[:-1], card_of(shown)) if shown else (),
+                }
+                yield story.adjusted({"discards": [fixed]}, self.clue, costs.SURPRISE_BELOW / 2)
             if shown == story.top(role) and role.place != STOCK:
                 yield story
-                story = story.plus(costs.HIDDEN if self.clue.spare > 0.5 else costs.TIDIED)
+                story = story.plus(costs.HIDDEN if time > 0.5 else costs.TIDIED)
         if role and role.place == STOCK:
-            yield from self._stock(story, role, shown)
+            yield from self._stock(story, role, shown, time)
         elif role and (story.top(role) is not None or any(lift.role == role for lift in story.lifts)):
             yield from (self._building if role.seat == CENTRE else self._discards)(story, role, shown)
         else:
@@ -121,7 +136,9 @@ class Explainer(Moves):
             lifts = tuple(lift for lift in story.lifts if lift.role != role)
             yield story._replace(hazy=hazy, lifts=lifts).adjusted(patch, self.clue, cost, note)
 
-    def _stock(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
+    def _stock(self, story: Story, role: Role, shown: Shown, time: float) -> Iterator[Story]:
+        """`time` is how long fingers were there, beyond what the story has accounted for."""
+        turning = TURNING * self.clue.face_down
         top, seat = story.top(role), role.seat
         lifted = [lift for lift in story.lifts if lift.role == role]
         left = story.state.stocks[seat].left - len(lifted)
@@ -136,7 +153,7 @@ class Explainer(Moves):
         yield from self._put_back(story, role, shown)
         if shown == top:
             if top == "back" and self.clue.handled:  # nobody handles a face-down stock for long but to turn it over
-                turned = min(1.0, self.clue.spare)
+                turned = min(1.0, max(0.0, time - TAKING))
                 yield story.plus(costs.LEFT_FACE_DOWN * turned)
                 yield self._lift(story, role, shown, costs.SOURCE_UNSEEN * (1 - turned), costs.LEFT_FACE_DOWN)
                 return
@@ -147,13 +164,18 @@ class Explainer(Moves):
         if top in ("back", UNREAD) and is_face(shown):  # turned over
             if lifted:
                 turned = lifted[-1]._replace(shown=shown)
-                yield story._replace(lifts=tuple(turned if lift is lifted[-1] else lift for lift in story.lifts))
+                lifts = tuple(turned if lift is lifted[-1] else lift for lift in story.lifts)
+                yield story._replace(lifts=lifts).plus(
+                    costs.COINCIDENCE * (turned.card == shown and turned.doubt == costs.LOST)
+                )
             else:
                 yield story.adjusted({"stocks": [{"seat": seat, "top": card_of(shown)}]}, self.clue)
         if top is not None:
-            yield self._lift(story, role, shown, costs.SAME_POSE * (not is_face(top)))
-        if is_face(top) and left > 1 and self.clue.spare > 1:  # there was time to turn the next card and take it too
-            yield self._lift(self._lift(story, role, "back", costs.TIDIED), role, shown)
+            extra = time - turning * (2 if is_face(shown) else 1) - TAKING
+            yield self._lift(story, role, shown, 0 if is_face(top) else _hurry(extra))
+        if is_face(top) and left > 1:  # there may have been time to turn the next card and take it too
+            extra = time - turning * (2 if is_face(shown) else 1) - 2 * TAKING
+            yield self._lift(self._lift(story, role, "back", _hurry(extra)), role, shown)
         if shown is None and left > 0:
             if not is_face(top) and not lifted:
                 note = "That stock ran out sooner than I had counted."
@@ -252,10 +274,18 @@ class Explainer(Moves):
         low, high = story.leeway.get(role, (0, 0))
         height = story.state.building_pile(role.place.pile).height
         below = shown - 1 if isinstance(shown, int) else 0 if not is_face(shown) else None
-        if below not in (None, height) and any((height + n) % HIGHEST == below for n in range(low, high + 1)):
-            patch = {"builds": [{"pile": role.place.pile + 1, "height": below, "top": WILD}]}
-            story = self._without_leeway(story, role).adjusted(patch, self.clue, costs.LEEWAY)
-            yield from self._built(story, role, shown) if is_face(shown) else [story]
+        if below is None or below == height:
+            return
+        if any((height + n) % HIGHEST == below for n in range(low, high + 1)):
+            cost = costs.LEEWAY
+        elif story.top(role) == WILD and 0 < (below - height) % HIGHEST <= high + MOST_HIDDEN:
+            cost = costs.QUICK_HAND if high or low else self.packet(story)  # the wild was the top of a packet
+            story = story._replace(packets=story.packets or not (high or low))
+        else:
+            return
+        patch = {"builds": [{"pile": role.place.pile + 1, "height": below, "top": WILD}]}
+        story = self._without_leeway(story, role).adjusted(patch, self.clue, cost)
+        yield from self._built(story, role, shown) if is_face(shown) else [story]
 
     def _with_leeway(self, story: Story, role: Role, lower: int, higher: int) -> Story:
         low, high = story.leeway.get(role, (0, 0))
@@ -282,6 +312,26 @@ class Explainer(Moves):
             if story.cost + cost < self.limit and shown is not None:
                 yield from self._pile_in(story.plus(cost), zone, shown)
 
+    def _making_room(self, story: Story, in_use: list[Role]) -> Iterator[Story]:
+        """Before we call a fifth pile: one of the four may have gone where we could not see."""
+        for role in in_use:
+            spot, number = story.spot_of(role), role.place.pile + 1
+            if role.seat == CENTRE and (spot is None or spot in self.clue.busy or role in story.leeway):
+                missing = (
+                    HIGHEST - story.state.building_pile(role.place.pile).height - story.leeway.get(role, (0, 0))[1]
+                )
+                cost = costs.LANDED_COVERED + (spot is not None) * (
+                    1.5 * max(0, missing) + 4 * (spot not in self.clue.busy)
+                )
+                cleared = story.adjusted({"builds": [{"pile": number, "height": 0}]}, self.clue, cost)
+                yield cleared if spot is None else cleared.placed(spot, None)
+            elif spot is None:
+                yield story.adjusted(
+                    {"discards": [{"seat": role.seat, "pile": number, "cards": []}]}, self.clue, 2
+                )._replace(lifts=())
+        if any(lift.role in in_use for lift in story.lifts):
+            yield from self.settled(story, in_use[0].seat)
+
     def _just_completed(self, story: Story) -> bool:
         recent = list(islice(story.entries(), 3))
         return bool(recent) and recent[-1].before.completed < story.state.completed
@@ -294,7 +344,7 @@ class Explainer(Moves):
             roles = [Role(zone, discard(n)) for n in range(len(state.discards[zone]) + 1)]
             if Role(zone, STOCK) not in placed and state.stocks[zone].left:
                 stock = Role(zone, STOCK)
-                yield from self._stock(story.placed(self.spot, stock).plus(-costs.SLID), stock, shown)
+                yield from self._stock(story.placed(self.spot, stock).plus(-costs.SLID), stock, shown, 0)
         if not is_face(shown):
             return
         in_use = [
@@ -303,6 +353,10 @@ class Explainer(Moves):
         for role in in_use:
             if role not in placed:  # a pile that was slid here, or started where we could not see
                 yield from self._showing(story.placed(self.spot, role).plus(-2 * (story.top(role) == shown)), shown)
+        if len(in_use) >= PILES:
+            for roomier in self._making_room(story, in_use):
+                if roomier.cost < self.limit:
+                    yield from self._pile_in(roomier, zone, shown)
         free = [role for role in roles if role not in in_use]
         # Number a new pile by where it lies, so that the page shows the piles in the table's order.
         role = min(

@@ -21,6 +21,8 @@ from companion.referee.skipbo.story import (
 )
 from companion.referee.skipbo.zones import CENTRE
 
+TAKING, TURNING = 0.85, 1.3  # a card, in the units of a clue's `spare`
+PAID = -1.0  # in place of spare time: only the first card of a packet is a surprise
 AIR_SECONDS = 3.0  # a card that fits nowhere and is off its pile for longer has gone into the hand
 THINKING_SECONDS = 12.0  # one that fits may be held this long
 LATE_SECONDS = 2.5  # a pile that gave a card has shown it by then
@@ -48,7 +50,7 @@ class Moves:
                         if not settled.state.over:
                             yield settled.adjusted({"turn": seat}, self.clue, note=note), seat
                 if story.cost + arms[seat] + costs.FOUL < self.limit:
-                    yield known.plus(arms[seat]), seat
+                    yield known.plus(arms[seat] + costs.NO_ARM * (not any(arms))), seat
                 passing += self._ending(story, seat)
             seat = state.after(seat)
 
@@ -60,7 +62,11 @@ class Moves:
 
     def lifted(self, story: Story, fits: tuple[Piece, ...]) -> Iterator[Lift]:
         """The cards in the air that may be one of these; any, if None is among them."""
-        return (lift for lift in story.lifts if lift.card is None or lift.card in fits or None in fits)
+        seen: set[Role] = set()
+        for lift in story.lifts:
+            if lift.card in fits or (lift.role not in seen and (lift.card is None or None in fits)):
+                yield lift
+            seen.add(lift.role)
 
     def _first_off(self, story: Story, lift: Lift) -> tuple[Story, Lift]:
         """Two cards left one pile, and we saw the second land first: the account swaps them."""
@@ -111,29 +117,43 @@ class Moves:
             card = card_of(top)
             if top is None or (card not in fits if card else role.place != STOCK or None in fits):
                 continue
-            cost = (costs.SOURCE_COVERED if covered else costs.SOURCE_UNSEEN) + (card is None)
+            if not (card and len(fits) == 1) and any(lift.role == role for lift in story.lifts):
+                continue
+            led_here = spot == self.clue.came_from and not self._gave(story, role)
+            unseen = 0 if covered else costs.SOURCE_UNSEEN - costs.SOURCE_COVERED
+            cost = unseen + (0 if led_here else costs.SOURCE_COVERED + 1.5 * (card is None))
             if story.cost + cost < self.limit:
                 lift = Lift(role, card, story.below(role), self.clue.when, 0)
-                owed = Owed(self.clue.when, cost - costs.SOURCE_COVERED)
+                earlier = story.owed.get(role, Owed(0, 0))
+                spent = earlier.spent + (TAKING if card else TURNING + TAKING)
+                owed = Owed(self.clue.when, earlier.refund + unseen, spent)
                 lifting = story._replace(lifts=(*story.lifts, lift)).owing(role, owed)
                 yield self.land(lifting, lift, seat, target, fits[0] if len(fits) == 1 else None, cost)
 
     def from_hand(self, story: Story, seat: int, card: Piece, target: Role, cost: float = 0.0) -> Story:
-        if any(lift.doubt > costs.FOUL for lift in story.lifts):
-            hidden = any(role.seat == CENTRE and spot in self.clue.busy for spot, role in story.roles.items())
-            cost += costs.HIDDEN if hidden else costs.IN_THE_AIR
-        stock = Role(seat, STOCK)
-        if card and target.seat == CENTRE and story.top(stock) == card and story.spot_of(stock) in self.clue.fingered:
-            cost += costs.PASSED_OVER * (not story.lifts and not story.owed and not self._just_turned(story, stock))
         return story.after(_move(seat, Role(seat, HAND), card, target), self.clue, cost)
 
-    @staticmethod
-    def _just_turned(story: Story, stock: Role) -> bool:
-        last = story.last
-        return bool(last and (not isinstance(last.step, Move) or source_of(last.step) == stock))
+    def _weighed(self, story: Story) -> Story:
+        """A story's price for what it leaves unexplained once the visible card has landed."""
+        cost, source = 0.0, story.roles.get(self.clue.came_from or 0)
+        if any(lift.doubt > costs.FOUL for lift in story.lifts):
+            cost += costs.HIDDEN if self._centre_hidden(story) else costs.IN_THE_AIR
+        if source and source.seat != CENTRE and not self._gave(story, source):
+            cost += costs.EMPTY_HANDED if source.place == STOCK else costs.EMPTY_HANDED / 2
+        return story.plus(cost)
+
+    def _gave(self, story: Story, source: Role) -> bool:
+        made = takewhile(lambda entry: entry.serial == self.clue.serial, story.entries())
+        return any(isinstance(entry.step, Move) and source_of(entry.step) == source for entry in made)
+
+    def _centre_hidden(self, story: Story) -> bool:
+        return any(role.seat == CENTRE and spot in self.clue.busy for spot, role in story.roles.items())
 
     def plays(self, story: Story, seat: int, card: Piece, target: Role) -> Iterator[Story]:
         """A card that was seen to land, from each place that it may have come from."""
+        return map(self._weighed, self._plays(story, seat, card, target))
+
+    def _plays(self, story: Story, seat: int, card: Piece, target: Role) -> Iterator[Story]:
         for lift in self.lifted(story, (card,)):
             if lift.role != target:
                 yield self.land(story, lift, seat, target, card)
@@ -161,12 +181,19 @@ class Moves:
             if lift.role.seat in story.state.sides[seat]:
                 landed = self.land(story, lift, seat, target, cost=costs.HIDDEN)
                 yield from self.runs(landed, seat, target, hidden - 1, card, spare - 1 if spare > 1 else spare)
-        # Only the first card of a packet is a surprise; `spare` then goes below -1 to say that it has been paid for.
-        cost = costs.HIDDEN if spare > 0.5 or spare < -1 else costs.PACKET
-        rest = spare - 1 if spare > 0.5 else -2
+        haste = 0.0 if spare == PAID else min(1.0, max(0.0, (0.75 - spare) / 0.35))
+        cost = costs.HIDDEN + haste * (self.packet(story) - costs.HIDDEN)
+        rest = PAID if haste > 0.5 or spare == PAID else spare - 1
+        story = story._replace(packets=True) if haste > 0.5 and self.clue.spare < 0.4 else story
         yield from self.runs(self.from_hand(story, seat, None, target, cost), seat, target, hidden - 1, card, rest)
         for taken in self.unseen_sources(story.plus(cost), seat, fits, target):
             yield from self.runs(taken, seat, target, hidden - 1, card, rest)
+
+    def packet(self, story: Story) -> float:
+        """The cost of cards that went down with no time to spare for them."""
+        if self.clue.spare > 0.75:  # the hand did stay, and we cannot say how quick it is
+            return costs.QUICK_HAND
+        return costs.USUAL_PACKET if story.packets else costs.PACKET
 
     def taken_back(self, story: Story, role: Role) -> Iterator[Story]:
         """The story without its last move, if that put a card on this pile. The card is then in the air."""
@@ -192,6 +219,8 @@ class Moves:
             cost=story.cost + cost, state=latest.before, last=latest.previous, returned=latest.serial
         )
         undone = undone.owing(source, None)
+        if latest.step.source == STOCK and latest.step.card and not undone.state.stocks[source.seat].top:
+            undone = undone.adjusted({"stocks": [{"seat": source.seat, "top": latest.step.card}]}, self.clue)
         since = list(takewhile(lambda entry: entry is not latest, story.entries()))
         for entry in reversed(since):
             if (
@@ -213,7 +242,8 @@ class Moves:
 
     def _overdue(self, story: Story, lift: Lift) -> bool:
         needed = {None, WILD, *(pile.needs for pile in story.state.builds)}
-        patient = lift.card in needed and lift.doubt > costs.FOUL and not self.clue.hazy
+        likely = lift.card in needed and lift.doubt > costs.FOUL
+        patient = (likely or self._centre_hidden(story)) and not self.clue.hazy
         return self.clue.when - lift.t > (THINKING_SECONDS if patient else AIR_SECONDS)
 
     def _fates(self, story: Story, lift: Lift) -> Iterator[Story]:
@@ -245,7 +275,7 @@ class Moves:
         """Time has passed with the piles in view, and whatever the story was waiting to see has not come."""
         for role, owed in story.owed.items():
             if self.clue.when - owed.t > LATE_SECONDS and story.spot_of(role) not in self.clue.busy:
-                story = story.owing(role, Owed(float("inf"), owed.refund)).plus(costs.SOURCE_UNTOUCHED)
+                story = story.owing(role, owed._replace(t=float("inf"))).plus(costs.SOURCE_UNTOUCHED)
         yield from self.settled(story)
 
 

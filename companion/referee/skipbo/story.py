@@ -39,7 +39,8 @@ class Clue(NamedTuple):
     along: Mapping[int, float] = {}
     arms: tuple[float, ...] = ()
     busy: frozenset[int] = frozenset()  # spots that are covered, or being read
-    fingered: frozenset[int] = frozenset()  # spots touched a moment ago
+    came_from: int | None = None  # the spot from which the hand came straight here
+    face_down: bool = False  # this pile has shown a back before, so its cards need turning
     visited: frozenset[int] = frozenset()  # seats where a hand may have started a pile unseen
     hazy: bool = False  # it happened while we could not see
 
@@ -75,6 +76,7 @@ class Owed(NamedTuple):
 
     t: float
     refund: float
+    spent: float = 0.0  # of the `spare` time that its next clue will show
 
 
 def card_of(shown: Value | None) -> Piece:
@@ -96,6 +98,7 @@ class Story(NamedTuple):
     hazy: frozenset[Role] = frozenset()  # piles that may not be as the state has them
     guessed: frozenset[int] = frozenset()  # seats whose stock may be another of their piles
     doubts: frozenset[int] = frozenset()  # seats whose stock count rests on a guess
+    packets: bool = False  # this table lays several cards in one touch
     returned: int = 0  # the serial of the last move that was taken back
     led: float = 0.0  # when it, or a forebear, was last the best
 
@@ -153,6 +156,8 @@ class Story(NamedTuple):
         foul, latest = skipbo.check(self.state, move), self.latest_move()
         if foul:
             cost += costs.FOUL + costs.NO_HAND * (not clue.handled) + costs.LOST * clue.hazy
+            cost += costs.SECOND_FAULT * (foul.code == "out_of_turn" and (move.owner, move.onto) != (None, None))
+            cost += costs.NO_ARM * (foul.code == "not_your_pile" and not any(clue.arms))
         if latest and latest.foul:
             cost += costs.JUMP_STANDS if is_jump(latest) else costs.STANDS
         return self._added(move, skipbo.let_stand(self.state, move), clue, cost, foul, "")

@@ -135,6 +135,13 @@ class Zones:
         zone = min(costs, key=costs.__getitem__)
         return zone if costs[zone] < 4 else None
 
+    def row_at(self, point: complex) -> int | None:
+        """The seat that could start a pile here."""
+        for seat, row in enumerate(self.rows):
+            if self.costs(Spot(0, point, point, math.degrees(cmath.phase(row.outward))))[seat] < 2:
+                return seat
+        return None
+
     def learn(self, spot: Spot) -> None:
         """A pile that plainly lies in a row shows how the row runs."""
         costs = self.costs(spot)
