@@ -1,12 +1,11 @@
-"""A taught deck: a small network that names crops from the reader's features and their colours."""
+"""A taught deck: new heads for the reader and, if it needs one, for the finder."""
 
-import io
 import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, Self
 
 import cv2
 import numpy as np
@@ -14,33 +13,15 @@ import numpy as np
 from companion.errors import BadInput
 from companion.images import Numbers, Picture
 from companion.vision.crops import CROP_SIZE, LABELS, stretched
-from companion.vision.models import Reader, load_models
+from companion.vision.head import Head, softmax
+from companion.vision.models import Finder, Reader, load_models
 from companion.vision.pictures import check_file
+from companion.vision.spotting import SAYS, spot, surroundings
 
 FORMAT = 1
 MAX_BYTES = 50_000_000  # packed or not; a deck takes about 2 MB
 THUMBNAIL = 12  # pixels a side: enough for the colours, which the shipped reader was taught to ignore
 LEAST_ODDS = 0.003  # however sure the shipped reader is, a surer deck can overrule it
-
-
-class Head(NamedTuple):
-    """Two layers, from what `describe` gives to a score for each of `LABELS`."""
-
-    inner: Numbers
-    inner_bias: Numbers
-    outer: Numbers
-    outer_bias: Numbers
-
-    def hidden(self, descriptions: Numbers) -> Numbers:
-        return np.asarray(np.maximum(descriptions @ self.inner + self.inner_bias, 0))
-
-    def scores(self, descriptions: Numbers) -> Numbers:
-        return np.asarray(self.hidden(descriptions) @ self.outer + self.outer_bias)
-
-
-def softmax(scores: Numbers) -> Numbers:
-    raised = np.exp(scores - scores.max(1, keepdims=True))
-    return np.asarray(raised / raised.sum(1, keepdims=True))
 
 
 def describe(crops: Sequence[Picture], reader: Reader) -> tuple[Numbers, Numbers]:
@@ -51,31 +32,42 @@ def describe(crops: Sequence[Picture], reader: Reader) -> tuple[Numbers, Numbers
     return odds, np.hstack([pooled.reshape(len(crops), -1), small.reshape(len(crops), -1) / np.float32(255)])
 
 
-def _probe() -> Numbers:
-    """What the reader makes of one fixed pattern. It changes with the reader's weights, and so must the deck."""
-    rows, columns, channels = np.indices((CROP_SIZE, CROP_SIZE, 3))
-    return np.asarray(describe([(rows * columns // (channels + 2)).astype(np.uint8)], load_models()[1])[1][0])
+def _probes() -> tuple[Numbers, Numbers]:
+    """What the reader and the finder make of one fixed pattern. If that changes, the heads no longer fit."""
+    (finder, reader), (rows, columns, channels) = load_models(), np.indices((CROP_SIZE, CROP_SIZE, 3))
+    pattern = (rows * columns // (channels + 2)).astype(np.uint8)
+    return describe([pattern], reader)[1], surroundings(finder.features(pattern))[:1]
 
 
 @dataclass(frozen=True, eq=False)
 class Deck:
     game: str
-    head: Head
+    reading: Head
     trust: float  # 0 to 1: the say that the shipped reader keeps, by how well it read this deck
+    finding: Head | None = None  # None if the shipped finder does as well
+
+    def find(self, picture: Picture, kind: str, finder: Finder) -> list[tuple[float, Numbers]]:
+        return spot(self.finding, finder.features(picture)) if self.finding else finder.find(picture, kind)
 
     def odds(self, crops: Sequence[Picture], reader: Reader) -> Numbers:
         """For each crop, the odds of each of `LABELS`, from both ways up."""
         shipped, descriptions = describe([*crops, *(cv2.rotate(crop, cv2.ROTATE_180) for crop in crops)], reader)
-        scores = self.head.scores(descriptions) + self.trust * np.log(shipped + LEAST_ODDS)
+        scores = self.reading.scores(descriptions) + self.trust * np.log(shipped + LEAST_ODDS)
         return softmax((scores[: len(crops)] + scores[len(crops) :]) / 2)
 
     def save(self, path: str | Path) -> None:
-        packed = io.BytesIO()
-        layers = self.head._asdict()
-        np.savez_compressed(packed, format=FORMAT, game=self.game, trust=self.trust, probe=_probe(), **layers)
+        arrays: dict[str, Any] = {
+            "format": FORMAT,
+            "game": self.game,
+            "trust": self.trust,
+            "probe": np.hstack(_probes()),
+        }
+        for name, head in (("reading", self.reading), ("finding", self.finding)):
+            arrays |= {f"{name}_{part}": array for part, array in head._asdict().items()} if head else {}
         draft = Path(f"{path}.part")  # so that a full disk leaves an earlier deck whole
         try:
-            draft.write_bytes(packed.getvalue())
+            with draft.open("wb") as file:
+                np.savez_compressed(file, **arrays)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
@@ -102,12 +94,16 @@ class Deck:
         with np.load(path, allow_pickle=False) as stored:
             if int(stored["format"]) > FORMAT:
                 raise BadInput(f"{path} comes from a newer version of Table Companion.")
-            probe, taught_on = _probe(), stored["probe"]
-            if probe.shape != taught_on.shape or not np.allclose(probe, taught_on, atol=0.02):
+            probes, taught_on = _probes(), stored["probe"]
+            if np.hstack(probes).shape != taught_on.shape or not np.allclose(np.hstack(probes), taught_on, atol=0.02):
                 raise BadInput(f"{path} was taught with other models than this version has. Teach it again.")
-            head = Head(*(stored[name].astype(np.float32) for name in Head._fields))
-            deck = cls(str(stored["game"]), head, float(stored["trust"]))
-        scores = head.scores(probe[None]) + deck.trust
-        if scores.shape != (1, len(LABELS)) or not np.isfinite(scores).all():
-            raise ValueError("the layers do not fit")
-        return deck
+
+            def head(name: str, probe: Numbers, outputs: int) -> Head:
+                layers = Head(*(stored[f"{name}_{part}"].astype(np.float32) for part in Head._fields))
+                scores = layers.scores(probe) + stored["trust"]
+                if scores.shape != (1, outputs) or not np.isfinite(scores).all():
+                    raise ValueError("the layers do not fit")
+                return layers
+
+            finding = head("finding", probes[1], SAYS) if "finding_inner" in stored else None
+            return cls(str(stored["game"]), head("reading", probes[0], len(LABELS)), float(stored["trust"]), finding)

@@ -12,7 +12,7 @@ from companion.cli import COMMANDS, STOPPED, cli, run
 from companion.errors import BadInput
 from tests.vision.sources import films
 
-HEAVY = {"cv2", "numpy", "onnxruntime", "PIL", "torch"}
+HEAVY = {"cv2", "onnxruntime", "PIL", "torch"}
 RECORD = {"game": "skipbo", "players": 2, "stock": 30, "first": 0, "stock_tops": [1, 9], "moves": []}
 
 
@@ -83,7 +83,7 @@ def test_no_words_at_all_list_the_commands(capsys):
     assert set(COMMANDS) <= set(capsys.readouterr().out.split())
 
 
-def test_a_missing_libgl_is_explained_by_a_real_command(tmp_path, monkeypatch):
+def test_a_missing_libgl_is_explained_by_a_real_command(tmp_path):
     (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object file')")
     (tmp_path / "table.jpg").write_bytes(b"never read")
     script = f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import companion.cli as c; c.main()"

@@ -1,9 +1,10 @@
 """Learning a deck or a set of tiles from one photo of its values in order."""
 
+import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,23 +14,22 @@ from companion.drawing.tiles import TILE_VALUES
 from companion.images import Numbers, Picture
 from companion.sightings import Point, Value
 from companion.vision.annotate import annotated
-from companion.vision.crops import LABELS, NOTHING
-from companion.vision.deck import Deck, describe
-from companion.vision.models import load_models
-from companion.vision.reading import Reading, name_pieces
-from companion.vision.teach.finding import TURNS, Found, find_pieces
-from companion.vision.teach.fitting import fit
+from companion.vision.deck import Deck
+from companion.vision.reading import Reading, name_pieces, read_window
+from companion.vision.teach.finding import Found, find_pieces
+from companion.vision.teach.learning import learn_to_find, learn_to_read
 from companion.vision.teach.order import in_rows
 from companion.vision.teach.taps import with_taps
-from companion.vision.teach.views import SEEN_WIDTHS, Views
+from companion.vision.teach.scenes import SEEN_WIDTHS, Scene, Scenes
 
 VALUES = {"card": CARD_VALUES, "tile": TILE_VALUES}
-LESSON_CROPS = 9000
-EXAM_CROPS = 800
-TRUSTED = (0.75, 0.95)  # the shipped reader has no say below this share right, and a full one above that
+LESSON_SCENES = 700
+EXAM_SCENES = 50
+BETTER_BY = 0.02  # of the pieces in the exam
 SURE = 0.8  # confidence at which the shipped reader's opinion of the photo counts
 TURNED_BY = 4  # more values that must agree before we take the photo to be on its side
 MUDDLED = 0.15  # the share of a value's views read as another, at which the report names the pair
+Marks = Counter[tuple[Value, Value | None]]  # how often each value was read as each, or overlooked
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +39,8 @@ class Lesson:
     picture: Picture  # the photo with the pieces outlined
     corners: list[Numbers]  # of each piece, in reading order
     expected: int
-    accuracy: float | None = None  # on altered views of the photo that were not learned from
-    accuracy_before: float | None = None  # the shipped reader on the same views
+    accuracy: float | None = None  # on simulated tables that were not learned from
+    accuracy_before: float | None = None  # the shipped models on the same tables
 
     @property
     def found(self) -> int:
@@ -63,14 +63,23 @@ def teach(photo: Picture, game: str, points: Sequence[Point] | None = None) -> L
     if muddle := _out_of_order([readings[piece] for piece in pieces], values):
         return _refusal(photo, pieces, muddle, len(values))
 
-    views = Views(photo, pieces, values, kind, seed=0)
-    deck = _learn(entry.name, views)
-    before, after, muddles = _examine(deck, views)
-    result = f"Of altered views of this photo, {after:.1%} are now read right; before, {before:.1%}."
+    scenes = Scenes(photo, pieces, values, kind)
+    with ThreadPoolExecutor(2) as pool:  # OpenCV, ONNX Runtime and numpy all let go of Python's lock
+        drawn = list(pool.map(scenes.draw, (f"lesson {number}" for number in range(LESSON_SCENES))))
+        finding = pool.submit(learn_to_find, drawn)
+        deck = Deck(entry.name, *learn_to_read(drawn), finding.result())
+        exam = list(pool.map(scenes.draw, (f"exam {number}" for number in range(EXAM_SCENES))))
+        reading_only = replace(deck, finding=None)
+        before, after, plainer = pool.map(lambda deck: _examine(exam, kind, deck), (None, deck, reading_only))
+    # The shipped finder has seen far more of the world, so it stays unless the new one is clearly better.
+    if _share_right(plainer) > _share_right(after) - BETTER_BY:
+        deck, after = reading_only, plainer
+    shares = _share_right(after), _share_right(before)
+    result = "On simulated tables, {:.1%} of them are now read right; before, {:.1%}.".format(*shares)
+    report = " ".join([f"Learned {len(values)} {kind}s.", result, *_advice(after, pieces, kind)])
     corners = [piece.corners for piece in pieces]
     picture = annotated(photo, zip(corners, map(str, values), strict=True))
-    report = " ".join([f"Learned {len(values)} {kind}s.", result, *muddles, *_advice(pieces, values, kind)])
-    return Lesson(deck, report, picture, corners, len(values), after, before)
+    return Lesson(deck, report, picture, corners, len(values), *shares)
 
 
 def _refusal(photo: Picture, pieces: list[Found], report: str, expected: int) -> Lesson:
@@ -101,43 +110,24 @@ def _out_of_order(readings: list[Reading], values: Sequence[Value]) -> str | Non
     return f"The pieces are out of order: the {strays[0][0]} lies where the {strays[0][1]} belongs."
 
 
-def _learn(game: str, views: Views) -> Deck:
-    crops, parts, labels, right = views.crops(LESSON_CROPS), [], [], []
-    while batch := list(islice(crops, 256)):
-        odds, descriptions = describe([crop for crop, _ in batch], load_models()[1])
-        parts.append(descriptions)
-        labels += [LABELS.index(value) for _, value in batch]
-        right += [
-            LABELS[best] == value for best, (_, value) in zip(odds.argmax(1), batch, strict=True) if value != NOTHING
-        ]
-    head = fit(np.concatenate(parts), np.array(labels), np.random.default_rng(0))
-    return Deck(game, head, trust=float(np.interp(np.mean(right), TRUSTED, (0, 1))))
+def _examine(scenes: Sequence[Scene], kind: str, deck: Deck | None) -> Marks:
+    marks: Marks = Counter()
+    for picture, width, pieces, _ in scenes:
+        readings = read_window(picture, kind, width, deck=deck)
+        for value, corners in pieces:
+            near = (reading.value for reading in readings if math.dist(reading.middle, corners.mean(0)) < width / 2)
+            marks[value, next(near, None)] += 1
+    return marks
 
 
-def _examine(deck: Deck, views: Views) -> tuple[float, float, list[str]]:
-    """The share of fresh views read right before and after, and a warning for each pair that is often confused."""
-    crops, values = zip(*((crop, value) for crop, value in views.crops(EXAM_CROPS) if value != NOTHING), strict=True)
-    reader = load_models()[1]
-    before, after = (
-        Counter(zip(values, (LABELS[best] for best in odds[:, :-1].argmax(1)), strict=True))
-        for odds in (reader.odds(crops), deck.odds(crops, reader))
-    )
-    pairs = {
-        tuple(sorted((value, seen), key=LABELS.index))
-        for (value, seen), count in after.items()
-        if seen != value and count > MUDDLED * values.count(value)
-    }
-    shares = [sum(tally[value, value] for value in set(values)) / len(values) for tally in (before, after)]
-    return shares[0], shares[1], [f"The {one} and the {other} look alike." for one, other in sorted(pairs, key=str)]
+def _share_right(marks: Marks) -> float:
+    return sum(count for (value, seen), count in marks.items() if value == seen) / marks.total()
 
 
-def _advice(pieces: list[Found], values: Sequence[Value], kind: str) -> list[str]:
-    advice = []
+def _advice(marks: Marks, pieces: list[Found], kind: str) -> Iterator[str]:
     if np.median([piece.width for piece in pieces]) < SEEN_WIDTHS[1]:
-        advice.append(f"The {kind}s are small in this photo; a closer one would teach more.")
-    shy = [str(value) for piece, value in zip(pieces, values, strict=True) if len(piece.boxes) < 0.75 * TURNS]
-    if shy:
-        advice.append(
-            f"These are hard to find on this table, so play on one that they stand out from: {', '.join(shy)}."
-        )
-    return advice
+        yield f"The {kind}s are small in this photo; a closer one would teach more."
+    for (value, seen), count in marks.most_common():
+        shown = sum(times for (other, _), times in marks.items() if other == value)
+        if seen != value and count > max(2, MUDDLED * shown):
+            yield f"The {value} is often " + (f"taken for the {seen}." if seen else "overlooked.")

@@ -34,7 +34,7 @@ def with_taps(photo: Picture, pieces: list[Found], taps: Sequence[Point]) -> lis
         if hit := [piece for piece in pieces if piece.holds(np.array(tap))]:
             pieces.remove(hit[0])
             continue
-        near = sorted((piece for piece in pieces if piece.boxes), key=lambda piece: math.dist(piece.middle, tap))[:4]
+        near = sorted((piece for piece in pieces if piece.belief), key=lambda piece: math.dist(piece.middle, tap))[:4]
         if near:
             degrees, size = _pose(near)
         else:
