@@ -14,7 +14,6 @@ import tempfile
 import time
 import urllib.request
 import uuid
-from contextlib import closing
 from pathlib import Path
 
 from companion.history import Step, Store, pictures
@@ -31,6 +30,7 @@ FAMILY = ["Bo", "Cy", "Di", "Ed", "Flo"]
 
 def fill(store: Store) -> None:
     rng, sizes = random.Random(1), []
+    store.db.rows("PRAGMA synchronous = OFF")  # only while filling
     for seed in range(PLAYED):
         game, players = "skipbo" if seed % 4 else "breakers", ["Ann", *rng.sample(FAMILY, 1 + seed % 3)]
         before = _bytes(store) - store.pictures.usage()[1]
@@ -53,6 +53,7 @@ def fill(store: Store) -> None:
                 ("pictures", "NULL, ?, event, role, jpeg"),
             ):
                 store.db.rows(f"INSERT INTO {table} SELECT {columns} FROM {table} WHERE match = ?", number, source)
+    store.db.rows("PRAGMA synchronous = FULL")
     store.db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
     events = store.db.rows("SELECT count(*) FROM events")[0][0]
     print(f"{store.count():,} matches, {events:,} events, {_bytes(store) / 1e6:,.0f} MB")
@@ -65,13 +66,12 @@ def _bytes(store: Store) -> int:
     return store.db.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0]
 
 
-def answer_ms(url: str, routes: list[str]) -> list[float]:
+def answer_ms(url: str, route: str) -> list[float]:
     opener, times = urllib.request.build_opener(urllib.request.ProxyHandler({})), []
     for _ in range(REQUESTS):
         start = time.perf_counter()
-        for route in routes:
-            with closing(opener.open(url.rstrip("/") + route)) as response:
-                response.read()
+        with opener.open(url.rstrip("/") + route) as response:
+            response.read()
         times.append((time.perf_counter() - start) * 1000)
     return times
 
@@ -99,15 +99,15 @@ def main() -> int:
         number = max(store.review(longest["id"]).ledger.rounds, key=lambda round_: round_.moves).number
         replay = f"{longest['id']}/rounds/{number}"
         pages = {
-            "The list": ["/history"],
-            "The list, one player's last page": [f"/history?player={ann}&page={MATCHES // 20}"],
-            f"The longest match ({longest['moves']:,} moves)": [f"/history/{longest['id']}"],
-            "A replay of its longest round (page and frames)": [f"/history/{replay}", f"/api/history/matches/{replay}"],
-            "A player's page": [f"/players/{ann}"],
+            "The list": "/history",
+            "The list, one player's last page": f"/history?player={ann}&page={MATCHES // 20}",
+            f"The longest match ({longest['moves']:,} moves)": f"/history/{longest['id']}",
+            "A replay of its longest round": f"/history/{replay}",
+            "A player's page": f"/players/{ann}",
         }
         slowest = 0.0
-        for name, routes in pages.items():
-            times = answer_ms(served.url, routes)
+        for name, route in pages.items():
+            times = answer_ms(served.url, route)
             slowest = max(slowest, high := statistics.quantiles(times, n=20)[-1])
             print(f"{name}: median {statistics.median(times):.0f} ms, 95th percentile {high:.0f} ms")
         fresh, full = move_ms([empty, store])

@@ -48,6 +48,7 @@ class Switch(NamedTuple):
     label: str
     least: int = 0
     most: int = 1
+    needs: str | None = None  # the switch or choice without which it changes nothing
 
 
 class Rules(Protocol):

@@ -11,7 +11,7 @@ QUOTED_CHARACTERS = 40  # enough to recognise a value, short enough for one line
 
 
 def shown(value: object) -> str:
-    text = json.dumps(value, default=str)
+    text = json.dumps(value, default=str, ensure_ascii=False).encode(errors="backslashreplace").decode()
     return text if len(text) <= QUOTED_CHARACTERS else text[:QUOTED_CHARACTERS] + "..."
 
 
@@ -77,7 +77,7 @@ def switches(chosen: object, known: Sequence[Switch]) -> dict[str, Any]:
     given = {} if chosen is None else mapping(chosen, "rules")
     only(given, [switch.name for switch in known], "a switch of this game")
     values: dict[str, Any] = {}
-    for name, default, _, least, most in known:
+    for name, default, _, least, most, _ in known:
         value = given.get(name, default)
         values[name] = flag(value, name) if isinstance(default, bool) else whole(value, name, least, most)
     return values

@@ -33,6 +33,7 @@ class Database:
     def __init__(self, path: Path | None) -> None:
         self.path = path
         self.lock = threading.RLock()
+        self._writing = False  # not the connection's own flag: a full disk can end its transaction under us
         try:
             found = _format_of(path) if path else 0
             if path:
@@ -77,7 +78,7 @@ class Database:
             try:
                 return self.connection.execute(sql, values).fetchall()
             except sqlite3.DatabaseError as error:
-                if self.connection.in_transaction or isinstance(error, sqlite3.ProgrammingError):
+                if self._writing or isinstance(error, sqlite3.ProgrammingError):
                     raise
                 raise BadInput(f"{self.path} cannot be read: {_cause(error)}.") from error
 
@@ -89,10 +90,11 @@ class Database:
     def writing(self) -> Iterator[None]:
         """All or nothing. The write lock is taken at once, so what is read inside still holds at the commit."""
         with self.lock:
-            if self.connection.in_transaction:
+            if self._writing:
                 yield
                 return
             try:
+                self._writing = True
                 self.connection.execute("BEGIN IMMEDIATE")
                 yield
                 self.connection.commit()
@@ -101,6 +103,8 @@ class Database:
                 if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
                     raise NotSaved(f"That could not be saved in {self.path}: {_cause(error)}.") from error
                 raise
+            finally:
+                self._writing = False
 
     def back_up(self, target: Path) -> None:
         """Copy everything into one file, which appears whole or not at all. Play goes on meanwhile."""

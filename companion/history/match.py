@@ -184,10 +184,9 @@ class Match(Refereeing):
             counts = rules.outcome(round_.state).left
             given = fields.listed(counts if left is None else left, "left", len(counts))
             patch: Json = {"left": [old if n is None else n for old, n in zip(counts, given, strict=True)]}
-            if winner is None:  # if it had been won, its winner was not out after all
-                patch = {"left": [count or 1 for count in patch["left"]], "stuck": True}
-            else:
-                patch["winner"] = winner
+            patch |= {"stuck": True} if winner is None else {"winner": winner}
+            if winner is None and rules.outcome(rules.adjust(round_.state, patch)).winners:
+                patch["left"] = [count or 1 for count in patch["left"]]  # so nobody was out after all
             ended = rules.adjust(round_.state, patch)
             if ended == round_.state and round_.tally and not round_.unsure:
                 return False

@@ -172,12 +172,12 @@ class Presenter:
         elif patch.get("stuck"):
             return "The round ended unscored"
         if "turn" in patch:
-            parts.append(f"The turn went to {self._name(round_, patch['turn'])}")
+            parts.append(f"{'the' if parts else 'The'} turn went to {self._name(round_, patch['turn'])}")
         for seat, count in enumerate(patch.get("left", ())):
             if count is not None and seat != patch.get("winner"):
                 parts.append(f"{self._name(round_, seat)} has {count} left")
         if patch.keys() - {"winner", "stuck", "turn", "left"} or not parts:
-            parts.append("The table was brought up to date")
+            parts.append(f"{'the' if parts else 'The'} table was brought up to date")
         return "; ".join(parts)
 
 

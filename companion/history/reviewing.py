@@ -71,7 +71,15 @@ def replay(store: Store, match_id: str, number: int) -> Json:
     if tally := review.tally(round_):
         winners = words.together([players[seat] for seat in tally["winners"]])
         frames.append({"kind": "tally", "text": f"{winners} won the round" if winners else "No score"} | tally)
-    return {"id": match_id, "game": ledger.game.name, "round": number, "players": players, "frames": frames}
+    return {
+        "id": match_id,
+        "game": ledger.game.name,
+        "started_at": ledger.events[0].at,
+        "round": number,
+        "rounds": [other.number for other in ledger.rounds if other.moves or other.tally or other is round_],
+        "players": players,
+        "frames": frames,
+    }
 
 
 def _told(review: Presenter, round_: Round) -> dict[int, list[Json]]:

@@ -49,6 +49,8 @@ def house_rules(game: Game, setup: Json, players: Sequence[str]) -> list[tuple[s
         teams = game.rules.choices(len(players))["teams"]
         listed.append(("Teams", "; ".join(together([players[seat] for seat in team]) for team in teams)))
     for switch in game.switches:
+        if switch.needs and not (setup | setup["rules"]).get(switch.needs):
+            continue
         value = setup["rules"].get(switch.name, switch.default)
         listed.append((switch.label, ("Yes" if value else "No") if isinstance(value, bool) else str(value)))
     return listed

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, render_template, request
 
 from companion import catalog
-from companion.history import NotFound, Store, reviewing, statistics, words
+from companion.history import Store, reviewing, statistics, words
 from companion.history.store import Filter
 from companion.server import history_api
 
@@ -54,11 +54,7 @@ def blueprint(store: Store) -> Blueprint:
 
     @pages.get("/history/<match_id>/rounds/<int:number>")
     def replay(match_id: str, number: int) -> str:
-        ledger = store.review(match_id).ledger
-        if not 1 <= number <= len(ledger.rounds):
-            raise NotFound(f"That match has no round {number}.")
-        played = [round_.number for round_ in ledger.rounds if round_.moves or round_.tally or round_.number == number]
-        return page("replay", id=match_id, game=ledger.game, number=number, rounds=played, at=ledger.events[0].at)
+        return page("replay", replay=reviewing.replay(store, match_id, number))
 
     @pages.get("/players")
     def players() -> str:

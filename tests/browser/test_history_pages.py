@@ -98,6 +98,15 @@ def test_deleting_a_match_and_undoing_that(served, page):
     expect(page.get_by_role("button", name="Delete this match")).to_be_visible()
 
 
+def test_an_unfinished_match_goes_back_on_the_table(served, page):
+    match = served.store.new_match("skipbo", ["Ann", "Bo"])
+    page.goto(f"{served.url}/history/{match.id}")
+    page.get_by_role("button", name="Play on").click()
+    page.get_by_role("dialog").get_by_role("button", name="Play on").click()
+    expect(page).to_have_url(f"{served.url}/")
+    assert served.night.match is match
+
+
 def test_a_damaged_import_then_a_good_one_and_the_export_again(served, page, axe):
     with Store() as elsewhere:
         eventful(elsewhere)

@@ -37,7 +37,9 @@ def test_four_players_take_sixteen_tiles_and_two_or_three_take_twenty():
 
 
 def test_the_highest_tile_drawn_leads_the_first_round_a_wild_beats_fifteen_and_ties_draw_again():
-    assert [breakers.first_lead(drawn) for drawn in ([3, 9, 3], [15, 2, W], [9, 9, 2])] == [1, 2, None]
+    assert [tiles(3, drawn=drawn).state.turn for drawn in ([3, 9, 3], [15, 2, W])] == [1, 2]
+    with pytest.raises(BadInput, match="draw again"):
+        tiles(3, drawn=[9, 9, 2])
 
 
 def test_the_last_rounds_winner_leads_the_next():

@@ -4,26 +4,12 @@ import pytest
 
 from companion.history import Store, exporting, importing
 from companion.server import history_api
-from companion.server.app import create_app
-from companion.server.running import LOOPBACK, running
 from tests.history.evenings import eventful, tallied
-from tests.server.fakes import FakeWatcher
 
 
 @pytest.fixture
-def night(tmp_path):
-    with running(tmp_path / "games.db", 0, interface=LOOPBACK, watcher=FakeWatcher) as served:
-        yield served.night
-
-
-@pytest.fixture
-def store(night):
-    return night.store
-
-
-@pytest.fixture
-def client(night):
-    return create_app(night).test_client()
+def store(served):
+    return served.night.store
 
 
 def test_every_page_opens_on_an_empty_history(client):

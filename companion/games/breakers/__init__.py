@@ -6,10 +6,10 @@ from companion.games.breakers.playing import let_stand, next_opener, outcome, pl
 from companion.games.breakers.records import choices, read_move, start, write_move
 from companion.games.breakers.sets import Reading, readings
 from companion.games.breakers.showing import describe, view
-from companion.games.breakers.table import SEATS, SWITCHES, Move, State, first_lead
+from companion.games.breakers.table import SEATS, SWITCHES, Move, State
 
 __all__ = [
     "SEATS", "SWITCHES", "Move", "Reading", "State",
-    "adjust", "check", "choices", "describe", "excuse", "first_lead", "let_stand", "next_opener",
+    "adjust", "check", "choices", "describe", "excuse", "let_stand", "next_opener",
     "outcome", "play", "read_move", "readings", "start", "view", "write_move",
 ]  # fmt: skip

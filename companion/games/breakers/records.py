@@ -6,7 +6,7 @@ from typing import Any
 from companion.errors import BadInput
 from companion.games import fields
 from companion.games.breakers.sets import HIGHEST, Switches
-from companion.games.breakers.table import SEATS, SWITCHES, TILES, Move, State
+from companion.games.breakers.table import SEATS, SWITCHES, TILES, Move, State, rank
 from companion.games.core import Json
 
 HAND_SIZES = {2: 20, 3: 20, 4: 16}
@@ -17,13 +17,23 @@ def choices(players: int) -> Json:
 
 
 def start(setup: Mapping[str, Any]) -> State:
-    """The deal, from `players` and optionally `first` and `rules`."""
+    """The deal, from `players` and optionally `rules`, and `first` or the tiles `drawn` for the lead."""
     players = fields.whole(fields.required(setup, "players"), "players", SEATS[0], SEATS[-1])
     for key in ("stock", "teams"):
         if setup.get(key):
             raise BadInput(f"Breakers has no {key}.")
     rules = Switches(**fields.switches(setup.get("rules"), SWITCHES))
-    return State(rules, fields.seat(setup.get("first", 0), "first", players), (HAND_SIZES[players],) * players)
+    return State(rules, _first_lead(setup, players), (HAND_SIZES[players],) * players)
+
+
+def _first_lead(setup: Mapping[str, Any], players: int) -> int:
+    if "first" in setup or "drawn" not in setup:
+        return fields.seat(setup.get("first", 0), "first", players)
+    drawn = [fields.piece(tile, "drawn", HIGHEST) for tile in fields.listed(setup["drawn"], "drawn", players)]
+    ranks = [rank(tile) for tile in drawn]
+    if None in drawn or ranks.count(max(ranks)) > 1:
+        raise BadInput("No one tile is the highest of those drawn for the lead, so draw again.")
+    return ranks.index(max(ranks))
 
 
 def read_move(written: Mapping[str, Any], state: State) -> Move:

@@ -1,6 +1,5 @@
 """The values that a round of Breakers is made of."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from companion.games.breakers.sets import HIGHEST, WILD_RANK, Reading, Switches, Tiles
@@ -58,9 +57,3 @@ class State(NamedTuple):
 
 def rank(tile: Piece) -> int:
     return tile if isinstance(tile, int) else WILD_RANK
-
-
-def first_lead(drawn: Sequence[Piece]) -> int | None:
-    """Who leads the first round, from the tile that each seat drew. None: a tie, so draw again."""
-    ranks = [rank(tile) for tile in drawn]
-    return ranks.index(max(ranks)) if ranks.count(max(ranks)) == 1 else None

@@ -44,7 +44,7 @@ def describe(move: Action) -> str:
     target = _named(move.target, move.taker != move.seat)
     if move.target.kind == "build":
         return f"built {card} from {source} on {target}"
-    if move.source.kind == "hand" and move.target.kind == "discard":
+    if source == "the hand" and move.target.kind == "discard":
         return f"discarded {card} on {target}"
     return f"moved {card} from {source} to {target}"
 

@@ -16,9 +16,14 @@ SWITCHES = (
     Switch("clockwise", True, "Play goes clockwise"),
     Switch("wild_on_wild", True, "A wild may be built on a wild"),
     Switch("wild_as_twelve", True, "A wild may complete a pile"),
-    Switch("team_needs_both", True, "A team must empty both its stocks"),
+    Switch("team_needs_both", True, "A team must empty both its stocks", needs="teams"),
     Switch("penalties", False, "Play with penalties"),
-    Switch("overdraw_whole_hand", True, "Drawing too many costs the whole hand, not just the extra cards"),
+    Switch(
+        "overdraw_whole_hand",
+        True,
+        "Drawing too many costs the whole hand, not just the extra cards",
+        needs="penalties",
+    ),
 )
 
 

@@ -7,15 +7,16 @@ import { $, button, fill, h, notice } from "../dom.js";
 
 async function send(form) {
   await post(form.dataset.post, Object.fromEntries(new FormData(form)));
-  location.assign(location.pathname + location.search); // not reload(): the result is told at the top of the page
+  location.assign(form.dataset.then ?? location.pathname + location.search); // not reload(), which would stay scrolled down
 }
 
 for (const form of document.querySelectorAll("form[data-post]")) {
   form.onsubmit = (event) => {
     event.preventDefault();
     if (!form.dataset.sure) return send(form);
-    const label = $("button", form).textContent;
-    openDialog(label, h("p", {}, form.dataset.sure), row(button(label, () => send(form), { class: "danger" }), button("Keep them", closeDialog)));
+    const { textContent: label, className } = $("button", form);
+    const yes = button(label, () => send(form), { class: className });
+    openDialog(label, h("p", {}, form.dataset.sure), row(yes, button("Cancel", closeDialog)));
   };
 }
 

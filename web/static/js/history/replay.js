@@ -1,6 +1,5 @@
 // One round, frame by frame. The address keeps the event being shown, so a moment can be linked to.
 
-import { get } from "../api.js";
 import { $, fill, h, icon, plural } from "../dom.js";
 
 const FRAME_MS = 900;
@@ -10,7 +9,8 @@ const KINDS = { foul: ["foul", "Foul"], question: ["question", "Question"], note
 const about = $("#replay").dataset;
 const rulings = JSON.parse(about.rulings);
 const slider = $("#position");
-const [{ frames, players }, game] = await Promise.all([get(about.frames), import(about.view)]);
+const { frames, players } = JSON.parse($("#frames").textContent);
+const game = await import(about.view);
 const last = frames.length - 1;
 const fouls = frames.flatMap((frame, index) => (frame.kind === "foul" ? [index] : []));
 let at = 0;
@@ -36,9 +36,10 @@ function details(frame) {
 }
 
 function pictures(frame) {
-  const figure = (role, caption) =>
-    frame.pictures?.[role] &&
-    h("figure", {}, h("img", { src: `/pictures/${frame.pictures[role]}.jpg`, alt: `The piles ${role}` }), h("figcaption", {}, caption));
+  const figure = (role, caption) => {
+    const src = frame.pictures?.[role] && `/pictures/${frame.pictures[role]}.jpg`;
+    return src && h("figure", {}, h("a", { href: src }, h("img", { src, alt: `The piles ${role}` })), h("figcaption", {}, caption));
+  };
   const figures = [figure("before", "Before"), figure("after", "After")].filter(Boolean);
   return figures.length > 0 && h("div", { class: "evidence" }, figures);
 }
