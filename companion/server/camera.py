@@ -67,6 +67,8 @@ class Camera:
         self.choice: Choice | None = None
         self.match: Match | None = None  # None while the camera is only being aimed
         self.layout: TableFile | None = None  # given by the players; otherwise the watcher finds one
+        self.seats = 0  # that the watcher was started with
+        self._size: tuple[int, int] | None = None
         self._make_watcher = make_watcher
         self._source: Source | None = None
         self._watcher: Watching | None = None
@@ -86,7 +88,7 @@ class Camera:
             watcher = self._make_watcher(self._source, match, self.layout, deck)
             if self._watcher:
                 self._watcher.stop(close=False)
-            self._watcher, self.match = watcher, match
+            self._watcher, self.match, self.seats = watcher, match, len(match.players) if match else 0
             watcher.start()
 
     def turn_off(self) -> None:
@@ -97,13 +99,23 @@ class Camera:
                 self._source.close()
             if self.choice and self.choice.uploaded:
                 shutil.rmtree(Path(self.choice.spec).parent, ignore_errors=True)
-            self.choice = self.match = self.layout = self._source = self._watcher = None
+            self.choice = self.match = self.layout = self._source = self._watcher = self._size = None
 
     @property
     def watcher(self) -> Watching:
         if watcher := self._watcher:
             return watcher
         raise Conflict("No camera is on.")
+
+    def is_running(self, choice: Choice) -> bool:
+        watcher = self._watcher
+        return choice == self.choice and watcher is not None and not watcher.error
+
+    def picture_size(self) -> tuple[int, int] | None:
+        """Width and height. They are remembered, since a watcher with a new layout has no picture for a moment."""
+        if (picture := self.watcher.picture()) is not None:
+            self._size = picture.shape[1], picture.shape[0]
+        return self._size
 
     def set_layout(self, layout: TableFile | None) -> None:
         with self._lock:
@@ -140,6 +152,7 @@ class Camera:
             "kind": choice.kind,
             "name": KINDS[choice.kind],
             "refereeing": self.match is not None,
+            "stopped": bool(watcher.error),
             "trouble": watcher.error or status["camera"],
             "advice": status["advice"],
             "progress": None if status["progress"] is None else round(status["progress"], 2),

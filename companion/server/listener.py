@@ -5,6 +5,7 @@ import logging
 import os
 import socket
 import ssl
+import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -67,10 +68,13 @@ class _Server(wsgi.Server):
 
     def bind(self, family: int, type: int, proto: int = 0) -> Any:
         try:
-            return super().bind(family, type, proto)
+            sock = super().bind(family, type, proto)
         except OSError as error:
             self.refusal = error  # cheroot raises it again without its number
             raise
+        if sys.platform != "win32":  # cheroot leaves this off for port 0, which a restart could then not take again
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        return sock
 
     def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
         # Its warnings are about phones that left the Wi-Fi in mid-request.

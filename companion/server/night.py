@@ -40,13 +40,17 @@ class Night:
         self.feed = Feed()
         self.match: Match | None = None
         self.door_switched_on = False  # on the page; --lan holds only for the run that has it
+        self.surroundings: Json = {}  # the camera, the network and the decks, as of the last glance
         self._notes = folder / "night.json"
         self._lock = threading.RLock()
         self._rematched: tuple[str, str] | None = None
         self._live: tuple[str, bytes] = ("", b"")
         self._live_lock = threading.Lock()
         self._over = threading.Event()
-        self._lookout = threading.Thread(target=self._look_out, name="lookout", daemon=True)
+        self._glance_lock = threading.Lock()
+        self._announced: tuple[str, int] | None = None
+        self._noted_at = time.monotonic()
+        self._lookouts: list[threading.Thread] = []
 
     def begin(self) -> None:
         """Carry on from before a restart, as far as can be done."""
@@ -56,19 +60,24 @@ class Night:
             match = self.store.match(notes["match"]) if notes["match"] else None
             recent = time.time() - notes["at"] < SAME_NIGHT_SECONDS
             self.match = match if match and (recent or not match.over) else None
-            self.door_switched_on = recent and notes["door"] is True
+            if recent and type(notes["door"]) is int:  # phones that have joined look for us on that port
+                self.door_switched_on, self.network.preferred_port = True, notes["door"]
             if recent and notes["camera"]:
                 choice = Choice(**notes["camera"])
                 self.camera.use(choice, choice.open())
                 self.camera.layout = notes["layout"] and TableFile.from_json(notes["layout"])
                 self._watch(self.match if notes["refereeing"] else None)
-        self._lookout.start()
+        self._glance()
+        for step in (self._follow_match, self._look_around):
+            self._lookouts.append(threading.Thread(target=self._repeat, args=[step], name="lookout", daemon=True))
+            self._lookouts[-1].start()
 
     def end(self) -> None:
         self._over.set()
         self.feed.close()
-        if self._lookout.is_alive():
-            self._lookout.join()
+        for lookout in self._lookouts:
+            lookout.join()
+        if self._lookouts:
             self._take_notes()
         self.camera.turn_off()
 
@@ -107,7 +116,7 @@ class Night:
                 match = self.require_match()
                 self.camera.use(choice, choice.open())
                 self.camera.watch(match, self.shelf.deck(match.game.name))
-            elif choice != self.camera.choice:
+            elif not self.camera.is_running(choice):
                 self.camera.use(choice, choice.open())
                 self._watch(None)
             self.changed()
@@ -149,6 +158,7 @@ class Night:
 
     def changed(self) -> None:
         self._take_notes()
+        self._glance()
         self.feed.announce()
 
     def live(self) -> bytes:
@@ -156,39 +166,57 @@ class Night:
         with self._live_lock:
             if self._live[0] != (version := self.feed.version):
                 facts = {"version": version, "match": _snapshot(self.match), "simulated": bool(self.simulation)}
-                self._live = version, json.dumps(facts | self._surroundings()).encode()
+                self._live = version, json.dumps(facts | self.surroundings).encode()
             return self._live[1]
 
-    def _surroundings(self) -> Json:
-        return {"camera": self.camera.to_json(), "network": self.network.to_json(), "decks": self.shelf.taught_games()}
+    def _glance(self) -> None:
+        """Asking a watcher waits for its frame, so that is done here and never while a page waits for a call."""
+        with self._glance_lock:
+            now = {
+                "camera": self.camera.to_json(),
+                "network": self.network.to_json(),
+                "decks": self.shelf.taught_games(),
+            }
+            if now != self.surroundings:
+                self.surroundings = now
+                self.feed.announce()
 
-    def _look_out(self) -> None:
-        """Announce what no route announces: the referee's events, another process's, and the camera's state."""
-        known: object = None
-        noted_at = time.monotonic()
+    def _look_around(self) -> None:
+        self._glance()
+        if time.monotonic() - self._noted_at > NOTE_SECONDS:
+            self._take_notes()
+        with self._lock:
+            watched = self.camera.match
+            if watched and len(watched.players) != self.camera.seats:  # someone joined or left
+                self.referee(True)
+        self._over.wait(GLANCE_SECONDS)
+
+    def _follow_match(self) -> None:
+        """Announce the events that no route wrote: the referee's, and another process's."""
+        match = self.match
+        if match is None:
+            self._over.wait(GLANCE_SECONDS)
+            return
+        if self._announced != (now := (match.id, match.version)):
+            self._announced = now
+            self.feed.announce()
+        match.wait(now[1], GLANCE_SECONDS)
+
+    def _repeat(self, step: Callable[[], None]) -> None:
         while not self._over.is_set():
             try:
-                match = self.match
-                version = match.version if match else 0
-                if known != (now := (match and match.id, version, self._surroundings())):
-                    known = now
-                    self.feed.announce()
-                if time.monotonic() - noted_at > NOTE_SECONDS:
-                    noted_at = time.monotonic()
-                    self._take_notes()
-                if match:
-                    match.wait(version, GLANCE_SECONDS)
-                    continue
+                step()
             except (BadInput, OSError) as error:
-                log.debug("Looking again after: %s", error)
-            self._over.wait(GLANCE_SECONDS)
+                log.debug("Trying again after: %s", error)
+                self._over.wait(GLANCE_SECONDS)
 
     def _take_notes(self) -> None:
         match, choice, layout = self.match, self.camera.choice, self.camera.layout
+        self._noted_at = time.monotonic()
         notes = {
             "at": time.time(),
             "match": match and match.id,
-            "door": self.door_switched_on,
+            "door": self.network.port if self.door_switched_on else None,
             "camera": choice._asdict() if choice and choice.kind != "video" else None,
             "layout": layout and layout.to_json(),
             "refereeing": self.camera.match is not None,

@@ -58,6 +58,7 @@ def running(
         night.begin()
         if lan or night.door_switched_on:
             network.open(app)
+            night.changed()
         local.start()
         yield Served(f"http://{LOOPBACK}:{local.port}/", night, app)
 

@@ -48,6 +48,19 @@ def test_a_live_camera_goes_on_to_the_next_match(served, client, match_url, phon
     assert served.night.camera.watcher.match.id == rematch["match"]["id"]
 
 
+def test_the_watcher_starts_afresh_when_a_player_joins(served, client, match_url, phone):
+    watcher = referee(served, client)
+    client.post(f"{match_url}/seat", json={"players": ["Ann", "Bo", "Cy"]})
+    assert watcher.stopped.wait(10)
+
+
+def test_a_referee_that_stopped_on_an_error_says_so_and_can_be_started_again(served, client, match_url, phone):
+    referee(served, client).error = "The disk is full."
+    served.night.changed()
+    assert client.get("/api/live").json["camera"].items() >= {"stopped": True, "trouble": "The disk is full."}.items()
+    assert not client.post("/api/camera/refereeing", json={"refereeing": True}).json["camera"]["stopped"]
+
+
 def test_the_aiming_picture_is_unreadable_once_hands_are_in_play(client, match_url, phone):
     sharp = detail(client.get("/api/camera/preview.jpg"))
     client.post(f"{match_url}/play", json={"move": ONE})

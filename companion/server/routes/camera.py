@@ -78,9 +78,8 @@ def upload() -> Response:
 
 @routes.post("/camera/frame")
 def frame() -> Json:
-    camera = night().camera
-    camera.push(b"".join(chunks("frame", MAX_PUSH_BYTES)), request.args.get("sender", ""))
-    return {"advice": camera.watcher.status()["advice"]}
+    night().camera.push(b"".join(chunks("frame", MAX_PUSH_BYTES)), request.args.get("sender", ""))
+    return {"advice": (night().surroundings["camera"] or {}).get("advice", [])}
 
 
 @routes.post("/camera/refereeing")
@@ -106,10 +105,8 @@ def layout() -> Json:
     saved = night().shelf.layout(game, seats)
     given = camera.layout or (None if camera.match else saved)  # a saved one is taken up when refereeing starts
     table, source = (given, "players") if given else (camera.watcher.table(), "camera")
-    picture = camera.watcher.picture()
-    if picture is None:
+    if (size := camera.picture_size()) is None:
         return {"table": None, "source": source, "piles": [], "saved": bool(saved)}
-    size = picture.shape[1], picture.shape[0]
     if table is None or len(table.seats) != seats:
         table, source = starting_table(seats, match.game.piece == "card", size), "guess"
     piles = [{key: pile[key] for key in ("corners", "value", "label")} for pile in camera.watcher.piles()]

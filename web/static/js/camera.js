@@ -26,14 +26,14 @@ function show() {
     isOn ? cameraNotices(camera) : camera && notice(`In use now: ${camera.name.toLowerCase()}.`),
     isOn && camera.finished && notice("The video has been watched to its end."),
   ]);
-  redraw($("#next"), [isOn, sending, camera?.refereeing, !match], () => isOn && nextSteps(camera, match, sending));
+  redraw($("#next"), [isOn, sending, camera?.refereeing, camera?.stopped, !match], () => isOn && nextSteps(camera, match, sending));
 }
 
 function nextSteps(camera, match, sending) {
   const referee = (refereeing) => post("/api/camera/refereeing", { refereeing });
   const link = (href, words, kind) => h("a", { class: ["button", kind], href }, words);
   if (!match) return link("/new", "Start a match", "primary");
-  if (!camera.refereeing) return sending && button("Start refereeing", () => referee(true).then(toTable), { class: "primary large" });
+  if (!camera.refereeing || camera.stopped) return (sending || camera.stopped) && button("Start refereeing", () => referee(true).then(toTable), { class: "primary large" });
   return [
     link("/", "Back to the table", "primary"),
     camera.kind !== "video" && button("Stop and aim again", () => referee(false), { "data-key": "aim" }),

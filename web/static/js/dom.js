@@ -6,7 +6,7 @@ const present = (children) => children.flat(Infinity).filter((child) => child ||
 
 function furnish(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
-    if (name.startsWith("on")) element[name] = value;
+    if (name.startsWith("on")) element[name] = (event) => void value(event); // false would cancel the event
     else if (name === "class") element.setAttribute(name, present([value]).join(" "));
     else if (name.startsWith("--")) element.style.setProperty(name, value);
     else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, value);
@@ -59,11 +59,17 @@ export function redraw(element, facts, draw) {
 const TOAST_MS = 7000;
 let toastTimer;
 
-/** Say what went wrong: in the open dialog, or else at the foot of the page. */
-export function complain(text) {
-  const place = $("dialog[open] .problem") ?? $("#toast");
-  place.textContent = text;
-  place.scrollIntoView({ block: "nearest" });
+/** A line at the foot of the page, for a few seconds. */
+export function toast(text, kind = "notice") {
+  Object.assign($("#toast"), { textContent: text, className: kind });
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => $("#toast").replaceChildren(), TOAST_MS);
+}
+
+/** Say what went wrong, in the open dialog if there is one. */
+export function complain(text) {
+  const place = $("dialog[open] .problem");
+  if (!place) return toast(text, "problem");
+  place.textContent = text;
+  place.scrollIntoView({ block: "nearest" });
 }

@@ -12,6 +12,8 @@ let live;
 let layout; // the server's answer, with our drags applied to its table
 let edits = 0; // counts our changes, so that an older answer never undoes one
 let unsent = false;
+let held = false; // a finger is on a grip
+let drawn; // the table that the grips belong to
 
 const points = (polygon) => polygon.join(" ");
 
@@ -54,30 +56,35 @@ function show() {
   redraw($("#status"), [!match, !camera, camera?.trouble, layout?.source, layout?.saved], () => {
     if (!match) return step("Start a match first, so that the seats have names.", "/new", "Start a match");
     if (!camera) return step("No camera is on.", "/camera", "Choose a camera");
-    if (camera.trouble) return notice(camera.trouble, "warn");
     const saved = layout?.saved && " A layout is saved for this game and number of players.";
     const words = {
       players: "The companion uses this layout.",
       camera: "This is what the companion has found.",
       guess: "The seats have not been found yet: that happens as play starts. You can also place them now.",
     };
-    return notice(layout?.table ? words[layout.source] + (saved || "") : "Waiting for a picture.");
+    const state = notice(layout?.table ? words[layout.source] + (saved || "") : "Waiting for a picture.");
+    return [camera.trouble && notice(camera.trouble, "warn"), state];
   });
   if (!layout?.table) return;
   const { table, piles } = layout;
-  const areas = table.seats.map((seat, index) => drawArea(seat, match.players[index] ?? "Nobody", `seat-${index}`));
+  fill($("#piles"), piles.map((pile) => svg("polygon", { class: "pile", points: points(pile.corners) })));
+  $("#forget").hidden = !layout.saved;
+  if (drawn !== table) drawAreas((drawn = table), match.players);
+}
+
+function drawAreas(table, players) {
+  const areas = table.seats.map((seat, index) => drawArea(seat, players[index] ?? "Nobody", `seat-${index}`));
   if (table.centre) areas.push(drawArea(table.centre, "Centre", "centre"));
   $("#plan").setAttribute("viewBox", `0 0 ${table.picture.join(" ")}`);
   fill($("#areas"), areas.map((area) => area.outline));
-  fill($("#piles"), piles.map((pile) => svg("polygon", { class: "pile", points: points(pile.corners) })));
   fill($("#grips"), areas.map((area) => area.grips));
-  $("#forget").hidden = !layout.saved;
 }
 
 async function take(asking) {
   const before = edits;
   const answer = await asking;
-  if (edits !== before || unsent || $(".grip:active")) return;
+  if (edits !== before || unsent || held) return;
+  if (answer?.table && JSON.stringify(answer.table) === JSON.stringify(drawn)) answer.table = drawn;
   layout = answer;
   show();
 }
@@ -89,11 +96,14 @@ function change(address, body, method) {
 
 const send = () => change("/api/layout", { table: layout.table });
 
+$("#grips").addEventListener("pointerdown", () => (held = true));
+for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (held = false));
 $("#find").onclick = () => change("/api/layout", { table: null });
 $("#save").onclick = () => change("/api/layout/saved", { table: layout.table });
 $("#forget").onclick = () => change("/api/layout/saved", { table: null });
 $("#turn").onclick = () => {
   layout.table.seats.push(layout.table.seats.shift());
+  drawn = null;
   send();
 };
 
@@ -105,7 +115,7 @@ follow((news) => {
   const first = !live;
   live = news;
   if (!live.match || !live.camera) layout = null;
-  if (!unsent) show();
+  show();
   if (first) keepChecking();
 });
 keepFresh($("#preview"), "/api/camera/preview.jpg", PREVIEW_MS);

@@ -46,8 +46,10 @@ const select = (label, key, options, isChosen, choose) =>
     ),
   );
 
-const check = (label, holder, key) =>
-  h("label", { class: "check" }, h("input", { type: "checkbox", checked: holder[key], onchange: ({ target }) => (holder[key] = target.checked) }), label);
+function check(label, holder, key) {
+  const onchange = changed((box) => (holder[key] = box.checked));
+  return h("label", { class: "check" }, h("input", { type: "checkbox", checked: holder[key], "data-key": key, onchange }), label);
+}
 
 function drawSeat(seat, index) {
   const tool = (name, words, disabled, act) =>
@@ -113,14 +115,15 @@ function showOptions() {
   fill($("#counts"), h("p", { class: "muted" }, about), seats.map((seat) => number(`Left for ${called(seat)}`, seat, "left", { min: 1 })));
 }
 
-function drawSwitch({ name, label, least, most, default: usual }) {
+function drawSwitch({ name, label, least, most, default: usual, needs }) {
   chosen.rules[name] ??= usual;
+  if (needs && !(chosen.rules[needs] ?? (chosen[needs] && choices()[needs]))) return null; // it would change nothing
   return typeof usual === "boolean" ? check(label, chosen.rules, name) : number(label, chosen.rules, name, { min: least, max: most });
 }
 
 function drawGame(offered) {
   const { blurb, teachingRow } = scripts[offered.name];
-  const choose = () => ([game, chosen.rules] = [offered, {}]);
+  const choose = () => ([game, chosen.rules] = [offered, offered.name === earlier?.game ? earlier.setup.rules : {}]);
   return h(
     "label",
     { class: "choice game" },
@@ -149,8 +152,9 @@ $("#match").onsubmit = async (event) => {
   };
   if (reseating) return post(`/api/match/${live.match.id}/seat`, table).then(toTable);
   const left = $("#midway").open && seats.some((seat) => seat.left) ? seats.map((seat) => seat.left ?? null) : null;
+  const rules = Object.fromEntries(Object.entries(chosen.rules).filter(([, value]) => value !== null));
   event.target.inert = true; // against a second tap while the first is on its way
-  const started = post("/api/match", { ...table, game: game.name, rules: chosen.rules, left });
+  const started = post("/api/match", { ...table, game: game.name, rules, left });
   const { camera } = await started.finally(() => (event.target.inert = false));
   location.assign(camera ? "/" : "/camera");
 };

@@ -29,7 +29,7 @@ function whyNoCamera(error) {
 /** A call or the lock screen ends the camera's track, so this is asked before every frame. */
 async function openLens() {
   if (lens.srcObject?.active) return lens.paused ? lens.play() : undefined;
-  const video = { facingMode: "environment", width: { ideal: LONG_SIDE }, height: { ideal: 1080 } };
+  const video = { facingMode: "environment", width: { ideal: LONG_SIDE }, height: { ideal: 1080 }, frameRate: { ideal: 15 } };
   lens.srcObject = await navigator.mediaDevices.getUserMedia({ video });
   lens.hidden = false;
   await lens.play();

@@ -42,7 +42,7 @@ export function drawCall(quiet) {
 function turn(match, quiet) {
   const { camera } = now.live;
   const { view, players } = match;
-  const aiming = camera && !camera.refereeing;
+  const aiming = camera && (!camera.refereeing || camera.stopped);
   const start = () => post("/api/camera/refereeing", { refereeing: true }).then(take);
   const note = freshNote(match);
   const reminder = view.reminders?.find(({ seat }) => seat === view.turn);

@@ -2,7 +2,7 @@
 
 import { follow, keepFresh, stayAwake } from "../api.js";
 import { cameraNotices } from "../camera-status.js";
-import { $, button, h, icon, redraw } from "../dom.js";
+import { $, button, h, icon, redraw, toast } from "../dom.js";
 import { askedNow, drawCall, drawWaiting, freshNote } from "./calls.js";
 import { editRound, more } from "./corrections.js";
 import { drawMoves, drawScores } from "./scores.js";
@@ -39,15 +39,17 @@ function show() {
 
 function drawActions({ undo, redo, paused, view, over }, camera) {
   const tool = (name, words, act, attributes) => button([icon(name), h("span", {}, words)], act, { "data-key": name, ...attributes });
-  const revisit = (name, words, offer) =>
-    tool(name, words, () => send(name, { act: offer.act }), { disabled: !offer, title: offer && `${words}: ${offer.text}` });
+  const revisit = (name, words, done, offer) => {
+    const act = () => send(name, { act: offer.act }).then(() => toast(`${done}: ${offer.text}`));
+    return tool(name, words, act, { disabled: !offer, title: offer && `${words}: ${offer.text}` });
+  };
   const playing = !view.over && !over;
   return [
     playing && now.game.actions(openTable),
     playing && tool("flag", "End round", () => editRound()),
     h("span", { class: "gap" }),
-    revisit("undo", "Undo", undo),
-    revisit("redo", "Redo", redo),
+    revisit("undo", "Undo", "Undone", undo),
+    revisit("redo", "Redo", "Redone", redo),
     !over && (camera || paused) && tool("pause", "Pause", () => send("pause", { paused: !paused }), { "aria-pressed": paused }),
     tool("more", "More", more),
   ];

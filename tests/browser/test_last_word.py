@@ -1,0 +1,138 @@
+"""The referee calls and asks, and the players have the last word. Each test plays the camera's part itself."""
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.games.core import Foul
+from companion.history import Option, Step
+from companion.server.camera import Choice
+from tests.browser.tapping import settled, tap
+from tests.server.fakes import jpeg
+
+ONE = {"seat": 0, "from": "hand", "card": 1, "to": "build1"}
+DISCARD = {"seat": 0, "from": "hand", "card": 6, "to": "discard1"}
+TOO_HIGH = Foul("out_of_sequence", "That pile needs a 2, not a 9.")
+LISTEN = """
+  window.heard = [];
+  OscillatorNode.prototype.start = () => heard.push("tone");
+  OscillatorNode.prototype.stop = () => {};
+  speechSynthesis.speak = (speech) => heard.push(speech.text);
+"""
+
+
+@pytest.fixture
+def match(served, page):
+    match = served.play(stock=10)
+    match.revise(add=[Step(ONE)])
+    page.add_init_script(LISTEN)
+    page.goto(served.url)
+    expect(page.locator("#moves")).to_contain_text("Ann built a 1")
+    return match
+
+
+def call_foul(match):
+    return match.call_foul(ONE | {"card": 9}, TOO_HIGH, pictures={"before": jpeg(), "after": jpeg()})
+
+
+def test_a_foul_is_dismissed_a_card_is_fixed_and_the_fix_is_undone(page, new_page, served, match):
+    television = new_page()
+    television.goto(served.url)
+    foul = call_foul(match)
+    for screen in (page, television):
+        expect(screen.locator("#call")).to_contain_text("Foul: Ann built a 9 from the hand on pile 1")
+        expect(screen.get_by_role("heading", name=TOO_HIGH.reason)).to_be_visible()
+        expect(screen.locator(".evidence img")).not_to_have_js_property("naturalWidth", 0)
+    tap(page, "Dismiss")
+    expect(television.locator("#call")).to_contain_text("Ann\u2019s turn")
+    assert match.status_of(foul) == "dismissed"
+
+    match.revise(add=[Step(DISCARD)])
+    page.get_by_role("button", name="Ann discarded a 6").click()
+    tap(page, "9")
+    expect(television.get_by_role("button", name="Ann\u2019s discard pile 1: 9")).to_be_visible()
+    tap(television, "Undo")
+    expect(page.get_by_role("button", name="Ann\u2019s discard pile 1: 6")).to_be_visible()
+    tap(page, "Redo")
+    expect(television.get_by_role("button", name="Ann\u2019s discard pile 1: 9")).to_be_visible()
+
+
+def test_a_foul_that_stands_becomes_the_piles_number(page, match):
+    call_foul(match)
+    tap(page, "Let it stand")
+    expect(page.get_by_role("button", name="Building pile 1 needs 10")).to_be_visible()
+
+
+def test_two_people_entering_the_same_missed_move_add_it_once(page, new_page, served, match):
+    other = new_page()
+    other.goto(served.url)
+    for screen in (page, other):
+        tap(screen, "Building pile 2 needs 1")
+    for screen in (page, other):
+        tap(screen, "wild from hand")
+        settled(screen)
+    assert [step.move["card"] for step in match.steps] == [1, "W"]
+
+
+def test_the_turn_and_a_count_are_fixed_and_play_is_paused(page, served, match):
+    tap(page, "Bo: 10 cards left", "It is Bo\u2019s turn")
+    settled(page)
+    tap(page, "Bo: 10 cards left", "One fewer: Cards in the stock", "Set the count")
+    expect(page.get_by_role("button", name="Bo: 9 cards left")).to_be_visible()
+    assert match.state.turn == 1
+    served.night.use_camera(Choice("phone"))
+    tap(page, "Pause")
+    expect(page.locator("#call")).to_contain_text("Paused")
+    tap(page, "Play on")
+    expect(page.locator("#call")).to_contain_text("Waiting for the phone")
+
+
+def test_a_question_waits_beside_the_table_until_it_is_answered(page, match):
+    match.ask("Did that 1 come from the stock?", [Option("No"), Option("Yes", add=[Step(patch={"left": [9, None]})])])
+    expect(page.locator("#call")).to_contain_text("Did that 1 come from the stock?")
+    match.revise(add=[Step(ONE | {"card": card}) for card in (2, 3, 4, 5)])
+    match.note("I assumed that a 4 went under that 5.")
+    expect(page.locator("#call")).to_contain_text("I assumed that a 4")
+    page.locator("#question").get_by_role("button", name="Yes").click()
+    expect(page.get_by_role("button", name="Ann: 9 cards left")).to_be_visible()
+
+
+def test_a_guessed_count_is_checked_before_the_cards_are_gathered(page, match):
+    match.revise(add=[Step(patch={"winner": 0})], unsure=True)
+    expect(page.locator("#call")).to_contain_text("Count before you gather")
+    expect(page.locator(".tallies")).to_contain_text("unsure")
+    tap(page, "Enter the counts", "One fewer: Left for Bo", "Tally the round")
+    expect(page.locator("#call")).to_contain_text("= 70")
+    expect(page.locator(".tallies")).not_to_contain_text("unsure")
+
+
+def test_calls_chime_and_are_spoken_and_quiet_mode_only_keeps_the_score(page, match):
+    def choose(mode):
+        page.locator("#sound").click()
+        page.get_by_role("radio", name=mode).check()
+        tap(page, "Done")
+        expect(page.locator("#sound")).to_have_text(mode)
+        page.evaluate("heard.length = 0")
+
+    choose("Spoken")
+    call_foul(match)
+    expect(page.locator("#call")).to_contain_text("Foul")
+    assert page.evaluate("heard") == ["tone", "tone", f"Ann. {TOO_HIGH.reason}"]
+    choose("Quiet")
+    call_foul(match)
+    match.ask("Was that a 9?", [Option("Yes"), Option("No")])
+    match.revise(add=[Step(DISCARD)])
+    expect(page.locator("#call")).to_contain_text("Bo\u2019s turn")
+    assert page.evaluate("heard") == []
+    expect(page.get_by_text("Was that a 9?").or_(page.get_by_text(TOO_HIGH.reason))).to_have_count(0)
+
+
+def test_the_open_page_carries_on_after_a_restart_in_mid_round(page, served, match):
+    page.evaluate("window.sameDocument = true")
+    served.stop()
+    expect(page.locator("#connection")).to_contain_text("cannot be reached")
+    served.start()
+    served.night.match.revise(add=[Step(ONE | {"card": 2})])
+    tap(page, "Building pile 1 needs 3", "3 from hand")
+    expect(page.get_by_role("button", name="Building pile 1 needs 4")).to_be_visible()
+    expect(page.locator("#connection")).to_be_hidden()
+    assert page.evaluate("window.sameDocument")
