@@ -105,8 +105,8 @@ def _explain(old: Account, clue: Clue, room: float) -> Iterator[Account]:
             old, stray, min(clue.stray, PLAY_AFTER_THE_END * bool(breakers.readings(clue.tiles, old.state.rules)))
         )
         return
-    yield _with(old, stray, clue.stray)
-    for seat, cost in enumerate(clue.seats):
+    yield _with(old, stray, max(0, clue.stray))
+    for seat, cost in enumerate(clue.seats if clue.stray > 0 else ()):
         for ready, lead_in in _turns_to(old, seat, clue) if cost < room else ():
             for tiles, misread in _readings(ready.state, seat, clue):
                 attempt = ready._replace(cost=ready.cost + cost + misread)

@@ -14,7 +14,7 @@ from companion.referee.breakers.seats import Seats
 from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
-FINGERTIP_WIDTHS = 1.3
+FINGERTIP_WIDTHS = 1.6
 FAINT, CERTAIN, NO_PLAY = 3.0, 14.0, -1.0  # as costs
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
@@ -119,11 +119,11 @@ class Clues:
     def _stray(self, lay: Lay, t: float) -> float:
         """A tile that no hand put down is one held in a hand, or a phantom; so is a faint one on the heap."""
         firmness = sum(next(iter(tile.support.values())) for tile in lay.tiles)
-        if len(lay.tiles) == 1 and not self._seats.is_central(lay.at) and (lay.found or firmness < FAINT):
+        stayed = (lay.removed or t) - lay.landed > STAYS_SECONDS
+        if len(lay.tiles) == 1 and not self._seats.is_central(lay.at) and (lay.found or firmness < FAINT or not stayed):
             return NO_PLAY
         if not lay.found:
             return round(min(2.0 + 1.2 * firmness, CERTAIN), 1)
-        stayed = (lay.removed or t) - lay.landed > STAYS_SECONDS
         is_set = len(lay.tiles) > 1 and readings(lay.values, self._table.rules)
         return round(min(firmness, CERTAIN), 1) if stayed or is_set or lay.unwatched else NO_PLAY
 
@@ -143,8 +143,8 @@ class Clues:
         if not signs_of_a_sweep:  # if the table's other sweeps showed such signs, this one should have
             shown = [other.heaped or to_the_heap(other) for other in others if other.removed]
             swept = min(5.5, 1.6 * math.log(1 + sum(shown) / (0.5 + 0.25 * shown.count(False))))
-            earlier = (other for other in others if other.landed < lay.landed and not other.carried)
-            swept += 4.0 * any((other.removed or t) > went + SWEEP_SECONDS for other in earlier)
+        earlier = (other for other in others if other.landed < lay.landed and not other.carried)
+        swept += 4.0 * (not lay.heaped and any((other.removed or t) > went + SWEEP_SECONDS for other in earlier))
         rarity = next(cost for seconds, cost in SECOND_THOUGHTS if went - lay.landed < seconds)
         return clue._replace(removed=round(went, 2), swept=round(swept), taken_back=taken_back, second_thoughts=rarity)
 

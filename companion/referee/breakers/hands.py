@@ -11,7 +11,6 @@ ABOUT_SECONDS = 3.0  # a change may be read this long after the hand that made i
 STROKE_SECONDS = 0.9  # for a hand to come in from the picture's edge, or to leave
 STROKE_WIDTHS = 4.0  # a shorter path shows no direction
 STOP_WIDTHS = 1.2
-STOP_SECONDS = 0.1
 LAYING_SECONDS = 1.0
 ARM_WIDTHS = 14.0  # about how far it is from the middle of the table to the picture's edge
 
@@ -52,13 +51,16 @@ class Hands:
         return spot + far * max(1, ARM_WIDTHS / abs(far))
 
     def stops(self, start: float, end: float) -> Iterator[tuple[float, complex]]:
-        """When and where fingertips paused for as long as it takes to lay a tile, and no longer."""
+        """When and where fingertips paused or turned back, as they do to put something down, but did not rest."""
         trail = [(t, tips) for t, tips in self._trail if start - LAYING_SECONDS <= t <= end + LAYING_SECONDS]
-        for t, tips in trail:
-            for tip in tips if start <= t <= end else ():
-                there = [when for when, others in trail if any(abs(tip - other) < STOP_WIDTHS for other in others)]
-                there = [when for when in there if abs(when - t) <= LAYING_SECONDS]
-                if STOP_SECONDS <= there[-1] - there[0] < LAYING_SECONDS:
+        for (_, came), (t, tips), (_, went) in zip(trail, trail[1:], trail[2:], strict=False):
+            for tip in tips if start <= t <= end and came and went else ():
+                back, on = (min((other - tip for other in others), key=abs) for others in (came, went))
+                if min(abs(back), abs(on)) > STOP_WIDTHS / 2 and (back * on.conjugate()).real <= 0:
+                    continue  # passing through
+                near = (when for when, others in trail if any(abs(tip - other) < STOP_WIDTHS for other in others))
+                there = [when for when in near if abs(when - t) <= LAYING_SECONDS]
+                if there[-1] - there[0] < LAYING_SECONDS:
                     yield t, tip
 
     def _during(self, start: float, end: float) -> Iterator[list[complex]]:

@@ -95,7 +95,8 @@ class Lays:
     def add(self, tile: Tile, t: float) -> None:
         joined = [lay for lay in self.all if self._joins(tile, lay)]
         if not joined:
-            beside = next((lay for lay in self.all[-1:] if _touches(tile, lay, SIDE_BY_SIDE_WIDTHS)), None)
+            latest = [lay for lay in self.all if lay.lying and lay.handled][-1:]
+            beside = next((lay for lay in latest if _touches(tile, lay, SIDE_BY_SIDE_WIDTHS)), None)
             alone = not any(lay.lying and not lay.is_copy for lay in self.all)
             self.all.append(Lay([tile], next(_numbers), self.tracked.stirred(t), alone, beside))
             joined = self.all[-1:]
@@ -223,7 +224,11 @@ class Lays:
 
         lay.heaped |= any(tile.turned_over for tile in lay.tiles) or any(map(by_the_same_hand, self.tracked.back_moves))
         stops = self.hands.stops(went, went + MENDED_SECONDS)
-        away = (spot for when, spot in stops if abs(spot - lay.at) > HANDLED_WIDTHS and self.hands.stayed(went, when))
+        away = (
+            spot
+            for when, spot in stops
+            if abs(spot - lay.at) > HANDLED_WIDTHS and self.hands.stayed(went, when + ONE_TOUCH_SECONDS / 2)
+        )
         lay.dropped_at = next(away, None)
 
 

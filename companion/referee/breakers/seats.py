@@ -4,6 +4,7 @@ import cmath
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from companion.referee.breakers.lays import Lay
 from companion.referee.layouts import seatings
@@ -11,10 +12,12 @@ from companion.sightings import Areas, Polygon
 
 # Costs are log odds against a seat.
 ARM_DEGREES, ARM_COST = 17.0, 7.0  # the usual error of an arm's direction, and the most that it can cost
-FACING_DEGREES, FACING_COST = 20.0, 1.5
+FACING_DEGREES = 20.0
+FACING_COSTS = (1.0, 3.5)  # at a table where tiles lie any way round, and at one where they face their player
 SIDE_DEGREES = 30.0
 SIDE_COSTS = (0.5, 3.5)  # at a table that lays in the middle, and at one where each lays before themselves
-OWN_SIDE_SHARE = 0.8
+BESIDE_AN_ARM = 0.4  # the weight of both, where an arm was seen
+HABIT_SHARE = 0.8
 OFF_CENTRE_WIDTHS = 1.5  # a set nearer the middle than this is on nobody's side
 UNUSUAL_SEATING_COST = 1.0
 REMEMBERED_LAYS = 80
@@ -22,14 +25,20 @@ PLAY_WIDTHS = 9.0  # from the middle: beyond it lie the heap and the hands
 TABLE_WIDTHS = 12.0  # from the middle to the far end of a found area
 
 
+class _Reach(NamedTuple):
+    at: complex
+    facing: complex
+    arm: complex
+
+
 class Seats:
     def __init__(self, players: int, areas: Areas | None) -> None:
         self.players = players
         self.given = areas if areas and len(areas.seats) == players else None
         self.middle, self.directions = 0j, seatings("breakers", players)[0]
-        self._side_cost = SIDE_COSTS[0]
-        self._earlier: deque[tuple[complex, complex]] = deque(maxlen=REMEMBERED_LAYS)  # places and arms
-        self._learnt: list[tuple[complex, complex]] = []
+        self._side_cost, self._facing_cost = SIDE_COSTS[0], FACING_COSTS[0]
+        self._earlier: deque[_Reach] = deque(maxlen=REMEMBERED_LAYS)
+        self._learnt: list[_Reach] = []
         if self.given:
             corners = [point for area in self.given.seats for point in area]
             self.middle = complex(*((min(axis) + max(axis)) / 2 for axis in zip(*corners, strict=True)))
@@ -45,21 +54,23 @@ class Seats:
             return
         self._learnt = reaches
         if not self.given:
-            self.middle = sum(at for at, _ in reaches) / len(reaches)
-            self._choose_seating([arm - self.middle for _, arm in reaches])
-        own = sum(_degrees(at - self.middle, arm - self.middle) < 1.5 * SIDE_DEGREES for at, arm in reaches)
-        self._side_cost = SIDE_COSTS[own >= OWN_SIDE_SHARE * (len(reaches) + 1)]
+            self.middle = sum(reach.at for reach in reaches) / len(reaches)
+            self._choose_seating([reach.arm - self.middle for reach in reaches])
+        laid = [(reach, self.directions[self.of_arm(reach.arm)]) for reach in reaches]
+        own_side = sum(_degrees(reach.at - self.middle, seat) < 1.5 * SIDE_DEGREES for reach, seat in laid)
+        upright = sum(_askew(reach.facing, seat) < 1.5 * FACING_DEGREES for reach, seat in laid)
+        habit = HABIT_SHARE * (len(reaches) + 1)
+        self._side_cost, self._facing_cost = SIDE_COSTS[own_side >= habit], FACING_COSTS[upright >= habit]
 
     def costs(self, lay: Lay) -> tuple[float, ...]:
         """For each seat; the likeliest costs nothing."""
-        offset, facing = lay.at - self.middle, cmath.rect(1, math.radians(lay.tiles[0].angle))
+        offset, facing = lay.at - self.middle, _facing(lay)
         costs = []
         for direction in self.directions:
-            askew = min(_degrees(facing, direction), _degrees(-facing, direction))
-            cost = _cost(askew, FACING_DEGREES, FACING_COST)
+            cost = _cost(_askew(facing, direction), FACING_DEGREES, self._facing_cost)
             if abs(offset) > OFF_CENTRE_WIDTHS:
                 cost += _cost(_degrees(offset, direction), SIDE_DEGREES, self._side_cost)
-            costs.append(cost * (1 if lay.arm is None else 0.5) + self._arm_cost(lay.arm, direction))
+            costs.append(cost * (1 if lay.arm is None else BESIDE_AN_ARM) + self._arm_cost(lay.arm, direction))
         return tuple(round(2 * (cost - min(costs))) / 2 for cost in costs)
 
     def is_central(self, spot: complex) -> bool:
@@ -87,8 +98,18 @@ class Seats:
         self.directions = min(enumerate(seatings("breakers", self.players)), key=misfit)[1]
 
 
-def _reaches(lays: Iterable[Lay]) -> list[tuple[complex, complex]]:
-    return [(lay.at, lay.arm) for lay in lays if lay.arm is not None and lay.handled and not lay.is_copy]
+def _reaches(lays: Iterable[Lay]) -> list[_Reach]:
+    return [
+        _Reach(lay.at, _facing(lay), lay.arm) for lay in lays if lay.arm is not None and lay.handled and not lay.is_copy
+    ]
+
+
+def _facing(lay: Lay) -> complex:
+    return cmath.rect(1, math.radians(lay.tiles[0].angle))
+
+
+def _askew(facing: complex, direction: complex) -> float:
+    return min(_degrees(facing, direction), _degrees(-facing, direction))
 
 
 def _cost(degrees: float, usual: float, most: float) -> float:

@@ -68,6 +68,8 @@ class Teller:
             lay, foul = verdict.clue.lay, verdict.foul
             if not foul or lay in self.calls or verdict.fate is Fate.TAKEN_BACK or not _is_ripe(verdict):
                 continue
+            if any(v.foul and not v.clue.still for v in account.verdicts if v.clue.t < verdict.clue.t):
+                continue  # the set that it follows is still coming into view
             previous = max((v.clue.t for v in account.verdicts if v.clue.t < verdict.clue.t), default=0.0)
             if foul.code == "not_a_set" or verdict.clue.adds_to or not clues.awaits_a_set(previous, verdict.clue.t, t):
                 event = self.match.call_foul(verdict.move, foul, t, self.pictures(lay))
@@ -96,7 +98,8 @@ class Teller:
                 self.match.withdraw(question, t)
                 self.questions[lay] = question, ()
         for lay, (rival, n, ours, theirs) in doubts.items():
-            if lay not in self.questions and (best.state.over or n + ASK_AFTER_LAYS < len(best.verdicts)):
+            ripe = best.state.over or (n + ASK_AFTER_LAYS < len(best.verdicts) and ours.clue.finished)
+            if ripe and lay not in self.questions:
                 self._ask(best, rival, ours, theirs, len(doubts) == 1 and not best.guessed, t)
 
     def _ask(self, best: Account, rival: Account, ours: Verdict, theirs: Verdict, settles: bool, t: float) -> None:
@@ -136,7 +139,7 @@ def _is_ripe(verdict: Verdict) -> bool:
         return clue.finished
     assert verdict.foul
     if verdict.foul.code == "too_low":
-        return len(clue.tiles) > 1
+        return True
     return len(clue.tiles) > 1 and len(clue.tiles) >= len(state.to_beat) and not _could_grow(verdict)
 
 

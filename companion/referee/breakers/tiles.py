@@ -168,8 +168,9 @@ class Tiles:
             old.gone, old.taker, old.turned_over, old.covered = when, _arm(first), shown == "back", False
             self._left.append(old)
         if shown == "back":
-            self.back_moves.append(when)
-            place.back_since = when if first.moved or place.back_since is None else place.back_since
+            if first.moved or place.back_since is None:
+                self.back_moves.append(when)
+                place.back_since = when
         else:
             place.back_since = None
         place.at, place.tile = complex(*first.at), None
@@ -201,6 +202,8 @@ class Tiles:
         if old.gone is None or new.unwatched or old.value != new.value or abs(old.at - new.at) > NUDGE_WIDTHS:
             return False
         start, end = sorted((old.gone, new.landed))
+        if start < (self.clear_since or 0) + OPENING_SECONDS:
+            return False
         return end - start < NUDGE_SECONDS and (
             end - start < VOTE_SECONDS or self.hands.stayed(start, end - VOTE_SECONDS)
         )
