@@ -10,6 +10,8 @@ import pytest
 from companion.errors import BadInput
 from companion.history import Store, exporting, importing, reviewing, statistics, vetting
 from companion.history.store import Filter
+from companion.simulation import trials
+from companion.simulation.eye import areas_of, looks_of
 from tests.games.tables import build, discard
 from tests.history.evenings import eventful, tallied
 
@@ -38,6 +40,17 @@ def test_the_sample_has_every_kind_of_event(exported):
 def test_export_import_and_export_again_give_the_same_json(store, exported):
     assert bring(store, exported).added == 3
     assert export(store) == exported
+
+
+@pytest.mark.parametrize("game", ["skipbo", "breakers"])
+def test_what_the_referee_writes_can_be_replayed_and_round_trips(store, game):
+    script = trials.simulated(game, seed=1)
+    match = trials.match_for(store, script.truths[0])
+    trials.follow(match, looks_of(script, 1), areas_of(script))
+    assert len(reviewing.replay(store, match.id, 1)["frames"]) > len(match.report()["moves"]) > 10
+    with Store() as other:
+        bring(other, export(store))
+        assert (export(other), other.match(match.id).report()) == (export(store), match.report())
 
 
 def test_an_empty_history_round_trips(store):
