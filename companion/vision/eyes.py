@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from companion.vision.crops import upright
 from companion.vision.gate import Blob, Gate
 from companion.vision.geometry import TableMap, flatten_by_file, flatten_by_pieces, moved
 from companion.vision.pieces import Piece
-from companion.vision.reading import Reading, TaughtDeck, Window, name_pieces, read_picture, read_window
+from companion.vision.reading import Reading, TaughtDeck, Window, name_pieces, read_around, read_picture, read_window
 from companion.vision.table_file import TableFile
 from companion.vision.touches import Touches
 from companion.vision.views import cut
@@ -23,7 +24,8 @@ RESTING_SECONDS = 0.8  # an arm this still may stay, so we read what lies beside
 FURNITURE_SECONDS = 8.0  # whatever lies over the edge this long is part of the table, unless it hides a piece
 FOR_GOOD_SECONDS = 45.0
 SURVEY_SECONDS = 15.0  # between looks at the whole table, for anything that the gate missed
-SEARCH_SECONDS = 1.0  # between searches at every size, while the pieces' size is unknown
+SEARCH_SECONDS = 1.0  # between tries to find the table again in a picture that is all different
+LAYING_SECONDS = 4.0  # the longest that starting a pile is taken to last
 COVERED_SHARE = 0.03
 REPLACES = 0.28  # overlap at which a new piece lies on an old one and not beside it
 TOUCH_SECONDS = 0.12  # fingers that stayed this long may have laid an identical card
@@ -40,11 +42,12 @@ class Eyes:
         self.pieces: list[Piece] = []
         self.gate: Gate | None = None
         self.frame: Picture = np.zeros((1, 1, 3), np.uint8)
-        self.readings: deque[Reading] = deque(maxlen=40)  # the latest, for advice and for the perspective
+        self._readings: deque[Reading] = deque(maxlen=40)
+        self._sizes: TableMap | None = None
         self._touches = Touches()
         self._shift: Numbers = np.eye(3)  # from the first frame's pixels to this one's
         self._surveyed = self._rested = -math.inf
-        self._unexplained = True  # something changed in which no piece was found
+        self._emptied: deque[tuple[float, Reading]] = deque(maxlen=20)
         self._cleared: Blob | None = None  # what was taken for an arm, and may hide news
         self._sightings: list[Sighting] = []
 
@@ -83,12 +86,13 @@ class Eyes:
 
     def _width(self) -> float:
         height, width = self.frame.shape[:2]
-        return self.map.piece_width((width / 2, height / 2)) if self.map else width / 20
+        return self._sizes.piece_width((width / 2, height / 2)) if self._sizes else width / 20
 
     def _follow(self, gate: Gate, shift: Numbers) -> None:
         self._shift = shift @ self._shift
-        if self.map:
-            self.map.follow(shift)
+        self._readings.clear()
+        for table in filter(None, (self.map, self._sizes)):
+            table.follow(shift)
         for piece in self.pieces:
             piece.reading = replace(piece.reading, corners=moved(piece.reading.corners, shift))
             piece.place, piece.detail, piece.due = gate.footprint(piece.reading.corners), None, True
@@ -103,7 +107,7 @@ class Eyes:
         if self.pieces and not read_window(self.frame, self.kind, self._width(), deck=self.deck):
             return False
         gate.settle_all()
-        self._surveyed, self._unexplained = -math.inf, True
+        self._surveyed = -math.inf
         return True
 
     def _watch_island(self, gate: Gate, blob: Blob) -> None:
@@ -131,37 +135,41 @@ class Eyes:
                     self._take(gate, reading)
                     gate.settle(place)
 
-    def _read(self, gate: Gate, blob: Blob) -> list[Reading]:
-        assert self.map
+    def _window(self, gate: Gate, blob: Blob, margin: float) -> Window:
         left, top, right, bottom = (edge / gate.scale for edge in blob.window)
-        width = self.map.piece_width(((left + right) / 2, (top + bottom) / 2))
-        margin, (rows, columns) = (
-            (0.6 if min(right - left, bottom - top) > width else 1.4) * width,
-            self.frame.shape[:2],
-        )
-        window: Window = (
+        rows, columns = self.frame.shape[:2]
+        return (
             max(0, int(left - margin)),
             max(0, int(top - margin)),
             min(columns, int(right + margin)),
             min(rows, int(bottom + margin)),
         )
 
-        def concerned(corners: Numbers) -> bool:
-            return _meets(gate.footprint(corners), blob)
-
-        return read_window(self.frame, self.kind, width, window, self.deck, concerned)
+    def _read(self, gate: Gate, blob: Blob) -> list[Reading]:
+        assert self._sizes
+        left, top, right, bottom = (edge / gate.scale for edge in blob.window)
+        width = self._sizes.piece_width(((left + right) / 2, (top + bottom) / 2))
+        window = self._window(gate, blob, (0.6 if min(right - left, bottom - top) > width else 1.4) * width)
+        return read_window(
+            self.frame, self.kind, width, window, self.deck, lambda box: _meets(gate.footprint(box), blob)
+        )
 
     def _look_at(self, gate: Gate, blob: Blob) -> bool:
         """Report what changed in a place. False if an arm is still in the way."""
         if not self.map:
-            self._unexplained = True
+            self._measure(
+                gate,
+                read_around(
+                    self.frame, self.kind, self._window(gate, blob, 0.5 * max(blob.mask.shape) / gate.scale), self.deck
+                ),
+            )
+        if not self.map:
             return True
         known = [piece for piece in self.pieces if _meets(piece.place, blob)]
         free = [piece for piece in known if not piece.covered]
         if known and not free:
             return False
         readings = self._read(gate, blob)
-        self._unexplained |= not readings
         for reading in readings:
             if gate.under_arm(gate.footprint(reading.corners)) <= COVERED_SHARE:
                 self._take(gate, reading)
@@ -186,10 +194,9 @@ class Eyes:
                     gate.stir(piece.place, 0)
 
     def _survey(self, gate: Gate) -> None:
-        searching = self._unexplained and all(piece.reading.value == "back" for piece in self.pieces)
-        if gate.t - self._surveyed < (SEARCH_SECONDS if searching else SURVEY_SECONDS) or not (searching or self.map):
+        if gate.t - self._surveyed < SURVEY_SECONDS:
             return
-        self._surveyed, self._unexplained = gate.t, False
+        self._surveyed = gate.t
 
         def news(corners: Numbers) -> bool:
             place, box = gate.footprint(corners), Reading("", 0, upright(corners))
@@ -197,14 +204,21 @@ class Eyes:
             return not known and gate.disturbed(place) <= COVERED_SHARE and not gate.is_restless(place)
 
         if self.map:
+            self._resize()
             readings = read_window(self.frame, self.kind, self._width(), None, self.deck, news)
         else:
             readings = [reading for reading in read_picture(self.frame, self.kind, self.deck) if news(reading.corners)]
-            self._measure(readings)
+            self._measure(gate, readings)
         for reading in readings if self.map else []:
             self._take(gate, reading)
 
-    def _measure(self, readings: list[Reading]) -> None:
+    def _resize(self) -> None:
+        """Table coordinates must stay as they are, but the size to look for follows what has been found since."""
+        faces = [reading for reading in self._readings if reading.value != "back"]
+        if len(faces) >= 4:
+            self._sizes = TableMap(flatten_by_pieces(faces, *self.frame.shape[1::-1]), faces)
+
+    def _measure(self, gate: Gate, readings: list[Reading]) -> None:
         faces = [reading for reading in readings if reading.value != "back" and reading.confidence > 0.8]
         if not faces:
             return
@@ -214,6 +228,7 @@ class Eyes:
             self.areas = self.map.areas(self.table, self._shift)
         else:
             self.map = TableMap(flatten_by_pieces(faces, width, height), faces)
+        self._sizes, self._surveyed = copy(self.map), gate.t - SURVEY_SECONDS + 0.5
 
     def _take(self, gate: Gate, reading: Reading) -> None:
         below = sorted(self.pieces, key=lambda piece: -piece.reading.overlap(reading))
@@ -226,11 +241,11 @@ class Eyes:
             reading,
             gate.footprint(reading.corners),
             cut(self.frame, reading, gate.t),
-            old.sighted if old else gate.t - 4,
+            old.sighted if old else self._bare_since(reading, gate.t),
         )
         piece.remember(self.frame)
         self.pieces = [other for other in self.pieces if other not in below] + [piece]
-        self.readings.append(reading)
+        self._readings.append(reading)
         if old and old.detail is None and old.reading.value == reading.value and old.reading.overlap(reading) > 0.9:
             self._keep(gate, piece)  # only the camera moved
             return
@@ -240,6 +255,10 @@ class Eyes:
                 self._report(gate, other, bare=True)
         piece.votes = [reading.value]
         self._report(gate, piece)
+
+    def _bare_since(self, reading: Reading, t: float) -> float:
+        """Touches before this had to do with another piece."""
+        return max([t - LAYING_SECONDS, *(when for when, gone in self._emptied if gone.overlap(reading) > 0)])
 
     def _keep(self, gate: Gate, piece: Piece) -> None:
         if piece.due or piece.sighted < gate.t:
@@ -258,6 +277,7 @@ class Eyes:
             self._take(gate, reading)
         else:
             self.pieces.remove(piece)
+            self._emptied.append((gate.t, piece.reading))
             self._report(gate, piece, bare=True)
 
     def _read_again(self, gate: Gate) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
 from typing import Protocol
@@ -131,6 +131,13 @@ def read_picture(picture: Picture, kind: str, deck: TaughtDeck | None = None) ->
     width = median(reading.width for reading in faces if reading.belief > 0.85 * best)
     readings += name_pieces(picture, find_boxes(picture, kind, BEST_WIDTH / width, deck=deck), kind, deck)
     return _best_apart([reading for reading in readings if 0.55 < reading.width / width < 1.8])
+
+
+def read_around(picture: Picture, kind: str, window: Window, deck: TaughtDeck | None = None) -> list[Reading]:
+    """The pieces in a window, at whatever size."""
+    left, top, right, bottom = window
+    readings = read_picture(picture[top:bottom, left:right], kind, deck)
+    return [replace(reading, corners=reading.corners + np.array([left, top], np.float32)) for reading in readings]
 
 
 def in_reading_order(readings: Sequence[Reading]) -> list[Reading]:

@@ -58,6 +58,7 @@ class Clues:
             doubt=2 + 9 * change.confidence if change.confirmed or change.shown is None else 1 + 5 * change.confidence,
             moved=change.moved,
             handled=change.touched_at is not None,
+            rested=change.touch >= 0.55 * median(self._touches),
             spare=max(0, change.touch - median(self._touches)) / NEXT_CARD_SECONDS,
             zones=zones,
             along={zone: self.zones.along(zone, spot.base) for zone in zones},

@@ -29,9 +29,9 @@ IN_THE_AIR = 3.0  # another card is played while a lifted one has not landed
 OFF_TURN = 3.5  # a card is lifted at a seat whose turn it is not
 SURPRISE_BELOW = 5.0  # the card uncovered is not the one that we had there
 COINCIDENCE = 2.6  # a card from the hand has the very value that is in the air
-EMPTY_HANDED = 3.2  # a hand comes straight from a stock, and lays a card that is not from it
+EMPTY_HANDED = 6.0  # a hand comes straight from a stock, and lays a card that is not from it
 NO_ARM = 2.5  # more for playing out of turn, if no arm showed who played
-SECOND_FAULT = 3.0  # more for doing it with another player's card
+SECOND_FAULT = 4.0  # more if it would be a foul in turn too
 
 LANDED_COVERED = 2.0  # a lifted card went onto a pile that we cannot see just now
 LANDED_UNSEEN = 6.5

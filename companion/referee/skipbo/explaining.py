@@ -18,7 +18,12 @@ Shown = Value | None
 
 def _hurry(extra: float) -> float:
     """The cost of one more card leaving a stock, given the time that would be left over."""
-    return min(2 * costs.SOURCE_COVERED + costs.SOURCE_UNSEEN, max(0.7, 1.5 - 4 * extra))
+    return min(costs.PACKET, max(1.5, 2.5 - 4 * extra))
+
+
+def _dawdle(extra: float) -> float:
+    """The cost of leaving this much of a hand's time at a stock unexplained."""
+    return min(3.0, max(0.0, 2 * (extra - 1.3)))
 
 
 class Explainer(Moves):
@@ -26,8 +31,10 @@ class Explainer(Moves):
         super().__init__(clue)
         self.spot = clue.spot or 0
         # What it costs that a pile which shows the same value as before is, or is not, the same.
-        self.idle = costs.TIDIED if clue.moved and clue.handled else 0.0
-        self.twin = costs.SAME_VALUE if self.idle else costs.SAME_POSE + 3 * (not clue.handled)
+        self.idle = costs.TIDIED if clue.moved and clue.rested else 0.0
+        self.twin = (
+            costs.SAME_VALUE if self.idle else costs.SAME_POSE + 2 * (not clue.rested) - 2.5 * clue.moved * clue.handled
+        )
 
     def explain(self, story: Story) -> Iterator[Story]:
         clue = self.clue
@@ -162,14 +169,15 @@ class Explainer(Moves):
                 yield self._lift(story, role, shown, self.twin, costs.TIDIED + 0.7)
             return
         if top in ("back", UNREAD) and is_face(shown):  # turned over
+            turning_only = story.plus(_dawdle(time - turning))
             if lifted:
                 turned = lifted[-1]._replace(shown=shown)
                 lifts = tuple(turned if lift is lifted[-1] else lift for lift in story.lifts)
-                yield story._replace(lifts=lifts).plus(
+                yield turning_only._replace(lifts=lifts).plus(
                     costs.COINCIDENCE * (turned.card == shown and turned.doubt == costs.LOST)
                 )
             else:
-                yield story.adjusted({"stocks": [{"seat": seat, "top": card_of(shown)}]}, self.clue)
+                yield turning_only.adjusted({"stocks": [{"seat": seat, "top": card_of(shown)}]}, self.clue)
         if top is not None:
             extra = time - turning * (2 if is_face(shown) else 1) - TAKING
             yield self._lift(story, role, shown, 0 if is_face(top) else _hurry(extra))
@@ -206,7 +214,8 @@ class Explainer(Moves):
                 yield self._lift(lifting, role, shown, same, costs.TIDIED if same else None)
                 break
             if depth == 1 and shown != top and shown != "back":
-                in_the_air = any(lift.card == shown for lift in story.lifts)
+                fetched = story.roles.get(self.clue.came_from or 0, TURN).seat != CENTRE
+                in_the_air = fetched or any(lift.card == shown for lift in story.lifts)
                 yield self._lift(story, role, shown, costs.SURPRISE_BELOW + 1.5 * costs.COINCIDENCE * in_the_air)
             lifting = self._lift(lifting, role, below, costs.LANDED_COVERED)
         if is_face(shown):
@@ -304,10 +313,14 @@ class Explainer(Moves):
         if not is_face(shown) or (shown == clue.before and (not clue.moved or shown in (HIGHEST, WILD))):
             yield story  # the draw pile, a completed pile, or clutter that has been paid for
         else:
-            set_aside = shown in (HIGHEST, WILD) and self._just_completed(story) and clue.zones[CENTRE] <= nearest + 3
+            set_aside = shown in (HIGHEST, WILD) and self._being_cleared(story)
             yield stray.plus(
                 1.0 if set_aside else max(0.0, costs.CLUTTER - 1.3 * nearest) * (1 if clue.handled else 0.6)
             )
+        if clue.before is not None and self.spot not in story.roles:  # on top of something that is no pile
+            story = story.plus(costs.FOUL if is_face(clue.before) and clue.shown != clue.before else costs.LEEWAY)
+        elif shown in (HIGHEST, WILD) and story.roles.get(clue.came_from or 0, Role(0, HAND)).seat == CENTRE:
+            story = story.plus(costs.EMPTY_HANDED / 2)  # the hand comes from a building pile, so it is clearing one
         for zone, cost in sorted(clue.zones.items(), key=lambda item: item[1]):
             if story.cost + cost < self.limit and shown is not None:
                 yield from self._pile_in(story.plus(cost), zone, shown)
@@ -332,9 +345,15 @@ class Explainer(Moves):
         if any(lift.role in in_use for lift in story.lifts):
             yield from self.settled(story, in_use[0].seat)
 
-    def _just_completed(self, story: Story) -> bool:
-        recent = list(islice(story.entries(), 3))
-        return bool(recent) and recent[-1].before.completed < story.state.completed
+    def _being_cleared(self, story: Story) -> bool:
+        recent = list(islice(story.entries(), 6))
+        source = story.roles.get(self.clue.came_from or 0)
+        just_completed = bool(recent) and recent[-1].before.completed < story.state.completed
+        return (
+            just_completed
+            or bool(source and source.seat == CENTRE)
+            or (self.clue.before is not None and self.spot not in story.roles)
+        )
 
     def _pile_in(self, story: Story, zone: int, shown: Value) -> Iterator[Story]:
         state, placed = story.state, set(story.roles.values())

@@ -20,7 +20,7 @@ from companion.sightings import Areas, Look
 DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
 LEAST_CONFIDENCE = 0.6  # for a card to count towards a deal
 JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in mid-round
-LULL_SECONDS = 0.7  # between checks on cards that are in the air
+LULL_SECONDS = 0.5  # between checks on cards that are in the air
 END_SECONDS = 4.0  # a win stays open to revision this long
 GATHER_SECONDS = 15.0
 

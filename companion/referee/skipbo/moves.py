@@ -23,7 +23,7 @@ from companion.referee.skipbo.zones import CENTRE
 
 TAKING, TURNING = 0.85, 1.3  # a card, in the units of a clue's `spare`
 PAID = -1.0  # in place of spare time: only the first card of a packet is a surprise
-AIR_SECONDS = 3.0  # a card that fits nowhere and is off its pile for longer has gone into the hand
+AIR_SECONDS = 2.4  # a card that fits nowhere and is off its pile for longer has gone into the hand
 THINKING_SECONDS = 12.0  # one that fits may be held this long
 LATE_SECONDS = 2.5  # a pile that gave a card has shown it by then
 
@@ -64,7 +64,8 @@ class Moves:
         """The cards in the air that may be one of these; any, if None is among them."""
         seen: set[Role] = set()
         for lift in story.lifts:
-            if lift.card in fits or (lift.role not in seen and (lift.card is None or None in fits)):
+            unknown = lift.card is None or None in fits
+            if (lift.role not in seen or (len(fits) == 1 and None not in fits)) if unknown else lift.card in fits:
                 yield lift
             seen.add(lift.role)
 
@@ -121,7 +122,7 @@ class Moves:
                 continue
             led_here = spot == self.clue.came_from and not self._gave(story, role)
             unseen = 0 if covered else costs.SOURCE_UNSEEN - costs.SOURCE_COVERED
-            cost = unseen + (0 if led_here else costs.SOURCE_COVERED + 1.5 * (card is None))
+            cost = unseen + (0 if led_here else costs.SOURCE_COVERED + costs.SAME_POSE * (card is None))
             if story.cost + cost < self.limit:
                 lift = Lift(role, card, story.below(role), self.clue.when, 0)
                 earlier = story.owed.get(role, Owed(0, 0))
@@ -174,14 +175,19 @@ class Moves:
         if story.cost >= self.limit or story.state.over:
             return
         if not hidden:
-            yield from self.plays(story, seat, card, target)
+            one_touch = spare == PAID and self.clue.spare < 0.4  # so the top card is from the hand like the rest
+            for played in self.plays(story, seat, card, target):
+                latest = played.latest_move()
+                fetched = latest and isinstance(latest.step, Move) and latest.step.source != HAND
+                yield played.plus(costs.SECOND_FAULT if one_touch and fetched else 0)
             return
         fits = story.state.building_pile(target.place.pile).needs, WILD
+        haste = 0.0 if spare == PAID else min(1.0, max(0.0, (0.75 - spare) / 0.35))
         for lift in self.lifted(story, fits):
             if lift.role.seat in story.state.sides[seat]:
-                landed = self.land(story, lift, seat, target, cost=costs.HIDDEN)
+                hurried = costs.QUICK_HAND * (lift.card is None and (self.clue.spare < 0.4 or spare == PAID))
+                landed = self.land(story, lift, seat, target, cost=costs.HIDDEN + hurried)
                 yield from self.runs(landed, seat, target, hidden - 1, card, spare - 1 if spare > 1 else spare)
-        haste = 0.0 if spare == PAID else min(1.0, max(0.0, (0.75 - spare) / 0.35))
         cost = costs.HIDDEN + haste * (self.packet(story) - costs.HIDDEN)
         rest = PAID if haste > 0.5 or spare == PAID else spare - 1
         story = story._replace(packets=True) if haste > 0.5 and self.clue.spare < 0.4 else story
@@ -243,7 +249,10 @@ class Moves:
     def _overdue(self, story: Story, lift: Lift) -> bool:
         needed = {None, WILD, *(pile.needs for pile in story.state.builds)}
         likely = lift.card in needed and lift.doubt > costs.FOUL
-        patient = (likely or self._centre_hidden(story)) and not self.clue.hazy
+        hidden = any(
+            role.seat in (CENTRE, lift.role.seat) and spot in self.clue.busy for spot, role in story.roles.items()
+        )
+        patient = (likely or hidden) and not self.clue.hazy
         return self.clue.when - lift.t > (THINKING_SECONDS if patient else AIR_SECONDS)
 
     def _fates(self, story: Story, lift: Lift) -> Iterator[Story]:

@@ -34,6 +34,7 @@ class Clue(NamedTuple):
     doubt: float = 0.0  # the cost of disbelieving it
     moved: bool = False
     handled: bool = False
+    rested: bool = False  # for long enough to lay or take a card
     spare: float = 0.0  # how many more cards there was time to lay
     zones: Mapping[int, float] = {}
     along: Mapping[int, float] = {}
@@ -58,7 +59,9 @@ class Entry(NamedTuple):
     note: str = ""
 
     def same_foul(self, other: "Entry") -> bool:
-        return bool(self.foul and other.foul and (self.serial, self.foul.code) == (other.serial, other.foul.code))
+        """Whether both blame one seat for one change, under whatever name."""
+        moves = isinstance(self.step, Move) and isinstance(other.step, Move) and self.step.seat == other.step.seat
+        return bool(moves and self.foul and other.foul and self.serial == other.serial)
 
 
 class Lift(NamedTuple):
@@ -156,7 +159,8 @@ class Story(NamedTuple):
         foul, latest = skipbo.check(self.state, move), self.latest_move()
         if foul:
             cost += costs.FOUL + costs.NO_HAND * (not clue.handled) + costs.LOST * clue.hazy
-            cost += costs.SECOND_FAULT * (foul.code == "out_of_turn" and (move.owner, move.onto) != (None, None))
+            if foul.code == "out_of_turn" and skipbo.check(self.state._replace(turn=move.seat), move):
+                cost += costs.SECOND_FAULT
             cost += costs.NO_ARM * (foul.code == "not_your_pile" and not any(clue.arms))
         if latest and latest.foul:
             cost += costs.JUMP_STANDS if is_jump(latest) else costs.STANDS
