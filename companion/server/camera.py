@@ -5,14 +5,15 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-import cv2
+import numpy as np
 from werkzeug.exceptions import Conflict
 
 from companion.games.core import Json
 from companion.history import Match
 from companion.images import Picture
+from companion.server.framing import CloseUp, blurred
 from companion.vision.sources import PushSource, Source, open_source
 from companion.vision.table_file import TableFile
 
@@ -23,8 +24,7 @@ KINDS = {
     "video": "A video",
 }
 HANDOVER_SECONDS = 3.0  # a second phone is heard once the first has been silent for this long
-UNREADABLE_WIDTH = 96  # pixels across the whole picture, at which no card in a hand can be made out
-BLURRED_WIDTH = 960
+VIEW_SECONDS = 0.3  # one drawing of the view serves every screen for this long
 
 
 class Watching(Protocol):
@@ -74,6 +74,9 @@ class Camera:
         self._watcher: Watching | None = None
         self._sender: tuple[str, float] = ("", -HANDOVER_SECONDS)
         self._lock = threading.RLock()
+        self._view: tuple[bytes | None, float] = (None, 0.0)
+        self._view_lock = threading.Lock()
+        self._close_up = CloseUp()
 
     def use(self, choice: Choice, source: Source) -> None:
         """Take over an open source. Nothing looks at it until `watch`."""
@@ -89,6 +92,7 @@ class Camera:
             if self._watcher:
                 self._watcher.stop(close=False)
             self._watcher, self.match, self.seats = watcher, match, len(match.players) if match else 0
+            self._view, self._close_up = (None, 0.0), CloseUp()
             watcher.start()
 
     def turn_off(self) -> None:
@@ -136,18 +140,28 @@ class Camera:
         watcher = self._watcher
         if watcher and hands_dealt and self.match is None:
             picture = watcher.picture()
-            return None if picture is None else _blurred(picture)
+            return None if picture is None else blurred(picture)
         return watcher.preview_jpeg() if watcher else None
 
     def view(self) -> bytes | None:
-        watcher = self._watcher
-        return watcher.view_jpeg() if watcher and self.match else None
+        """The piles only, with their readings."""
+        with self._view_lock:
+            watcher, (view, drawn_at) = self._watcher, self._view
+            if not watcher or not self.match:
+                return None
+            if view is None or time.monotonic() - drawn_at > VIEW_SECONDS:
+                view, size = watcher.view_jpeg(), self.picture_size()
+                if view and size:
+                    corners = np.reshape([pile["corners"] for pile in watcher.piles()], (-1, 2))
+                    view = self._close_up.of(view, corners / size)
+                self._view = view, time.monotonic()
+            return view
 
     def to_json(self) -> Json | None:
         choice, watcher = self.choice, self._watcher
         if not choice or not watcher:
             return None
-        status: dict[str, Any] = watcher.status()
+        status = watcher.status()
         return {
             "kind": choice.kind,
             "name": KINDS[choice.kind],
@@ -158,10 +172,3 @@ class Camera:
             "progress": None if status["progress"] is None else round(status["progress"], 2),
             "finished": status["finished"],
         }
-
-
-def _blurred(picture: Picture) -> bytes:
-    height, width = picture.shape[:2]
-    small, large = ((across, max(1, height * across // width)) for across in (UNREADABLE_WIDTH, BLURRED_WIDTH))
-    tiny = cv2.GaussianBlur(cv2.resize(picture, small, interpolation=cv2.INTER_AREA), (3, 3), 0)
-    return cv2.imencode(".jpg", cv2.resize(tiny, large, interpolation=cv2.INTER_CUBIC))[1].tobytes()

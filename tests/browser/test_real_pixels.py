@@ -9,7 +9,9 @@ from playwright.sync_api import expect
 
 from companion import catalog
 from companion.simulation.film import Film
+from companion.vision.deck import Deck
 from tests.browser.tapping import start_match, tap
+from tests.vision.teach.far_decks import STYLES, teaching_photo
 
 FILM_MS = 300_000  # patience for a film of just over a minute, on a busy machine
 CAMERA_RATE = 30  # Chromium plays an MJPEG file at this many frames a second
@@ -35,6 +37,24 @@ def test_the_demo_calls_its_foul_and_tallies_its_round(page, game):
             expect(page.locator("#moves .icon-foul")).to_have_count(len(truth["fouls"]))
         finally:
             demo.terminate()
+
+
+def test_a_deck_is_taught_on_the_page_and_a_tap_lands_on_its_card(page, served_with_models):
+    photo, pieces = teaching_photo(STYLES["plain cards"])
+    page.goto(f"{served_with_models.url}/teach")
+    expect(page.locator("#faces .piece")).to_have_count(14)
+    upload = {"name": "deck.jpg", "mimeType": "image/jpeg", "buffer": cv2.imencode(".jpg", photo)[1].tobytes()}
+    page.get_by_label("Take or choose a photo").set_input_files(upload)
+    expect(page.locator("#report")).to_contain_text("Learned 14 cards", timeout=FILM_MS)
+    shown = page.locator("#lesson-picture")
+    expect(shown).not_to_have_js_property("naturalWidth", 0)
+    x, y = (side * shown.bounding_box()["width"] / photo.shape[1] for side in pieces[3][1])
+    shown.click(position={"x": x, "y": y})  # takes the 4 away
+    expect(page.locator("#report")).to_contain_text("Found 13 cards", timeout=FILM_MS)
+    tap(page, "Undo my last tap")
+    page.get_by_role("button", name="Use this deck").click(timeout=FILM_MS)
+    expect(page.locator("#taught")).to_contain_text("Your own deck is in use")
+    assert Deck.load(served_with_models.night.shelf.deck("skipbo")).game == "skipbo"
 
 
 def as_a_camera(script, path):

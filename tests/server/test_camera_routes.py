@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from companion.server import camera as camera_module
+from companion.server.framing import CloseUp
 from companion.server.routes import camera as routes
 from tests.server.fakes import jpeg, picture, write_video
 
@@ -66,6 +67,17 @@ def test_the_aiming_picture_is_unreadable_once_hands_are_in_play(client, match_u
     client.post(f"{match_url}/play", json={"move": ONE})
     assert detail(client.get("/api/camera/preview.jpg")) < sharp / 100
     assert client.post("/api/teaching/snapshot", json={"game": "skipbo"}).status_code == 409
+
+
+def test_the_view_closes_in_on_the_piles_and_only_ever_widens():
+    close_up = CloseUp()
+
+    def width_with(*corners):
+        view = close_up.of(jpeg(picture(1000, 500)), np.reshape(corners, (-1, 2)))
+        return cv2.imdecode(np.frombuffer(view, np.uint8), cv2.IMREAD_COLOR).shape[1]
+
+    widths = [width_with((0.9, 0.5), (1, 0.6)), width_with((0.4, 0.5)), width_with(), width_with((0, 0))]
+    assert widths == pytest.approx([400, 720, 720, 1000], abs=1)
 
 
 def test_a_second_phone_waits_until_the_first_falls_silent(client, phone, monkeypatch):

@@ -27,7 +27,12 @@ export function drawTable(view, { players, onTap }) {
       spot(
         { key: `player${seat}`, label: `${name}: ${plural(view.left[seat], "tile")} left`, onTap: tap({ seat }) },
         h("span", { class: "spot player" }, nameTag(name)),
-        h("span", { class: "spot held" }, h("b", {}, view.left[seat]), view.left[seat] === 1 ? "tile left" : "tiles left"),
+        h(
+          "span",
+          { class: "spot held" },
+          h("b", {}, view.left[seat]),
+          view.left[seat] === 1 ? "tile left" : "tiles left",
+        ),
       ),
     );
   const seats = h("div", { class: "seats" }, players.map(drawSeat));
@@ -50,10 +55,11 @@ function drawSet({ to_beat: set, turn, over }, players, onTap) {
     const words = over ? "The round is over" : `Nothing to beat: ${players[turn]} may lay any set`;
     return spot({ ...about, label: words }, h("span", { class: "piece none" }), caption(words));
   }
+  const role = over ? "Last set: " : "To beat: ";
   return spot(
-    { ...about, label: `To beat: ${set.text}, laid by ${players[set.seat]}` },
+    { ...about, label: `${role}${set.text}, laid by ${players[set.seat]}` },
     h("span", { class: ["set", set.tiles.length > LONG_SET && "long"] }, wildsInGaps(set.tiles).map(tile)),
-    caption("To beat: ", h("b", {}, set.text), ", laid by ", h("bdi", {}, players[set.seat])),
+    caption(role, h("b", {}, set.text), ", laid by ", h("bdi", {}, players[set.seat])),
   );
 }
 
@@ -72,7 +78,8 @@ export function tapped({ seat }, table) {
   const setCount = () => table.adjust({ left: players.map((_, other) => (other === seat ? count.number() : null)) });
   openDialog(
     players[seat],
-    seat !== view.turn && row(button(`It is ${players[seat]}’s turn`, () => table.adjust({ turn: seat }), { class: "primary" })),
+    seat !== view.turn &&
+      row(button(`It is ${players[seat]}’s turn`, () => table.adjust({ turn: seat }), { class: "primary" })),
     part("Tiles in the hand", form(setCount, row(count, submit("Set the count")))),
   );
 }
@@ -81,7 +88,10 @@ function fixSet(table) {
   openDialog(
     "The set to beat",
     row(button("Everyone passed: the trick is over", () => table.adjust({ to_beat: null }), { class: "primary" })),
-    part("Wrong on the screen? The set really is", editMove(table.view.to_beat, table, (set) => table.adjust({ to_beat: set }))),
+    part(
+      "Wrong on the screen? The set really is",
+      editMove(table.view.to_beat, table, (set) => table.adjust({ to_beat: set })),
+    ),
   );
 }
 
@@ -98,7 +108,10 @@ export function editMove(move, { players }, save, words = "Save") {
     tiles.splice(...splice);
     const laid = (value, index) =>
       spot({ key: `laid${index}`, label: `Take back ${spoken(value)}`, onTap: () => change(index, 1) }, tile(value));
-    fill(tray, tiles.length ? tiles.map(laid) : h("span", {}, "Tap tiles below to add them, and here to take them back."));
+    fill(
+      tray,
+      tiles.length ? tiles.map(laid) : h("span", {}, "Tap tiles below to add them, and here to take them back."),
+    );
     done.disabled = !tiles.length;
   };
   change(0, 0);

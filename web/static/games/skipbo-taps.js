@@ -16,7 +16,9 @@ export function tapped(where, table) {
   ({ build: buildingPile, discard: discardPile, stock: stockTop, player })[where.kind](where, table);
 }
 
-export const actions = (open) => [button([icon("plus"), "Enter a move"], () => enterMove(open()), { "data-key": "enter" })];
+export const actions = (open) => [
+  button([icon("plus"), "Enter a move"], () => enterMove(open()), { "data-key": "enter" }),
+];
 
 function buildingPile({ pile }, table) {
   const { view, players } = table;
@@ -40,7 +42,10 @@ function buildingPile({ pile }, table) {
   openDialog(
     `Building pile ${pile} needs ${needs}`,
     part(`${players[seat]} builds`, h("div", { class: "keypad offers" }, fitting(table, needs).map(offer))),
-    folded("Another card from the hand", cardPad((value) => build({ from: "hand", card: value }))),
+    folded(
+      "Another card from the hand",
+      cardPad((value) => build({ from: "hand", card: value })),
+    ),
     fixing(
       "Wrong on the screen? The pile really shows",
       cardPad((top) => fix(top === WILD ? { top, height: Math.max(height, 1) } : { top })),
@@ -56,7 +61,11 @@ function fitting({ view, players }, needs) {
   for (const owner of side) {
     const { stock, discards } = view.seats[owner];
     const whose = owner === view.turn ? "" : `${players[owner]}’s `;
-    const tops = discards.map((cards, index) => [`discard${index + 1}`, cards[cards.length - 1], `discard ${index + 1}`]);
+    const tops = discards.map((cards, index) => [
+      `discard${index + 1}`,
+      cards[cards.length - 1],
+      `discard ${index + 1}`,
+    ]);
     for (const [from, top, words] of [["stock", stock.count ? stock.top : undefined, "stock"], ...tops]) {
       const values = [needs, WILD].filter((value) => top === value || top === null);
       fits.push(...values.map((value) => ({ from, owner, card: value, words: whose + words })));
@@ -68,12 +77,17 @@ function fitting({ view, players }, needs) {
 function discardPile({ seat, pile }, table) {
   const name = table.players[seat];
   const cards = table.view.seats[seat].discards[pile - 1];
-  const discarding = [`${name} discards`, cardPad((value) => table.play({ seat, from: "hand", card: value, to: `discard${pile}` }))];
+  const discarding = [
+    `${name} discards`,
+    cardPad((value) => table.play({ seat, from: "hand", card: value, to: `discard${pile}` })),
+  ];
   const fixing = [
     "Wrong on the screen? The pile really shows",
     cardPad((top) => table.adjust({ discards: [{ seat, pile, top }] })),
     cards.length > 0 &&
-      row(button("Take the top card off", () => table.adjust({ discards: [{ seat, pile, cards: cards.slice(0, -1) }] }))),
+      row(
+        button("Take the top card off", () => table.adjust({ discards: [{ seat, pile, cards: cards.slice(0, -1) }] })),
+      ),
   ];
   const [likely, other] = seat === table.view.turn && !table.watched ? [discarding, fixing] : [fixing, discarding];
   openDialog(`${name}’s discard pile ${pile}`, part(...likely), folded(...other));
@@ -82,7 +96,10 @@ function discardPile({ seat, pile }, table) {
 function stockTop({ seat }, table) {
   openDialog(
     `${table.players[seat]}’s stock`,
-    part("Its top card is", cardPad((top) => table.adjust({ stocks: [{ seat, top }] }))),
+    part(
+      "Its top card is",
+      cardPad((top) => table.adjust({ stocks: [{ seat, top }] })),
+    ),
     stockCount(seat, table),
   );
 }
@@ -98,7 +115,11 @@ function player({ seat }, table) {
   const held = stepper("Cards held", 6, { min: 6 });
   const penalty = ([kind, words]) =>
     kind === "overdraw"
-      ? row(button(words, () => table.play({ seat, penalty: kind, held: held.number() })), "and holds", held)
+      ? row(
+          button(words, () => table.play({ seat, penalty: kind, held: held.number() })),
+          "and holds",
+          held,
+        )
       : row(button(words, () => table.play({ seat, penalty: kind })));
   const penalties = Object.entries(view.penalties).map(penalty);
   openDialog(
@@ -121,7 +142,10 @@ export function enterMove(table) {
 /** Controls for every part of a move. Tapping a card saves it. */
 export function editMove(move, { players }, save) {
   if (!move.from) return null; // a pass or a penalty can only be removed
-  const places = [...PLACES, ...[move.from, move.to].filter((name) => !PLACES.some(([known]) => known === name)).map((name) => [name, name])];
+  const places = [
+    ...PLACES,
+    ...[move.from, move.to].filter((name) => !PLACES.some(([known]) => known === name)).map((name) => [name, name]),
+  ];
   const seat = seatPicker("Who", players, move.seat);
   const [from, to] = [picker("From", places, move.from), picker("To", places, move.to)];
   const whose = [[null, "Their own"], ...players.entries()];

@@ -17,12 +17,20 @@ export const turnWords = (view, players) => `${players[view.turn]}’s turn`;
 export function drawTable(view, { players, onTap }) {
   const tap = (where) => onTap && (() => onTap(where));
   const seats = view.seats.map((_, seat) => drawSeat(view, seat, players[seat], tap));
-  const piles = h("div", { class: "piles" }, view.builds.map((pile, index) => drawBuilding(pile, index + 1, tap)));
+  const piles = h(
+    "div",
+    { class: "piles" },
+    view.builds.map((pile, index) => drawBuilding(pile, index + 1, tap)),
+  );
   const near = Math.ceil(seats.length / 2);
   const rows =
     seats.length === 2
       ? [piles, h("div", { class: "seats" }, seats)]
-      : [h("div", { class: "seats" }, seats.slice(near)), piles, h("div", { class: "seats near" }, seats.slice(0, near))];
+      : [
+          h("div", { class: "seats" }, seats.slice(near)),
+          piles,
+          h("div", { class: "seats near" }, seats.slice(0, near)),
+        ];
   return h("div", { class: "felt" }, h("div", { class: "board" }, rows));
 }
 

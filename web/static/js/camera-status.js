@@ -8,6 +8,8 @@ export function cameraNotices(camera) {
   return [
     trouble && notice(trouble, "warn"),
     advice.map((words) => notice(words, "warn")),
-    progress !== null && !finished && h("progress", { value: progress, "aria-label": "How much of the video has been watched" }),
+    progress !== null &&
+      !finished &&
+      h("progress", { value: progress, "aria-label": "How much of the video has been watched" }),
   ];
 }

@@ -26,14 +26,22 @@ function show() {
     isOn ? cameraNotices(camera) : camera && notice(`In use now: ${camera.name.toLowerCase()}.`),
     isOn && camera.finished && notice("The video has been watched to its end."),
   ]);
-  redraw($("#next"), [isOn, sending, camera?.refereeing, camera?.stopped, !match], () => isOn && nextSteps(camera, match, sending));
+  redraw(
+    $("#next"),
+    [isOn, sending, camera?.refereeing, camera?.stopped, !match],
+    () => isOn && nextSteps(camera, match, sending),
+  );
 }
 
 function nextSteps(camera, match, sending) {
   const referee = (refereeing) => post("/api/camera/refereeing", { refereeing });
   const link = (href, words, kind) => h("a", { class: ["button", kind], href }, words);
   if (!match) return link("/new", "Start a match", "primary");
-  if (!camera.refereeing || camera.stopped) return (sending || camera.stopped) && button("Start refereeing", () => referee(true).then(toTable), { class: "primary large" });
+  if (!camera.refereeing || camera.stopped)
+    return (
+      (sending || camera.stopped) &&
+      button("Start refereeing", () => referee(true).then(toTable), { class: "primary large" })
+    );
   return [
     link("/", "Back to the table", "primary"),
     camera.kind !== "video" && button("Stop and aim again", () => referee(false), { "data-key": "aim" }),
@@ -74,12 +82,36 @@ async function showHeights() {
   const { games } = await get("/api/setup");
   const scripts = await Promise.all(games.map((game) => import(`/static/${game.view}`)));
   const height = (index, players) =>
-    games[index].seats.includes(players) ? `${Math.round(scripts[index].tableMm(players) / DEPTH_PER_HEIGHT / 50) * 5} cm` : "–";
-  const line = ([words, players]) => h("tr", {}, h("th", { scope: "row" }, words), games.map((_, index) => h("td", {}, height(index, players))));
+    games[index].seats.includes(players)
+      ? `${Math.round(scripts[index].tableMm(players) / DEPTH_PER_HEIGHT / 50) * 5} cm`
+      : "–";
+  const line = ([words, players]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, words),
+      games.map((_, index) => h("td", {}, height(index, players))),
+    );
   fill(
     $("#heights"),
-    h("thead", {}, h("tr", {}, ["Height, about", ...games.map((game) => game.title)].map((words) => h("th", { scope: "col" }, words)))),
-    h("tbody", {}, [["2 players", 2], ["3 or 4", 4], ["5 or 6", 6]].map(line)),
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        ["Height, about", ...games.map((game) => game.title)].map((words) => h("th", { scope: "col" }, words)),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      [
+        ["2 players", 2],
+        ["3 or 4", 4],
+        ["5 or 6", 6],
+      ].map(line),
+    ),
   );
 }
 

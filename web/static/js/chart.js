@@ -8,7 +8,8 @@ const LINE_HEIGHT = 14;
 const NAME_LETTERS = 11;
 const DASHES = ["none", "7 5", "1 5", "11 5 1 5", "4 7", "14 6"]; // so that colour is not all that parts the lines
 
-const shorten = (name) => ([...name].length > NAME_LETTERS ? `${[...name].slice(0, NAME_LETTERS - 1).join("")}…` : name);
+const shorten = (name) =>
+  [...name].length > NAME_LETTERS ? `${[...name].slice(0, NAME_LETTERS - 1).join("")}…` : name;
 
 /** `lines` is [{name, seat, totals}], with one total for each finished round. A `target` of 0 means none. */
 export function raceChart(lines, target, { width = 320, height = 140 } = {}) {

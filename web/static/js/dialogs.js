@@ -31,7 +31,8 @@ export function openDialog(title, ...content) {
   dialog.showModal();
 }
 
-export const part = (heading, ...content) => h("fieldset", {}, h("legend", {}, heading), h("div", { class: "stack" }, content));
+export const part = (heading, ...content) =>
+  h("fieldset", {}, h("legend", {}, heading), h("div", { class: "stack" }, content));
 
 export const folded = (heading, ...content) =>
   h("details", {}, h("summary", {}, heading), h("div", { class: "stack" }, content));
@@ -53,13 +54,25 @@ export const submit = (label) => h("button", { class: "button primary" }, label)
 export function keypad(highest, draw, onPick) {
   const values = [...Array.from({ length: highest }, (_, index) => index + 1), WILD];
   const key = (value) =>
-    h("button", { type: "button", class: "spot", "aria-label": spoken(value), onclick: () => onPick(value) }, draw(value));
+    h(
+      "button",
+      { type: "button", class: "spot", "aria-label": spoken(value), onclick: () => onPick(value) },
+      draw(value),
+    );
   return h("div", { class: "keypad" }, values.map(key));
 }
 
 /** A number with a button either side. Read it from `.number()`. */
 export function stepper(label, value, { min = 0, max = 200 } = {}) {
-  const input = h("input", { type: "number", inputmode: "numeric", required: true, "aria-label": label, value, min, max });
+  const input = h("input", {
+    type: "number",
+    inputmode: "numeric",
+    required: true,
+    "aria-label": label,
+    value,
+    min,
+    max,
+  });
   const step = (name, words, act) => button(icon(name), act, { "aria-label": `${words}: ${label}` });
   const element = h(
     "span",
@@ -73,7 +86,11 @@ export function stepper(label, value, { min = 0, max = 200 } = {}) {
 
 /** A labelled list of [value, words]. Read it from `.chosen()`. */
 export function picker(label, options, chosen) {
-  const select = h("select", {}, options.map(([value, words]) => h("option", { selected: value === chosen }, words)));
+  const select = h(
+    "select",
+    {},
+    options.map(([value, words]) => h("option", { selected: value === chosen }, words)),
+  );
   const element = h("label", { class: "field" }, label, select);
   return Object.assign(element, { chosen: () => options[select.selectedIndex][0] });
 }

@@ -6,7 +6,8 @@ const present = (children) => children.flat(Infinity).filter((child) => child ||
 
 function furnish(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
-    if (name.startsWith("on")) element[name] = (event) => void value(event); // false would cancel the event
+    if (name.startsWith("on"))
+      element[name] = (event) => void value(event); // false would cancel the event
     else if (name === "class") element.setAttribute(name, present([value]).join(" "));
     else if (name.startsWith("--")) element.style.setProperty(name, value);
     else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, value);
@@ -23,7 +24,11 @@ export const svg = (tag, attributes, ...children) =>
   furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export const icon = (name) =>
-  svg("svg", { class: ["icon", `icon-${name}`], "aria-hidden": true }, svg("use", { href: `/static/icons.svg#${name}` }));
+  svg(
+    "svg",
+    { class: ["icon", `icon-${name}`], "aria-hidden": true },
+    svg("use", { href: `/static/icons.svg#${name}` }),
+  );
 
 export const button = (label, onclick, attributes = {}) =>
   h("button", { type: "button", onclick, ...attributes, class: ["button", attributes.class] }, label);

@@ -17,19 +17,32 @@ export function showInvitation(element, network, page, heading) {
     showInvitation(element, network, page, heading);
   };
   const chosen = network.hosts.includes(host) ? host : first;
-  redraw(element, [network, chosen], () => (network.open ? invitation(network, chosen, page, heading, again) : closedDoor()));
+  redraw(element, [network, chosen], () =>
+    network.open ? invitation(network, chosen, page, heading, again) : closedDoor(),
+  );
 }
 
 const closedDoor = () => [
   h("p", {}, "Other devices reach the companion over your home Wi-Fi. Only those that scan your code get in."),
-  h("p", {}, button("Open to the home network", () => post("/api/network", { open: true }), { class: "primary", "data-key": "door" })),
+  h(
+    "p",
+    {},
+    button("Open to the home network", () => post("/api/network", { open: true }), {
+      class: "primary",
+      "data-key": "door",
+    }),
+  ),
 ];
 
 function invitation(network, chosen, page, heading, choose) {
   if (!chosen) return notice("This computer is on no network. Connect it to the home Wi-Fi.", "warn");
   const link = network.links[chosen];
   const options = network.hosts.map((name) =>
-    h("option", { value: name, selected: name === chosen }, name.endsWith(".local") ? `${name} (stays the same)` : name),
+    h(
+      "option",
+      { value: name, selected: name === chosen },
+      name.endsWith(".local") ? `${name} (stays the same)` : name,
+    ),
   );
   const query = new URLSearchParams({ host: chosen, page, link }); // the link, so that a new secret is a new picture
   return [
@@ -42,8 +55,20 @@ function invitation(network, chosen, page, heading, choose) {
         "div",
         { class: "stack tight" },
         h("h2", { tabindex: -1, "data-key": "door" }, heading),
-        h("p", {}, "The browser warns once that the connection is not private, because this computer made its own certificate. It is still encrypted."),
-        h("p", {}, h("b", {}, "iPhone: "), "Show Details, then “visit this website”.", h("br"), h("b", {}, "Android: "), "Advanced, then Proceed."),
+        h(
+          "p",
+          {},
+          "The browser warns once that the connection is not private, because this computer made its own certificate. It is still encrypted.",
+        ),
+        h(
+          "p",
+          {},
+          h("b", {}, "iPhone: "),
+          "Show Details, then “visit this website”.",
+          h("br"),
+          h("b", {}, "Android: "),
+          "Advanced, then Proceed.",
+        ),
       ),
     ),
     h(
@@ -54,8 +79,17 @@ function invitation(network, chosen, page, heading, choose) {
         "div",
         { class: "stack tight" },
         h("p", {}, "Type this address: ", h("code", { id: "link" }, page === "phone" ? `${link}?page=phone` : link)),
-        h("p", {}, "Both must be on the same Wi-Fi, not a guest network, and the computer’s firewall must let the companion in."),
-        h("label", { class: "field" }, "Reach this computer as", h("select", { "data-key": "host", onchange: (event) => choose(event.target.value) }, options)),
+        h(
+          "p",
+          {},
+          "Both must be on the same Wi-Fi, not a guest network, and the computer’s firewall must let the companion in.",
+        ),
+        h(
+          "label",
+          { class: "field" },
+          "Reach this computer as",
+          h("select", { "data-key": "host", onchange: (event) => choose(event.target.value) }, options),
+        ),
       ),
     ),
   ];

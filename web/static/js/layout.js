@@ -36,7 +36,10 @@ function drawArea(polygon, name, kind) {
       send,
     );
   const label = grip("label name", `Move ${name}`, polygon, name);
-  const corners = polygon.length > MOST_CORNERS ? [] : polygon.map((corner, index) => grip("corner", `${name}, corner ${index + 1}`, [corner]));
+  const corners =
+    polygon.length > MOST_CORNERS
+      ? []
+      : polygon.map((corner, index) => grip("corner", `${name}, corner ${index + 1}`, [corner]));
   const follows = () => {
     const inPicture = (point) => point.map((value, axis) => Math.min(1, Math.max(0, value / size[axis])));
     outline.setAttribute("points", points(polygon));
@@ -67,7 +70,10 @@ function show() {
   });
   if (!layout?.table) return;
   const { table, piles } = layout;
-  fill($("#piles"), piles.map((pile) => svg("polygon", { class: "pile", points: points(pile.corners) })));
+  fill(
+    $("#piles"),
+    piles.map((pile) => svg("polygon", { class: "pile", points: points(pile.corners) })),
+  );
   $("#forget").hidden = !layout.saved;
   if (drawn !== table) drawAreas((drawn = table), match.players);
 }
@@ -76,8 +82,14 @@ function drawAreas(table, players) {
   const areas = table.seats.map((seat, index) => drawArea(seat, players[index] ?? "Nobody", `seat-${index}`));
   if (table.centre) areas.push(drawArea(table.centre, "Centre", "centre"));
   $("#plan").setAttribute("viewBox", `0 0 ${table.picture.join(" ")}`);
-  fill($("#areas"), areas.map((area) => area.outline));
-  fill($("#grips"), areas.map((area) => area.grips));
+  fill(
+    $("#areas"),
+    areas.map((area) => area.outline),
+  );
+  fill(
+    $("#grips"),
+    areas.map((area) => area.grips),
+  );
 }
 
 async function take(asking) {

@@ -6,7 +6,9 @@ import { $, button, fill, h, icon, plural } from "./dom.js";
 const LONGEST_NAME = 60;
 const reseating = "reseating" in $("#match").dataset;
 const [{ games, players: saved, unfinished, last }, live] = await Promise.all([get("/api/setup"), get("/api/live")]);
-const scripts = Object.fromEntries(await Promise.all(games.map(async ({ name, view }) => [name, await import(`/static/${view}`)])));
+const scripts = Object.fromEntries(
+  await Promise.all(games.map(async ({ name, view }) => [name, await import(`/static/${view}`)])),
+);
 if (reseating && !live.match) location.replace("/new");
 
 // The form starts as the last match was set up: most nights have the same players and rules.
@@ -15,11 +17,17 @@ const sizes = [earlier?.setup.stock].flat();
 const uneven = new Set(sizes).size > 1;
 let game = games.find(({ name }) => name === earlier?.game) ?? games[0];
 const seats = (earlier?.players ?? ["", ""]).map((name, seat) => ({ name, stock: sizes[seat] ?? sizes[0] }));
-const chosen = { opener: null, teams: Boolean(earlier?.setup.teams), stock: uneven ? "each" : "default", rules: earlier?.setup.rules ?? {} };
+const chosen = {
+  opener: null,
+  teams: Boolean(earlier?.setup.teams),
+  stock: uneven ? "each" : "default",
+  rules: earlier?.setup.rules ?? {},
+};
 
 const choices = () => game.choices[seats.length] ?? {};
 const called = (seat) => seat.name.trim() || `Player ${seats.indexOf(seat) + 1}`;
-if (!uneven && sizes[0] && sizes[0] !== choices().stock.default) chosen.stock = sizes[0] === choices().stock.short ? "short" : "each";
+if (!uneven && sizes[0] && sizes[0] !== choices().stock.default)
+  chosen.stock = sizes[0] === choices().stock.short ? "short" : "each";
 
 function changed(change) {
   return (event) => {
@@ -48,17 +56,33 @@ const select = (label, key, options, isChosen, choose) =>
 
 function check(label, holder, key) {
   const onchange = changed((box) => (holder[key] = box.checked));
-  return h("label", { class: "check" }, h("input", { type: "checkbox", checked: holder[key], "data-key": key, onchange }), label);
+  return h(
+    "label",
+    { class: "check" },
+    h("input", { type: "checkbox", checked: holder[key], "data-key": key, onchange }),
+    label,
+  );
 }
 
 function drawSeat(seat, index) {
   const tool = (name, words, disabled, act) =>
-    button(icon(name), changed(act), { class: "quiet", disabled, "aria-label": `${words} player ${index + 1}`, "data-key": `${name}${index}` });
+    button(icon(name), changed(act), {
+      class: "quiet",
+      disabled,
+      "aria-label": `${words} player ${index + 1}`,
+      "data-key": `${name}${index}`,
+    });
   const rename = ({ target }) => {
     seat.name = target.value;
     showOptions();
   };
-  const input = { "aria-label": `Player ${index + 1}`, placeholder: "Name", required: true, maxlength: LONGEST_NAME, autocomplete: "off" };
+  const input = {
+    "aria-label": `Player ${index + 1}`,
+    placeholder: "Name",
+    required: true,
+    maxlength: LONGEST_NAME,
+    autocomplete: "off",
+  };
   return h(
     "li",
     { class: `seat-${index}` },
@@ -85,13 +109,17 @@ function drawAdding() {
   return [
     room && button([icon("plus"), "Add a player"], add),
     (room || blank) && saved.filter((name) => !seated.includes(name.toLowerCase())).map(offer),
-    seats.length > Math.max(...game.seats) && h("p", { class: "problem" }, `${game.title} is for ${Math.max(...game.seats)} players at most.`),
+    seats.length > Math.max(...game.seats) &&
+      h("p", { class: "problem" }, `${game.title} is for ${Math.max(...game.seats)} players at most.`),
   ];
 }
 
 function showOptions() {
   const { stock, teams } = choices();
-  const openers = [...(reseating ? [[null, "Whoever is next by the rules"]] : []), ...seats.map((seat) => [seat, called(seat)])];
+  const openers = [
+    ...(reseating ? [[null, "Whoever is next by the rules"]] : []),
+    ...seats.map((seat) => [seat, called(seat)]),
+  ];
   const stocks = stock && [
     ["default", `${stock.default} cards, as usual`],
     ["short", `${stock.short} cards, for a short game`],
@@ -112,13 +140,19 @@ function showOptions() {
   );
   if (reseating) return;
   const about = `${scripts[game.name].counted}. Under “Who opens”, choose whose turn it is.`;
-  fill($("#counts"), h("p", { class: "muted" }, about), seats.map((seat) => number(`Left for ${called(seat)}`, seat, "left", { min: 1 })));
+  fill(
+    $("#counts"),
+    h("p", { class: "muted" }, about),
+    seats.map((seat) => number(`Left for ${called(seat)}`, seat, "left", { min: 1 })),
+  );
 }
 
 function drawSwitch({ name, label, least, most, default: usual, needs }) {
   chosen.rules[name] ??= usual;
   if (needs && !(chosen.rules[needs] ?? (chosen[needs] && choices()[needs]))) return null; // it would change nothing
-  return typeof usual === "boolean" ? check(label, chosen.rules, name) : number(label, chosen.rules, name, { min: least, max: most });
+  return typeof usual === "boolean"
+    ? check(label, chosen.rules, name)
+    : number(label, chosen.rules, name, { min: least, max: most });
 }
 
 function drawGame(offered) {
@@ -174,7 +208,10 @@ function drawEarlier() {
     return offer(scores, `${title(name)}, ${day}, ${plural(rounds, "round")} played`, "Resume", id, "resume");
   };
   const finished = last && !unfinished.some(({ id }) => id === last.id);
-  return [finished && offer(last.players.join(", "), `${title(last.game)}, as last time`, "Rematch", last.id, "rematch"), unfinished.map(resume)];
+  return [
+    finished && offer(last.players.join(", "), `${title(last.game)}, as last time`, "Rematch", last.id, "rematch"),
+    unfinished.map(resume),
+  ];
 }
 
 fill($("#games"), games.map(drawGame));

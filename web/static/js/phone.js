@@ -17,19 +17,26 @@ const sender = crypto.getRandomValues(new Uint32Array(1))[0];
 let linkByName; // reaches the computer whatever its address
 let heardAt = Date.now();
 
-const say = (words, kind, more) => redraw($("#status"), [words, Boolean(more)], () => [notice(words, kind), more && h("p", {}, more)]);
+const say = (words, kind, more) =>
+  redraw($("#status"), [words, Boolean(more)], () => [notice(words, kind), more && h("p", {}, more)]);
 const claim = () => post("/api/camera", { kind: "phone" });
 
 function whyNoCamera(error) {
   if (!navigator.mediaDevices) return "This browser offers no camera. Open the code in Safari or Chrome.";
-  if (error.name === "NotAllowedError") return "The camera is blocked for this page. Allow it in the browser’s site settings.";
+  if (error.name === "NotAllowedError")
+    return "The camera is blocked for this page. Allow it in the browser’s site settings.";
   return "The camera cannot be opened. Close any other app that uses it.";
 }
 
 /** A call or the lock screen ends the camera's track, so this is asked before every frame. */
 async function openLens() {
   if (lens.srcObject?.active) return lens.paused ? lens.play() : undefined;
-  const video = { facingMode: "environment", width: { ideal: LONG_SIDE }, height: { ideal: 1080 }, frameRate: { ideal: 15 } };
+  const video = {
+    facingMode: "environment",
+    width: { ideal: LONG_SIDE },
+    height: { ideal: 1080 },
+    frameRate: { ideal: 15 },
+  };
   lens.srcObject = await navigator.mediaDevices.getUserMedia({ video });
   lens.hidden = false;
   await lens.play();
@@ -76,12 +83,19 @@ async function run() {
       await openLens();
     } catch (error) {
       await new Promise((retry) => {
-        say(whyNoCamera(error), "warn", button("Try again", () => location.reload(), { class: "primary" }));
+        say(
+          whyNoCamera(error),
+          "warn",
+          button("Try again", () => location.reload(), { class: "primary" }),
+        );
         if (error.name !== "NotAllowedError") setTimeout(retry, RETRY_MS);
       });
       continue;
     }
-    claimed ||= await claim().then(() => true, () => false);
+    claimed ||= await claim().then(
+      () => true,
+      () => false,
+    );
     // Pack the next frame while the last is on its way. A hidden page has only a frozen picture to give.
     const frame = !document.hidden && lens.videoWidth && (await grab());
     await sending;

@@ -18,7 +18,11 @@ export const piece = (value, kind, ...more) =>
 /** A part of the table: a button if it can be tapped, and otherwise a picture. `key` keeps the focus on it. */
 export const spot = ({ key, label, kind, onTap }, ...children) =>
   onTap
-    ? h("button", { type: "button", class: ["spot", kind], "data-key": key, "aria-label": label, onclick: onTap }, children)
+    ? h(
+        "button",
+        { type: "button", class: ["spot", kind], "data-key": key, "aria-label": label, onclick: onTap },
+        children,
+      )
     : h("div", { class: ["spot", kind], role: "img", "aria-label": label }, children);
 
 /** One seat's panel. Whose turn it is shows in a word as well as in colour. */
@@ -26,5 +30,10 @@ export function place(view, seat, { kind, tags }, ...children) {
   const onTurn = view.turn === seat && !view.over;
   const words = [onTurn && "To play", ...tags].filter(Boolean);
   const chips = words.map((word) => h("span", { class: "chip" }, word));
-  return h("div", { class: ["place", kind, `seat-${seat}`, onTurn && "turn"] }, h("div", { class: "tags" }, chips), children);
+  return h(
+    "div",
+    { class: ["place", kind, `seat-${seat}`, onTurn && "turn"] },
+    h("div", { class: "tags" }, chips),
+    children,
+  );
 }

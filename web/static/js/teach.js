@@ -32,7 +32,11 @@ async function learn(asking) {
   const shown = !$("#lesson").hidden;
   $("#lesson").hidden = false;
   $("#keep").disabled = true;
-  fill($("#report"), notice("Looking at the photo. This can take up to a minute."), h("progress", { "aria-label": "Looking" }));
+  fill(
+    $("#report"),
+    notice("Looking at the photo. This can take up to a minute."),
+    h("progress", { "aria-label": "Looking" }),
+  );
   $("#lesson").scrollIntoView({ block: "nearest" });
   try {
     const lesson = await asking;
@@ -67,7 +71,8 @@ $("#snapshot").onclick = () => begin(post("/api/teaching/snapshot", { game: game
 $("#untap").onclick = () => retap(taps.slice(0, -1));
 $("#keep").onclick = () => post("/api/teaching/keep").then(() => ($("#lesson").hidden = true));
 $("#game").onchange = showGame;
-picture.onclick = ({ offsetX, offsetY }) => retap([...taps, [offsetX / picture.clientWidth, offsetY / picture.clientHeight]]);
+picture.onclick = ({ offsetX, offsetY }) =>
+  retap([...taps, [offsetX / picture.clientWidth, offsetY / picture.clientHeight]]);
 
 let cursor = [0.5, 0.5];
 putAt($("#cursor"), cursor);
@@ -81,6 +86,9 @@ follow((news) => {
   const first = !live;
   live = news;
   if (!first) return showTaught();
-  fill($("#game"), games.map(({ name, title }) => h("option", { value: name, selected: name === live.match?.game }, title)));
+  fill(
+    $("#game"),
+    games.map(({ name, title }) => h("option", { value: name, selected: name === live.match?.game }, title)),
+  );
   return showGame();
 });

@@ -5,11 +5,19 @@ import { button, h, icon, nameTag } from "../dom.js";
 import { editRound, picturesOf, showFoul } from "./corrections.js";
 import { now, send, take, winnersOf, wins } from "./state.js";
 
+const LONG_HEADLINE = 30; // letters; a longer one is set smaller, so that the banner keeps its height
 const FRESH_STEPS = 4; // a note or a question stays in the banner for about a turn
 
 const banner = (kind, mark, words, actions, picture) =>
-  h("div", { class: ["call", kind] }, mark, h("div", { class: "words" }, words), picture, h("div", { class: "row" }, actions));
-const headline = (...words) => h("h2", {}, words);
+  h(
+    "div",
+    { class: ["call", kind] },
+    mark,
+    h("div", { class: "words" }, words),
+    picture,
+    h("div", { class: "row" }, actions),
+  );
+const headline = (words) => h("h2", { class: words.length > LONG_HEADLINE && "long" }, words);
 const line = (...words) => h("p", {}, words);
 const action = (words, act, kind) => button(words, act, { class: kind, "data-key": words });
 const link = (words, href) => h("a", { class: "button", href }, words);
@@ -18,14 +26,20 @@ const link = (words, href) => h("a", { class: "button", href }, words);
 export const openFoul = (match, quiet) =>
   [...match.fouls].reverse().find((foul) => foul.status === "open" && (!quiet || foul.author === "table"));
 
-const freshest = (told, steps) => [...told].reverse().find(({ id }) => id > (steps[steps.length - FRESH_STEPS]?.id ?? 0));
+const freshest = (told, steps) =>
+  [...told].reverse().find(({ id }) => id > (steps[steps.length - FRESH_STEPS]?.id ?? 0));
 
 export const freshNote = ({ notes, steps }) => freshest(notes, steps);
 
 /** The question that has the banner, if nothing more pressing does. */
 export function askedNow(match) {
   const busy = match.tally || match.over || match.paused || openFoul(match, false);
-  return busy ? undefined : freshest(match.questions.filter(({ round }) => round === match.round), match.steps);
+  return busy
+    ? undefined
+    : freshest(
+        match.questions.filter(({ round }) => round === match.round),
+        match.steps,
+      );
 }
 
 export function drawCall(quiet) {
@@ -72,7 +86,14 @@ const paused = () =>
 function thumbnail(call, onTap) {
   const picture = call.pictures.after ?? call.pictures.before;
   const image = picture && h("img", { src: `/pictures/${picture}.jpg`, alt: "" });
-  return image && h("button", { class: "evidence", "aria-label": "Show the pictures", "data-key": `evidence${call.id}`, onclick: onTap }, image);
+  return (
+    image &&
+    h(
+      "button",
+      { class: "evidence", "aria-label": "Show the pictures", "data-key": `evidence${call.id}`, onclick: onTap },
+      image,
+    )
+  );
 }
 
 function foulCall(foul) {
@@ -80,7 +101,7 @@ function foulCall(foul) {
   return banner(
     "foul",
     icon("foul"),
-    [h("p", { class: "who" }, "Foul: ", foul.text), headline(foul.reason)],
+    [line("Foul: ", foul.text), headline(foul.reason)],
     [
       foul.author === "table" ? action("Take it back", rule("taken_back")) : action("Dismiss", rule("dismissed")),
       action("Let it stand", rule("stood")),
@@ -90,12 +111,17 @@ function foulCall(foul) {
 }
 
 function countFirst(tally) {
-  const counts = tally.players.flatMap((name, seat) => (tally.winners.includes(seat) ? [] : `${name} ${tally.left[seat]}`));
+  const counts = tally.players.flatMap((name, seat) =>
+    tally.winners.includes(seat) ? [] : `${name} ${tally.left[seat]}`,
+  );
   const confirm = () => send("end-round", { winner: tally.winners[0], left: tally.left, round: tally.round });
   return banner(
     "ask",
     icon("question"),
-    [headline("Count before you gather"), line(`${wins(winnersOf(tally))}. Left, as far as I saw: `, h("b", {}, counts.join(", ")))],
+    [
+      headline("Count before you gather"),
+      line(`${wins(winnersOf(tally))}. Left, as far as I saw: `, h("b", {}, counts.join(", "))),
+    ],
     [action("That’s right", confirm, "primary"), action("Enter the counts", () => editRound(tally))],
   );
 }
@@ -133,19 +159,32 @@ function matchWon(match) {
 }
 
 const answers = ({ id, options }) =>
-  options.map((words, option) => button(words, () => send("answer", { question: id, option }), { "data-key": `answer${id}-${option}` }));
+  options.map((words, option) =>
+    button(words, () => send("answer", { question: id, option }), { "data-key": `answer${id}-${option}` }),
+  );
 
 const questionPicture = (question) =>
   thumbnail(question, () => picturesOf(question.text, question, h("div", { class: "row" }, answers(question))));
 
 const questionCall = (question) =>
-  banner("ask question", icon("question"), [headline(question.text), h("div", { class: "row" }, answers(question))], null, questionPicture(question));
+  banner(
+    "ask question",
+    icon("question"),
+    [headline(question.text), h("div", { class: "row" }, answers(question))],
+    null,
+    questionPicture(question),
+  );
 
 /** A question that play has moved on from. It waits beside the table, and can be answered at any time. */
 export const drawWaiting = (question, round) =>
   h(
     "div",
     { class: "panel stack waiting" },
-    h("div", { class: "asked" }, h("h2", {}, question.round !== round && `Round ${question.round}: `, question.text), questionPicture(question)),
+    h(
+      "div",
+      { class: "asked" },
+      h("h2", {}, question.round !== round && `Round ${question.round}: `, question.text),
+      questionPicture(question),
+    ),
     h("div", { class: "row" }, answers(question)),
   );

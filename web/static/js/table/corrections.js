@@ -8,12 +8,18 @@ export const RULINGS = { taken_back: "Taken back", stood: "Let stand", dismissed
 
 function pictures({ pictures: ids = {} }) {
   const figure = (role) =>
-    ids[role] && h("figure", {}, h("img", { src: `/pictures/${ids[role]}.jpg`, alt: `The piles ${role}` }), h("figcaption", { class: "muted" }, role));
+    ids[role] &&
+    h(
+      "figure",
+      {},
+      h("img", { src: `/pictures/${ids[role]}.jpg`, alt: `The piles ${role}` }),
+      h("figcaption", { class: "muted" }, role),
+    );
   const figures = ["before", "after"].map(figure).filter(Boolean);
   return figures.length > 0 && h("div", { class: "pair" }, figures);
 }
 
-export const picturesOf = (title, call, ...more) => openDialog(title, pictures(call), more);
+export const picturesOf = (title, call, ...below) => openDialog(title, pictures(call), below);
 
 export function showFoul(foul) {
   const table = openTable();
@@ -23,7 +29,11 @@ export function showFoul(foul) {
     foul.reason,
     foul,
     h("p", {}, `${foul.text}.`),
-    row(ruling("taken_back", "It was taken back"), ruling("stood", "Let it stand"), ruling("dismissed", "Dismiss: no foul")),
+    row(
+      ruling("taken_back", "It was taken back"),
+      ruling("stood", "Let it stand"),
+      ruling("dismissed", "Dismiss: no foul"),
+    ),
   );
 }
 
@@ -55,14 +65,25 @@ export function editRound(tally) {
   };
   const first = winners.find((seat) => !left[seat]);
   const radios = players.map((_, seat) =>
-    h("input", { type: "radio", name: "winner", required: true, checked: seat === first, onchange: () => choose(seat) }),
+    h("input", {
+      type: "radio",
+      name: "winner",
+      required: true,
+      checked: seat === first,
+      onchange: () => choose(seat),
+    }),
   );
   const end = (winner) => {
     const given = counts.map((count) => (winner === null ? null : count.hidden ? 0 : count.number()));
     return table.send("end-round", { round, winner, left: given });
   };
   const lines = players.map((name, seat) =>
-    h("div", { class: `result seat-${seat}` }, h("label", { class: "choice" }, radios[seat], nameTag(name)), counts[seat]),
+    h(
+      "div",
+      { class: `result seat-${seat}` },
+      h("label", { class: "choice" }, radios[seat], nameTag(name)),
+      counts[seat],
+    ),
   );
   if (first !== undefined) choose(first);
   openDialog(
@@ -71,7 +92,12 @@ export function editRound(tally) {
     form(
       () => end(radios.findIndex((radio) => radio.checked)),
       part([h("span", {}, "Who went out?"), h("span", {}, now.game.counted)], lines),
-      h("div", { class: "row spread" }, submit("Tally the round"), button("End it unscored", () => end(null), { class: "quiet" })),
+      h(
+        "div",
+        { class: "row spread" },
+        submit("Tally the round"),
+        button("End it unscored", () => end(null), { class: "quiet" }),
+      ),
     ),
   );
 }

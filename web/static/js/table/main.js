@@ -26,7 +26,9 @@ function show() {
   const turn = [now.game.turnWords(view, players), view.reminders, freshNote(match), !match.moves];
   part("#call", [turn, asked, fouls, tally, paused, over, match.standings, watching, quiet], () => drawCall(quiet));
   part("#question", [waiting, match.round], () => waiting && drawWaiting(waiting, match.round));
-  part("#table", view, () => now.game.drawTable(view, { players, onTap: (where) => now.game.tapped(where, openTable()) }));
+  part("#table", view, () =>
+    now.game.drawTable(view, { players, onTap: (where) => now.game.tapped(where, openTable()) }),
+  );
   part("#actions", [match.undo, match.redo, paused, view.over, over, watching], () => drawActions(match, camera));
   const room = camera?.refereeing || players.length > 4 ? 1 : 3;
   part("#scores", [match.standings, match.tallies, match.round, room], () => drawScores(match, room));
@@ -38,7 +40,8 @@ function show() {
 }
 
 function drawActions({ undo, redo, paused, view, over }, camera) {
-  const tool = (name, words, act, attributes) => button([icon(name), h("span", {}, words)], act, { "data-key": name, ...attributes });
+  const tool = (name, words, act, attributes) =>
+    button([icon(name), h("span", {}, words)], act, { "data-key": name, ...attributes });
   const revisit = (name, words, done, offer) => {
     const act = () => send(name, { act: offer.act }).then(() => toast(`${done}: ${offer.text}`));
     return tool(name, words, act, { disabled: !offer, title: offer && `${words}: ${offer.text}` });
@@ -50,7 +53,9 @@ function drawActions({ undo, redo, paused, view, over }, camera) {
     h("span", { class: "gap" }),
     revisit("undo", "Undo", "Undone", undo),
     revisit("redo", "Redo", "Redone", redo),
-    !over && (camera || paused) && tool("pause", "Pause", () => send("pause", { paused: !paused }), { "aria-pressed": paused }),
+    !over &&
+      (camera || paused) &&
+      tool("pause", "Pause", () => send("pause", { paused: !paused }), { "aria-pressed": paused }),
     tool("more", "More", more),
   ];
 }
@@ -73,7 +78,8 @@ function showTrouble(words) {
 
 $("#enlarge").onclick = () => $("#watching").classList.toggle("large");
 $("#full").hidden = !document.fullscreenEnabled;
-$("#full").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+$("#full").onclick = () =>
+  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
 new ResizeObserver(fit).observe($("#table"));
 document.fonts.ready.then(fit);
 

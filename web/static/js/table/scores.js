@@ -35,7 +35,8 @@ export function drawScores({ standings, tallies, target, round, players }, room)
   ];
 }
 
-const entry = (key, onclick, ...content) => h("li", {}, h("button", { class: "entry", "data-key": key, onclick }, content, icon("edit")));
+const entry = (key, onclick, ...content) =>
+  h("li", {}, h("button", { class: "entry", "data-key": key, onclick }, content, icon("edit")));
 
 const drawTally = (tally) =>
   entry(
@@ -48,8 +49,11 @@ const drawTally = (tally) =>
   );
 
 /** Newest first. Fouls and notes go among the steps by the order in which they were written. */
-export function drawMoves({ steps, fouls, notes }, quiet) {
-  const told = quiet ? [] : [...fouls.map((foul) => [foul.id, drawFoul(foul)]), ...notes.map((note) => [note.id, drawNote(note)])];
+export function drawMoves({ steps: all, fouls, notes }, quiet) {
+  const steps = all.filter((step) => step.move || step.author === "table"); // the camera's own patches have notes
+  const told = quiet
+    ? []
+    : [...fouls.map((foul) => [foul.id, drawFoul(foul)]), ...notes.map((note) => [note.id, drawNote(note)])];
   told.sort(([a], [b]) => a - b);
   const lines = steps.flatMap((step, index) => {
     const earliest = Math.min(...steps.slice(index).map(({ id }) => id));
@@ -74,7 +78,15 @@ const drawFoul = (foul) =>
     `foul${foul.id}`,
     () => showFoul(foul),
     mark(icon("foul")),
-    h("span", { class: "text" }, h("b", {}, `${foul.name}: `), foul.reason, " ", h("span", { class: "chip" }, RULINGS[foul.status] ?? "Foul")),
+    h(
+      "span",
+      { class: "text" },
+      h("b", {}, `${foul.name}: `),
+      foul.reason,
+      " ",
+      h("span", { class: "chip" }, RULINGS[foul.status] ?? "Foul"),
+    ),
   );
 
-const drawNote = (note) => h("li", { class: "entry muted" }, mark(icon("info")), h("span", { class: "text" }, note.text));
+const drawNote = (note) =>
+  h("li", { class: "entry muted" }, mark(icon("info")), h("span", { class: "text" }, note.text));

@@ -47,7 +47,8 @@ export function openTable() {
 
 export const send = (command, body) => openTable().send(command, body);
 
-export const together = (names) => (names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names[names.length - 1]}` : names[0]);
+export const together = (names) =>
+  names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names[names.length - 1]}` : names[0];
 
 /** "Ann wins", or "Ann and Bo win". */
 export const wins = (names) => `${together(names)} ${names.length > 1 ? "win" : "wins"}`;

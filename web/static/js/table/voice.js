@@ -22,7 +22,10 @@ export const isQuiet = () => mode() === "quiet";
 function chime(tune) {
   TUNES[tune].forEach((frequency, index) => {
     const start = audio.currentTime + index * NOTE_SECONDS;
-    const [tone, level] = [new OscillatorNode(audio, { frequency, type: "triangle" }), new GainNode(audio, { gain: 0 })];
+    const [tone, level] = [
+      new OscillatorNode(audio, { frequency, type: "triangle" }),
+      new GainNode(audio, { gain: 0 }),
+    ];
     level.gain.setTargetAtTime(0.3, start, 0.01).setTargetAtTime(0, start + 0.08, 0.12);
     tone.connect(level).connect(audio.destination);
     tone.start(start);
@@ -82,7 +85,8 @@ export function setUpSound(onChange) {
       h("input", { type: "radio", name: "calls", checked: name === mode(), onchange: () => choose(name) }),
       h("span", {}, h("b", {}, words), h("small", {}, about)),
     );
-  $("#sound").onclick = () => openDialog("Calls on this screen", Object.entries(MODES).map(option), button("Done", closeDialog));
+  $("#sound").onclick = () =>
+    openDialog("Calls on this screen", Object.entries(MODES).map(option), button("Done", closeDialog));
   for (const touch of ["click", "keydown"]) addEventListener(touch, () => audio.resume());
   audio.onstatechange = label;
   label();
