@@ -9,6 +9,7 @@ from companion.simulation.script import Json
 
 OUTCOME = ("winners", "left", "points")
 CALLED_SECONDS = (-0.5, 10.0)  # from a foul's landing to a call that counts
+CLEARS_SECONDS = 20.0  # of further play, by which a call on a packet must be gone
 EARLY_SECONDS = 6.0  # a call may come this long before the last tile of a set that is laid one by one
 
 
@@ -44,16 +45,17 @@ def score(truth: Json, report: Json) -> Score:
         plain_fouls=len(delays) + len(missed),
         delays=delays,
         missed=missed,
-        false_alarms=[alarm for alarm in alarms if not _on_a_packet(alarm, truth)],
+        false_alarms=[alarm for alarm in alarms if not _on_a_packet(alarm, truth, report)],
         questions=len(report["questions"]),
         moves=len(truth["moves"]),
         wrong_moves=sum(max(len(wanted), len(got)) for wanted, got in differences(truth, report)),
     )
 
 
-def _on_a_packet(alarm: Json, truth: Json) -> bool:
-    """A call on a one-touch packet is no false alarm, unless it was left to stand."""
-    if alarm["code"] != "out_of_sequence" or alarm.get("status") == "stood":
+def _on_a_packet(alarm: Json, truth: Json, report: Json) -> bool:
+    """A call on a one-touch packet is no false alarm if it cleared itself, or if the round ended on it."""
+    played_on = any(move["t"] > alarm["t"] + CLEARS_SECONDS for move in report["moves"])
+    if alarm["code"] != "out_of_sequence" or alarm["status"] == "stood" or (alarm["status"] == "open" and played_on):
         return False
     return any(
         CALLED_SECONDS[0] <= alarm["t"] - packet["t"] <= CALLED_SECONDS[1] for packet in truth.get("packets", ())

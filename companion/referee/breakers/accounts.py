@@ -15,14 +15,16 @@ FOUL = 4.5
 STANDS = 1.0  # on top, for a foul that stays
 UNWATCHED_FOUL = 3.5  # nobody is accused of it: the order of play is not known
 PASS = 0.25
-LEAD_BEFORE_SWEEP = 1.0
+LEAD_BEFORE_SWEEP = (3.0, 1.0)  # if the old trick then stays, and if it is soon cleared
+SWEEP_SOON_SECONDS = 20.0
 OTHER_OPENER = 2.0
 UNSEEN_SET = 3.0
-MISREAD = 2.5  # on top of the support for what was read, for a value that no reading gave
+MISREAD = 3.0  # on top of the support for what was read, for a value that no reading gave
 UPSIDE_DOWN = 0.5  # likewise, for a 6 and a 9
 PLAY_AFTER_THE_END = 2.5
+WIN_TAKEN_BACK = 6.0  # a winning set that goes is being gathered
 MISCOUNTED = 8.0
-FIRM = 5.0  # support below which a tile does not count towards a fifth copy
+FIRM = 2.5  # support below which a tile does not count towards a fifth copy
 WIDEST, FURTHEST = 14, 10.0  # accounts kept, and how much worse than the best they may be
 VALUES = (*range(1, HIGHEST + 1), WILD)
 
@@ -126,7 +128,10 @@ def _turns_to(old: Account, seat: int, clue: Clue) -> Iterator[tuple[Account, _L
         yield old, _LeadIn()
         return
     after, passes = passing(state, None if swept else seat, clue.t)
-    cost = 0 if swept else PASS * len(passes) + LEAD_BEFORE_SWEEP * (seat == state.holder)
+    cost = 0 if swept else PASS * len(passes)
+    if seat == state.holder and not swept:
+        cleared_soon = clue.last or (top and top.removed and top.removed < clue.t + SWEEP_SOON_SECONDS)
+        cost += LEAD_BEFORE_SWEEP[bool(cleared_soon)]
     yield old._replace(state=after, cost=old.cost + cost), _LeadIn(passes)
     if after.turn == seat:
         return
@@ -181,7 +186,8 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
     )
     verdict = Verdict(clue, Fate.OPEN, move, ready.state, None if excused else foul)
     if clue.removed is not None:
-        taken_back = clue.taken_back + (0 if foul else clue.second_thoughts)
+        wins = len(move.tiles) == ready.state.left[move.seat]
+        taken_back = clue.taken_back + (0 if foul else clue.second_thoughts + WIN_TAKEN_BACK * wins)
         yield _with(old, verdict._replace(fate=Fate.TAKEN_BACK), cost + taken_back)
     elif foul and clue.last:
         yield _with(old, verdict, cost)

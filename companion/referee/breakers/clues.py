@@ -9,13 +9,22 @@ from typing import NamedTuple
 
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Tiles
-from companion.referee.breakers.lays import HEAP_SECONDS, HEAP_WIDTHS, MENDED_SECONDS, ONE_TOUCH_SECONDS, Lay, Lays
+from companion.referee.breakers.lays import (
+    HEAP_SECONDS,
+    HEAP_WIDTHS,
+    HIDDEN_SECONDS,
+    MENDED_SECONDS,
+    ONE_TOUCH_SECONDS,
+    Lay,
+    Lays,
+)
 from companion.referee.breakers.seats import Seats
+from companion.referee.breakers.tiles import BRUSH_SECONDS
 from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
 FINGERTIP_WIDTHS = 1.6
-FAINT, CERTAIN, NO_PLAY = 3.0, 14.0, -1.0  # as costs
+FAINT, LAID_BY_HAND, CERTAIN, NO_PLAY = 3.0, 4.5, 14.0, -1.0  # as costs
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
@@ -25,7 +34,6 @@ HANDS_LEFT_SECONDS = 0.5  # after which a sweep is over
 STAYS_SECONDS = 4.0  # a tile that lies this long is not being held
 SWEEP_SECONDS = 3.0  # between one set of a trick going and the next
 SECOND_THOUGHTS = ((5.5, 2.5), (9.0, 5.0), (math.inf, 7.0))  # seconds for which a legal set lay; its take-back's cost
-HIDDEN_SECONDS = 10.0  # for which a set may stay out of sight
 UNSEEN_TRICK_SECONDS = 9.0  # a blind spell in which sets can be laid and swept without leaving a trace
 UNSEEN_SET_SECONDS = 2.0
 
@@ -35,6 +43,7 @@ class Spell(NamedTuple):
 
     start: float
     end: float
+    paused: bool  # nothing was played in it
 
 
 class Clue(NamedTuple):
@@ -69,14 +78,15 @@ class Clues:
 
     def of(self, lays: Sequence[Lay], spells: Sequence[Spell], t: float) -> list[Clue]:
         lays = _in_order(lays, self._table)
-        situation = [(lay.number, lay.removed is None, lay.heaped) for lay in lays], self._seats.directions
+        situation = [(lay.number, lay.values, lay.removed, lay.heaped) for lay in lays], self._seats.directions
         if situation != self._situation:
             self._situation, self._settled = situation, {}
         slow = {self._seats.costs(lay).index(0) for lay in lays if lay.in_pieces}
         clues = []
         for n, lay in enumerate(lays):
             clues.append(self._settled.get(lay.number) or self._clue(lays, n, slow, spells, t))
-            if lay.removed is not None and t - lay.removed > HEAP_SECONDS + 1:
+            lies_still = lay.removed is None and not clues[-1].last and t - lay.seen > HIDDEN_SECONDS
+            if lies_still or (lay.removed is not None and t - lay.removed > HEAP_SECONDS + 1):
                 self._settled[lay.number] = clues[-1]
         return clues
 
@@ -112,7 +122,7 @@ class Clues:
         )
         if lay.removed is None or lay.carried or not (following or _leaving_is_known(lay.removed, table, t)):
             return clue
-        if any(0 <= lay.removed - end < MENDED_SECONDS for _, end in spells):  # nobody saw how it went
+        if any(0 <= lay.removed - end < MENDED_SECONDS for _, end, _ in spells):  # nobody saw how it went
             return clue._replace(removed=lay.removed, taken_back=1.0, second_thoughts=SECOND_THOUGHTS[1][1])
         return self._with_leaving(clue, lay, lays, following, t)
 
@@ -120,10 +130,14 @@ class Clues:
         """A tile that no hand put down is one held in a hand, or a phantom; so is a faint one on the heap."""
         firmness = sum(next(iter(tile.support.values())) for tile in lay.tiles)
         stayed = (lay.removed or t) - lay.landed > STAYS_SECONDS
-        if len(lay.tiles) == 1 and not self._seats.is_central(lay.at) and (lay.found or firmness < FAINT or not stayed):
-            return NO_PLAY
+        if len(lay.tiles) == 1:
+            faint = lay.found or firmness < FAINT
+            on_the_heap = faint and any(abs(lay.at - back) < HEAP_WIDTHS for back in self._table.tracked.backs())
+            aside = not self._seats.is_central(lay.at) and lay.tiles[0].touch < BRUSH_SECONDS
+            if on_the_heap or (aside and not stayed):
+                return NO_PLAY
         if not lay.found:
-            return round(min(2.0 + 1.2 * firmness, CERTAIN), 1)
+            return round(min(LAID_BY_HAND + firmness, CERTAIN), 1)
         is_set = len(lay.tiles) > 1 and readings(lay.values, self._table.rules)
         return round(min(firmness, CERTAIN), 1) if stayed or is_set or lay.unwatched else NO_PLAY
 
@@ -194,8 +208,8 @@ def _progress(lay: Lay, table: Lays, t: float) -> tuple[bool, bool]:
 
 def _gap(lay: Lay, before: Sequence[Lay], table: Lays, spells: Sequence[Spell]) -> tuple[bool, bool]:
     gap = guess = False
-    for start, end in spells:
-        if end - start < UNSEEN_SET_SECONDS or end > lay.landed or (before and before[-1].landed > end):
+    for start, end, paused in spells:
+        if paused or end - start < UNSEEN_SET_SECONDS or end > lay.landed or (before and before[-1].landed > end):
             continue
         lying = [other for other in before if other.removed is None or other.removed > start]
         cleared = [other for other in lying if other.removed is not None and other.removed < end + MENDED_SECONDS]

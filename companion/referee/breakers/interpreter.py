@@ -13,7 +13,7 @@ from companion.referee.breakers.hands import Hands
 from companion.referee.breakers.lays import Lay, Lays
 from companion.referee.breakers.seats import Seats
 from companion.referee.breakers.telling import CLOSE_COST, Teller
-from companion.referee.breakers.tiles import STIR_SECONDS, Tiles
+from companion.referee.breakers.tiles import OPENING_SECONDS, STIR_SECONDS, Tiles
 from companion.referee.interpreter import Pictures, Pile
 from companion.sightings import Areas, Look
 
@@ -36,18 +36,15 @@ class Interpreter:
         self._seats = Seats(match.state.players, areas)
         self._spells: list[Spell] = []
         self._t = self._thought = self._faces_seen = -math.inf
-        self._blind_since: float | None = None
+        self._blind_since = math.inf
         self._shown: list[Lay] = []
+        self._paused = bool(match.steps)  # as after a pause, whatever lies on the table is in the counts already
+        self._play_from = -math.inf
         self._take_stock()
-        self._ignore_what_lies = bool(match.steps)  # tiles on the table are in the counts already
 
     def see(self, look: Look) -> None:
         self._t = t = look.t
-        if look.blind and self._blind_since is None:
-            self._blind_since = t
-        elif not look.blind and self._blind_since is not None:
-            self._spells.append(Spell(self._blind_since, t))
-            self._blind_since, self._ignore_what_lies = None, False
+        self._keep_time(look)
         self._hands.see(look)
         for tile in self._tiles.see(look):
             self._lays.add(tile, t)
@@ -76,6 +73,16 @@ class Interpreter:
     def areas(self) -> Areas | None:
         return self._seats.areas()
 
+    def _keep_time(self, look: Look) -> None:
+        if look.blind:
+            self._blind_since, self._paused = min(self._blind_since, look.t), self._paused or self._match.paused
+            return
+        if self._blind_since < look.t:
+            self._spells.append(Spell(self._blind_since, look.t, self._paused))
+        if self._paused:
+            self._play_from = look.t + OPENING_SECONDS
+        self._blind_since, self._paused = math.inf, False
+
     def _take_stock(self) -> None:
         """Start a new account from the match as it stands. Lays so far are no part of it."""
         match = self._match
@@ -93,24 +100,28 @@ class Interpreter:
         return self._match.round_number, self._match.setup, [step.id for step in self._match.steps]
 
     def _go_on_from_the_match(self) -> None:
-        match, calls, unchanged = self._match, self._teller.calls, self._record == self._read_record()
-        for lay in self._lays.all:
-            call = calls.get(lay.number)
-            status = call and call.status == "open" and match.status_of(call.event)
-            if call and status == "dismissed" and unchanged and lay.lying:  # no foul, so we misread it
-                self._teller.add_unread(call.seat, len(lay.tiles), lay.landed)
-            elif call and status == "open":
+        match, unchanged = self._match, self._record == self._read_record()
+        lying = {lay.number: lay for lay in self._lays.all if lay.lying}
+        for call in self._teller.calls.values():
+            status = call.status == "open" and match.status_of(call.event)
+            if status == "dismissed" and unchanged and call.lay in lying:  # no foul, so we misread it
+                self._teller.add_unread(call.seat, call.size, lying[call.lay].landed)
+            elif status == "open":
                 match.close_foul(call.event, "withdrawn", self._t)
         self._take_stock()
 
     def _think(self, ended: bool) -> None:
         t = self._thought = self._t
         self._lays.review(t)
+        if t < self._play_from + OPENING_SECONDS:
+            self._done |= {
+                lay.number
+                for lay in self._lays.all
+                if lay.found and abs(lay.seen - self._play_from) < 2 * OPENING_SECONDS
+            }
         lays = [lay for lay in self._lays.all if lay.number not in self._done and not lay.is_copy]
         if any(lay.lying and not lay.is_copy for lay in self._lays.all):
             self._faces_seen = t
-        if self._ignore_what_lies:
-            lays = [lay for lay in lays if not lay.unwatched]
         if self._unplayed or self._gathered:
             lays = self._after_the_deal(lays)
         if not self._gathered:
@@ -121,7 +132,7 @@ class Interpreter:
     def _after_the_deal(self, lays: list[Lay]) -> list[Lay]:
         """Tiles that are turned up while the pool is still on the table are drawn for the lead, or being shuffled."""
         for n, lay in enumerate(lays):
-            is_set = breakers.readings(lay.values, self._match.state.rules)
+            is_set = breakers.readings(lay.values, self._lays.rules)
             dealt = lay.among_backs < self._undealt + POOL_BACKS
             if (dealt and (is_set or not self._gathered)) or (is_set and len(lay.tiles) > 1 and lay.handled):
                 return lays[n:]
@@ -137,7 +148,6 @@ class Interpreter:
             self._lays.all = [lay for lay in self._lays.all if lay.lying]
             self._take_stock()
             self._done -= {lay.number for lay in lays if led and lay.landed >= led.landed}
-            self._ignore_what_lies = False
 
     def _referee(self, lays: list[Lay], ended: bool) -> None:
         t, teller = self._t, self._teller
@@ -156,7 +166,8 @@ class Interpreter:
         teller.ask(best, rivals, t)
         state = self._match.state
         teller.warn_of_counts(state, t)
-        in_play = {v.clue.lay for v in best.verdicts if v.fate is Fate.PLAYED or v.clue.lay in teller.calls}
+        in_play = {verdict.clue.lay for verdict in best.verdicts if verdict.fate is Fate.PLAYED}
+        in_play |= {call.lay for call in teller.calls.values()}
         self._shown = [lay for lay in lays if lay.number in in_play]
         if state.over and not self._pictured and self._shown:
             self._match.picture_round_end(self._lay_pictures(self._shown[-1].number))

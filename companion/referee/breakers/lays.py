@@ -19,7 +19,8 @@ SIDE_BY_SIDE_WIDTHS = 1.2  # tiles this near touch, however they are turned
 ONE_TOUCH_SECONDS = 0.7
 NEXT_TILE_SECONDS = 3.2  # the longest usual pause within a set that is laid tile by tile
 OTHER_ARM_DEGREES = 55.0
-SAME_ARM_WIDTHS = 5.0  # between two places where it came into the picture
+TWO_TOUCHES_SECONDS = 0.55
+HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight
 CARRY_SECONDS = 4.0  # from picking tiles up to putting them down elsewhere
 HEAP_SECONDS = 5.0  # from picking tiles up to their showing on the heap
 HEAP_WIDTHS = 3.0
@@ -36,6 +37,8 @@ class Lay:
     alone: bool  # no other set lay on the table
     beside: "Lay | None" = None  # the finished set that it was added to
     arm: complex | None = None
+    arm_is_a_guess: bool = False  # from the path of the fingertips alone
+    looked_back: int = 0  # how many tiles it had when we last searched for its landing
     handled: bool = False
     removed: float | None = None
     carried: bool = False  # it lies elsewhere now, still face up
@@ -149,33 +152,32 @@ class Lays:
         if not lay.tiles:
             return
         arms = [tile.arm for tile in sorted(lay.tiles, key=lambda tile: tile.landed) if tile.arm is not None]
-        lay.arm = arms[len(arms) // 2] if arms else None
+        lay.arm, lay.arm_is_a_guess = arms[len(arms) // 2] if arms else None, not arms
         if not arms and not lay.unwatched:
             lay.arm = self.hands.arm_at(lay.at, lay.landed)
         spots = [tile.at for tile in lay.tiles]
         near = self.hands.came_near(spots, HANDLED_WIDTHS, lay.landed - NEXT_TILE_SECONDS, lay.landed)
         lay.handled |= near or any(tile.touched for tile in lay.tiles)
         self._review_carrying(lay)
-        for other in self.all:
-            if (
-                other is not lay
-                and abs(other.landed - lay.landed) < ONE_TOUCH_SECONDS
-                and other.handled
-                and lay.handled
-            ):
-                self._part(*sorted((lay, other), key=lambda one: max(tile.touch for tile in one.tiles)))
+        if lay.looked_back != len(lay.tiles):
+            lay.looked_back = len(lay.tiles)
+            self._look_back(lay)
 
-    def _part(self, laid: Lay, brushed: Lay) -> None:
-        """One hand does not lay two sets at once: the one touched for longer was there before, unseen."""
-        if brushed.arm is not None and laid.arm is not None and abs(brushed.arm - laid.arm) < SAME_ARM_WIDTHS:
-            for tile in brushed.tiles:
-                tile.arm, tile.landed, tile.unwatched = (
-                    None,
-                    min(tile.landed, laid.landed - 2 * ONE_TOUCH_SECONDS),
-                    True,
-                )
-            brushed.arm = None
-            self.all.sort(key=lambda lay: min(lay.times))
+    def _look_back(self, lay: Lay) -> None:
+        """A set that was hidden bears the time and arm of the last hand to brush it, so find the hand that laid it."""
+        if lay.in_pieces or (max(tile.touch for tile in lay.tiles) < TWO_TOUCHES_SECONDS and not lay.found):
+            return
+        events = [when for other in self.all if other is not lay for when in (*other.times, other.removed or 0)]
+        first_seen, at = min(tile.seen for tile in lay.tiles), lay.at
+        for when, spot in self.hands.stops(first_seen - HIDDEN_SECONDS, lay.landed - 2 * ONE_TOUCH_SECONDS):
+            if abs(spot - at) > TOUCHING_WIDTHS or any(abs(when - event) < ONE_TOUCH_SECONDS for event in events):
+                continue
+            if not self.tracked.was_sighted(at, IN_LINE_WIDTHS, when, first_seen - ONE_TOUCH_SECONDS):
+                lay.arm, lay.arm_is_a_guess = self.hands.arm_at(at, when), True
+                for tile in lay.tiles:
+                    tile.arm, tile.landed, tile.touch = None, when, ONE_TOUCH_SECONDS / 2
+                self.all.sort(key=lambda one: min(one.times))
+                return
 
     def _review_carrying(self, lay: Lay) -> None:
         """Tiles that a hand picked up and put down again without leaving the picture are no new play."""
@@ -203,7 +205,7 @@ class Lays:
             lay.removed = None
             return
         went = sorted(gone)[len(gone) // 2]
-        if t - went < HEAP_SECONDS + 1:
+        if t - went < HEAP_SECONDS + 1 and not lay.heaped:
             self._review_heap(lay, went)
         others = [other for other in self.all if other is not lay and other.handled]
         swept = lay.heaped or any(other.removed and abs(other.removed - went) < MENDED_SECONDS for other in others)

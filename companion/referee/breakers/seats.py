@@ -17,6 +17,7 @@ FACING_COSTS = (1.0, 3.5)  # at a table where tiles lie any way round, and at on
 SIDE_DEGREES = 30.0
 SIDE_COSTS = (0.5, 3.5)  # at a table that lays in the middle, and at one where each lays before themselves
 BESIDE_AN_ARM = 0.4  # the weight of both, where an arm was seen
+GUESSED_ARM = 0.45  # the weight of an arm that only the path of the fingertips suggests
 HABIT_SHARE = 0.8
 OFF_CENTRE_WIDTHS = 1.5  # a set nearer the middle than this is on nobody's side
 UNUSUAL_SEATING_COST = 1.0
@@ -70,7 +71,8 @@ class Seats:
             cost = _cost(_askew(facing, direction), FACING_DEGREES, self._facing_cost)
             if abs(offset) > OFF_CENTRE_WIDTHS:
                 cost += _cost(_degrees(offset, direction), SIDE_DEGREES, self._side_cost)
-            costs.append(cost * (1 if lay.arm is None else BESIDE_AN_ARM) + self._arm_cost(lay.arm, direction))
+            by_arm = self._arm_cost(lay.arm, direction)
+            costs.append(cost + GUESSED_ARM * by_arm if lay.arm_is_a_guess else BESIDE_AN_ARM * cost + by_arm)
         return tuple(round(2 * (cost - min(costs))) / 2 for cost in costs)
 
     def is_central(self, spot: complex) -> bool:
@@ -99,9 +101,8 @@ class Seats:
 
 
 def _reaches(lays: Iterable[Lay]) -> list[_Reach]:
-    return [
-        _Reach(lay.at, _facing(lay), lay.arm) for lay in lays if lay.arm is not None and lay.handled and not lay.is_copy
-    ]
+    witnessed = (lay for lay in lays if not (lay.arm_is_a_guess or lay.is_copy))
+    return [_Reach(lay.at, _facing(lay), lay.arm) for lay in witnessed if lay.arm is not None]
 
 
 def _facing(lay: Lay) -> complex:

@@ -12,6 +12,7 @@ from companion.referee.breakers.clues import Clues
 
 CLOSE_COST = 2.0  # a rival account this near the best leaves the counts in doubt
 ASK_AFTER_LAYS = 2  # later play settles most doubts by itself
+STALE_SECONDS = 12.0  # after which a call would only confuse
 CLOSED_AS = {Fate.PLAYED: "stood", Fate.TAKEN_BACK: "taken_back"}
 LayPictures = Callable[[int], dict[str, bytes]]
 
@@ -19,8 +20,8 @@ LayPictures = Callable[[int], dict[str, bytes]]
 @dataclass
 class _Call:
     event: int
+    lay: int
     seat: int
-    code: str
     size: int
     status: str = "open"
 
@@ -30,7 +31,7 @@ class Teller:
 
     def __init__(self, match: Match, pictures: LayPictures) -> None:
         self.match, self.pictures = match, pictures
-        self.calls: dict[int, _Call] = {}  # by lay
+        self.calls: dict[tuple[int, int, str], _Call] = {}  # by lay, seat and code: none is made twice
         self.questions: dict[int, tuple[int, Sequence[int]]] = {}  # by lay: the question, and the steps that it names
         self._written: list[Entry] = []
         self._ids: list[int] = []
@@ -55,25 +56,24 @@ class Teller:
         self.match.revise(add=[Step(breakers.Move(seat, (None,) * size), t=t)])
 
     def call_fouls(self, account: Account, clues: Clues, t: float) -> None:
-        verdicts = {verdict.clue.lay: verdict for verdict in account.verdicts}
-        for lay, call in list(self.calls.items()):
-            verdict = verdicts.get(lay)
-            if verdict and verdict.foul and (verdict.move.seat, verdict.foul.code) == (call.seat, call.code):
-                self._close(call, CLOSED_AS.get(verdict.fate, call.status), t)
-            elif verdict is None or verdict.clue.still:
-                mended = verdict is not None and len(verdict.move.tiles) < call.size
-                self._close(call, "taken_back" if mended else "withdrawn", t)
-                del self.calls[lay]
-        for verdict in account.verdicts[-ASK_AFTER_LAYS - 1 :]:
-            lay, foul = verdict.clue.lay, verdict.foul
-            if not foul or lay in self.calls or verdict.fate is Fate.TAKEN_BACK or not _is_ripe(verdict):
+        fouls = {(v.clue.lay, v.move.seat, v.foul.code): v for v in account.verdicts if v.foul}
+        sizes = {verdict.clue.lay: len(verdict.move.tiles) for verdict in account.verdicts}
+        in_flux = [v for v in account.verdicts if not v.clue.still and (v.foul or v.clue.last) and v.clue.stray > 0]
+        for key, call in self.calls.items():
+            if key in fouls:
+                self._close(call, CLOSED_AS.get(fouls[key].fate, call.status), t)
+            elif not in_flux and call.status != "taken_back":
+                self._close(call, "taken_back" if 0 < sizes.get(call.lay, 0) < call.size else "withdrawn", t)
+        for key, verdict in fouls.items():
+            clue, foul = verdict.clue, verdict.foul
+            if key in self.calls or not foul or verdict.fate is Fate.TAKEN_BACK or not _is_ripe(verdict):
                 continue
-            if any(v.foul and not v.clue.still for v in account.verdicts if v.clue.t < verdict.clue.t):
-                continue  # the set that it follows is still coming into view
-            previous = max((v.clue.t for v in account.verdicts if v.clue.t < verdict.clue.t), default=0.0)
-            if foul.code == "not_a_set" or verdict.clue.adds_to or not clues.awaits_a_set(previous, verdict.clue.t, t):
-                event = self.match.call_foul(verdict.move, foul, t, self.pictures(lay))
-                self.calls[lay] = _Call(event, verdict.move.seat, foul.code, len(verdict.move.tiles))
+            if t - clue.t > STALE_SECONDS or any(other.foul or other.clue.t < clue.t for other in in_flux):
+                continue
+            previous = max((other.clue.t for other in account.verdicts if other.clue.t < clue.t), default=0.0)
+            if foul.code == "not_a_set" or clue.adds_to or not clues.awaits_a_set(previous, clue.t, t):
+                event = self.match.call_foul(verdict.move, foul, t, self.pictures(clue.lay))
+                self.calls[key] = _Call(event, clue.lay, verdict.move.seat, len(verdict.move.tiles))
 
     def _close(self, call: _Call, status: str, t: float) -> None:
         if status != call.status:

@@ -4,6 +4,7 @@ import math
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
+from companion.games.core import WILD
 from companion.referee.breakers.hands import Hands
 from companion.sightings import Look, Sighting, Value
 
@@ -17,6 +18,7 @@ FURTHER_READINGS = 0.6  # their weight: readings of one picture tend to make the
 SUREST_READING = 4.0  # in log odds; no model is as sure as it says
 GLIMPSE_SECONDS = 6.0  # a tile that nobody laid may vanish by itself for this long; later only a hand takes one
 BRUSH_SECONDS = 0.25  # a hand that only passes over
+FAINTEST = 0.3  # the confidence of a guess
 MOST_VOTES = 6
 READ_SECONDS = 1.5  # from fingers leaving a place to its reading, unless it stays covered
 STIR_SECONDS = 20.0  # for which face-down tiles count as freshly moved
@@ -160,7 +162,18 @@ class Tiles:
         unwatched = self.clear_since is None or place.first_read - self.clear_since < OPENING_SECONDS
         handled = unwatched or first.touch > 0 or self.hands.were_about(place.first_read, place.covered_at)
         handled |= old is not None and not old.touched and when - old.seen < GLIMPSE_SECONDS
-        if old and not (handled and shown != old.value and (agreed or (shown is None and len(readings) == 1))):
+        if (
+            old
+            and handled
+            and (first.moved or shown is None)
+            and shown != old.value
+            and not agreed
+            and len(readings) == 1
+        ):
+            shown = shown if shown == "back" else None  # something happened to it, and most often it has gone
+        elif not old and shown == "back" and not agreed and self._is_in_a_new_row(place):
+            shown, votes = WILD, [(WILD, FAINTEST)]  # the one face that looks like a back
+        elif old and not (handled and shown != old.value and agreed):
             old.read_as(votes if first.moved or first.again or shown != old.value else [])
             old.at = place.at = complex(*first.at)
             return None
@@ -182,6 +195,10 @@ class Tiles:
             place.tile = Tile(place.at, first.angle, place.first_read, when, touch, arm, unwatched, shown)
             place.tile.read_as(votes)
         return place.tile
+
+    def _is_in_a_new_row(self, place: _Place) -> bool:
+        beside = (tile for tile in self.lying if abs(tile.at - place.at) < 1.5 * OVERLAP_WIDTHS)
+        return any(abs(tile.seen - place.first_read) < READ_SECONDS for tile in beside)
 
     def _displace(self, new: Tile) -> None:
         """Tiles do not lie on each other, so one that the new one overlaps has gone."""

@@ -44,7 +44,7 @@ class Actors:
                 self.finished, self.trick = self.finished + self.trick, []
             late = not self.trick and not play.foul and stage.chance(stage.manner.loose * 0.4)
             if self.finished and not late:
-                self._sweep(play.before.turn if stage.chance(0.7) else stage.rng.randrange(len(stage.seats)))
+                self.sweep(play.before.turn if stage.chance(0.7) else stage.rng.randrange(len(stage.seats)))
             self._fidget()
             if play.move.tiles:
                 self._play(play)
@@ -80,7 +80,7 @@ class Actors:
             stage.wait(2, 4)
         if stage.chance(stage.manner.loose * 0.3):
             stage.rng.shuffle(tiles)
-        row = self._beside(self.trick[-1], tiles[0]) if adds else free_row(stage, seat, tiles, self.in_the_middle)
+        row = self.beside(self.trick[-1], tiles[0]) if adds else free_row(stage, seat, tiles, self.in_the_middle)
         places = self.lay(seat, row, stage.chance(self.one_by_one[seat]))
         hidden, when = stage.perhaps_hide(*places), {"t": round(stage.now, 2), "seat": seat, "tiles": tiles}
         if play.foul:
@@ -92,12 +92,12 @@ class Actors:
         if play.foul or play.taken_back:
             stage.wait(*(FOUL_SECONDS if play.foul else (0.8, 3)))
         if play.taken_back:
-            stage.withdraw(self._pick_up(seat, places))
+            stage.withdraw(self.pick_up(seat, places))
         else:
             self.truth["moves"].append(when)
             self.trick.append(places)
 
-    def _beside(self, row: Row, value: Value) -> list[Piece]:
+    def beside(self, row: Row, value: Value) -> list[Piece]:
         """One more tile at whichever end of a row has more room."""
         stage, tiles = self.stage, [self.stage.piles[place][-1] for place in row]
         others = [pile[-1].at for place, pile in stage.piles.items() if pile and place not in row]
@@ -106,7 +106,7 @@ class Actors:
         spot = max(ends, key=lambda end: min((abs(end - other) for other in others), default=0))
         return [tile_at(stage, value, spot, tiles[0].turn)]
 
-    def _pick_up(self, seat: int, places: Row) -> list[Piece]:
+    def pick_up(self, seat: int, places: Row) -> list[Piece]:
         stage, tiles = self.stage, [self.stage.piles[place][-1] for place in places]
         middle = _middle(tiles)
         stage.go(seat, middle)
@@ -115,7 +115,7 @@ class Actors:
             stage.take(place)
         return [tile._replace(at=tile.at - middle) for tile in tiles]
 
-    def _sweep(self, seat: int) -> None:
+    def sweep(self, seat: int) -> None:
         stage, rows, self.finished = self.stage, self.finished, []
         stage.unveil()  # a hidden set is seen, however briefly, before it goes
         stage.wait(0.8, 2)
@@ -127,7 +127,7 @@ class Actors:
                 stage.arrange(place, [tile._replace(value="back", at=tile.at + stage.scatter(1.5))])
         held: list[Piece] = []
         for row in rows:
-            held += self._pick_up(seat, row)
+            held += self.pick_up(seat, row)
             if row is rows[-1] or stage.chance(0.3):
                 stage.go(seat, self.heap_at, [tile._replace(value="back") for tile in held[-4:]])
                 for _ in held[:HEAP_PLACES]:

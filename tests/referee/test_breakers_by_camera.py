@@ -1,0 +1,343 @@
+"""Scenes acted out on the simulator's stage, seen without faults, and refereed."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from companion.history import Store
+from companion.referee.referee import Referee
+from companion.simulation.breakers import simulate
+from companion.simulation.breakers.acting import Actors
+from companion.simulation.breakers.rows import TILE_MM, any_seating, free_row
+from companion.simulation.eye import FLAWLESS, areas_of, looks_of
+from companion.simulation.script import CALM, Script, Spell
+from companion.simulation.stage import Stage
+from companion.simulation.trials import NAMES, follow, match_for
+
+
+class Table:
+    def __init__(self, players=3, with_areas=True, in_the_middle=False, **options):
+        rng = Random(4)
+        self.stage = Stage(rng, Script("tile", TILE_MM, any_seating(rng, players)), CALM)
+        self.actors, self.rows, self.in_the_middle = Actors(self.stage), [], in_the_middle
+        self.match = Store().new_match("breakers", NAMES[:players], **options)
+        self.areas = areas_of(self.stage.script) if with_areas else None
+        self.referee, self.watched, self.meddle = Referee(self.match, self.areas), -1.0, lambda look: look
+        self.stage.wait(3, 3)
+
+    def lay(self, seat, *tiles, one_by_one=False, row=None):
+        row = row or free_row(self.stage, seat, tiles, self.in_the_middle)
+        self.rows.append(self.actors.lay(seat, row, one_by_one))
+        self.stage.wait(0.3, 0.3)
+        self.stage.withdraw()
+        self.stage.wait(1, 1)
+
+    def take_back(self, seat):
+        self.stage.withdraw(self.actors.pick_up(seat, self.rows.pop()))
+
+    def sweep(self, seat, keep=0):
+        self.actors.finished, self.rows = self.rows[: len(self.rows) - keep], self.rows[len(self.rows) - keep :]
+        self.actors.sweep(seat)
+
+    def watch(self, seconds=4):
+        """Let some time pass, and referee all that is new."""
+        self.stage.wait(seconds, seconds)
+        for look in looks_of(self.stage.finish(), faults=FLAWLESS):
+            if look.t > self.watched:
+                self.referee.see(self.meddle(look))
+                self.watched = look.t
+        return self.match.state
+
+    @property
+    def sets(self):
+        moves = self.match.report()["moves"]
+        return [(move["seat"], sorted(move["tiles"], key=str)) for move in moves if move["tiles"]]
+
+    @property
+    def fouls(self):
+        return [(foul["seat"], foul["code"], foul["status"]) for foul in self.match.report()["fouls"]]
+
+
+@pytest.mark.parametrize("with_areas", [True, False])
+@pytest.mark.parametrize("in_the_middle", [True, False])
+def test_the_arm_tells_whose_a_set_is_and_passes_are_inferred(with_areas, in_the_middle):
+    table = Table(4, with_areas, in_the_middle)
+    table.lay(0, 3, 3)
+    table.lay(2, 5, "W")
+    table.lay(1, 8, 8)
+    state = table.watch()
+    assert table.sets == [(0, [3, 3]), (2, [5, "W"]), (1, [8, 8])]
+    assert [move["seat"] for move in table.match.report()["moves"] if not move["tiles"]] == [1, 3, 0]
+    assert (state.turn, state.holder, state.left, table.fouls) == (2, 1, (14, 14, 14, 16), [])
+
+
+def test_a_sweep_ends_the_trick_and_its_winner_leads():
+    table = Table()
+    table.lay(0, 3)
+    table.lay(1, 9)
+    table.sweep(2)
+    state = table.watch()
+    assert (state.holder, state.turn, state.tricks, state.left) == (None, 1, 1, (19, 19, 20))
+
+
+def test_a_new_lead_may_come_before_the_old_trick_is_swept():
+    table = Table()
+    table.lay(0, 3)
+    table.lay(1, 9)
+    table.watch()
+    table.lay(1, 2, 2)
+    table.sweep(1, keep=1)
+    table.lay(2, 4, 4)
+    assert table.watch().left == (19, 17, 18)
+    assert table.fouls == []
+
+
+def test_a_set_laid_tile_by_tile_is_judged_once_it_is_finished():
+    table = Table(in_the_middle=True)
+    table.lay(0, 1, 2, 3, 4, 5, one_by_one=True)
+    table.lay(1, 9, 6, "W", 8, 5, one_by_one=True)
+    table.watch()
+    assert table.sets == [(0, [1, 2, 3, 4, 5]), (1, [5, 6, 8, 9, "W"])]
+    assert table.fouls == []
+
+
+@pytest.mark.parametrize(("tiles", "code"), [((4, 4), "too_low"), ((9,), "wrong_set"), ((8, 12), "not_a_set")])
+def test_a_foul_is_called_and_clears_itself_when_taken_back(tiles, code):
+    table = Table()
+    table.lay(0, 7, 7)
+    table.lay(1, *tiles)
+    table.watch(3)
+    assert table.fouls == [(1, code, "open")]
+    table.take_back(1)
+    assert table.watch().left == (18, 20, 20)
+    assert table.fouls == [(1, code, "taken_back")]
+
+
+def test_a_foul_stands_when_the_table_plays_on():
+    table = Table()
+    table.lay(0, 7, 7)
+    table.lay(1, 4, 4)
+    table.watch(2)
+    table.lay(2, 5, 5)
+    assert table.watch().left == (18, 18, 18)
+    assert table.fouls == [(1, "too_low", "stood")]
+
+
+def test_leading_another_players_trick_is_out_of_turn():
+    table = Table()
+    table.lay(0, 3)
+    table.lay(1, 9)
+    table.sweep(1)
+    table.lay(2, 10, 10)
+    table.watch()
+    assert table.fouls == [(2, "out_of_turn", "open")]
+
+
+def test_nothing_may_be_added_to_ones_own_set():
+    table = Table()
+    table.lay(0, 3, 3)
+    table.watch(5)
+    table.lay(0, row=table.actors.beside(table.rows[-1], 11))
+    table.watch()
+    assert table.fouls == [(0, "out_of_turn", "open")]
+
+
+def test_a_fifth_copy_is_impossible():
+    table = Table()
+    table.lay(0, 7, 7)
+    table.lay(1, 7, 7)
+    table.lay(2, 7, "W")
+    table.watch()
+    assert table.fouls == [(2, "impossible", "open")]
+
+
+def test_taking_back_a_legal_set_is_no_foul():
+    table = Table()
+    table.lay(0, 3)
+    table.lay(1, 9)
+    table.take_back(1)
+    table.watch(1)
+    table.lay(1, 5)
+    table.watch()
+    assert (table.sets, table.fouls) == ([(0, [3]), (1, [5])], [])
+
+
+def test_a_foul_may_be_mended_by_taking_one_tile_away():
+    table = Table()
+    table.lay(0, 3)
+    table.lay(1, 2, 10)
+    table.watch(2)
+    table.stage.withdraw(table.actors.pick_up(1, table.rows[-1][:1]))
+    table.watch()
+    assert (table.sets, table.fouls) == ([(0, [3]), (1, [10])], [(1, "not_a_set", "taken_back")])
+
+
+@pytest.mark.parametrize("millimetres", [4, 25, 150])
+def test_moving_a_set_is_no_play(millimetres):
+    table = Table()
+    table.lay(0, 4, 5, 6)
+    table.watch(3)
+    tiles = [table.stage.piles[place][-1] for place in table.rows[-1]]
+    table.actors.pick_up(0, table.rows.pop())
+    table.lay(0, row=[tile._replace(at=tile.at + millimetres) for tile in tiles])
+    table.lay(1, 7, 8, 9)
+    table.watch()
+    assert (table.sets, table.fouls) == ([(0, [4, 5, 6]), (1, [7, 8, 9])], [])
+
+
+def test_a_tile_in_a_hand_is_neither_played_nor_shown():
+    table = Table()
+    table.lay(0, 3)
+    table.stage.show_hand(1, 12)
+    for _ in range(6):
+        table.watch(0.5)
+        assert [pile.label for pile in table.referee.interpreter.piles()] == ["3"]
+    assert table.sets == [(0, [3])]
+
+
+def test_a_faint_six_that_would_be_a_foul_is_taken_for_a_nine():
+    def misread(look):
+        sightings = (replace(seen, value=6, confidence=0.6) if seen.value == 9 else seen for seen in look.sightings)
+        return replace(look, sightings=tuple(sightings))
+
+    table = Table()
+    table.meddle = misread
+    table.lay(0, 8)
+    table.lay(1, 9)
+    table.watch()
+    assert (table.sets, table.fouls) == ([(0, [8]), (1, [9])], [])
+    assert "hard to read" in table.match.report()["notes"][0]["text"]
+
+
+def test_sets_laid_behind_a_blocked_lens_are_counted_afterwards():
+    table = Table()
+    table.lay(0, 3, 3)
+    start = table.stage.now
+    table.lay(1, 6, 6)
+    table.lay(2, 12, 12)
+    table.stage.script.blind.append(Spell(start, table.stage.now))
+    table.watch()
+    assert (table.sets, table.fouls) == ([(0, [3, 3]), (1, [6, 6]), (2, [12, 12])], [])
+
+
+def test_a_round_won_after_an_unseen_set_is_unsure_until_the_counts_are_confirmed():
+    table = Table(left=[5, 4, 6])
+    table.lay(0, 3, 3)
+    start = table.stage.now
+    table.lay(1, 6, 6)
+    table.sweep(1)
+    table.stage.script.blind.append(Spell(start, table.stage.now))
+    table.watch(2)
+    table.lay(1, 9, 9)
+    table.watch()
+    report = table.match.report()
+    assert (report["left"], report["unsure"], table.fouls) == ([3, 0, 6], True, [])
+    question = table.match.snapshot()["questions"][-1]
+    assert question["text"].startswith("Count before you gather")
+    table.match.answer(question["id"], 0)
+    table.watch()
+    assert (table.match.report()["points"], table.match.report()["unsure"]) == ([0, 9, 0], False)
+
+
+def test_it_asks_who_played_and_takes_the_answer_after_the_tally():
+    table = Table(4, in_the_middle=True, left=[3, 5, 5, 5])
+    table.lay(0, 2)
+    start = table.stage.now
+    table.lay(3, row=[tile._replace(at=tile.at + 40j) for tile in free_row(table.stage, 3, [6], True)])
+    table.stage.script.blind.append(Spell(start, table.stage.now))
+    table.watch(2)
+    table.lay(0, 9)
+    table.sweep(0)
+    table.lay(0, 4)
+    table.watch()
+    question = table.match.snapshot()["questions"][0]
+    assert question["text"] == "Who played 6?"
+    assert table.match.report()["unsure"]
+    table.match.answer(question["id"], 1)
+    other = NAMES.index(question["options"][1])
+    assert table.watch().left == tuple(0 if seat == 0 else 5 - (seat == other) for seat in range(4))
+    assert not table.match.report()["unsure"]
+
+
+def test_play_that_goes_on_outranks_a_count_that_ran_out():
+    table = Table(left=[1, 9, 9])
+    for seat, tile in enumerate([2, 4, 6, 8, 10]):
+        table.lay(0 if seat == 0 else 1 + (seat - 1) % 2, tile)
+    state = table.watch()
+    assert (state.over, state.left, table.match.report()["unsure"]) == (False, (1, 7, 7), True)
+
+
+def test_a_dismissed_foul_counts_as_a_set_that_was_misread():
+    table = Table()
+    table.lay(0, 7, 7)
+    table.lay(1, 4, 4)
+    table.watch(2)
+    table.match.rule_on(table.match.snapshot()["fouls"][0]["id"], "dismissed")
+    table.lay(2, 10, 10)
+    assert table.watch().left == (18, 18, 18)
+    assert table.fouls == [(1, "too_low", "dismissed")]
+
+
+def test_a_foul_that_people_let_stand_is_counted_once():
+    table = Table()
+    table.lay(0, 7, 7)
+    table.lay(1, 4, 4)
+    table.watch(2)
+    table.match.rule_on(table.match.snapshot()["fouls"][0]["id"], "stood")
+    table.lay(2, 5, 5)
+    assert table.watch().left == (18, 18, 18)
+    assert table.fouls == [(1, "too_low", "stood")]
+
+
+def test_it_goes_on_from_a_corrected_count():
+    table = Table()
+    table.lay(0, 7, 7)
+    table.watch()
+    table.match.adjust({"left": [None, 2, None]})
+    table.lay(1, 9, 9)
+    table.watch()
+    assert table.match.report()["points"] == [0, 38, 0]
+
+
+def test_tiles_laid_in_a_pause_are_not_play():
+    table = Table()
+    table.lay(0, 7, 7)
+    table.watch()
+    table.match.pause()
+    table.lay(2, 1, 13)
+    table.watch()
+    table.match.pause(False)
+    table.watch()
+    table.lay(1, 9, 9)
+    assert table.watch().left == (18, 18, 20)
+    assert table.fouls == []
+
+
+def test_a_new_camera_does_not_count_again_what_lies_on_the_table():
+    table = Table()
+    table.lay(0, 7, 7)
+    table.watch()
+    script = table.stage.script
+    script.blind.append(Spell(0, table.stage.now))
+    table.referee = Referee(table.match, table.areas)
+    table.watch(2)
+    table.lay(1, 9, 9)
+    assert table.watch().left == (18, 18, 20)
+
+
+def test_whoever_drew_the_highest_tile_leads_the_first_round():
+    table = Table()
+    table.lay(2, 4, 4)
+    assert table.watch().holder == 2
+    assert table.fouls == []
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_it_sits_out_the_shuffle_and_the_draw_and_deals_the_next_round(players):
+    script = simulate(players, CALM, rounds=2, players=players)
+    match = match_for(Store(), script.truths[0])
+    follow(match, looks_of(script, faults=FLAWLESS), None)
+    tallies = match.snapshot()["tallies"]
+    assert [(tally["points"], tally["unsure"]) for tally in tallies] == [(t["points"], False) for t in script.truths]
+    assert match.report()["fouls"] == []
