@@ -12,7 +12,7 @@ from companion.sightings import Look
 USUAL_TOUCH_SECONDS = 0.45  # to lay one card, until this table has shown its own pace
 NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
 HAZE_SECONDS = 2.5  # after the lens clears, changes are old news
-CARRY_SECONDS = 1.1  # from a pile to the place where its card lands
+VISITS_SECONDS = 12.0  # older stops at a pile have nothing to do with its change
 VISITED_SECONDS = 10.0
 
 
@@ -23,16 +23,23 @@ class Clues:
         self._touches = deque([USUAL_TOUCH_SECONDS] * 2, maxlen=21)
         self._blind_at = -HAZE_SECONDS
         self._visited: dict[int, float] = {}
+        self._stale: set[int] = set()  # spots not seen since the lens cleared
+        self._sighted: dict[int, float] = {}
         self._trails = Trails()
         self._turned: set[int] = set()  # spots that have shown a back
 
     def see(self, look: Look) -> None:
         if look.blind:
-            self._blind_at = look.t
+            self._blind_at, self._stale = look.t, {spot.number for spot in self.spots.all if spot.shown}
+        elif self._stale and look.t - self._blind_at > HAZE_SECONDS:
+            self._stale &= self.spots.covered | self.spots.voting
         for stop in self._trails.see(look):
             seat = self.zones.row_at(stop.at)
             if seat is not None and all(abs(spot.at - stop.at) > 0.9 for spot in self.spots.all if spot.shown):
                 self._visited[seat] = look.t
+
+    def _is_hazy(self, change: Change, when: float) -> bool:
+        return when - self._blind_at < HAZE_SECONDS and (change.touched_at is None or when < self._blind_at + 0.3)
 
     def lull(self, t: float) -> Clue:
         self._serial += 1
@@ -40,14 +47,20 @@ class Clues:
 
     def about(self, change: Change) -> Clue:
         spot, when = change.spot, change.t if change.touched_at is None else change.touched_at
+        since = max(self._sighted.get(spot.number, 0), when - VISITS_SECONDS)
+        visits = self._trails.visits(spot.at, since) if change.touch else []
+        if visits and visits[-1].end < when - 0.5:  # since then, fingers have only passed over it
+            when = visits[-1].end
+        self._sighted[spot.number] = change.t - 0.2
         zones = self.zones.costs(spot)
         if change.before is None and spot.face_up:
             self.zones.learn(spot)
             self._visited.pop(min(zones, key=zones.__getitem__), None)
         if change.shown == "back" and change.confirmed:
             self._turned.add(spot.number)
-        start = self._trails.came_from(spot.at, when, CARRY_SECONDS)
-        source = None if start is None else self.spots.nearest(start)
+        sources = (self.spots.nearest(stop.origin) for stop in visits if stop.origin is not None)
+        stale = spot.number in self._stale or (change.before is None and self._is_hazy(change, when))
+        self._stale.discard(spot.number)
         self._serial += 1
         clue = Clue(
             serial=self._serial,
@@ -64,10 +77,10 @@ class Clues:
             along={zone: self.zones.along(zone, spot.base) for zone in zones},
             arms=self.zones.arm_costs(spot.at, change.arm),
             busy=self.spots.covered | self.spots.voting,
-            came_from=source.number if source else None,
+            came_from=tuple(source.number for source in sources if source),
             face_down=spot.number in self._turned,
             visited=frozenset(seat for seat, t in self._visited.items() if when - t < VISITED_SECONDS),
-            hazy=when - self._blind_at < HAZE_SECONDS and (change.touched_at is None or when < self._blind_at + 0.3),
+            hazy=stale,
         )
         if change.touch and spot.face_up and change.before not in (change.shown, "back"):
             self._touches.append(change.touch)

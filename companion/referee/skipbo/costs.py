@@ -28,6 +28,7 @@ SOURCE_UNTOUCHED = 7.0  # or from one that turns out to be as it was
 IN_THE_AIR = 3.0  # another card is played while a lifted one has not landed
 OFF_TURN = 3.5  # a card is lifted at a seat whose turn it is not
 SURPRISE_BELOW = 5.0  # the card uncovered is not the one that we had there
+MISREAD_SOURCE = 6.5
 COINCIDENCE = 2.6  # a card from the hand has the very value that is in the air
 EMPTY_HANDED = 6.0  # a hand comes straight from a stock, and lays a card that is not from it
 NO_ARM = 2.5  # more for playing out of turn, if no arm showed who played

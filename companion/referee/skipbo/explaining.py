@@ -1,7 +1,7 @@
 """Every account of one change at one pile: a legal play, a foul, a misreading, or plays that went unseen."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from companion.games.core import WILD, Json, spoken
 from companion.games.skipbo import HAND, PILES, STOCK, Move, build, discard
@@ -107,6 +107,8 @@ class Explainer(Moves):
                 story = story.plus(costs.HIDDEN if time > 0.5 else costs.TIDIED)
         if role and role.place == STOCK:
             yield from self._stock(story, role, shown, time)
+            if not story.state.stocks[role.seat].left:  # an emptied stock's place is free for other piles
+                yield from self._new_pile(story, shown)
         elif role and (story.top(role) is not None or any(lift.role == role for lift in story.lifts)):
             yield from (self._building if role.seat == CENTRE else self._discards)(story, role, shown)
         else:
@@ -214,7 +216,7 @@ class Explainer(Moves):
                 yield self._lift(lifting, role, shown, same, costs.TIDIED if same else None)
                 break
             if depth == 1 and shown != top and shown != "back":
-                fetched = story.roles.get(self.clue.came_from or 0, TURN).seat != CENTRE
+                fetched = any(origin.seat != CENTRE for origin in self.origins(story))
                 in_the_air = fetched or any(lift.card == shown for lift in story.lifts)
                 yield self._lift(story, role, shown, costs.SURPRISE_BELOW + 1.5 * costs.COINCIDENCE * in_the_air)
             lifting = self._lift(lifting, role, below, costs.LANDED_COVERED)
@@ -261,7 +263,13 @@ class Explainer(Moves):
             for hidden, cost in runs:
                 if hidden and playing.state.turn != seat and playing.cost + costs.FOUL + costs.PACKET > self.limit:
                     continue
-                for result in self.runs(playing.plus(cost), seat, role, hidden, card_of(shown), spare):
+                last = {card_of(shown)} | {
+                    lift.card for lift in story.lifts if not is_face(shown) and lift.card in (HIGHEST, WILD)
+                }
+                ways = (
+                    self.runs(playing.plus(cost), seat, role, hidden, card, spare) for card in sorted(last, key=str)
+                )
+                for result in chain.from_iterable(ways):
                     if card_of(shown) not in (WILD, None):
                         yield self._without_leeway(result, role)
                     else:
@@ -319,7 +327,7 @@ class Explainer(Moves):
             )
         if clue.before is not None and self.spot not in story.roles:  # on top of something that is no pile
             story = story.plus(costs.FOUL if is_face(clue.before) and clue.shown != clue.before else costs.LEEWAY)
-        elif shown in (HIGHEST, WILD) and story.roles.get(clue.came_from or 0, Role(0, HAND)).seat == CENTRE:
+        elif shown in (HIGHEST, WILD) and any(origin.seat == CENTRE for origin in self.origins(story)):
             story = story.plus(costs.EMPTY_HANDED / 2)  # the hand comes from a building pile, so it is clearing one
         for zone, cost in sorted(clue.zones.items(), key=lambda item: item[1]):
             if story.cost + cost < self.limit and shown is not None:
@@ -347,11 +355,10 @@ class Explainer(Moves):
 
     def _being_cleared(self, story: Story) -> bool:
         recent = list(islice(story.entries(), 6))
-        source = story.roles.get(self.clue.came_from or 0)
         just_completed = bool(recent) and recent[-1].before.completed < story.state.completed
         return (
             just_completed
-            or bool(source and source.seat == CENTRE)
+            or any(origin.seat == CENTRE for origin in self.origins(story))
             or (self.clue.before is not None and self.spot not in story.roles)
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from companion.games.core import WILD, Piece
-from companion.games.skipbo import HAND, PILES, STOCK, Move, Place, build, discard
+from companion.games.skipbo import HAND, PILES, STOCK, Move, Place, build
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.story import (
     TURN,
@@ -110,6 +110,7 @@ class Moves:
 
     def unseen_sources(self, story: Story, seat: int, fits: tuple[Piece, ...], target: Role) -> Iterator[Story]:
         """The card came from a pile that has yet to show it."""
+        trips = self.unexplained_trips(story, target)
         for spot, role in story.roles.items():
             covered = spot in self.clue.busy
             if role.seat == CENTRE or role == target or not (covered or role.seat in story.state.sides[seat]):
@@ -120,7 +121,7 @@ class Moves:
                 continue
             if not (card and len(fits) == 1) and any(lift.role == role for lift in story.lifts):
                 continue
-            led_here = spot == self.clue.came_from and not self._gave(story, role)
+            led_here = role in trips
             unseen = 0 if covered else costs.SOURCE_UNSEEN - costs.SOURCE_COVERED
             cost = unseen + (0 if led_here else costs.SOURCE_COVERED + costs.SAME_POSE * (card is None))
             if story.cost + cost < self.limit:
@@ -134,30 +135,45 @@ class Moves:
     def from_hand(self, story: Story, seat: int, card: Piece, target: Role, cost: float = 0.0) -> Story:
         return story.after(_move(seat, Role(seat, HAND), card, target), self.clue, cost)
 
-    def _weighed(self, story: Story) -> Story:
+    def _weighed(self, story: Story, target: Role) -> Story:
         """A story's price for what it leaves unexplained once the visible card has landed."""
-        cost, source = 0.0, story.roles.get(self.clue.came_from or 0)
+        cost = 0.0
         if any(lift.doubt > costs.FOUL for lift in story.lifts):
             cost += costs.HIDDEN if self._centre_hidden(story) else costs.IN_THE_AIR
-        if source and source.seat != CENTRE and not self._gave(story, source):
+        for source in self.unexplained_trips(story, target):
             cost += costs.EMPTY_HANDED if source.place == STOCK else costs.EMPTY_HANDED / 2
         return story.plus(cost)
 
-    def _gave(self, story: Story, source: Role) -> bool:
-        made = takewhile(lambda entry: entry.serial == self.clue.serial, story.entries())
-        return any(isinstance(entry.step, Move) and source_of(entry.step) == source for entry in made)
+    def origins(self, story: Story) -> list[Role]:
+        return [story.roles[spot] for spot in self.clue.came_from if spot in story.roles]
+
+    def unexplained_trips(self, story: Story, target: Role) -> list[Role]:
+        """The players' piles from which a hand came here, less those whose card the story has brought along."""
+        trips = [role for role in self.origins(story) if role.seat != CENTRE]
+        for entry in takewhile(lambda entry: entry.serial == self.clue.serial, story.entries()) if trips else ():
+            if isinstance(entry.step, Move) and target_of(entry.step) == target and source_of(entry.step) in trips:
+                trips.remove(source_of(entry.step))
+        return trips
 
     def _centre_hidden(self, story: Story) -> bool:
         return any(role.seat == CENTRE and spot in self.clue.busy for spot, role in story.roles.items())
 
     def plays(self, story: Story, seat: int, card: Piece, target: Role) -> Iterator[Story]:
         """A card that was seen to land, from each place that it may have come from."""
-        return map(self._weighed, self._plays(story, seat, card, target))
+        return (self._weighed(played, target) for played in self._plays(story, seat, card, target))
 
     def _plays(self, story: Story, seat: int, card: Piece, target: Role) -> Iterator[Story]:
         for lift in self.lifted(story, (card,)):
             if lift.role != target:
                 yield self.land(story, lift, seat, target, card)
+        for lift in story.lifts[:1] if card else ():  # the card that left may have been misread
+            if lift.card not in (card, None) and lift.role.place == STOCK and lift.role in self.origins(story):
+                meant = lift._replace(card=card)
+                patch = {"stocks": [{"seat": lift.role.seat, "top": card}]}
+                misread = story._replace(lifts=(meant, *story.lifts[1:])).adjusted(
+                    patch, self.clue, costs.MISREAD_SOURCE
+                )
+                yield self.land(misread, meant, seat, target)
         by_chance = story.plus(
             costs.COINCIDENCE * any(lift.card == card and lift.doubt > costs.FOUL for lift in story.lifts)
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from companion.games import skipbo
 from companion.games.core import WILD, Json
-from companion.games.skipbo import PILES, STOCK, State, build, discard
+from companion.games.skipbo import PILES, STOCK, build, discard
 from companion.games.skipbo.table import HIGHEST
 from companion.history.rounds import Round
 from companion.referee.skipbo.story import TURN, Clue, Entry, Role, Story, card_of

@@ -7,7 +7,7 @@ from companion.referee.skipbo import costs
 from companion.referee.skipbo.explaining import Explainer
 from companion.referee.skipbo.story import Clue, Entry, Story
 
-MOST_STORIES = 20
+MOST_STORIES = 24
 RECENT_ENTRIES = 12
 OPEN_CLUES = 40  # a late clue can still take its place among this many
 RIVAL_SECONDS = 30.0  # a story that has not led for this long gives up its place

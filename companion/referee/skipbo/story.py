@@ -40,7 +40,7 @@ class Clue(NamedTuple):
     along: Mapping[int, float] = {}
     arms: tuple[float, ...] = ()
     busy: frozenset[int] = frozenset()  # spots that are covered, or being read
-    came_from: int | None = None  # the spot from which the hand came straight here
+    came_from: tuple[int, ...] = ()  # for each time that a hand came straight here from a pile, its spot
     face_down: bool = False  # this pile has shown a back before, so its cards need turning
     visited: frozenset[int] = frozenset()  # seats where a hand may have started a pile unseen
     hazy: bool = False  # it happened while we could not see
@@ -106,10 +106,20 @@ class Story(NamedTuple):
     led: float = 0.0  # when it, or a forebear, was last the best
 
     def key(self) -> Hashable:
-        """Stories with one key have the same future, so only the cheapest is kept."""
-        latest = self.latest_move()
-        ending = latest and (latest.step, latest.foul is None)
-        return self.state, frozenset(self.roles.items()), self.lifts, frozenset(self.owed), ending
+        """Stories with one key have much the same future, so only the cheapest is kept."""
+        state, latest = self.state, self.latest_move()
+        ending = latest and isinstance(latest.step, Move) and (latest.step.source, latest.serial, latest.foul is None)
+        piles = frozenset(
+            (
+                spot,
+                state.building_pile(place.pile)
+                if seat == CENTRE
+                else (seat, place.kind == "stock" or state.discard_pile(seat, place.pile)[-2:]),
+            )
+            for spot, (seat, place) in self.roles.items()
+        )
+        in_use = sorted(pile.height for pile in state.builds)
+        return state.turn, state.stocks, piles, tuple(in_use), self.lifts, frozenset(self.owed), ending
 
     def plus(self, cost: float) -> "Story":
         return self._replace(cost=self.cost + cost) if cost else self

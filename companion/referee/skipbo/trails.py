@@ -8,6 +8,8 @@ from companion.sightings import Look
 RESTING_SPEED = 2.0  # card widths a second
 FASTEST = 45.0  # a fingertip further off than this allows is another hand's
 TRAVELLED_WIDTHS = 1.2  # a hand that has not moved this far is idle
+NEAR_WIDTHS = 0.9  # from fingertips to the middle of their pile
+CARRY_SECONDS = 1.1  # from a pile to the place where its card lands
 REMEMBER_SECONDS = 20.0
 
 
@@ -17,6 +19,13 @@ class Stop:
     start: float
     end: float
     previous: "Stop | None"  # the same hand's, since it came into the picture
+
+    @property
+    def origin(self) -> complex | None:
+        """Where the hand came straight from, if not from this very place."""
+        before = self.previous
+        carried = before and self.start - before.end <= CARRY_SECONDS and abs(before.at - self.at) >= NEAR_WIDTHS
+        return before.at if before and carried else None
 
 
 @dataclass
@@ -68,11 +77,6 @@ class Trails:
         hand.stop, hand.travelled = Stop(was, self._t, t if resting else self._t, hand.stop), abs(hand.step)
         return [hand.stop]
 
-    def came_from(self, at: complex, when: float, seconds: float) -> complex | None:
-        """Where the hand that left this place at about `when` had last stopped, within `seconds` of arriving."""
-        for stop in reversed(self.stops):
-            if abs(stop.at - at) < 1.0 and abs(stop.end - when) < 0.6:
-                while stop.previous and abs(stop.previous.at - at) < 1.0:
-                    stop = stop.previous
-                return stop.previous.at if stop.previous and stop.start - stop.previous.end <= seconds else None
-        return None
+    def visits(self, at: complex, since: float) -> list[Stop]:
+        """The stops at a place, in order."""
+        return [stop for stop in self.stops if abs(stop.at - at) < NEAR_WIDTHS and stop.end > since]
