@@ -19,13 +19,13 @@ from companion.vision.reading import Reading, name_pieces, read_window
 from companion.vision.teach.finding import Found, find_pieces
 from companion.vision.teach.learning import learn_to_find, learn_to_read
 from companion.vision.teach.order import in_rows
-from companion.vision.teach.taps import with_taps
 from companion.vision.teach.scenes import SEEN_WIDTHS, Scene, Scenes
+from companion.vision.teach.taps import with_taps
 
 VALUES = {"card": CARD_VALUES, "tile": TILE_VALUES}
-LESSON_SCENES = 700
+LESSON_SCENES = 600
 EXAM_SCENES = 50
-BETTER_BY = 0.02  # of the pieces in the exam
+BETTER_BY = 0.01  # of the pieces in the exam
 SURE = 0.8  # confidence at which the shipped reader's opinion of the photo counts
 TURNED_BY = 4  # more values that must agree before we take the photo to be on its side
 MUDDLED = 0.15  # the share of a value's views read as another, at which the report names the pair

@@ -21,7 +21,7 @@ FOUND_WIDTHS = (20, 47, 30)  # pixels across a piece as the finder is shown it: 
 WRONG_WIDTHS = (13, 16, 52, 58, 70)  # at these it must see nothing, or it would take a part of a piece for a whole one
 AT_MIDDLE = 0.3  # piece widths from a piece's middle within which a cell must name it
 NEAR_MIDDLE = 0.45  # and within which it may
-EMPTY_CELLS = 60  # learned from, in each scene
+EMPTY_CELLS = 50  # learned from in each scene, besides those in the middle of a check
 BOX_WEIGHT = 4.0  # against that of finding the piece at all
 DOUBT = 0.02  # the share of each label that is spread over the others, so that the odds stay modest
 TRUSTED = (0.75, 0.95)  # the shipped reader has no say below this share right, and a full one above that
@@ -45,23 +45,29 @@ def _cells(scene: Scene, rng: Random) -> tuple[Numbers, Numbers]:
     features = load_models()[0].features(cv2.resize(scene.picture, (side, side), interpolation=cv2.INTER_AREA))
     cells = middles(features)
     wanted, empty = np.zeros((len(cells), SAYS), np.float32), np.ones(len(cells), bool)
-    for _, corners in () if wrong_size else scene.pieces:
-        corners = (corners + 0.5) * side / len(scene.picture) - 0.5
+
+    def resized(corners: Numbers) -> Numbers:
+        return (corners + 0.5) * side / len(scene.picture) - 0.5
+
+    for corners in () if wrong_size else (resized(corners) for _, corners in scene.pieces):
         away = np.linalg.norm(cells - corners.mean(0), axis=1) / width
         wanted[away < AT_MIDDLE] = encode(corners, cells[away < AT_MIDDLE])
         empty &= away > NEAR_MIDDLE
     spare = np.flatnonzero(empty).tolist()
     chosen = [*np.flatnonzero(wanted[:, 0]), *rng.sample(spare, min(EMPTY_CELLS, len(spare)))]
-    return surroundings(features)[chosen], wanted[chosen]
+    for check in scene.checks:
+        chosen += [*np.flatnonzero(empty & (np.linalg.norm(cells - resized(check).mean(0), axis=1) < 0.2 * width))]
+    return surroundings(features)[chosen].astype(np.float16), wanted[chosen]
 
 
 def learn_to_read(scenes: Sequence[Scene]) -> tuple[Head, float]:
     """The head, and how far the shipped reader is to be trusted beside it."""
-    rng, rows, labels, shipped = Random(0), [], [], []
+    rng, rows, shipped = Random(0), [], []
+    labels: list[int] = []
     for scene in scenes:
         crops, values = zip(*_crops(scene, rng), strict=True)
         odds, descriptions = describe(crops, load_models()[1])
-        rows.append(descriptions)
+        rows.append(descriptions.astype(np.float16))
         labels += map(LABELS.index, values)
         shipped += odds.argmax(1).tolist()
     wanted = np.eye(len(LABELS), dtype=np.float32)[labels]
@@ -78,11 +84,14 @@ def _crops(scene: Scene, rng: Random) -> Iterator[tuple[Picture, Value]]:
     """Each piece twice, boxed a little wrongly as a finder would, and boxes that hold no whole piece."""
     for value, corners in scene.pieces * 2:
         yield straighten(scene.picture, _roughly(rng, corners)), value
-    places = [*scene.checks, *(_anywhere(scene, rng) for _ in range(3))]
+    places = [*scene.checks[:6], *(_anywhere(scene, rng) for _ in range(3))]
     taken = [corners.mean(0) for _, corners in scene.pieces]
     for place in places:
         if all(math.dist(place.mean(0), middle) > NEAR_MIDDLE * scene.width for middle in taken):
             yield straighten(scene.picture, _roughly(rng, place)), NOTHING
+    for _, corners in scene.pieces[:1]:  # a part of a piece, which a search at too fine a scale may box
+        part = rng.uniform(0.45, 0.65)
+        yield straighten(scene.picture, corners * part + rng.choice(corners) * (1 - part)), NOTHING
 
 
 def _anywhere(scene: Scene, rng: Random) -> Numbers:

@@ -1,4 +1,4 @@
-"""Rectangles that stand out from the table: a second opinion on the teaching photo, for pieces unlike any trained on."""
+"""Rectangles that stand out from the table: a second opinion, for pieces unlike any that the finder knows."""
 
 from collections.abc import Iterator
 

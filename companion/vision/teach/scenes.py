@@ -11,7 +11,7 @@ import numpy as np
 from companion.drawing.arms import arm_corners, draw_arm
 from companion.drawing.camera import photograph
 from companion.drawing.lettering import Lettering, plain_typeface
-from companion.drawing.paint import box, cut_out, lay, noise_from
+from companion.drawing.paint import any_colour, box, cut_out, flat, lay, noise_from
 from companion.drawing.surfaces import draw_clutter, draw_surface
 from companion.images import Numbers, Picture
 from companion.sightings import Value
@@ -89,7 +89,7 @@ class _Table:
         for step in (0, 1, -1, 2, -2)[: rng.randint(1, 5 if tiles else 3)]:
             at = x + step * pitch * cos, y + step * pitch * sin
             corners = self.place(*at, degrees + rng.gauss(0, 1.5 if tiles else 4))
-            if not (0 < min(at) and max(at) < self.side) or any(
+            if not (min(at) > 0 and max(at) < self.side) or any(
                 cv2.intersectConvexConvex(corners, other)[0] > 0.02 * self.width**2 for _, other in before
             ):
                 continue
@@ -102,7 +102,7 @@ class _Table:
 
     def check(self) -> list[Numbers]:
         """Shade the table in a grid of about a piece's size, and give the corners of its cells."""
-        rng, across = self.rng, self.width * self.rng.uniform(0.5, 1.6)
+        rng, across = self.rng, self.width * self.rng.uniform(0.6, 1.5)
         down, degrees = across * rng.choice([1, 1, self.scenes.shape]), rng.choice([0, rng.uniform(0, 90)])
         columns, rows = np.indices((16, 16))
         pattern = rng.choice(
@@ -112,8 +112,11 @@ class _Table:
         frame = box(7.5, 7.5, 16, 16), box(self.side / 2, self.side / 2, 16 * across, 16 * down, degrees)
         matrix = cv2.getPerspectiveTransform(*frame)
         light = cv2.warpAffine(light, matrix[:2], (self.side,) * 2, None, cv2.INTER_NEAREST, cv2.BORDER_WRAP)
-        self.picture = cv2.convertScaleAbs(self.picture * light[..., None])
-        return [moved(box(rng.randint(6, 9), rng.randint(6, 9), 1, 1), matrix) for _ in range(4)]
+        cloth = (
+            flat(self.side, self.side, any_colour(rng, (0, 0.8), (0.2, 0.9))) if rng.random() < 0.7 else self.picture
+        )
+        self.picture = cv2.convertScaleAbs(cloth * light[..., None])
+        return [moved(box(5 + cell % 6, 5 + cell // 6, 1, 1), matrix) for cell in rng.sample(range(36), 36)]
 
     def arm(self) -> None:
         sprite, (x, y, *shoulder) = draw_arm(self.rng, 64, 3), (self.rng.uniform(0, self.side) for _ in range(4))

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from random import Random
 
 import cv2
@@ -101,8 +102,9 @@ class Style:
     game: str
     shape: float  # length over width
     body: str
-    number: Callable
+    number: Callable | None
     corner: int = 14
+    scans: Path | None = None  # a folder of VALUE.jpg, to use in place of drawn faces
 
     @property
     def kind(self):
@@ -130,7 +132,9 @@ def face(style, value):
     height = round(WIDTH * style.shape)
     image = Image.new("RGB", (WIDTH, height), style.body)
     pen = ImageDraw.Draw(image)
-    if value == "W" and style.number is plain:
+    if style.scans:
+        image = Image.open(style.scans / f"{value}.jpg").convert("RGB").resize(image.size)
+    elif value == "W" and style.number is plain:
         write(pen, "WILD", 100, height / 2, 70, "#c02020", stroke_width=3, stroke_fill="#c02020")
     elif value == "W":
         for ring in range(5):
