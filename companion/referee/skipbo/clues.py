@@ -56,7 +56,7 @@ class Clues:
         if change.before is None and spot.face_up:
             self.zones.learn(spot)
             self._visited.pop(min(zones, key=zones.__getitem__), None)
-        if change.shown == "back" and change.confirmed:
+        if change.before == "back" or (change.shown == "back" and change.confirmed):
             self._turned.add(spot.number)
         sources = (self.spots.nearest(stop.origin) for stop in visits if stop.origin is not None)
         stale = spot.number in self._stale or (change.before is None and self._is_hazy(change, when))

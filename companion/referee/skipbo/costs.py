@@ -31,6 +31,7 @@ SURPRISE_BELOW = 5.0  # the card uncovered is not the one that we had there
 MISREAD_SOURCE = 6.5
 COINCIDENCE = 2.6  # a card from the hand has the very value that is in the air
 EMPTY_HANDED = 6.0  # a hand comes straight from a stock, and lays a card that is not from it
+NO_TRIP = 3.5  # an unseen stock card lands, though no hand came from that stock
 NO_ARM = 2.5  # more for playing out of turn, if no arm showed who played
 SECOND_FAULT = 4.0  # more if it would be a foul in turn too
 

@@ -83,6 +83,8 @@ class Moves:
 
     def land(self, story: Story, lift: Lift, seat: int, target: Role, card: Piece = None, cost: float = 0) -> Story:
         """The story in which a lifted card came down."""
+        if lift.card is None and lift.role not in self.origins(story) and story.spot_of(target) == self.clue.spot:
+            cost += costs.NO_TRIP
         story, lift = self._first_off(story, lift)
         story, (owner, place), clue = story.without(lift), lift.role, self.clue
         if place == STOCK:
@@ -123,7 +125,7 @@ class Moves:
                 continue
             led_here = role in trips
             unseen = 0 if covered else costs.SOURCE_UNSEEN - costs.SOURCE_COVERED
-            cost = unseen + (0 if led_here else costs.SOURCE_COVERED + costs.SAME_POSE * (card is None))
+            cost = unseen + (0 if led_here else costs.SOURCE_COVERED)
             if story.cost + cost < self.limit:
                 lift = Lift(role, card, story.below(role), self.clue.when, 0)
                 earlier = story.owed.get(role, Owed(0, 0))
@@ -135,7 +137,7 @@ class Moves:
     def from_hand(self, story: Story, seat: int, card: Piece, target: Role, cost: float = 0.0) -> Story:
         return story.after(_move(seat, Role(seat, HAND), card, target), self.clue, cost)
 
-    def _weighed(self, story: Story, target: Role) -> Story:
+    def weighed(self, story: Story, target: Role) -> Story:
         """A story's price for what it leaves unexplained once the visible card has landed."""
         cost = 0.0
         if any(lift.doubt > costs.FOUL for lift in story.lifts):
@@ -160,7 +162,7 @@ class Moves:
 
     def plays(self, story: Story, seat: int, card: Piece, target: Role) -> Iterator[Story]:
         """A card that was seen to land, from each place that it may have come from."""
-        return (self._weighed(played, target) for played in self._plays(story, seat, card, target))
+        return (self.weighed(played, target) for played in self._plays(story, seat, card, target))
 
     def _plays(self, story: Story, seat: int, card: Piece, target: Role) -> Iterator[Story]:
         for lift in self.lifted(story, (card,)):
@@ -294,7 +296,7 @@ class Moves:
                     fate = fate.after(Move(seat, HAND, None, target.place), clue)
                 yield self.land(fate, lift, seat, target)
         if story.latest_move() and story.cost + costs.FOUL < self.limit:  # before any play, people are still dealing
-            yield self.land(story, lift, seat, Role(seat, HAND), cost=1 - costs.NO_HAND * (not clue.handled))
+            yield self.land(story, lift, seat, Role(seat, HAND), cost=-costs.NO_HAND * (not clue.handled))
 
     def waited(self, story: Story) -> Iterator[Story]:
         """Time has passed with the piles in view, and whatever the story was waiting to see has not come."""

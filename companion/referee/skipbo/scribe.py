@@ -96,7 +96,7 @@ class Scribe:
                 self.match.close_foul(call, "stood", t)
 
     def _ask(self, best: Story, t: float) -> None:
-        doubts = best.doubts - set(best.state.winners)
+        doubts = {seat for seat in best.doubts if best.state.stocks[seat].left}
         self._doubted = {seat: self._doubted.get(seat, t) for seat in doubts}
         for seat in set(self.questions) - doubts:
             self.match.withdraw(self.questions.pop(seat), t)

@@ -49,7 +49,8 @@ class Search:
 
     def doubts(self) -> frozenset[int]:
         """The seats whose stock count we would not swear to."""
-        return self.best.doubts.union(*(_disputed(self.best, story) for story in self.stories[1:]))
+        doubted = self.best.doubts.union(*(_disputed(self.best, story) for story in self.stories[1:]))
+        return frozenset(seat for seat in doubted if self.best.state.stocks[seat].left)
 
 
 def _tells_of(story: Story, foul: Entry) -> bool:
@@ -60,7 +61,7 @@ def _disputed(best: Story, rival: Story) -> set[int]:
     if rival.cost - best.cost >= costs.SURE - 1:
         return set()
     stocks = zip(best.state.stocks, rival.state.stocks, strict=True)
-    return {seat for seat, (ours, theirs) in enumerate(stocks) if ours.left != theirs.left}
+    return {seat for seat, (ours, theirs) in enumerate(stocks) if ours.left not in (0, theirs.left)}
 
 
 def _extended(stories: list[Story], clue: Clue) -> list[Story]:

@@ -1,0 +1,97 @@
+"""Accounts of a change at a building pile."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from companion.games.core import WILD, spoken
+from companion.games.skipbo.table import HIGHEST
+from companion.referee.skipbo import costs
+from companion.referee.skipbo.piles import Piles, Shown
+from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face
+
+MOST_HIDDEN = 4  # cards under a wild; a hand holds five
+
+
+class Building(Piles):
+    def _building(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
+        top, height = story.top(role), story.state.building_pile(role.place.pile).height
+        same = self.twin if shown == top else 0.0
+        if shown == top or (top == UNREAD and shown in (height, WILD)):
+            same_pile = self._with_leeway(story, role, 0, 1 if shown == WILD and self.clue.rested else 0).plus(
+                self.idle
+            )
+            yield same_pile.plus(costs.EMPTY_HANDED / 2 * bool(self.idle and self.unexplained_trips(story, role)))
+        expected = (shown if is_face(shown) else None, UNREAD if is_face(shown) else None)
+        yield from (back.plus(same) for back in self.taken_back(story, role) if back.top(role) in expected)
+        yield from self._other_height(story, role, shown)
+        yield from self._built(story.plus(same), role, shown)
+        if not is_face(shown):
+            yield story.placed(self.spot, None).plus(costs.SLID + 2)
+
+    def _built(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
+        height, spare = story.state.building_pile(role.place.pile).height, self.clue.spare
+        if not is_face(shown):  # completed and cleared away in one go
+            runs = [(HIGHEST - 1 - height, 1.0)]
+        elif isinstance(shown, int):
+            hidden = (shown - 1 - height) % HIGHEST
+            runs = [(0, 0.0)] + [(hidden, 3.0 * (shown <= height))] * bool(hidden)
+        else:  # a wild says nothing of the height, but the time that the hand stayed does
+            runs = [
+                (n, min(3.0, 1.3 * abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare))
+                for n in range(min(MOST_HIDDEN, HIGHEST - 1 - height) + 1)
+            ]
+        for playing, seat in self.players(story) if story.cost < self.limit else ():
+            for hidden, cost in runs:
+                if hidden and playing.state.turn != seat and playing.cost + costs.FOUL + costs.PACKET > self.limit:
+                    continue
+                last = {card_of(shown)} | {
+                    lift.card for lift in story.lifts if not is_face(shown) and lift.card in (HIGHEST, WILD)
+                }
+                ways = (
+                    self.runs(playing.plus(cost), seat, role, hidden, card, spare) for card in sorted(last, key=str)
+                )
+                for result in chain.from_iterable(ways):
+                    if card_of(shown) not in (WILD, None):
+                        yield self._without_leeway(result, role)
+                    else:
+                        twin = shown == self.clue.before
+                        yield self._with_leeway(result, role, -hidden - twin, max(0, round(spare + 0.2) - hidden))
+        if shown != story.top(role) and shown != UNREAD:
+            guess = shown if isinstance(shown, int) else min(HIGHEST - 1, height + 1) if shown == WILD else 0
+            patch = {"builds": [{"pile": role.place.pile + 1, "height": guess, "top": card_of(shown)}]}
+            note = (
+                f"I lost track of building pile {role.place.pile + 1}; I take it to need {spoken(guess % HIGHEST + 1)}."
+            )
+            for result in self._as_it_lies(story, role, patch, note):
+                yield (
+                    self._with_leeway(result, role, 0, HIGHEST) if shown == WILD else self._without_leeway(result, role)
+                )
+
+    def _other_height(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
+        """A number, or the pile's completion, settles a height that a wild had left open."""
+        low, high = story.leeway.get(role, (0, 0))
+        height = story.state.building_pile(role.place.pile).height
+        below = shown - 1 if isinstance(shown, int) else 0 if not is_face(shown) else None
+        if below is None or below == height:
+            return
+        if any((height + n) % HIGHEST == below for n in range(low, high + 1)):
+            cost = costs.LEEWAY
+        elif story.top(role) == WILD and 0 < (below - height) % HIGHEST <= high + MOST_HIDDEN:
+            cost = costs.QUICK_HAND if high or low else self.packet(story)  # the wild was the top of a packet
+            story = story._replace(packets=story.packets or not (high or low))
+        else:
+            return
+        patch = {"builds": [{"pile": role.place.pile + 1, "height": below, "top": WILD}]}
+        story = self._without_leeway(story, role).adjusted(patch, self.clue, cost)
+        yield from self._built(story, role, shown) if is_face(shown) else [self.weighed(story, role)]
+
+    def _with_leeway(self, story: Story, role: Role, lower: int, higher: int) -> Story:
+        low, high = story.leeway.get(role, (0, 0))
+        higher += HIGHEST * self.clue.hazy
+        return story._replace(leeway={**story.leeway, role: (low + lower, high + higher)}) if lower or higher else story
+
+    @staticmethod
+    def _without_leeway(story: Story, role: Role) -> Story:
+        if role not in story.leeway:
+            return story
+        return story._replace(leeway={other: span for other, span in story.leeway.items() if other != role})

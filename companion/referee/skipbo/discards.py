@@ -1,0 +1,48 @@
+"""Accounts of a change at a discard pile."""
+
+from collections.abc import Iterator
+
+from companion.referee.skipbo import costs
+from companion.referee.skipbo.piles import Piles, Shown
+from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face
+from companion.referee.skipbo.zones import CENTRE
+
+
+class Discards(Piles):
+    def _discards(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
+        top, pile = story.top(role), role.place.pile
+        whole = story.state.discard_pile(role.seat, pile)
+        cards = whole[: len(whole) - sum(lift.role == role for lift in story.lifts)]
+        where = {"seat": role.seat, "pile": pile + 1}
+        yield from self._put_back(story, role, shown)
+        same = self.twin if shown == top else 0.0
+        if shown == top:
+            yield story.plus(self.idle if top else 0)
+        elif top == UNREAD and is_face(shown) and cards == whole:
+            yield story.adjusted({"discards": [{**where, "top": card_of(shown)}]}, self.clue, self.idle)
+        yield from (back.plus(same) for back in self.taken_back(story, role) if back.top(role) in (shown, UNREAD))
+        lifting = story
+        for depth in range(1, min(len(cards), 3) + 1):
+            below = (cards[-depth - 1] or UNREAD) if depth < len(cards) else None
+            if below == shown or (UNREAD in (below, shown) and is_face(below) and is_face(shown)):
+                yield self._lift(lifting, role, shown, same, costs.TIDIED if same else None)
+                break
+            if depth == 1 and shown != top and shown != "back":
+                fetched = any(origin.seat != CENTRE for origin in self.origins(story))
+                in_the_air = fetched or any(lift.card == shown for lift in story.lifts)
+                yield self._lift(story, role, shown, costs.SURPRISE_BELOW + 1.5 * costs.COINCIDENCE * in_the_air)
+            lifting = self._lift(lifting, role, below, costs.LANDED_COVERED)
+        if is_face(shown):
+            yield from self._discarded(story.plus(same), role, shown)
+        elif len(cards) > 1:
+            yield story.placed(self.spot, None).plus(costs.SLID)
+        if shown != top:
+            known = cards[: len(cards) - cards[::-1].index(shown)] if shown in cards else (*cards, card_of(shown))
+            patch = {"discards": [{**where, "cards": known if is_face(shown) else ()}]}
+            yield from self._as_it_lies(story, role, patch, "I lost track of a discard pile, and took it as it lies.")
+
+    def _discarded(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
+        if story.cost < self.limit:
+            for playing, seat in self.players(story):
+                if playing.cost + costs.FOUL * (seat != role.seat) < self.limit:
+                    yield from self.plays(playing, seat, card_of(shown), role)

@@ -1,0 +1,51 @@
+"""What a change may mean at any kind of pile."""
+
+from collections.abc import Iterator
+
+from companion.games.core import Json
+from companion.games.skipbo import HAND, Move
+from companion.referee.skipbo import costs
+from companion.referee.skipbo.moves import LATE_SECONDS, Moves
+from companion.referee.skipbo.story import TURN, Clue, Lift, Role, Story, card_of, source_of
+from companion.sightings import Value
+
+Shown = Value | None
+
+
+class Piles(Moves):
+    def __init__(self, clue: Clue) -> None:
+        super().__init__(clue)
+        self.spot = clue.spot or 0
+        # What it costs that a pile which shows the same value as before is, or is not, the same.
+        self.idle = costs.TIDIED if clue.moved and clue.rested else 0.0
+        self.twin = (
+            costs.SAME_VALUE if self.idle else costs.SAME_POSE + 2 * (not clue.rested) - 2.5 * clue.moved * clue.handled
+        )
+
+    def _lift(self, story: Story, role: Role, shown: Shown, cost: float = 0.0, doubt: float | None = None) -> Story:
+        off_turn = role.seat not in story.state.sides[story.state.turn] and TURN not in story.hazy
+        if doubt is None:
+            doubt = self.clue.doubt + 0.5
+        lift = Lift(role, card_of(story.top(role)), shown, self.clue.when, doubt)
+        latest = story.latest_move()
+        if latest and isinstance(latest.step, Move) and self.clue.when - latest.t < LATE_SECONDS and doubt > costs.FOUL:
+            cost += costs.COINCIDENCE * (latest.step.source == HAND and latest.step.card == lift.card)
+        return story._replace(cost=story.cost + cost + costs.OFF_TURN * off_turn, lifts=(*story.lifts, lift))
+
+    def _put_back(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
+        lifted = [lift for lift in story.lifts if lift.role == role]
+        if lifted and lifted[-1].card == shown and (self.clue.moved or shown != self.clue.before):
+            yield story.without(lifted[-1]).plus(costs.PUT_BACK * (lifted[-1].doubt != costs.LOST))
+        latest = story.latest_move()
+        move = latest.step if latest and latest.foul else None
+        if isinstance(move, Move) and move.target == HAND and source_of(move) == role and move.card == shown:
+            yield self.undone(story, 0)
+
+    def _as_it_lies(self, story: Story, role: Role, patch: Json, note: str) -> Iterator[Story]:
+        """Give up explaining, and take the pile as it is."""
+        expected = self.clue.hazy or role in story.hazy
+        cost = costs.EXPECTED_LOSS if expected else costs.LOST
+        if story.cost + cost < self.limit:
+            hazy = story.hazy - {role} | ({TURN} if self.clue.hazy or not expected else set())
+            lifts = tuple(lift for lift in story.lifts if lift.role != role)
+            yield story._replace(hazy=hazy, lifts=lifts).adjusted(patch, self.clue, cost, note)
