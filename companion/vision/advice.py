@@ -12,7 +12,7 @@ from companion.vision.reading import Reading
 
 LEAST_WIDTH = {"card": 40, "tile": 28}  # pixels; the reader was trained down to 26
 LEAST_BRIGHTNESS = 65  # of 255, for the whitest part of a piece
-LEAST_SHARPNESS = 0.2  # steepest edge in a crop over its contrast; 1 would be a step within one pixel
+LEAST_SHARPNESS = 0.27  # steepest edge in a crop over its contrast; a sharp picture gives about 0.45
 EDGE_WIDTHS = 0.15  # a piece nearer than this to the edge has neighbours out of the picture
 
 

@@ -29,7 +29,8 @@ class Piles(Moves):
         lift = Lift(role, card_of(story.top(role)), shown, self.clue.when, doubt)
         latest = story.latest_move()
         if latest and isinstance(latest.step, Move) and self.clue.when - latest.t < LATE_SECONDS and doubt > costs.FOUL:
-            cost += costs.COINCIDENCE * (latest.step.source == HAND and latest.step.card == lift.card)
+            twin = latest.step.source == HAND and latest.step.card == lift.card
+            cost += costs.COINCIDENCE * (twin and latest.step.seat in story.state.sides[role.seat])
         return story._replace(cost=story.cost + cost + costs.OFF_TURN * off_turn, lifts=(*story.lifts, lift))
 
     def _put_back(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:

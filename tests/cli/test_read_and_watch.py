@@ -1,0 +1,62 @@
+import json
+
+import cv2
+import pytest
+from click.testing import CliRunner
+
+from companion.cli.read import read
+from companion.cli.watch import watch
+from companion.errors import BadInput
+from companion.history import Store
+from companion.looks_file import read_looks
+from tests.vision.test_eyes import LEFT, MIDDLE, picture
+
+
+def run(command, *words):
+    return CliRunner().invoke(command, list(map(str, words)), catch_exceptions=False).stdout
+
+
+@pytest.fixture
+def video(tmp_path):
+    """Two stocks, and then Ann's 1 on the table."""
+    stocks = {(620, 390): (7, 0), (340, 150): (9, 180)}
+    frames = [picture(stocks)] * 25 + [picture(stocks, (480, 250))] * 6 + [picture(stocks | {MIDDLE: (1, 0)})] * 15
+    writer = cv2.VideoWriter(str(tmp_path / "game.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 15, (960, 540))
+    for frame in frames:
+        writer.write(frame)
+    writer.release()
+    return tmp_path / "game.avi"
+
+
+def test_read_gives_each_piece_and_saves_the_drawing(tmp_path):
+    cv2.imwrite(str(tmp_path / "table.png"), picture({LEFT: (11, 30)}))
+    (piece,) = json.loads(run(read, tmp_path / "table.png", "--json", "--draw", tmp_path / "out"))["pieces"]
+    assert piece["value"] == 11
+    assert [sum(axis) / 4 for axis in zip(*piece["corners"], strict=True)] == pytest.approx(LEFT, abs=3)
+    assert cv2.imread(str(tmp_path / "out" / "table.read.jpg")).shape == (540, 960, 3)
+
+
+def test_watch_referees_a_video_and_stores_it(video, tmp_path):
+    flags = "--players", "Ann,Bo", "--stock", "10,4", "--no-wild-on-wild", "--db", tmp_path / "games.db", "--json"
+    report = json.loads(run(watch, video, *flags, "--sightings", tmp_path / "looks.jsonl"))
+    assert [(move["seat"], move["from"], move["card"]) for move in report["moves"]] == [(0, "hand", 1)]
+    assert report["left"] == [10, 4]
+    with Store(tmp_path / "games.db") as store:
+        match = store.match(store.matches()[0]["id"])
+        assert (match.report(), match.state.rules.wild_on_wild) == (report, False)
+    assert {seen.value for look in read_looks(tmp_path / "looks.jsonl")[0] for seen in look.sightings} == {1, 7, 9}
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "cause"),
+    [
+        ("missing.mp4", (), "missing.mp4"),
+        ("game.avi", ("--stock", "lots"), "--stock"),
+        ("game.avi", ("--teams",), "Teams need"),
+        ("game.avi", ("--game", "breakers", "--no-wild-on-wild"), "wild_on_wild"),
+    ],
+)
+def test_bad_input_is_named_and_stores_nothing(video, tmp_path, name, flags, cause):
+    with pytest.raises(BadInput, match=cause):
+        run(watch, tmp_path / name, "--players", "Ann,Bo", "--db", tmp_path / "games.db", *flags)
+    assert not (tmp_path / "games.db").exists()

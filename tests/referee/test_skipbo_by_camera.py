@@ -1,0 +1,249 @@
+import pytest
+
+from companion.sightings import Sighting
+from tests.referee.skipbo_table import AREAS, ASIDE, Table, build, discard, stock
+
+
+def built_up_to(table, height, seat=0, pile=0):
+    for number in range(1, height + 1):
+        table.lay(seat, number, build(pile))
+
+
+@pytest.mark.parametrize("areas", [AREAS, None])
+def test_cards_are_followed_from_hand_stock_and_discards(areas):
+    table = Table(tops=(2, 9), areas=areas)
+    table.lay(0, 1, build())
+    table.move(0, 2, stock(0), build(), leaving="back")
+    table.lay(0, 8, stock(0))
+    table.lay(0, 3, discard(0))
+    table.lay(1, 12, discard(1))
+    table.move(0, 3, discard(0), build(), leaving=None)
+    assert table.moves == [
+        "0 hand 1 build",
+        "0 stock 2 build",
+        "0 hand 3 discard",
+        "1 hand 12 discard",
+        "0 discard 3 build",
+    ]
+    assert (table.left, table.match.state.stocks[0].top, table.fouls) == ([4, 5], 8, [])
+
+
+def test_a_stock_that_shows_late_revises_a_play_from_the_hand():
+    table = Table(tops=(1, 9))
+    table.look(Sighting(build(), 1, touch=0.4, touched_at=table.t), covered=(stock(0),))
+    table.look(Sighting(build(), 1, moved=False, again=True), covered=(stock(0),))
+    table.wait(1, covered=(stock(0),))
+    assert table.moves == ["0 hand 1 build"]
+    table.lay(0, 6, stock(0))
+    assert table.moves == ["0 stock 1 build"]
+
+
+def test_a_stock_that_reveals_the_same_number_is_counted_down():
+    table = Table(tops=(1, 9))
+    table.move(0, 1, stock(0), build(), leaving=1)
+    table.wait(4)
+    assert table.left == [4, 5]
+
+
+def test_a_wild_lands_on_a_wild():
+    table = Table()
+    for card in ("W", "W", 3):
+        table.lay(0, card, build())
+    assert (table.moves, table.fouls) == (["0 hand W build", "0 hand W build", "0 hand 3 build"], [])
+
+
+def test_a_discard_on_its_twin_ends_the_turn():
+    table = Table()
+    for seat in (0, 1, 0):
+        table.lay(seat, 9, discard(seat))
+    assert (table.match.state.turn, len(table.moves)) == (1, 3)
+
+
+def test_tidying_a_pile_is_no_play():
+    table = Table()
+    built_up_to(table, 2)
+    table.lay(0, 2, build())
+    table.lay(0, 7, stock(0))
+    table.wait(5)
+    assert (len(table.moves), table.fouls, table.left) == (2, [], [5, 5])
+
+
+def test_a_run_under_one_hand_is_no_foul():
+    table = Table()
+    table.lay(0, 3, build(), touch=1.6)
+    assert (table.moves, table.fouls) == (["0 hand None build", "0 hand None build", "0 hand 3 build"], [])
+
+
+def test_a_call_on_a_packet_clears_itself_when_the_pile_is_built_upon():
+    table = Table()
+    table.lay(0, 3, build())
+    assert table.fouls == [(0, "out_of_sequence", "open")]
+    table.lay(0, 4, build())
+    assert (table.fouls, len(table.moves)) == ([(0, "out_of_sequence", "withdrawn")], 4)
+
+
+def test_a_foul_that_is_taken_back_changes_nothing():
+    table = Table()
+    built_up_to(table, 1)
+    table.lay(0, 9, build())
+    assert table.match.report()["fouls"][0]["reason"] == "That pile needs a 2, not a 9."
+    table.lay(0, 1, build())
+    assert (table.fouls, table.moves) == ([(0, "out_of_sequence", "taken_back")], ["0 hand 1 build"])
+
+
+def test_a_foul_stands_when_the_table_plays_on():
+    table = Table()
+    table.lay(0, 9, build())
+    table.lay(0, 10, build())
+    assert (table.fouls, table.heights) == ([(0, "out_of_sequence", "stood")], [10])
+
+
+def test_a_stock_card_discarded_and_put_back():
+    table = Table()
+    table.move(0, 7, stock(0), discard(0), leaving="back")
+    assert table.fouls == [(0, "stock_to_discard", "open")]
+    table.move(0, 7, discard(0), stock(0), leaving=None)
+    table.wait(4)
+    assert (table.fouls, table.moves, table.left) == ([(0, "stock_to_discard", "taken_back")], [], [5, 5])
+
+
+def test_the_arm_parts_playing_out_of_turn_from_discarding_on_anothers_pile():
+    for seat, code in ((1, "out_of_turn"), (0, "not_your_pile")):
+        table = Table()
+        table.lay(seat, 4, discard(1))
+        assert table.fouls == [(seat, code, "open")]
+
+
+def test_a_discard_kept_in_the_hand_and_a_fifth_pile_are_called():
+    table = Table()
+    for pile in range(4):
+        table.lay(0, 1, build(pile))
+    table.lay(0, 1, build(4))
+    table.lay(0, None, build(4))
+    table.lay(0, 8, discard(0))
+    table.lay(1, 8, discard(1))
+    table.lay(0, None, discard(0))
+    table.wait(3)
+    assert [code for _, code, _ in table.fouls] == ["too_many_piles", "taken_into_hand"]
+
+
+def test_taking_back_a_legal_play_or_a_discard_is_no_foul():
+    table = Table()
+    built_up_to(table, 2)
+    table.lay(0, 1, build())
+    table.lay(0, 5, discard(0))
+    table.lay(0, None, discard(0))
+    table.wait(5)
+    assert (table.moves, table.fouls, table.match.state.turn) == (["0 hand 1 build"], [], 0)
+
+
+def test_a_forgotten_discard_is_no_foul():
+    table = Table()
+    table.lay(0, 1, build())
+    table.lay(1, 2, build())
+    assert (table.moves, table.fouls) == (["0 hand 1 build", "1 hand 2 build"], [])
+    assert "A turn ends with a discard." in str(table.match.snapshot())
+
+
+def test_one_wrong_reading_accuses_nobody():
+    table = Table()
+    table.lay(0, 1, build(), first=7)
+    assert (table.moves, table.fouls) == (["0 hand 1 build"], [])
+
+
+def test_a_completed_pile_is_set_aside_and_its_place_used_again():
+    table = Table()
+    built_up_to(table, 12)
+    table.move(0, 12, build(), ASIDE, leaving=None)
+    table.lay(0, 1, build())
+    assert (table.heights, table.match.state.completed, table.fouls) == ([1], 1, [])
+
+
+def test_a_card_shown_outside_the_piles_is_neither_a_play_nor_a_pile():
+    table = Table()
+    table.lay(0, 5, (2.0, 10.0))
+    assert (table.moves, len(table.referee.interpreter.piles())) == ([], 2)
+
+
+def test_an_empty_stock_outranks_our_count():
+    table = Table(tops=(1, 9))
+    table.move(0, 1, stock(0), build(), leaving=None)
+    assert table.match.report()["points"] == [50, 0]
+
+
+def test_gathering_is_no_play_and_the_next_deal_starts_the_next_round():
+    table = Table(tops=(1, 9), stock=1)
+    table.move(0, 1, stock(0), build(), leaving=None)
+    for at in (build(), stock(1)):
+        table.lay(1, None, at)
+    table.wait(6)
+    assert (table.match.report()["points"], table.fouls) == ([30, 0], [])
+    table.deal((4, 5))
+    assert (table.match.round_number, table.match.state.turn) == (2, 1)
+
+
+def blocked_while_bo_plays():
+    table = Table(tops=(4, 1), stock=[1, 5], first=1)
+    table.wait(15, blind=True)
+    for at, value in ((stock(1), 8), (build(), 3), (discard(1), 6)):
+        table.show(at, value)
+    table.wait(8)
+    return table
+
+
+def test_after_a_blocked_lens_it_plays_on_asks_once_and_marks_the_tally_unsure():
+    table = blocked_while_bo_plays()
+    table.move(0, 4, stock(0), build(), leaving=None)
+    report = table.match.report()
+    assert (report["winners"], report["unsure"], len(report["questions"]), table.fouls) == ([0], True, 1, [])
+    assert "Count before you gather" in str(table.match.snapshot())
+
+
+def test_an_answer_settles_the_count():
+    table = blocked_while_bo_plays()
+    with table.match.reading() as ledger:
+        ((question, call),) = ledger.rounds[-1].questions.items()
+    table.match.answer(question, [option["label"] for option in call.event.data["options"]].index("2"))
+    table.move(0, 4, stock(0), build(), leaving=None)
+    assert (table.match.report()["points"], table.match.report()["unsure"]) == ([35, 0], False)
+
+
+def test_it_goes_on_from_a_dismissed_foul():
+    table = Table()
+    table.lay(0, 9, build())
+    with table.match.reading() as ledger:
+        (foul,) = ledger.rounds[-1].fouls
+    table.match.rule_on(foul, "dismissed")
+    table.lay(0, 10, build())
+    assert (table.fouls, table.heights) == ([(0, "out_of_sequence", "dismissed")], [10])
+
+
+def test_what_is_moved_in_a_pause_is_no_foul():
+    table = Table()
+    table.match.pause()
+    table.lay(1, 9, build())
+    table.match.pause(False)
+    table.wait(4)
+    table.lay(0, 10, build())
+    assert (table.fouls, table.heights, table.left) == ([], [10], [5, 5])
+
+
+@pytest.mark.parametrize("areas", [AREAS, None])
+def test_it_starts_in_mid_round_from_the_counts(areas):
+    lying = [(build(), 6), (discard(0), 3), (discard(1), 11), (discard(1, 1), 2)]
+    table = Table(areas=areas, lying=lying, left=[1, 4])
+    table.move(0, 7, stock(0), build(), leaving=None)
+    assert (table.match.report()["points"], table.fouls) == ([45, 0], [])
+
+
+def test_cards_gathered_with_no_winner_seen_bring_a_question_and_no_foul():
+    table = Table()
+    places = [build(0), build(1), discard(0), discard(1)]
+    for seat, value, at in zip((0, 0, 0, 1), (1, 1, 5, 6), places, strict=True):
+        table.lay(seat, value, at)
+    for at in (*places, stock(0), stock(1)):
+        table.show(at, None, by=0)
+    table.wait(5)
+    report = table.match.report()
+    assert (report["fouls"], report["winners"], len(report["moves"])) == ([], [], 4)
+    assert "Who won" in report["questions"][0]["text"]

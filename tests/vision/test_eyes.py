@@ -1,0 +1,158 @@
+"""Drawn frames through the real gate and models."""
+
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.drawing.arms import arm_corners, draw_arm
+from companion.drawing.cards import CARD_SHAPE, CardStyle
+from companion.drawing.lettering import Lettering, geometric_typeface
+from companion.drawing.paint import box, lay
+from companion.drawing.surfaces import draw_wood
+from companion.vision import views
+from companion.vision.advice import advice
+from companion.vision.eyes import Eyes
+from companion.vision.geometry import TableMap, flatten_by_pieces, moved
+from companion.vision.reading import Reading, in_reading_order, read_picture
+
+WIDTH = 56
+STYLE = CardStyle("panel", Lettering(geometric_typeface(Random(77))), seed=77)
+WOOD = draw_wood(Random(5), 960, 540)
+ARM = draw_arm(Random(3))
+LEFT, MIDDLE, RIGHT, FAR = (250, 330), (480, 270), (700, 180), (760, 400)
+
+
+def picture(cards, tip=None):
+    frame = WOOD.copy()
+    for (x, y), (value, turn) in cards.items():
+        lay(frame, STYLE.draw(value), box(x, y, WIDTH, WIDTH * CARD_SHAPE, turn))
+    if tip:
+        lay(frame, ARM, arm_corners(ARM, tip, (tip[0], 900), WIDTH), (4, 4, 0.3))
+    return frame
+
+
+class Camera:
+    def __init__(self):
+        self.cards = {LEFT: (7, 2), RIGHT: (9, 183), FAR: ("back", 0)}
+        self.eyes, self.t, self.lens = Eyes("card"), 0.0, lambda frame: frame
+        self.first = self.film(1)
+
+    def film(self, seconds, tip=None):
+        frame, sightings = self.lens(picture(self.cards, tip)), []
+        for _ in range(round(seconds * 15)):
+            self.t += 1 / 15
+            self.look = self.eyes.see(frame, self.t)
+            sightings += [seen for seen in self.look.sightings if not seen.again]
+        return sightings
+
+    def reach(self, at, card, seconds=0.5):
+        """A hand goes to a place and leaves this card there, or none."""
+        tip = at[0], at[1] - 25
+        sightings = self.film(0.1, (at[0], 500)) + self.film(seconds, tip)
+        self.cards = {place: old for place, old in self.cards.items() if place != at} | ({at: card} if card else {})
+        return sightings + self.film(0.1, tip) + self.film(0.6)
+
+
+@pytest.fixture
+def camera():
+    return Camera()
+
+
+def test_the_first_look_reports_every_piece_in_card_widths(camera):
+    by_value = {seen.value: complex(*seen.at) for seen in camera.first}
+    assert set(by_value) == {7, 9, "back"}
+    assert abs(by_value[7] - by_value[9]) == pytest.approx(abs(complex(*LEFT) - complex(*RIGHT)) / WIDTH, rel=0.08)
+
+
+def test_a_laid_card_comes_with_its_touch_and_its_arm(camera):
+    (seen,) = camera.reach(MIDDLE, (1, 5), seconds=1)
+    assert seen.value == 1
+    assert seen.touch == pytest.approx(1, abs=0.25)
+    assert seen.arm[1] > seen.at[1] + 3
+
+
+def test_covered_is_not_empty(camera):
+    assert camera.film(12, (LEFT[0], LEFT[1] - 70)) == []
+    assert len(camera.look.covered) == 1
+    assert [seen for seen in camera.film(1) if seen.moved] == []
+
+
+def test_a_card_taken_away_leaves_bare_table(camera):
+    assert [seen.value for seen in camera.reach(LEFT, None)] == [None]
+
+
+@pytest.mark.parametrize(("turn", "differs"), [(2, False), (6, True), (182, True)])
+def test_a_value_landing_on_itself_shows_in_its_pose(camera, turn, differs):
+    assert [(seen.value, seen.moved) for seen in camera.reach(LEFT, (7, turn))] == [(7, differs)]
+
+
+def test_a_bumped_camera_changes_no_place(camera):
+    camera.lens = lambda frame: cv2.warpAffine(
+        frame, cv2.getRotationMatrix2D((100, 100), 1.5, 1.01), (960, 540), borderMode=cv2.BORDER_REFLECT
+    )
+    assert [seen for seen in camera.film(2) if seen.moved] == []
+    (seen,) = camera.reach(RIGHT, (10, 0))
+    assert complex(*seen.at) == pytest.approx(next(complex(*s.at) for s in camera.first if s.value == 9), abs=0.15)
+
+
+def test_a_dimmed_light_is_no_change(camera):
+    camera.lens = lambda frame: cv2.convertScaleAbs(frame, alpha=0.55)
+    assert camera.film(2) == []
+    assert [seen.value for seen in camera.reach(MIDDLE, (2, 0))] == [2]
+
+
+def test_a_blocked_lens_is_blind_and_then_catches_up(camera):
+    camera.lens = lambda frame: np.full_like(frame, 4)
+    assert camera.film(3) == []
+    assert camera.look.blind
+    camera.lens, camera.cards[MIDDLE] = lambda frame: frame, (3, 0)
+    assert [seen.value for seen in camera.film(2) if seen.moved] == [3]
+
+
+@pytest.mark.parametrize("zoom", [0.6, 1, 3])
+def test_a_photo_is_read_at_any_size(zoom):
+    values = [1, 6, 9, 12, "W", "back"]
+    frame = picture({(150 + 130 * n, 270): (value, 50 * n) for n, value in enumerate(values)})
+    readings = in_reading_order(read_picture(cv2.resize(frame, None, fx=zoom, fy=zoom), "card"))
+    assert [reading.value for reading in readings] == values
+
+
+@pytest.mark.parametrize("frame", [WOOD, WOOD[:1, :1], np.zeros((90, 2000, 3), np.uint8)])
+def test_a_picture_with_no_cards_has_no_readings(frame):
+    assert read_picture(frame, "card") == []
+
+
+def test_the_tilt_is_found_from_how_the_cards_shrink():
+    tilt = np.array([[1, 0.2, 0], [0, 1, 0], [0, 0.0004, 1]])
+    cards = [Reading(1, 1, moved(box(x, y, 60, 94), tilt)) for x in (100, 500, 900) for y in (60, 330, 600)]
+    table = TableMap(flatten_by_pieces(cards, 960, 540), cards)
+    assert max(card.width for card in cards) / min(card.width for card in cards) > 1.2
+    assert [np.linalg.norm(np.diff(moved(c.corners[:2], table.matrix), axis=0)) for c in cards] == pytest.approx(
+        [1] * 9, abs=0.04
+    )
+
+
+@pytest.mark.parametrize(
+    ("spoil", "zoom", "at", "word"),
+    [
+        (lambda frame: frame, 1, MIDDLE, None),
+        (lambda frame: frame // 6, 1, MIDDLE, "dark"),
+        (lambda frame: cv2.GaussianBlur(frame, (0, 0), 3), 1, MIDDLE, "blurred"),
+        (lambda frame: cv2.resize(frame, None, fx=0.5, fy=0.5), 0.5, MIDDLE, "small"),
+        (lambda frame: frame, 1, (30, 270), "out of the picture"),
+    ],
+)
+def test_advice_names_what_is_wrong_with_the_picture(spoil, zoom, at, word):
+    said = advice(spoil(picture({at: (8, 0)})), [Reading(8, 1, box(*at, WIDTH, WIDTH * CARD_SHAPE) * zoom)], "card")
+    assert [word in line for line in said] == [True] * bool(word)
+
+
+def test_views_show_nothing_of_a_card_that_is_no_pile():
+    pile = Reading(7, 1, box(*LEFT, WIDTH, WIDTH * CARD_SHAPE))
+    frames = [picture({LEFT: (7, 0), RIGHT: (held, 0)}) for held in (1, 2)]
+    shown = [views.piles_only(frame, [views.cut(frame, pile, 0)]) for frame in frames]
+    assert shown[0] == shown[1]
+    frosted = cv2.imdecode(np.frombuffer(views.frosted(frames[0], [views.cut(frames[0], pile, 0)]), np.uint8), 1)
+    assert [reading.value for reading in read_picture(frosted, "card")] == [7]
