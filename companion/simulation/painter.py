@@ -7,7 +7,7 @@ import cv2
 
 from companion.drawing.arms import arm_corners, draw_arm
 from companion.drawing.cards import CardStyle
-from companion.drawing.lettering import Lettering, plain_typeface
+from companion.drawing.lettering import Lettering, geometric_typeface
 from companion.drawing.paint import box, lay
 from companion.drawing.surfaces import draw_clutter, draw_wood
 from companion.drawing.tiles import TileStyle
@@ -15,7 +15,7 @@ from companion.images import Picture
 from companion.sightings import Point, Value
 from companion.simulation.script import CLUTTER, Piece, Script, Spot
 
-CARD_STYLE, TILE_STYLE, WOOD = 10, 21, 8  # seeds of a deck, a set of tiles and a table that are pleasant to watch
+CARD_STYLE, TILE_STYLE, TYPEFACE, WOOD = 15, 19, 1, 8  # seeds that give a clear, pleasant picture
 HAND_MM = 50.0  # arms are drawn in proportion to a card this wide
 ARM_LENGTH = 10.0  # hand widths: enough to reach across the largest table
 CLUTTER_MM = 85.0
@@ -26,7 +26,7 @@ class Painter:
     def __init__(self, script: Script, height: int) -> None:
         self.script, self.scale = script, height / script.seating.size.imag  # pixels a millimetre
         self.size = round(script.seating.size.real * self.scale / 2) * 2, height
-        lettering, rng = Lettering(plain_typeface()), Random(WOOD)
+        lettering, rng = Lettering(geometric_typeface(Random(TYPEFACE))), Random(WOOD)
         card, tile = CardStyle("invented", lettering, CARD_STYLE), TileStyle(lettering, TILE_STYLE)
         self._style = card if script.kind == "card" else tile
         self._surface = draw_wood(rng, *self.size)

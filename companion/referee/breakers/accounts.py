@@ -201,7 +201,7 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
     )._replace(
         state=breakers.let_stand(ready.state, move),
         top=clue,
-        any_opener=clue.unwatched and bool(foul),
+        any_opener=foul is not None and (clue.unwatched or foul.code == "not_a_set"),
         guessed=ready.guessed or clue.guess or len(move.tiles) > ready.state.left[move.seat],
         shaky=old.shaky | weak,
     )

@@ -14,6 +14,7 @@ from companion.referee.breakers.lays import (
     HEAP_WIDTHS,
     HIDDEN_SECONDS,
     MENDED_SECONDS,
+    NEXT_TILE_SECONDS,
     ONE_TOUCH_SECONDS,
     Lay,
     Lays,
@@ -24,7 +25,7 @@ from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
 FINGERTIP_WIDTHS = 1.6
-FAINT, LAID_BY_HAND, CERTAIN, NO_PLAY = 3.0, 4.5, 14.0, -1.0  # as costs
+FAINT, LAID_BY_HAND, CERTAIN, NO_PLAY = 2.0, 4.5, 14.0, -1.0  # as costs
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
@@ -99,8 +100,9 @@ class Clues:
     def _clue(self, lays: Sequence[Lay], n: int, slow: set[int], spells: Sequence[Spell], t: float) -> Clue:
         lay, table, costs = lays[n], self._table, self._seats.costs(lays[n])
         following = next((later for later in lays[n + 1 :] if self._stray(later, t) > 0), None)
-        followed = following and following.landed > lay.landed + NEXT_SET_SECONDS
-        done = lay.removed is not None or (following and followed and t - max(following.seen, lay.seen) > LATE_SECONDS)
+        followed = following is not None and following.landed > lay.landed + NEXT_SET_SECONDS
+        hidden = t - lay.seen < HIDDEN_SECONDS + NEXT_TILE_SECONDS and any(tile.covered for tile in lay.tiles)
+        done = lay.removed is not None or (followed and not hidden and t - _last_seen(lay, following) > LATE_SECONDS)
         still, finished = (True, True) if done else _progress(lay, table, t)
         gap, guess = _gap(lay, lays[:n], table, spells)
         clue = Clue(
@@ -131,10 +133,9 @@ class Clues:
         firmness = sum(next(iter(tile.support.values())) for tile in lay.tiles)
         stayed = (lay.removed or t) - lay.landed > STAYS_SECONDS
         if len(lay.tiles) == 1:
-            faint = lay.found or firmness < FAINT
-            on_the_heap = faint and any(abs(lay.at - back) < HEAP_WIDTHS for back in self._table.tracked.backs())
-            aside = not self._seats.is_central(lay.at) and lay.tiles[0].touch < BRUSH_SECONDS
-            if on_the_heap or (aside and not stayed):
+            faint, aside = firmness < FAINT, not self._seats.is_central(lay.at)
+            held = lay.touch < BRUSH_SECONDS and not stayed
+            if (lay.by_backs and (faint or lay.found)) or (aside and (faint or held)):
                 return NO_PLAY
         if not lay.found:
             return round(min(LAID_BY_HAND + firmness, CERTAIN), 1)
@@ -144,10 +145,10 @@ class Clues:
     def _with_leaving(self, clue: Clue, lay: Lay, lays: Sequence[Lay], following: Lay | None, t: float) -> Clue:
         went, others = lay.removed or t, [other for other in lays if other is not lay and other.handled]
         heaps = [other.dropped_at for other in others if other.dropped_at and (other.heaped or _together(other, lays))]
-        heaps += self._table.tracked.backs()
 
         def to_the_heap(one: Lay) -> bool:
-            return one.dropped_at is not None and any(abs(one.dropped_at - at) < HEAP_WIDTHS for at in heaps)
+            at = one.dropped_at
+            return one.dropped_by_backs or (at is not None and any(abs(at - heap) < HEAP_WIDTHS for heap in heaps))
 
         takers = [self._seats.of_arm(tile.taker) for tile in lay.tiles if tile.taker is not None]
         signs_of_a_sweep = 6.0 * lay.heaped + 4.0 * to_the_heap(lay) + 4.0 * _together(lay, lays)
@@ -161,6 +162,10 @@ class Clues:
         swept += 4.0 * (not lay.heaped and any((other.removed or t) > went + SWEEP_SECONDS for other in earlier))
         rarity = next(cost for seconds, cost in SECOND_THOUGHTS if went - lay.landed < seconds)
         return clue._replace(removed=round(went, 2), swept=round(swept), taken_back=taken_back, second_thoughts=rarity)
+
+
+def _last_seen(*lays: Lay | None) -> float:
+    return max(lay.seen for lay in lays if lay)
 
 
 def _together(lay: Lay, lays: Sequence[Lay]) -> bool:

@@ -17,9 +17,9 @@ IN_LINE_WIDTHS = 0.6
 ROW_DEGREES = 15.0
 SIDE_BY_SIDE_WIDTHS = 1.2  # tiles this near touch, however they are turned
 ONE_TOUCH_SECONDS = 0.7
-NEXT_TILE_SECONDS = 3.2  # the longest usual pause within a set that is laid tile by tile
+NEXT_TILE_SECONDS = 3.8  # the longest usual pause within a set that is laid tile by tile
 OTHER_ARM_DEGREES = 55.0
-TWO_TOUCHES_SECONDS = 0.55
+TWO_TOUCHES_SECONDS = 0.8
 HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight
 CARRY_SECONDS = 4.0  # from picking tiles up to putting them down elsewhere
 HEAP_SECONDS = 5.0  # from picking tiles up to their showing on the heap
@@ -38,13 +38,15 @@ class Lay:
     beside: "Lay | None" = None  # the finished set that it was added to
     arm: complex | None = None
     arm_is_a_guess: bool = False  # from the path of the fingertips alone
-    looked_back: int = 0  # how many tiles it had when we last searched for its landing
+    looked_back: bool = False  # its landing was moved to an earlier time
     handled: bool = False
+    by_backs: bool = False  # it landed next to face-down tiles
     removed: float | None = None
     carried: bool = False  # it lies elsewhere now, still face up
     is_copy: bool = False  # and this is it, in its new place
     heaped: bool = False  # face-down tiles were put down as it went
     dropped_at: complex | None = None  # where the hand that took it paused next
+    dropped_by_backs: bool = False
 
     @property
     def values(self) -> Tiles:
@@ -62,6 +64,10 @@ class Lay:
     @property
     def landed(self) -> float:
         return max(self.times)
+
+    @property
+    def touch(self) -> float:
+        return max(tile.touch for tile in self.tiles)
 
     @property
     def in_pieces(self) -> bool:
@@ -109,8 +115,10 @@ class Lays:
         for other in joined[1:]:
             self._merge(lay, other)
         earlier = lay.beside if lay.beside in self.all else None
-        if earlier and not _other_arm(tile, earlier) and readings(earlier.values + lay.values, self.rules):
-            self._merge(earlier, lay)  # it was only a slow hand
+        if earlier and readings(earlier.values + lay.values, self.rules):
+            follows = len(lay.tiles) == len(earlier.tiles) or len(set(lay.values)) == 1
+            if not (follows and _other_arm(tile, earlier)):  # it was only a slow hand
+                self._merge(earlier, lay)
         self.all.sort(key=lambda lay: min(lay.times))
 
     def review(self, t: float) -> None:
@@ -158,26 +166,38 @@ class Lays:
         spots = [tile.at for tile in lay.tiles]
         near = self.hands.came_near(spots, HANDLED_WIDTHS, lay.landed - NEXT_TILE_SECONDS, lay.landed)
         lay.handled |= near or any(tile.touched for tile in lay.tiles)
+        lay.by_backs = self._is_by_backs(lay.at)
         self._review_carrying(lay)
-        if lay.looked_back != len(lay.tiles):
-            lay.looked_back = len(lay.tiles)
+        if not lay.looked_back and not lay.in_pieces:
             self._look_back(lay)
 
     def _look_back(self, lay: Lay) -> None:
         """A set that was hidden bears the time and arm of the last hand to brush it, so find the hand that laid it."""
-        if lay.in_pieces or (max(tile.touch for tile in lay.tiles) < TWO_TOUCHES_SECONDS and not lay.found):
+        others, at, touch = [other for other in self.all if other is not lay and other.tiles], lay.at, lay.touch
+        # One hand does not lay two sets at once: the one touched for longer was there before.
+        brushed = any(
+            abs(other.landed - lay.landed) < ONE_TOUCH_SECONDS
+            and 0 < other.touch < touch
+            and not _other_arm(lay, other)
+            for other in others
+        )
+        if not (brushed or lay.found or touch > TWO_TOUCHES_SECONDS):
             return
-        events = [when for other in self.all if other is not lay for when in (*other.times, other.removed or 0)]
-        first_seen, at = min(tile.seen for tile in lay.tiles), lay.at
-        for when, spot in self.hands.stops(first_seen - HIDDEN_SECONDS, lay.landed - 2 * ONE_TOUCH_SECONDS):
-            if abs(spot - at) > TOUCHING_WIDTHS or any(abs(when - event) < ONE_TOUCH_SECONDS for event in events):
-                continue
-            if not self.tracked.was_sighted(at, IN_LINE_WIDTHS, when, first_seen - ONE_TOUCH_SECONDS):
-                lay.arm, lay.arm_is_a_guess = self.hands.arm_at(at, when), True
-                for tile in lay.tiles:
-                    tile.arm, tile.landed, tile.touch = None, when, ONE_TOUCH_SECONDS / 2
-                self.all.sort(key=lambda one: min(one.times))
-                return
+        events = [when for other in others for when in (*other.times, other.removed or 0)]
+        first_seen = min(tile.seen for tile in lay.tiles)
+        stops = [
+            (abs(spot - at), when)
+            for when, spot in self.hands.stops(first_seen - HIDDEN_SECONDS, lay.landed - 2 * ONE_TOUCH_SECONDS)
+            if abs(spot - at) < TOUCHING_WIDTHS * (2 if brushed else 1)
+            and all(abs(when - event) > ONE_TOUCH_SECONDS for event in events)
+            and not self.tracked.was_sighted(at, IN_LINE_WIDTHS, when, first_seen - ONE_TOUCH_SECONDS)
+        ]
+        if stops or brushed:
+            when = min(stops)[1] if stops else lay.landed - 2 * ONE_TOUCH_SECONDS
+            lay.arm, lay.arm_is_a_guess, lay.looked_back = self.hands.arm_at(at, when) if stops else None, True, True
+            for tile in lay.tiles:
+                tile.arm, tile.landed, tile.unwatched = None, when, not stops
+            self.all.sort(key=lambda one: min(one.times))
 
     def _review_carrying(self, lay: Lay) -> None:
         """Tiles that a hand picked up and put down again without leaving the picture are no new play."""
@@ -232,6 +252,10 @@ class Lays:
             if abs(spot - lay.at) > HANDLED_WIDTHS and self.hands.stayed(went, when + ONE_TOUCH_SECONDS / 2)
         )
         lay.dropped_at = next(away, None)
+        lay.dropped_by_backs = lay.dropped_at is not None and self._is_by_backs(lay.dropped_at)
+
+    def _is_by_backs(self, spot: complex) -> bool:
+        return any(abs(spot - back) < HEAP_WIDTHS for back in self.tracked.backs())
 
 
 def _touches(tile: Tile, lay: Lay, widths: float) -> bool:
@@ -252,7 +276,7 @@ def _is_row(tiles: list[Tile]) -> bool:
     return all(abs((tile.angle - tiles[0].angle + 90) % 180 - 90) < ROW_DEGREES for tile in tiles)
 
 
-def _other_arm(tile: Tile, lay: Lay) -> bool:
-    if tile.arm is None or lay.arm is None:
+def _other_arm(tile: Tile | Lay, lay: Lay) -> bool:
+    if tile.arm is None or lay.arm is None or lay.arm_is_a_guess:
         return False
     return abs(cmath.phase((tile.arm - lay.at) * (lay.arm - lay.at).conjugate())) > math.radians(OTHER_ARM_DEGREES)

@@ -66,7 +66,7 @@ class Teller:
                 self._close(call, "taken_back" if 0 < sizes.get(call.lay, 0) < call.size else "withdrawn", t)
         for key, verdict in fouls.items():
             clue, foul = verdict.clue, verdict.foul
-            if key in self.calls or not foul or verdict.fate is Fate.TAKEN_BACK or not _is_ripe(verdict):
+            if key in self.calls or not foul or clue.removed is not None or not _is_ripe(verdict):
                 continue
             if t - clue.t > STALE_SECONDS or any(other.foul or other.clue.t < clue.t for other in in_flux):
                 continue

@@ -22,6 +22,7 @@ FAINTEST = 0.3  # the confidence of a guess
 MOST_VOTES = 6
 READ_SECONDS = 1.5  # from fingers leaving a place to its reading, unless it stays covered
 STIR_SECONDS = 20.0  # for which face-down tiles count as freshly moved
+Vote = tuple[Value, float]  # and its confidence
 
 
 @dataclass(eq=False)
@@ -37,7 +38,7 @@ class Tile:
     unwatched: bool
     value: Value
     support: dict[Value, float] = field(default_factory=dict)  # log odds for each value read, the likeliest first
-    votes: list[tuple[Value, float]] = field(default_factory=list)
+    votes: list[Vote] = field(default_factory=list)
     gone: float | None = None
     taker: complex | None = None  # the arm that took it
     turned_over: bool = False
@@ -47,7 +48,7 @@ class Tile:
     def touched(self) -> bool:
         return self.touch > 0
 
-    def read_as(self, votes: list[tuple[Value, float]]) -> None:
+    def read_as(self, votes: list[Vote]) -> None:
         self.votes = [*self.votes, *votes][-MOST_VOTES:]
         weights: dict[Value, list[float]] = {}
         for value, confidence in self.votes:
@@ -151,54 +152,63 @@ class Tiles:
         place.last_read = t
 
     def _count(self, place: _Place) -> Tile | None:
+        """Act on a place's readings, and give the tile that has arrived there, if any."""
         readings, place.readings, old = place.readings, [], place.tile
         first, when = readings[0], _when(place, readings[0])
-        tally = Counter[Value | None]()
+        unwatched = self.clear_since is None or place.first_read - self.clear_since < OPENING_SECONDS
+        shown, votes = self._elect(place, readings, unwatched)
+        place.at = complex(*first.at)
+        if old and shown == old.value:
+            old.read_as(votes if first.moved or first.again or first.value != old.value else [])
+            old.at = place.at
+            return None
+        if old:
+            old.gone, old.taker, old.turned_over, old.covered = when, _arm(first), shown == "back", False
+            self._left.append(old)
+        if shown != "back":
+            place.back_since = None
+        elif first.moved or place.back_since is None:
+            self.back_moves.append(when)
+            place.back_since = when
+        place.tile = None
+        if shown is None or shown == "back":
+            return None
+        witnessed = when == first.touched_at and (first.touch > BRUSH_SECONDS or not unwatched)
+        if not old and self.was_sighted(place.at, 1, when, place.first_read - READ_SECONDS):
+            witnessed, when = False, place.first_read  # those fingers took away the tile that lay here before
+        touch, arm = (max(first.touch, 0.01), _arm(first)) if witnessed else (0.0, None)
+        place.tile = Tile(place.at, first.angle, place.first_read, when, touch, arm, unwatched, shown)
+        place.tile.read_as(votes)
+        return place.tile
+
+    def _elect(self, place: _Place, readings: list[Sighting], unwatched: bool) -> tuple[Value | None, list[Vote]]:
+        """What lies there now. A tile changes only by a hand, whatever the readings say."""
+        tally, old, first = Counter[Value | None](), place.tile, readings[0]
         for reading in readings:
             tally[reading.value] += 100 + round(50 * reading.confidence)
         shown = tally.most_common(1)[0][0]
         votes = [(r.value, r.confidence) for r in readings if r.value is not None and r.value != "back"]
         agreed = sum(reading.value == shown for reading in readings) > 1
-        unwatched = self.clear_since is None or place.first_read - self.clear_since < OPENING_SECONDS
+        if old is None:
+            if shown == "back" and not agreed and self._is_in_a_new_row(place):
+                return WILD, [(WILD, FAINTEST)]  # the one face that looks like a back
+            return shown, votes
         handled = unwatched or first.touch > 0 or self.hands.were_about(place.first_read, place.covered_at)
-        handled |= old is not None and not old.touched and when - old.seen < GLIMPSE_SECONDS
-        if (
-            old
-            and handled
-            and (first.moved or shown is None)
-            and shown != old.value
-            and not agreed
-            and len(readings) == 1
-        ):
-            shown = shown if shown == "back" else None  # something happened to it, and most often it has gone
-        elif not old and shown == "back" and not agreed and self._is_in_a_new_row(place):
-            shown, votes = WILD, [(WILD, FAINTEST)]  # the one face that looks like a back
-        elif old and not (handled and shown != old.value and agreed):
-            old.read_as(votes if first.moved or first.again or shown != old.value else [])
-            old.at = place.at = complex(*first.at)
-            return None
-        if old:
-            old.gone, old.taker, old.turned_over, old.covered = when, _arm(first), shown == "back", False
-            self._left.append(old)
-        if shown == "back":
-            if first.moved or place.back_since is None:
-                self.back_moves.append(when)
-                place.back_since = when
-        else:
-            place.back_since = None
-        place.at, place.tile = complex(*first.at), None
-        if shown is not None and shown != "back":
-            witnessed = when == first.touched_at and (first.touch > BRUSH_SECONDS or not unwatched)
-            if not old and self.was_sighted(place.at, 1, when, place.first_read - READ_SECONDS):
-                witnessed, when = False, place.first_read  # those fingers took away the tile that lay here before
-            touch, arm = (max(first.touch, 0.01), _arm(first)) if witnessed else (0.0, None)
-            place.tile = Tile(place.at, first.angle, place.first_read, when, touch, arm, unwatched, shown)
-            place.tile.read_as(votes)
-        return place.tile
+        handled |= not old.touched and place.first_read - old.seen < GLIMPSE_SECONDS
+        if handled and agreed:
+            return shown, votes
+        if handled and (first.moved or shown is None) and all(reading.value != old.value for reading in readings):
+            return shown if shown == "back" else None, votes  # something happened to it, and most often it has gone
+        return old.value, votes
 
     def _is_in_a_new_row(self, place: _Place) -> bool:
-        beside = (tile for tile in self.lying if abs(tile.at - place.at) < 1.5 * OVERLAP_WIDTHS)
-        return any(abs(tile.seen - place.first_read) < READ_SECONDS for tile in beside)
+        beside = (other for other in self._places if 0 < abs(other.at - place.at) < 1.5 * OVERLAP_WIDTHS)
+        return any(
+            abs(other.tile.seen - place.first_read) < READ_SECONDS
+            if other.tile
+            else any(reading.value not in (None, "back") for reading in other.readings)
+            for other in beside
+        )
 
     def _displace(self, new: Tile) -> None:
         """Tiles do not lie on each other, so one that the new one overlaps has gone."""
