@@ -4,7 +4,7 @@ from collections import deque
 from statistics import median
 
 from companion.referee.skipbo.story import Clue
-from companion.referee.skipbo.trails import Trails
+from companion.referee.skipbo.trails import Stop, Trails
 from companion.referee.skipbo.zones import Zones
 from companion.referee.spots import Change, Spots
 from companion.sightings import Look
@@ -13,6 +13,7 @@ USUAL_TOUCH_SECONDS = 0.45  # to lay one card, until this table has shown its ow
 NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
 HAZE_SECONDS = 2.5  # after the lens clears, changes are old news
 VISITS_SECONDS = 12.0  # older stops at a pile have nothing to do with its change
+CARRIED_SECONDS = 5.0  # a pile that a hand came to this lately may have yet to show its card
 VISITED_SECONDS = 10.0
 
 
@@ -43,7 +44,15 @@ class Clues:
 
     def lull(self, t: float) -> Clue:
         self._serial += 1
-        return Clue(self._serial, t, busy=self.spots.covered, hazy=t - self._blind_at < 2 * HAZE_SECONDS)
+        landings = [
+            stop for stop in self._trails.stops if stop.end > t - CARRIED_SECONDS and self.spots.nearest(stop.at)
+        ]
+        hazy = t - self._blind_at < 2 * HAZE_SECONDS
+        return Clue(self._serial, t, busy=self.spots.covered, came_from=self._origins(landings), hazy=hazy)
+
+    def _origins(self, stops: list[Stop]) -> tuple[int, ...]:
+        sources = (self.spots.nearest(stop.origin) for stop in stops if stop.origin is not None)
+        return tuple(source.number for source in sources if source)
 
     def about(self, change: Change) -> Clue:
         spot, when = change.spot, change.t if change.touched_at is None else change.touched_at
@@ -58,7 +67,6 @@ class Clues:
             self._visited.pop(min(zones, key=zones.__getitem__), None)
         if change.before == "back" or (change.shown == "back" and change.confirmed):
             self._turned.add(spot.number)
-        sources = (self.spots.nearest(stop.origin) for stop in visits if stop.origin is not None)
         stale = spot.number in self._stale or (change.before is None and self._is_hazy(change, when))
         self._stale.discard(spot.number)
         self._serial += 1
@@ -77,7 +85,7 @@ class Clues:
             along={zone: self.zones.along(zone, spot.base) for zone in zones},
             arms=self.zones.arm_costs(spot.at, change.arm),
             busy=self.spots.covered | self.spots.voting,
-            came_from=tuple(source.number for source in sources if source),
+            came_from=self._origins(visits),
             face_down=spot.number in self._turned,
             visited=frozenset(seat for seat, t in self._visited.items() if when - t < VISITED_SECONDS),
             hazy=stale,

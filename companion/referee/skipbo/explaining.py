@@ -122,7 +122,9 @@ class Explainer(Stocks, Discards, Building):
 
     def _being_cleared(self, story: Story) -> bool:
         recent = list(islice(story.entries(), 6))
-        just_completed = bool(recent) and recent[-1].before.completed < story.state.completed
+        just_completed = (
+            self.spot not in story.roles and bool(recent) and recent[-1].before.completed < story.state.completed
+        )
         return (
             just_completed
             or any(origin.seat == CENTRE for origin in self.origins(story))

@@ -130,7 +130,7 @@ class Moves:
                 lift = Lift(role, card, story.below(role), self.clue.when, 0)
                 earlier = story.owed.get(role, Owed(0, 0))
                 spent = earlier.spent + (TAKING if card else TURNING + TAKING)
-                owed = Owed(self.clue.when, earlier.refund + unseen, spent)
+                owed = Owed(self.clue.when, earlier.refund + unseen, spent, led_here)
                 lifting = story._replace(lifts=(*story.lifts, lift)).owing(role, owed)
                 yield self.land(lifting, lift, seat, target, fits[0] if len(fits) == 1 else None, cost)
 
@@ -206,7 +206,7 @@ class Moves:
                 hurried = costs.QUICK_HAND * (lift.card is None and (self.clue.spare < 0.4 or spare == PAID))
                 landed = self.land(story, lift, seat, target, cost=costs.HIDDEN + hurried)
                 yield from self.runs(landed, seat, target, hidden - 1, card, spare - 1 if spare > 1 else spare)
-        cost = costs.HIDDEN + haste * (self.packet(story) - costs.HIDDEN)
+        cost = costs.HIDDEN / 4 if spare == PAID else costs.HIDDEN + haste * (self.packet(story) - costs.HIDDEN)
         rest = PAID if haste > 0.5 or spare == PAID else spare - 1
         story = story._replace(packets=True) if haste > 0.5 and self.clue.spare < 0.4 else story
         yield from self.runs(self.from_hand(story, seat, None, target, cost), seat, target, hidden - 1, card, rest)
@@ -270,7 +270,7 @@ class Moves:
         hidden = any(
             role.seat in (CENTRE, lift.role.seat) and spot in self.clue.busy for spot, role in story.roles.items()
         )
-        patient = (likely or hidden) and not self.clue.hazy
+        patient = (likely or hidden or lift.role in self.origins(story)) and not self.clue.hazy
         return self.clue.when - lift.t > (THINKING_SECONDS if patient else AIR_SECONDS)
 
     def _fates(self, story: Story, lift: Lift) -> Iterator[Story]:
@@ -302,7 +302,9 @@ class Moves:
         """Time has passed with the piles in view, and whatever the story was waiting to see has not come."""
         for role, owed in story.owed.items():
             if self.clue.when - owed.t > LATE_SECONDS and story.spot_of(role) not in self.clue.busy:
-                story = story.owing(role, owed._replace(t=float("inf"))).plus(costs.SOURCE_UNTOUCHED)
+                story = story.owing(role, owed._replace(t=float("inf"))).plus(
+                    costs.SAME_POSE if owed.fetched else costs.SOURCE_UNTOUCHED
+                )
         yield from self.settled(story)
 
 

@@ -24,6 +24,7 @@ class Piles(Moves):
 
     def _lift(self, story: Story, role: Role, shown: Shown, cost: float = 0.0, doubt: float | None = None) -> Story:
         off_turn = role.seat not in story.state.sides[story.state.turn] and TURN not in story.hazy
+        cost += 0.4 * min(self.clue.arms[role.seat], self.clue.arms[story.state.turn])
         if doubt is None:
             doubt = self.clue.doubt + 0.5
         lift = Lift(role, card_of(story.top(role)), shown, self.clue.when, doubt)

@@ -11,6 +11,7 @@ from companion.referee.skipbo.search import RECENT_ENTRIES, Search
 from companion.referee.skipbo.story import Entry, Role, Story, source_of, target_of
 
 CALL_SECONDS = 8.0  # a foul that only becomes certain later than this is let go
+PLAYED_ON_SECONDS = 3.0  # and sooner, if play has gone on
 WINNING_FOUL_SECONDS = 8.0  # a foul that would end the round stands, if it is not taken back by then
 DOUBT_SECONDS = 3.0  # a doubt that lasts this long is worth a question
 COUNT_FIRST = "Count before you gather: I am not sure how many cards are left in the stocks."
@@ -78,7 +79,8 @@ class Scribe:
     def _call(self, search: Search, t: float) -> None:
         for entry in takewhile(lambda entry: t - entry.t < CALL_SECONDS, search.best.entries()):
             move, known = entry.step, any(entry.serial == called.serial for called in self.calls.values())
-            if entry.foul and isinstance(move, Move) and not known and search.margin(entry) >= costs.SURE:
+            fresh = entry is search.best.latest_move() or t - entry.t < PLAYED_ON_SECONDS
+            if entry.foul and isinstance(move, Move) and fresh and not known and search.margin(entry) >= costs.SURE:
                 pictures = self.pictures([source_of(move), target_of(move)])
                 self.calls[self.match.call_foul(move, entry.foul, t, pictures)] = entry
 

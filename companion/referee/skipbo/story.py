@@ -80,6 +80,7 @@ class Owed(NamedTuple):
     t: float
     refund: float
     spent: float = 0.0  # of the `spare` time that its next clue will show
+    fetched: bool = False  # the hand was seen to come from there
 
 
 def card_of(shown: Value | None) -> Piece:
