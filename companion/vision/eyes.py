@@ -44,6 +44,7 @@ class Eyes:
         self.frame: Picture = np.zeros((1, 1, 3), np.uint8)
         self._readings: deque[Reading] = deque(maxlen=40)
         self._sizes: TableMap | None = None
+        self._width = 0.0  # of a piece in the middle of the frame, in pixels
         self._touches = Touches()
         self._shift: Numbers = np.eye(3)  # from the first frame's pixels to this one's
         self._surveyed = self._rested = -math.inf
@@ -56,15 +57,16 @@ class Eyes:
             self._start(frame, t)
         assert self.gate
         gate, seconds, self.frame, self._sightings = self.gate, min(0.5, t - self.gate.t), frame, []
-        shaken = sum(gate.disturbed(piece.place) > 0.05 for piece in self.pieces) > max(2, 0.6 * len(self.pieces))
+        many = max(2, 0.6 * len(self.pieces))
+        shaken = gate.share > 0.003 and sum(gate.disturbed(piece.place) > 0.05 for piece in self.pieces) > many
         shift = gate.update(frame, t, suspect_bump=shaken)
         if shift is not None:
             self._follow(gate, shift)
         if gate.blind and not self._recovers(gate):
             return Look(t, blind=True)
-        self._touches.update(gate, seconds, self._width())
+        self._touches.update(gate, seconds, self._width)
         for piece in self.pieces:
-            piece.covered = gate.under_arm(piece.place) > COVERED_SHARE or gate.is_restless(piece.place)
+            piece.covered = gate.under_arm(piece.place) > COVERED_SHARE or (piece.due and gate.is_restless(piece.place))
             piece.due |= piece.covered
         self._read_again(gate)
         if self._cleared:
@@ -81,18 +83,22 @@ class Eyes:
 
     def _start(self, frame: Picture, t: float) -> None:
         before, self.gate, self._surveyed, self._cleared = self.gate, Gate(frame, t), -math.inf, None
+        zoom, self.frame, self._width = frame.shape[1] / self.frame.shape[1], frame, frame.shape[1] / 20
         if before:  # the camera changed its resolution
-            self._follow(self.gate, np.diag([frame.shape[1] / self.frame.shape[1]] * 2 + [1]))
+            self._follow(self.gate, np.diag([zoom, zoom, 1]))
 
-    def _width(self) -> float:
+    def _expect(self, sizes: TableMap) -> None:
+        """From now on, look for pieces of these sizes."""
         height, width = self.frame.shape[:2]
-        return self._sizes.piece_width((width / 2, height / 2)) if self._sizes else width / 20
+        self._sizes, self._width = sizes, sizes.piece_width((width / 2, height / 2))
 
     def _follow(self, gate: Gate, shift: Numbers) -> None:
         self._shift = shift @ self._shift
         self._readings.clear()
         for table in filter(None, (self.map, self._sizes)):
             table.follow(shift)
+        if self._sizes:
+            self._expect(self._sizes)
         for piece in self.pieces:
             piece.reading = replace(piece.reading, corners=moved(piece.reading.corners, shift))
             piece.place, piece.detail, piece.due = gate.footprint(piece.reading.corners), None, True
@@ -104,7 +110,7 @@ class Eyes:
         if gate.t - self._surveyed < SEARCH_SECONDS or (gate.last_motion > gate.t - 0.5).mean() > 0.05:
             return False
         self._surveyed = gate.t
-        if self.pieces and not read_window(self.frame, self.kind, self._width(), deck=self.deck):
+        if self.pieces and not read_window(self.frame, self.kind, self._width, deck=self.deck):
             return False
         gate.settle_all()
         self._surveyed = -math.inf
@@ -113,10 +119,10 @@ class Eyes:
     def _watch_island(self, gate: Gate, blob: Blob) -> None:
         if gate.is_restless(blob):
             for piece in self.pieces:
-                piece.due |= _meets(piece.place, blob)
+                piece.due |= piece.place.meets(blob)
         elif gate.still_for(blob) < SETTLE_SECONDS or not self._look_at(gate, blob):
             return
-        gate.stir(blob, 0.3 * self._width())
+        gate.stir(blob, 0.3 * self._width)
         gate.settle(blob)
 
     def _watch_arm(self, gate: Gate, blob: Blob) -> None:
@@ -124,7 +130,7 @@ class Eyes:
         if still < RESTING_SECONDS or gate.t - self._rested < RESTING_SECONDS:
             return
         self._rested = gate.t
-        hidden = any(piece.covered and _meets(piece.place, blob) for piece in self.pieces)
+        hidden = any(piece.covered and piece.place.meets(blob) for piece in self.pieces)
         if not gate.is_solid(blob) or still > (FOR_GOOD_SECONDS if hidden else FURNITURE_SECONDS):
             gate.settle(blob)
             self._cleared = None if gate.is_restless(blob) else blob
@@ -150,9 +156,7 @@ class Eyes:
         left, top, right, bottom = (edge / gate.scale for edge in blob.window)
         width = self._sizes.piece_width(((left + right) / 2, (top + bottom) / 2))
         window = self._window(gate, blob, (0.6 if min(right - left, bottom - top) > width else 1.4) * width)
-        return read_window(
-            self.frame, self.kind, width, window, self.deck, lambda box: _meets(gate.footprint(box), blob)
-        )
+        return read_window(self.frame, self.kind, width, window, self.deck, lambda box: gate.footprint(box).meets(blob))
 
     def _look_at(self, gate: Gate, blob: Blob) -> bool:
         """Report what changed in a place. False if an arm is still in the way."""
@@ -165,7 +169,7 @@ class Eyes:
             )
         if not self.map:
             return True
-        known = [piece for piece in self.pieces if _meets(piece.place, blob)]
+        known = [piece for piece in self.pieces if piece.place.meets(blob)]
         free = [piece for piece in known if not piece.covered]
         if known and not free:
             return False
@@ -205,7 +209,7 @@ class Eyes:
 
         if self.map:
             self._resize()
-            readings = read_window(self.frame, self.kind, self._width(), None, self.deck, news)
+            readings = read_window(self.frame, self.kind, self._width, None, self.deck, news)
         else:
             readings = [reading for reading in read_picture(self.frame, self.kind, self.deck) if news(reading.corners)]
             self._measure(gate, readings)
@@ -216,7 +220,7 @@ class Eyes:
         """Table coordinates must stay as they are, but the size to look for follows what has been found since."""
         faces = [reading for reading in self._readings if reading.value != "back"]
         if len(faces) >= 4:
-            self._sizes = TableMap(flatten_by_pieces(faces, *self.frame.shape[1::-1]), faces)
+            self._expect(TableMap(flatten_by_pieces(faces, *self.frame.shape[1::-1]), faces))
 
     def _measure(self, gate: Gate, readings: list[Reading]) -> None:
         faces = [reading for reading in readings if reading.value != "back" and reading.confidence > 0.8]
@@ -228,7 +232,8 @@ class Eyes:
             self.areas = self.map.areas(self.table, self._shift)
         else:
             self.map = TableMap(flatten_by_pieces(faces, width, height), faces)
-        self._sizes, self._surveyed = copy(self.map), gate.t - SURVEY_SECONDS + 0.5
+        self._expect(copy(self.map))
+        self._surveyed = gate.t - SURVEY_SECONDS + 0.5
 
     def _take(self, gate: Gate, reading: Reading) -> None:
         below = sorted(self.pieces, key=lambda piece: -piece.reading.overlap(reading))
@@ -306,14 +311,3 @@ class Eyes:
         )
         piece.sighted = gate.t
         self._sightings.append(sighting)
-
-
-def _meets(one: Blob, other: Blob) -> bool:
-    left, top = max(one.window[0], other.window[0]), max(one.window[1], other.window[1])
-    right, bottom = min(one.window[2], other.window[2]), min(one.window[3], other.window[3])
-    if right <= left or bottom <= top:
-        return False
-    parts = [
-        b.mask[top - b.window[1] : bottom - b.window[1], left - b.window[0] : right - b.window[0]] for b in (one, other)
-    ]
-    return bool((parts[0] & parts[1]).any())

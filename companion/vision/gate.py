@@ -6,6 +6,7 @@ one that does not is an island: something left on the table, or taken from it. N
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -34,10 +35,23 @@ class Blob:
     mask: Picture  # within the window
     at_edge: bool
 
-    @property
+    @cached_property
     def region(self) -> tuple[slice, slice]:
         left, top, right, bottom = self.window
         return slice(top, bottom), slice(left, right)
+
+    def meets(self, other: "Blob") -> bool:
+        mine, its = self.window, other.window
+        if mine[2] <= its[0] or its[2] <= mine[0] or mine[3] <= its[1] or its[3] <= mine[1]:
+            return False
+        left, top, right, bottom = (
+            max(mine[0], its[0]),
+            max(mine[1], its[1]),
+            min(mine[2], its[2]),
+            min(mine[3], its[3]),
+        )
+        ours = self.mask[top - mine[1] : bottom - mine[1], left - mine[0] : right - mine[0]]
+        return bool((ours & other.mask[top - its[1] : bottom - its[1], left - its[0] : right - its[0]]).any())
 
     def reach(self, width: int, height: int, finger: float) -> tuple[Point, Point]:
         """An arm's fingertips, and where it comes in over the edge. `finger` is a length in gate pixels."""

@@ -56,7 +56,9 @@ class Touches:
         near = [
             hand
             for hand in self._trail
-            if hand.t > since and any(math.dist(hand.tip, point) < reach * piece.width for point in spine)
+            if hand.t > since
+            and math.dist(hand.tip, piece.middle) < (reach + 1) * piece.width
+            and any(math.dist(hand.tip, point) < reach * piece.width for point in spine)
         ]
         resting = [hand for hand in near if hand.resting]
         if not near:
