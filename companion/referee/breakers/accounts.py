@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from companion.games import breakers
 from companion.games.breakers import Move, State
-from companion.games.breakers.sets import HIGHEST, Tiles
+from companion.games.breakers.sets import HIGHEST, Tiles, in_order
 from companion.games.core import WILD, Foul, Json
 from companion.referee.breakers.clues import Clue
 
@@ -123,14 +123,14 @@ class _LeadIn(NamedTuple):
 def _turns_to(old: Account, seat: int, clue: Clue) -> Iterator[tuple[Account, _LeadIn]]:
     """Ways for the turn to have come to this seat. Where it cannot, the lay is out of turn."""
     state, top = old.state, old.top
-    swept = top.removed is not None and top.removed < clue.t if top else clue.alone
+    swept = top.leaving is not None and top.leaving.t < clue.t if top else clue.alone
     if top and clue.adds_to == top.lay and seat == state.holder:
         yield old, _LeadIn()
         return
     after, passes = passing(state, None if swept else seat, clue.t)
     cost = 0 if swept else PASS * len(passes)
     if seat == state.holder and not swept:
-        cleared_soon = clue.last or (top and top.removed and top.removed < clue.t + SWEEP_SOON_SECONDS)
+        cleared_soon = clue.last or (top and top.leaving and top.leaving.t < clue.t + SWEEP_SOON_SECONDS)
         cost += LEAD_BEFORE_SWEEP[bool(cleared_soon)]
     yield old._replace(state=after, cost=old.cost + cost), _LeadIn(passes)
     if after.turn == seat:
@@ -181,36 +181,38 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
     cost, assumed = ready.cost - old.cost, lead_in.assumed
     if foul:
         cost += UNWATCHED_FOUL if clue.unwatched else FOUL if clue.still else 0
-    excused = bool(foul) and (
-        clue.unwatched or (foul is not None and foul.code == "impossible" and _doubtful(old, move))
-    )
+    excused = clue.unwatched or (foul is not None and foul.code == "impossible" and _doubtful(old, move))
     verdict = Verdict(clue, Fate.OPEN, move, ready.state, None if excused else foul)
-    if clue.removed is not None:
+    if leaving := clue.leaving:
         wins = len(move.tiles) == ready.state.left[move.seat]
-        taken_back = clue.taken_back + (0 if foul else clue.second_thoughts + WIN_TAKEN_BACK * wins)
+        taken_back = leaving.taken_back + (0 if foul else leaving.second_thoughts + WIN_TAKEN_BACK * wins)
         yield _with(old, verdict._replace(fate=Fate.TAKEN_BACK), cost + taken_back)
     elif foul and clue.last:
         yield _with(old, verdict, cost)
         return
     if move.tiles != clue.tiles:
-        assumed = "I took {name}'s set to be " + ", ".join(map(str, move.tiles)) + ": one tile was hard to read."
+        assumed = "I took {name}'s set to be " + spoken_tiles(move.tiles) + ": one tile was hard to read."
     entries = (*lead_in.entries, Entry(clue.t, move, standing=bool(foul)))
     weak = {read[0][0] for read in clue.support if read[0][1] < FIRM}
-    played = _with(
-        old, verdict._replace(fate=Fate.PLAYED, entries=entries, assumed=assumed), cost + clue.swept
-    )._replace(
+    cost += STANDS * bool(foul) + (leaving.swept if leaving else 0)
+    played = _with(old, verdict._replace(fate=Fate.PLAYED, entries=entries, assumed=assumed), cost)._replace(
         state=breakers.let_stand(ready.state, move),
         top=clue,
         any_opener=foul is not None and (clue.unwatched or foul.code == "not_a_set"),
         guessed=ready.guessed or clue.guess or len(move.tiles) > ready.state.left[move.seat],
         shaky=old.shaky | weak,
     )
-    yield played._replace(cost=played.cost + STANDS * bool(foul))
+    yield played
     if played.state.over and not clue.last:
         yield _miscounted(played, clue)
 
 
+def spoken_tiles(tiles: Tiles) -> str:
+    return ", ".join("wild" if tile == WILD else str(tile) for tile in in_order(tiles))
+
+
 def _doubtful(account: Account, move: Move) -> bool:
+    """Whether a count that makes this set impossible is more likely our mistake."""
     missed = any(verdict.clue.unwatched or verdict.assumed for verdict in account.verdicts)
     return account.guessed or missed or any(tile in account.shaky for tile in move.tiles)
 

@@ -11,7 +11,6 @@ from companion.games.breakers import readings
 from companion.games.breakers.sets import Tiles
 from companion.referee.breakers.lays import (
     HEAP_SECONDS,
-    HEAP_WIDTHS,
     HIDDEN_SECONDS,
     MENDED_SECONDS,
     NEXT_TILE_SECONDS,
@@ -19,13 +18,17 @@ from companion.referee.breakers.lays import (
     Lay,
     Lays,
 )
+from companion.referee.breakers.leaving import Leaving, leaving_of, unseen_leaving
 from companion.referee.breakers.seats import Seats
-from companion.referee.breakers.tiles import BRUSH_SECONDS
+from companion.referee.breakers.tiles import BRUSH_SECONDS, SUREST_READING
 from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
-FINGERTIP_WIDTHS = 1.6
-FAINT, LAID_BY_HAND, CERTAIN, NO_PLAY = 2.0, 4.5, 14.0, -1.0  # as costs
+FINGERTIP_WIDTHS = 1.6  # from where a hand paused to the tile that it laid
+FAINT = 2.0  # support below which a tile may be a phantom
+LAID_BY_HAND = 4.5  # against tiles that a hand put down being no play, on top of their support
+CERTAIN = 14.0
+NO_PLAY = -1.0  # in place of a cost: no account counts it
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
@@ -33,10 +36,8 @@ LATE_SECONDS = 1.7  # by which one tile of a set may be read later than the othe
 FINISHED_SECONDS = 2.8  # after the last tile, when other hands stay in the picture
 HANDS_LEFT_SECONDS = 0.5  # after which a sweep is over
 STAYS_SECONDS = 4.0  # a tile that lies this long is not being held
-SWEEP_SECONDS = 3.0  # between one set of a trick going and the next
-SECOND_THOUGHTS = ((5.5, 2.5), (9.0, 5.0), (math.inf, 7.0))  # seconds for which a legal set lay; its take-back's cost
 UNSEEN_TRICK_SECONDS = 9.0  # a blind spell in which sets can be laid and swept without leaving a trace
-UNSEEN_SET_SECONDS = 2.0
+UNSEEN_SET_SECONDS = 2.0  # and one in which a last set can be
 
 
 class Spell(NamedTuple):
@@ -54,19 +55,16 @@ class Clue(NamedTuple):
     support: tuple[tuple[tuple[Value, float], ...], ...]  # for each tile, what it was read as and how firmly
     seats: tuple[float, ...]  # the cost of each having laid it
     stray: float  # the cost of its being no play at all
-    alone: bool
+    alone: bool  # the table was bare
     adds_to: int | None  # the lay that it touches
-    unwatched: bool
+    unwatched: bool  # its landing was not seen
     after_gap: bool  # a set may have come and gone unseen just before it
     guess: bool  # and that is too likely to ignore, even if the play adds up
     still: bool  # nobody is busy with it
     finished: bool  # and no further tile is to be expected
     last: bool  # nothing has been laid since
     in_pieces: bool  # its player lays sets tile by tile
-    removed: float | None = None
-    swept: float = 0.0  # the cost of its having been cleared away with its trick
-    taken_back: float = math.inf  # and of its having gone back into the hand, if it was a foul
-    second_thoughts: float = math.inf  # what that costs on top for a legal set
+    leaving: Leaving | None
 
 
 class Clues:
@@ -100,12 +98,10 @@ class Clues:
     def _clue(self, lays: Sequence[Lay], n: int, slow: set[int], spells: Sequence[Spell], t: float) -> Clue:
         lay, table, costs = lays[n], self._table, self._seats.costs(lays[n])
         following = next((later for later in lays[n + 1 :] if self._stray(later, t) > 0), None)
-        followed = following is not None and following.landed > lay.landed + NEXT_SET_SECONDS
-        hidden = t - lay.seen < HIDDEN_SECONDS + NEXT_TILE_SECONDS and any(tile.covered for tile in lay.tiles)
-        done = lay.removed is not None or (followed and not hidden and t - _last_seen(lay, following) > LATE_SECONDS)
+        done = lay.removed is not None or (following is not None and _is_followed(lay, following, t))
         still, finished = (True, True) if done else _progress(lay, table, t)
         gap, guess = _gap(lay, lays[:n], table, spells)
-        clue = Clue(
+        return Clue(
             lay=lay.number,
             t=round(lay.landed, 2),
             tiles=lay.values,
@@ -121,12 +117,22 @@ class Clues:
             finished=finished,
             last=following is None,
             in_pieces=costs.index(0) in slow,
+            leaving=self._leaving(lay, lays, following, spells, t),
         )
-        if lay.removed is None or lay.carried or not (following or _leaving_is_known(lay.removed, table, t)):
-            return clue
-        if any(0 <= lay.removed - end < MENDED_SECONDS for _, end, _ in spells):  # nobody saw how it went
-            return clue._replace(removed=lay.removed, taken_back=1.0, second_thoughts=SECOND_THOUGHTS[1][1])
-        return self._with_leaving(clue, lay, lays, following, t)
+
+    def _leaving(
+        self, lay: Lay, lays: Sequence[Lay], following: Lay | None, spells: Sequence[Spell], t: float
+    ) -> Leaving | None:
+        went = lay.removed
+        if went is None or lay.carried:
+            return None
+        if not (following or t - self._table.hands.last_seen > HANDS_LEFT_SECONDS or t - went > HEAP_SECONDS):
+            return None  # where the hand goes next will tell
+        if any(0 <= went - spell.end < MENDED_SECONDS for spell in spells):
+            return unseen_leaving(went)
+        takers = [self._seats.of_arm(tile.taker) for tile in lay.tiles if tile.taker is not None]
+        by_another = bool(takers) and self._seats.costs(lay).index(0) not in takers
+        return leaving_of(lay, went, lays, by_another, bool(following and following.landed < went), t)
 
     def _stray(self, lay: Lay, t: float) -> float:
         """A tile that no hand put down is one held in a hand, or a phantom; so is a faint one on the heap."""
@@ -135,43 +141,20 @@ class Clues:
         if len(lay.tiles) == 1:
             faint, aside = firmness < FAINT, not self._seats.is_central(lay.at)
             held = lay.touch < BRUSH_SECONDS and not stayed
-            if (lay.by_backs and (faint or lay.found)) or (aside and (faint or held)):
+            if (lay.by_backs and (firmness <= SUREST_READING or lay.found)) or (aside and (faint or held)):
                 return NO_PLAY
         if not lay.found:
             return round(min(LAID_BY_HAND + firmness, CERTAIN), 1)
         is_set = len(lay.tiles) > 1 and readings(lay.values, self._table.rules)
         return round(min(firmness, CERTAIN), 1) if stayed or is_set or lay.unwatched else NO_PLAY
 
-    def _with_leaving(self, clue: Clue, lay: Lay, lays: Sequence[Lay], following: Lay | None, t: float) -> Clue:
-        went, others = lay.removed or t, [other for other in lays if other is not lay and other.handled]
-        heaps = [other.dropped_at for other in others if other.dropped_at and (other.heaped or _together(other, lays))]
 
-        def to_the_heap(one: Lay) -> bool:
-            at = one.dropped_at
-            return one.dropped_by_backs or (at is not None and any(abs(at - heap) < HEAP_WIDTHS for heap in heaps))
-
-        takers = [self._seats.of_arm(tile.taker) for tile in lay.tiles if tile.taker is not None]
-        signs_of_a_sweep = 6.0 * lay.heaped + 4.0 * to_the_heap(lay) + 4.0 * _together(lay, lays)
-        taken_back = signs_of_a_sweep + 2.5 * bool(takers and clue.seats.index(0) not in takers)
-        taken_back += 4.0 * bool(following and following.landed < went)
-        swept = 0.0
-        if not signs_of_a_sweep:  # if the table's other sweeps showed such signs, this one should have
-            shown = [other.heaped or to_the_heap(other) for other in others if other.removed]
-            swept = min(5.5, 1.6 * math.log(1 + sum(shown) / (0.5 + 0.25 * shown.count(False))))
-        earlier = (other for other in others if other.landed < lay.landed and not other.carried)
-        swept += 4.0 * (not lay.heaped and any((other.removed or t) > went + SWEEP_SECONDS for other in earlier))
-        rarity = next(cost for seconds, cost in SECOND_THOUGHTS if went - lay.landed < seconds)
-        return clue._replace(removed=round(went, 2), swept=round(swept), taken_back=taken_back, second_thoughts=rarity)
-
-
-def _last_seen(*lays: Lay | None) -> float:
-    return max(lay.seen for lay in lays if lay)
-
-
-def _together(lay: Lay, lays: Sequence[Lay]) -> bool:
-    """Whether another set went at the same time."""
-    times = (other.removed for other in lays if other is not lay and other.handled and other.removed)
-    return lay.removed is not None and any(abs(went - lay.removed) < SWEEP_SECONDS for went in times)
+def _is_followed(lay: Lay, following: Lay, t: float) -> bool:
+    """Whether the next set shows that this one is finished, and we have seen all of it."""
+    covered = any(t - tile.covered_at < ONE_TOUCH_SECONDS for tile in lay.tiles)
+    if covered and t - lay.seen < HIDDEN_SECONDS + NEXT_TILE_SECONDS:
+        return False
+    return following.landed > lay.landed + NEXT_SET_SECONDS and t - max(lay.seen, following.seen) > LATE_SECONDS
 
 
 def _in_order(lays: Sequence[Lay], table: Lays) -> list[Lay]:
@@ -202,7 +185,7 @@ def _progress(lay: Lay, table: Lays, t: float) -> tuple[bool, bool]:
     spots, tracked = [tile.at for tile in lay.tiles], table.tracked
     seen = max(lay.seen, tracked.clear_since or 0.0)
     handled = table.hands.last_near(spots, FINGERS_WIDTHS, t - FINISHED_SECONDS - 1)
-    busy = any(tile.covered or tile.gone for tile in lay.tiles)
+    busy = any(t - tile.covered_at < PAUSE_SECONDS or tile.gone for tile in lay.tiles)
     busy |= any(abs(place - spot) < FINGERS_WIDTHS for place in tracked.being_read() for spot in spots)
     patchy = lay.has_a_hole or lay.seen - lay.landed > NEXT_SET_SECONDS  # more of it may be coming into view
     if busy or t - max(seen, handled) < PAUSE_SECONDS or (patchy and t - seen < LATE_SECONDS):
@@ -223,7 +206,3 @@ def _gap(lay: Lay, before: Sequence[Lay], table: Lays, spells: Sequence[Spell]) 
             gap = True
             guess |= end - start > UNSEEN_TRICK_SECONDS or (heap_grew and not lying and lay.alone)
     return gap, guess
-
-
-def _leaving_is_known(removed: float, table: Lays, t: float) -> bool:
-    return t - table.hands.last_seen > HANDS_LEFT_SECONDS or t - removed > HEAP_SECONDS

@@ -12,7 +12,7 @@ from companion.referee.breakers.clues import Clues, Spell
 from companion.referee.breakers.hands import Hands
 from companion.referee.breakers.lays import Lay, Lays
 from companion.referee.breakers.seats import Seats
-from companion.referee.breakers.telling import CLOSE_COST, Teller
+from companion.referee.breakers.telling import Teller
 from companion.referee.breakers.tiles import OPENING_SECONDS, STIR_SECONDS, Tiles
 from companion.referee.interpreter import Pictures, Pile
 from companion.sightings import Areas, Look
@@ -21,6 +21,7 @@ THINK_SECONDS = 0.15
 BUSY_SECONDS = 8.0  # after the last change, for which time alone can alter a verdict
 SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
 SILENCE_COST = 5.0  # against an account in which it has not
+CLOSE_COST = 2.0  # a rival account this near the best leaves the counts in doubt
 SHUFFLED_BACKS = 30  # freshly moved face-down tiles: more than any trick
 POOL_BACKS = 10  # beyond those that nobody takes: the tiles are not dealt yet
 DEAL_SECONDS = 15.0  # of an empty table, in which tiles can be shuffled and taken out of sight
@@ -200,6 +201,6 @@ def _closing(best: Account, silent: bool, shuffling: bool, t: float) -> tuple[li
     last = next((v.move.seat for v in reversed(best.verdicts) if v.fate is Fate.PLAYED), state.holder)
     if last is not None and (shuffling or (silent and best.guessed and state.left[last] <= LAST_SET_TILES)):
         return [*entries, Entry(t, patch={"winner": last})], True
-    if best.top and best.top.removed is not None:
-        entries += passing(state, None, best.top.removed)[1]
+    if best.top and best.top.leaving:
+        entries += passing(state, None, best.top.leaving.t)[1]
     return entries, best.guessed

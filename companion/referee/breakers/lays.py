@@ -46,7 +46,7 @@ class Lay:
     is_copy: bool = False  # and this is it, in its new place
     heaped: bool = False  # face-down tiles were put down as it went
     dropped_at: complex | None = None  # where the hand that took it paused next
-    dropped_by_backs: bool = False
+    dropped_on_heap: bool = False
 
     @property
     def values(self) -> Tiles:
@@ -72,6 +72,11 @@ class Lay:
     @property
     def in_pieces(self) -> bool:
         return self.landed - min(self.times) > ONE_TOUCH_SECONDS
+
+    @property
+    def arm_is_in_doubt(self) -> bool:
+        """After a long touch, it may be a second hand's."""
+        return self.arm_is_a_guess or (self.touch > 1.3 * TWO_TOUCHES_SECONDS and not self.in_pieces)
 
     @property
     def has_a_hole(self) -> bool:
@@ -174,12 +179,10 @@ class Lays:
     def _look_back(self, lay: Lay) -> None:
         """A set that was hidden bears the time and arm of the last hand to brush it, so find the hand that laid it."""
         others, at, touch = [other for other in self.all if other is not lay and other.tiles], lay.at, lay.touch
-        # One hand does not lay two sets at once: the one touched for longer was there before.
-        brushed = any(
-            abs(other.landed - lay.landed) < ONE_TOUCH_SECONDS
-            and 0 < other.touch < touch
-            and not _other_arm(lay, other)
-            for other in others
+        # One hand does not lay two sets at once, so one of them was there before.
+        at_once = (other for other in others if abs(other.landed - lay.landed) < ONE_TOUCH_SECONDS and other.touch)
+        brushed = touch > 0 and any(
+            _seems_older(lay) > _seems_older(other) and not _other_arm(lay, other) for other in at_once
         )
         if not (brushed or lay.found or touch > TWO_TOUCHES_SECONDS):
             return
@@ -205,6 +208,8 @@ class Lays:
             other
             for other in self.all
             if other is not lay
+            and other.touch > 0
+            and not other.heaped
             and other.removed is not None
             and other.removed > (self.tracked.clear_since or 0) + MENDED_SECONDS
             and -ONE_TOUCH_SECONDS < lay.landed - other.removed < CARRY_SECONDS
@@ -214,10 +219,13 @@ class Lays:
         on_a_heap = any(
             o.is_copy and o is not lay and _near(lay, o, HEAP_WIDTHS) and not _is_row(o.tiles) for o in self.all
         )
-        lay.is_copy = not lay.unwatched and (on_a_heap or Counter(lay.values) <= picked_up)
-        for other in sources if lay.is_copy else []:
-            other.carried |= Counter(other.values) == Counter(lay.values)
-            other.heaped |= not other.carried
+        slid = [other for other in sources if Counter(other.values) == Counter(lay.values)]
+        # Part of what was picked up could also be a new lead, if it lies as a set where the trick lay.
+        a_lead = readings(lay.values, self.rules) and any(abs(lay.at - o.at) < HAND_WIDTHS for o in sources)
+        lay.is_copy = not lay.unwatched and bool(slid or on_a_heap or (Counter(lay.values) <= picked_up and not a_lead))
+        for other in sources:
+            other.carried |= other in slid and lay.is_copy
+            other.dropped_on_heap |= lay.is_copy and not slid
 
     def _review_leaving(self, lay: Lay, t: float) -> None:
         gone, lying = [tile.gone for tile in lay.tiles if tile.gone is not None], lay.lying
@@ -252,7 +260,7 @@ class Lays:
             if abs(spot - lay.at) > HANDLED_WIDTHS and self.hands.stayed(went, when + ONE_TOUCH_SECONDS / 2)
         )
         lay.dropped_at = next(away, None)
-        lay.dropped_by_backs = lay.dropped_at is not None and self._is_by_backs(lay.dropped_at)
+        lay.dropped_on_heap |= lay.dropped_at is not None and self._is_by_backs(lay.dropped_at)
 
     def _is_by_backs(self, spot: complex) -> bool:
         return any(abs(spot - back) < HEAP_WIDTHS for back in self.tracked.backs())
@@ -266,6 +274,12 @@ def _touches(tile: Tile, lay: Lay, widths: float) -> bool:
         if abs(step) < SIDE_BY_SIDE_WIDTHS or (abs(step) < widths and aside < IN_LINE_WIDTHS):
             return True
     return False
+
+
+def _seems_older(lay: Lay) -> float:
+    """A long touch, a late sighting and tiles that do not face the arm all speak of a set that was only brushed."""
+    askew = 0.0 if lay.arm is None else abs(math.sin(cmath.phase(lay.arm - lay.at) - math.radians(lay.tiles[0].angle)))
+    return lay.touch + 0.5 * (lay.seen - lay.landed > ONE_TOUCH_SECONDS) + 0.3 * askew
 
 
 def _near(one: Lay, other: Lay, widths: float) -> bool:

@@ -72,7 +72,7 @@ class Seats:
             if abs(offset) > OFF_CENTRE_WIDTHS:
                 cost += _cost(_degrees(offset, direction), SIDE_DEGREES, self._side_cost)
             by_arm = self._arm_cost(lay.arm, direction)
-            costs.append(cost + GUESSED_ARM * by_arm if lay.arm_is_a_guess else BESIDE_AN_ARM * cost + by_arm)
+            costs.append(cost + GUESSED_ARM * by_arm if lay.arm_is_in_doubt else BESIDE_AN_ARM * cost + by_arm)
         return tuple(round(2 * (cost - min(costs))) / 2 for cost in costs)
 
     def is_central(self, spot: complex) -> bool:

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 from companion.games import breakers
-from companion.games.breakers.sets import in_order
 from companion.history import Match, Option, Step
-from companion.referee.breakers.accounts import VALUES, Account, Entry, Fate, Verdict
+from companion.referee.breakers.accounts import VALUES, Account, Entry, Fate, Verdict, spoken_tiles
 from companion.referee.breakers.clues import Clues
 
-CLOSE_COST = 2.0  # a rival account this near the best leaves the counts in doubt
 ASK_AFTER_LAYS = 2  # later play settles most doubts by itself
 STALE_SECONDS = 12.0  # after which a call would only confuse
 CLOSED_AS = {Fate.PLAYED: "stood", Fate.TAKEN_BACK: "taken_back"}
@@ -66,7 +64,7 @@ class Teller:
                 self._close(call, "taken_back" if 0 < sizes.get(call.lay, 0) < call.size else "withdrawn", t)
         for key, verdict in fouls.items():
             clue, foul = verdict.clue, verdict.foul
-            if key in self.calls or not foul or clue.removed is not None or not _is_ripe(verdict):
+            if key in self.calls or not foul or clue.leaving or not _is_ripe(verdict):
                 continue
             if t - clue.t > STALE_SECONDS or any(other.foul or other.clue.t < clue.t for other in in_flux):
                 continue
@@ -113,8 +111,8 @@ class Teller:
             Option(self._label(ours), settles=settles),
             Option(self._label(theirs), retract, [_step(entry) for entry in add], settles),
         ]
-        tiles = ", ".join("wild" if tile == "W" else str(tile) for tile in in_order(ours.move.tiles))
-        question = self.match.ask(f"Who played {tiles}?", options, t, self.pictures(ours.clue.lay))
+        text = f"Who played {spoken_tiles(ours.move.tiles)}?"
+        question = self.match.ask(text, options, t, self.pictures(ours.clue.lay))
         self.questions[ours.clue.lay] = question, retract
 
     def _label(self, verdict: Verdict) -> str:

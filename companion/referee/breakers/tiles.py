@@ -43,6 +43,7 @@ class Tile:
     taker: complex | None = None  # the arm that took it
     turned_over: bool = False
     covered: bool = False
+    covered_at: float = -math.inf
 
     @property
     def touched(self) -> bool:
@@ -114,7 +115,7 @@ class Tiles:
                 place.covered_at, place.covered_since = look.t, place.covered_since if place.covered else look.t
             place.covered = place in covered
             if place.tile:
-                place.tile.covered = place.covered
+                place.tile.covered, place.tile.covered_at = place.covered, place.covered_at
         for sighting in look.sightings:
             self._note(sighting, look.t)
         return self.settle(look.t)

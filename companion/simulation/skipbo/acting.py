@@ -194,6 +194,9 @@ class Actors:
         self.piles.add(stock, card)
         stage.perhaps_hide(stock.place)
         stage.wait(0.1, 0.25)
+        if not stage.manner.hurried:  # others may play the card in the same motion
+            stage.withdraw()
+            stage.wait(0.3, 0.3)
 
     def _complete(self, seat: int, pile: Pile) -> None:
         if self.stage.chance(self.stage.manner.hurried / 2):  # the hand that laid the 12 takes the pile along

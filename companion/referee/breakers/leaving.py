@@ -1,0 +1,57 @@
+"""A set has gone: was it swept away with its trick, or taken back into the hand?"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from companion.referee.breakers.lays import HEAP_WIDTHS, Lay
+
+SWEEP_SECONDS = 3.0  # between one set of a trick going and the next
+# Costs against a take-back:
+TURNED_OVER = 6.0  # face-down tiles were put down as it went
+TO_THE_HEAP = 4.0  # the hand went on to where swept tiles lie
+WITH_OTHERS = 4.0
+OTHER_HAND = 2.5
+FOLLOWED = 4.0  # the next set was laid first
+SECOND_THOUGHTS = ((5.5, 2.5), (9.0, 5.0), (math.inf, 7.0))  # for a legal set, by the seconds for which it lay
+# Costs against a sweep:
+OTHERS_STAYED = 4.0
+NO_SIGNS = 5.5  # at most, where the table's other sweeps showed some
+
+
+class Leaving(NamedTuple):
+    t: float
+    swept: float  # the cost of each explanation
+    taken_back: float
+    second_thoughts: float  # on top of that, if the set was legal
+
+
+def unseen_leaving(t: float) -> Leaving:
+    return Leaving(t, 0.0, 1.0, SECOND_THOUGHTS[1][1])
+
+
+def leaving_of(lay: Lay, went: float, lays: Sequence[Lay], by_another: bool, followed: bool, t: float) -> Leaving:
+    others = [other for other in lays if other is not lay and other.handled]
+    heaps = [other.dropped_at for other in others if other.dropped_at and (other.heaped or _with_others(other, lays))]
+
+    def to_the_heap(one: Lay) -> bool:
+        at = one.dropped_at
+        return one.dropped_on_heap or (at is not None and any(abs(at - heap) < HEAP_WIDTHS for heap in heaps))
+
+    signs = TURNED_OVER * lay.heaped + TO_THE_HEAP * to_the_heap(lay) + WITH_OTHERS * _with_others(lay, lays)
+    swept = 0.0 if signs else _without_signs([other.heaped or to_the_heap(other) for other in others if other.removed])
+    earlier = (other for other in others if other.landed < lay.landed and not other.carried)
+    if not lay.heaped and any((other.removed or t) > went + SWEEP_SECONDS for other in earlier):
+        swept += OTHERS_STAYED
+    rarity = next(cost for seconds, cost in SECOND_THOUGHTS if went - lay.landed < seconds)
+    return Leaving(round(went, 2), round(swept), signs + OTHER_HAND * by_another + FOLLOWED * followed, rarity)
+
+
+def _without_signs(shown: Sequence[bool]) -> float:
+    """Nothing at a table whose heap is out of sight, and more with each sweep that was plain to see."""
+    return min(NO_SIGNS, 1.6 * math.log(1 + sum(shown) / (0.5 + 0.25 * shown.count(False))))
+
+
+def _with_others(lay: Lay, lays: Sequence[Lay]) -> bool:
+    times = (other.removed for other in lays if other is not lay and other.handled and other.removed)
+    return lay.removed is not None and any(abs(went - lay.removed) < SWEEP_SECONDS for went in times)
