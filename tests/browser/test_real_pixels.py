@@ -39,19 +39,18 @@ def test_the_demo_calls_its_foul_and_tallies_its_round(page, game):
             demo.terminate()
 
 
-def test_a_deck_is_taught_on_the_page_and_a_tap_lands_on_its_card(page, served_with_models):
-    photo, pieces = teaching_photo(STYLES["plain cards"])
+def test_a_deck_is_taught_on_the_page_once_a_stray_card_is_tapped_away(page, served_with_models):
+    style = STYLES["plain cards"]
+    photo, pieces = teaching_photo(style, values=[*style.values, 7])
     page.goto(f"{served_with_models.url}/teach")
     expect(page.locator("#faces .piece")).to_have_count(14)
     upload = {"name": "deck.jpg", "mimeType": "image/jpeg", "buffer": cv2.imencode(".jpg", photo)[1].tobytes()}
     page.get_by_label("Take or choose a photo").set_input_files(upload)
-    expect(page.locator("#report")).to_contain_text("Learned 14 cards", timeout=FILM_MS)
+    expect(page.locator("#report")).to_contain_text("Found 15 cards", timeout=FILM_MS)
     shown = page.locator("#lesson-picture")
     expect(shown).not_to_have_js_property("naturalWidth", 0)
-    x, y = (side * shown.bounding_box()["width"] / photo.shape[1] for side in pieces[3][1])
-    shown.click(position={"x": x, "y": y})  # takes the 4 away
-    expect(page.locator("#report")).to_contain_text("Found 13 cards", timeout=FILM_MS)
-    tap(page, "Undo my last tap")
+    x, y = (side * shown.bounding_box()["width"] / photo.shape[1] for side in pieces[-1][1])
+    shown.click(position={"x": x, "y": y})
     page.get_by_role("button", name="Use this deck").click(timeout=FILM_MS)
     expect(page.locator("#taught")).to_contain_text("Your own deck is in use")
     assert Deck.load(served_with_models.night.shelf.deck("skipbo")).game == "skipbo"
