@@ -21,8 +21,10 @@ class Building(Piles):
                 self.idle
             )
             yield same_pile.plus(costs.EMPTY_HANDED / 2 * bool(self.idle and self.unexplained_trips(story, role)))
-        expected = (shown if is_face(shown) else None, UNREAD if is_face(shown) else None)
-        yield from (back.plus(same) for back in self.taken_back(story, role) if back.top(role) in expected)
+        for back in self.taken_back(story, role):
+            unseen = back.top(role) == UNREAD and shown in (WILD, back.state.building_pile(role.place.pile).height)
+            if unseen or back.top(role) == (shown if is_face(shown) else None):
+                yield back.plus(same)
         yield from self._other_height(story, role, shown)
         yield from self._built(story.plus(same), role, shown)
         if not is_face(shown):

@@ -14,6 +14,7 @@ NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
 HAZE_SECONDS = 2.5  # after the lens clears, changes are old news
 VISITS_SECONDS = 12.0  # older stops at a pile have nothing to do with its change
 CARRIED_SECONDS = 5.0  # a pile that a hand came to this lately may have yet to show its card
+PASSING_SECONDS = 0.9  # of touch that hands on their way elsewhere may add
 VISITED_SECONDS = 10.0
 
 
@@ -57,10 +58,13 @@ class Clues:
     def about(self, change: Change) -> Clue:
         spot, when = change.spot, change.t if change.touched_at is None else change.touched_at
         since = max(self._sighted.get(spot.number, 0), when - VISITS_SECONDS)
-        visits = self._trails.visits(spot.at, since) if change.touch else []
-        if visits and visits[-1].end < when - 0.5:  # since then, fingers have only passed over it
+        visits = self._trails.visits(spot, since) if change.touch else []
+        stayed = sum(visit.end - visit.start for visit in visits)
+        if (
+            visits and visits[-1].end < when - 0.5 and change.touch < stayed + PASSING_SECONDS
+        ):  # since then, fingers have only passed over it
             when = visits[-1].end
-        self._sighted[spot.number] = change.t - 0.2
+        self._sighted[spot.number] = max(when, change.t - 0.1)
         zones = self.zones.costs(spot)
         if change.before is None and spot.face_up:
             self.zones.learn(spot)

@@ -18,6 +18,7 @@ HIDDEN = 0.8  # each card laid under a hand that stayed long enough
 SAME_VALUE = 0.7  # a card lands on its twin, and the pose shows it
 SAME_POSE = 3.5  # and the pose does not
 TIDIED = 2.5
+BRUSHED = 1.2  # either of the last two, when the fingers hardly stayed
 LEFT_FACE_DOWN = 4.5
 TAKEN_BACK = 3.0  # a legal play
 PUT_BACK = 3.0  # a card was lifted from its pile, and returned

@@ -20,7 +20,9 @@ class Discards(Piles):
             yield story.plus(self.idle if top else 0)
         elif top == UNREAD and is_face(shown) and cards == whole:
             yield story.adjusted({"discards": [{**where, "top": card_of(shown)}]}, self.clue, self.idle)
-        yield from (back.plus(same) for back in self.taken_back(story, role) if back.top(role) in (shown, UNREAD))
+        for back in self.taken_back(story, role):
+            if back.top(role) == shown or (back.top(role) == UNREAD and is_face(shown)):
+                yield back.plus(same + costs.COINCIDENCE * (back.top(role) != shown))
         lifting = story
         for depth in range(1, min(len(cards), 3) + 1):
             below = (cards[-depth - 1] or UNREAD) if depth < len(cards) else None

@@ -78,7 +78,9 @@ class Explainer(Stocks, Discards, Building):
             yield from (self._building if role.seat == CENTRE else self._discards)(story, role, shown)
         else:
             if role and role.seat == CENTRE:  # a pile that was completed here
-                yield from (back for back in self.taken_back(story, role) if back.top(role) == shown and shown)
+                yield from (back for back in self.taken_back(story, role) if back.top(role) == shown)
+                latest = story.latest_move()
+                story = story.plus(costs.STANDS * bool(latest and latest.foul and shown is None))
                 yield from self._other_height(story, role, shown)
             yield from self._new_pile(story, shown)
 

@@ -16,11 +16,11 @@ class Piles(Moves):
     def __init__(self, clue: Clue) -> None:
         super().__init__(clue)
         self.spot = clue.spot or 0
-        # What it costs that a pile which shows the same value as before is, or is not, the same.
-        self.idle = costs.TIDIED if clue.moved and clue.rested else 0.0
-        self.twin = (
-            costs.SAME_VALUE if self.idle else costs.SAME_POSE + 2 * (not clue.rested) - 2.5 * clue.moved * clue.handled
-        )
+        # For a pile that shows the same value as before: the costs of it being the same card, and of it being another.
+        if clue.moved and clue.handled:
+            self.idle, self.twin = (costs.TIDIED, costs.SAME_VALUE) if clue.rested else (costs.BRUSHED, costs.BRUSHED)
+        else:
+            self.idle, self.twin = 0.0, costs.SAME_POSE + 2 * (not clue.rested)
 
     def _lift(self, story: Story, role: Role, shown: Shown, cost: float = 0.0, doubt: float | None = None) -> Story:
         off_turn = role.seat not in story.state.sides[story.state.turn] and TURN not in story.hazy

@@ -59,7 +59,7 @@ class Stocks(Piles):
                 yield story.plus(costs.LEFT_FACE_DOWN * turned)
                 yield self._lift(story, role, shown, costs.SOURCE_UNSEEN * (1 - turned), costs.LEFT_FACE_DOWN)
                 return
-            yield story.plus(costs.TIDIED + 1 if top and self.idle else 0)
+            yield story.plus(1.4 * self.idle if top else 0)
             if top and self.clue.handled:  # its twin may lie below it
                 yield self._lift(story, role, shown, self.twin, costs.TIDIED + 0.7)
             return

@@ -3,12 +3,13 @@
 from collections import deque
 from dataclasses import dataclass
 
+from companion.referee.spots import Spot
 from companion.sightings import Look
 
 RESTING_SPEED = 2.0  # card widths a second
 FASTEST = 45.0  # a fingertip further off than this allows is another hand's
 TRAVELLED_WIDTHS = 1.2  # a hand that has not moved this far is idle
-NEAR_WIDTHS = 0.9  # from fingertips to the middle of their pile
+NEAR_WIDTHS = 0.9  # two stops this close are at one pile
 CARRY_SECONDS = 1.1  # from a pile to the place where its card lands
 REMEMBER_SECONDS = 20.0
 
@@ -77,6 +78,6 @@ class Trails:
         hand.stop, hand.travelled = Stop(was, self._t, t if resting else self._t, hand.stop), abs(hand.step)
         return [hand.stop]
 
-    def visits(self, at: complex, since: float) -> list[Stop]:
-        """The stops at a place, in order."""
-        return [stop for stop in self.stops if abs(stop.at - at) < NEAR_WIDTHS and stop.end > since]
+    def visits(self, spot: Spot, since: float) -> list[Stop]:
+        """The stops at a pile, in order."""
+        return [stop for stop in self.stops if stop.end > since and spot.distance(stop.at) < 1]
