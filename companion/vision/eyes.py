@@ -29,6 +29,7 @@ LAYING_SECONDS = 4.0  # the longest that starting a pile is taken to last
 COVERED_SHARE = 0.03
 REPLACES = 0.28  # overlap at which a new piece lies on an old one and not beside it
 TOUCH_SECONDS = 0.12  # fingers that stayed this long may have laid an identical card
+HAND_WIDTHS = {"card": 4.5, "tile": 16.0}  # the area of a small hand, in square piece widths
 REACH = {"card": 0.68, "tile": 1.6}  # piece widths from fingertips to a piece that they touch
 
 
@@ -49,6 +50,7 @@ class Eyes:
         self._shift: Numbers = np.eye(3)  # from the first frame's pixels to this one's
         self._surveyed = self._rested = -math.inf
         self._emptied: deque[tuple[float, Reading]] = deque(maxlen=20)
+        self._loose: list[Blob] = []  # islands that are no pieces: hands, or clutter
         self._cleared: Blob | None = None  # what was taken for an arm, and may hide news
         self._sightings: list[Sighting] = []
 
@@ -64,6 +66,7 @@ class Eyes:
             self._follow(gate, shift)
         if gate.blind and not self._recovers(gate):
             return Look(t, blind=True)
+        self._spot_loose_hands(gate)
         self._touches.update(gate, seconds, self._width)
         for piece in self.pieces:
             piece.covered = gate.under_arm(piece.place) > COVERED_SHARE or (piece.due and gate.is_restless(piece.place))
@@ -73,7 +76,7 @@ class Eyes:
             self._look_at(gate, self._cleared)
             self._cleared = None
         for blob in gate.blobs:
-            (self._watch_arm if blob.at_edge else self._watch_island)(gate, blob)
+            (self._watch_arm if blob.is_arm else self._watch_island)(gate, blob)
         self._check_uncovered(gate)
         self._survey(gate)
         if not self.map:
@@ -82,7 +85,8 @@ class Eyes:
         return Look(t, tuple(self._sightings), covered, tuple(self.map.place(hand.tip) for hand in self._touches.hands))
 
     def _start(self, frame: Picture, t: float) -> None:
-        before, self.gate, self._surveyed, self._cleared = self.gate, Gate(frame, t), -math.inf, None
+        before, self.gate, self._surveyed = self.gate, Gate(frame, t), -math.inf
+        self._cleared, self._loose = None, []
         zoom, self.frame, self._width = frame.shape[1] / self.frame.shape[1], frame, frame.shape[1] / 20
         if before:  # the camera changed its resolution
             self._follow(self.gate, np.diag([zoom, zoom, 1]))
@@ -115,6 +119,16 @@ class Eyes:
         gate.settle_all()
         self._surveyed = -math.inf
         return True
+
+    def _spot_loose_hands(self, gate: Gate) -> None:
+        """A sleeve may match the table, which leaves the hand an island. It is still a hand."""
+        hand = HAND_WIDTHS[self.kind] * (self._width * gate.scale) ** 2
+        known, self._loose = self._loose, []
+        for blob in [blob for blob in gate.blobs if not blob.is_arm and blob.area > hand / 3]:
+            if any(blob.meets(old) and blob.area > 0.75 * old.area for old in known):
+                self._loose.append(gate.take_for_arm(blob))
+            elif blob.area > hand and gate.still_for(blob) < SETTLE_SECONDS:
+                gate.take_for_arm(blob)
 
     def _watch_island(self, gate: Gate, blob: Blob) -> None:
         if gate.is_restless(blob):
@@ -174,6 +188,12 @@ class Eyes:
         if known and not free:
             return False
         readings = self._read(gate, blob)
+        accounted = [*(reading.corners for reading in readings), *(piece.reading.corners for piece in known)]
+        if gate.changed_beside(blob, accounted) > HAND_WIDTHS[self.kind] * self._width**2 / 4 and gate.is_solid(blob):
+            self._loose.append(gate.take_for_arm(blob))
+            for piece in known:
+                piece.covered = piece.due = True
+            return False
         for reading in readings:
             if gate.under_arm(gate.footprint(reading.corners)) <= COVERED_SHARE:
                 self._take(gate, reading)

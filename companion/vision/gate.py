@@ -5,7 +5,8 @@ one that does not is an island: something left on the table, or taken from it. N
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -33,12 +34,16 @@ JOIN = np.ones((5, 5), np.uint8)  # bridges the gaps where an arm matches the ta
 class Blob:
     window: Window
     mask: Picture  # within the window
-    at_edge: bool
+    is_arm: bool
 
     @cached_property
     def region(self) -> tuple[slice, slice]:
         left, top, right, bottom = self.window
         return slice(top, bottom), slice(left, right)
+
+    @cached_property
+    def area(self) -> int:
+        return cv2.countNonZero(self.mask)
 
     def meets(self, other: "Blob") -> bool:
         mine, its = self.window, other.window
@@ -57,7 +62,13 @@ class Blob:
         """An arm's fingertips, and where it comes in over the edge. `finger` is a length in gate pixels."""
         points = np.asarray(cv2.findNonZero(self.mask)).reshape(-1, 2) + self.window[:2]
         x, y = points.T
-        entry = points[(x == 0) | (y == 0) | (x == width - 1) | (y == height - 1)].mean(0)
+        on_edge = points[(x == 0) | (y == 0) | (x == width - 1) | (y == height - 1)]
+        if len(on_edge):
+            entry = on_edge.mean(0)
+        else:  # a hand with no sleeve to be seen comes from the side that it is on
+            half = np.array([width, height]) / 2
+            outward = points.mean(0) - half
+            entry = half + outward / max(1e-6, np.abs(outward / half).max())
         distance = np.hypot(x - entry[0], y - entry[1])
         tip = points[distance > distance.max() - finger].mean(0)
         return (float(tip[0]), float(tip[1])), (float(entry[0]), float(entry[1]))
@@ -152,6 +163,23 @@ class Gate:
                 if at_edge:
                     self.arms[blob.region] |= mask
 
+    def take_for_arm(self, blob: Blob) -> Blob:
+        arm = replace(blob, is_arm=True)
+        self.blobs = [arm if other is blob else other for other in self.blobs]
+        self.arms[blob.region] |= blob.mask
+        return arm
+
+    def changed_beside(self, blob: Blob, pieces: Iterable[Numbers]) -> float:
+        """How many frame pixels of a blob's change these pieces do not account for."""
+        rest = self.changed[blob.region] & blob.mask
+        for corners in pieces:
+            cv2.fillConvexPoly(rest, self._outline(corners, 1.3) - blob.window[:2], 0)
+        return cv2.countNonZero(rest) / self.scale**2
+
+    def _outline(self, corners: Numbers, grow: float) -> Numbers:
+        middle = corners.mean(0)
+        return np.asarray(np.round(((corners - middle) * grow + middle) * self.scale), np.int32)
+
     def still_for(self, blob: Blob) -> float:
         return self.t - cv2.minMaxLoc(self.last_motion[blob.region], blob.mask)[1]
 
@@ -184,8 +212,7 @@ class Gate:
 
     def footprint(self, corners: Numbers, grow: float = 1.0) -> Blob:
         """A piece's place, from its corners in the frame."""
-        middle = corners.mean(0)
-        shape = np.round(((corners - middle) * grow + middle) * self.scale).astype(np.int32)
+        shape = self._outline(corners, grow)
         left, top = np.clip(shape.min(0), 0, np.array(self.size) - 1).tolist()
         right, bottom = np.clip(shape.max(0) + 1, 1, self.size).tolist()
         mask = np.zeros((bottom - top, right - left), np.uint8)
@@ -201,7 +228,5 @@ class Gate:
     def is_held(self, corners: Numbers) -> bool:
         """Fingers that hold a piece must cross the strip of table around it."""
         around = self.footprint(corners, 1.45)
-        middle = corners.mean(0)
-        inner = np.round(((corners - middle) * 1.2 + middle) * self.scale).astype(np.int32) - around.window[:2]
-        cv2.fillConvexPoly(around.mask, inner, 0)
+        cv2.fillConvexPoly(around.mask, self._outline(corners, 1.2) - around.window[:2], 0)
         return self.disturbed(around) > 0.1

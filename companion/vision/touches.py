@@ -39,7 +39,7 @@ class Touches:
         before, self.hands = self.hands, []
         width = piece_width * gate.scale
         for blob in gate.blobs:
-            if blob.at_edge and width**2 < blob.mask.size and gate.share < LARGEST_ARM:
+            if blob.is_arm and width**2 < blob.mask.size and gate.share < LARGEST_ARM:
                 tip, entry = (
                     (x / gate.scale, y / gate.scale) for x, y in blob.reach(*gate.size, FINGER_WIDTHS * width)
                 )

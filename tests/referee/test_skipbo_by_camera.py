@@ -247,3 +247,28 @@ def test_cards_gathered_with_no_winner_seen_bring_a_question_and_no_foul():
     report = table.match.report()
     assert (report["fouls"], report["winners"], len(report["moves"])) == ([], [], 4)
     assert "Who won" in report["questions"][0]["text"]
+
+
+def test_the_last_stock_card_turned_and_played_in_one_motion_wins():
+    table = Table(tops=(1, 9), stock=2)
+    table.move(0, 1, stock(0), build(), leaving="back")
+    table.move(0, 2, stock(0), build(), leaving=None)
+    assert table.match.report()["points"] == [35, 0]
+
+
+def test_a_full_stock_that_is_gone_for_a_moment_wins_nothing():
+    table = Table(stock=30)
+    table.lay(0, 1, build())
+    table.lay(0, None, stock(0))
+    table.wait(5)
+    table.lay(0, 7, stock(0))
+    table.wait(20)
+    assert (table.match.report()["winners"], table.left) == ([], [30, 30])
+
+
+def test_a_stock_may_be_slid_to_another_place():
+    table = Table()
+    table.lay(0, 1, build())
+    table.move(0, 7, stock(0), discard(0), leaving=None)
+    table.wait(5)
+    assert (table.moves, table.fouls, table.left) == (["0 hand 1 build"], [], [5, 5])

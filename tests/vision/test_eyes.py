@@ -79,6 +79,18 @@ def test_covered_is_not_empty(camera):
     assert [seen for seen in camera.film(1) if seen.moved] == []
 
 
+def test_a_hand_whose_sleeve_cannot_be_seen_still_covers(camera):
+    def without_sleeve(frame):
+        frame[LEFT[1] + 110 :, :400] = WOOD[LEFT[1] + 110 :, :400]
+        return frame
+
+    camera.lens = without_sleeve
+    assert camera.film(3, (LEFT[0], LEFT[1] - 70)) == []
+    assert len(camera.look.covered) == 1
+    camera.cards[LEFT] = (8, 0)
+    assert [seen.value for seen in camera.film(1)] == [8]
+
+
 def test_a_card_taken_away_leaves_bare_table(camera):
     assert [seen.value for seen in camera.reach(LEFT, None)] == [None]
 

@@ -37,7 +37,7 @@ class Discards(Piles):
         if is_face(shown):
             yield from self._discarded(story.plus(same), role, shown)
         elif len(cards) > 1:
-            yield story.placed(self.spot, None).plus(costs.SLID)
+            yield self._slid(story, role)
         if shown != top:
             known = cards[: len(cards) - cards[::-1].index(shown)] if shown in cards else (*cards, card_of(shown))
             patch = {"discards": [{**where, "cards": known if is_face(shown) else ()}]}

@@ -34,7 +34,15 @@ class Explainer(Stocks, Discards, Building):
     def _after_the_end(self, story: Story) -> Iterator[Story]:
         """Gathering the cards is not play. Only the winning move can still turn out otherwise."""
         latest, role = story.latest_move(), story.roles.get(self.spot)
-        if not (latest and role and isinstance(latest.step, Move)):
+        if (
+            story.doubts
+            and role
+            and role.place == STOCK
+            and role.seat in story.state.winners
+            and role not in story.owed
+        ):
+            yield story.plus(0 if self.clue.shown is None else self.clue.doubt)
+        elif not (latest and role and isinstance(latest.step, Move)):
             yield story
         elif role in story.owed and role.place == STOCK:
             paid = story.owing(role, None).plus(-story.owed[role].refund)
@@ -141,7 +149,9 @@ class Explainer(Stocks, Discards, Building):
             roles = [Role(zone, discard(n)) for n in range(len(state.discards[zone]) + 1)]
             if Role(zone, STOCK) not in placed and state.stocks[zone].left:
                 stock = Role(zone, STOCK)
-                yield from self._stock(story.placed(self.spot, stock).plus(-costs.SLID), stock, shown, 0)
+                yield from self._stock(
+                    story.placed(self.spot, stock).owing(stock, None).plus(-costs.SLID), stock, shown, 0
+                )
         if not is_face(shown):
             return
         in_use = [

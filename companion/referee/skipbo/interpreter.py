@@ -21,7 +21,7 @@ DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
 LEAST_CONFIDENCE = 0.6  # for a card to count towards a deal
 JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in mid-round
 LULL_SECONDS = 0.5  # between checks on cards that are in the air
-END_SECONDS = 4.0  # a win stays open to revision this long
+END_SECONDS = 4.0  # a win stays open to revision this long, and longer if it rests on a guess
 GATHER_SECONDS = 15.0
 
 
@@ -74,7 +74,7 @@ class Interpreter:
             latest = search.best.latest_move()
             won = search.best.state.over and not (latest and latest.foul and not self.match.state.over)
             self._won = (self._won or t) if won else None
-            if self._won and t - self._won > END_SECONDS:
+            if self._won and t - self._won > END_SECONDS * (3 if search.best.doubts else 1):
                 self._leave_round(may_join=False)
 
     def _gathered(self, best: Story) -> bool:

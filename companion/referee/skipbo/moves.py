@@ -23,6 +23,7 @@ from companion.referee.skipbo.zones import CENTRE
 
 TAKING, TURNING = 0.85, 1.3  # a card, in the units of a clue's `spare`
 PAID = -1.0  # in place of spare time: only the first card of a packet is a surprise
+MISDEALT_CARDS = 5  # a deal is not miscounted by more
 AIR_SECONDS = 2.4  # a card that fits nowhere and is off its pile for longer has gone into the hand
 THINKING_SECONDS = 12.0  # one that fits may be held this long
 LATE_SECONDS = 2.5  # a pile that gave a card has shown it by then
@@ -83,7 +84,8 @@ class Moves:
 
     def land(self, story: Story, lift: Lift, seat: int, target: Role, card: Piece = None, cost: float = 0) -> Story:
         """The story in which a lifted card came down."""
-        if lift.card is None and lift.role not in self.origins(story) and story.spot_of(target) == self.clue.spot:
+        guessed = lift.card is None and lift.shown is not None  # an empty place proves that a card left
+        if guessed and lift.role not in self.origins(story) and story.spot_of(target) == self.clue.spot:
             cost += costs.NO_TRIP
         story, lift = self._first_off(story, lift)
         story, (owner, place), clue = story.without(lift), lift.role, self.clue
@@ -106,9 +108,16 @@ class Moves:
             return story
         patch = {"stocks": [{"seat": seat, "count": 1 if lift.shown is None else 2}]}
         if lift.shown is None:
-            return story.adjusted(patch, self.clue, costs.MISCOUNTED, "That stock ran out sooner than I had counted.")
+            note = "That stock ran out sooner than I had counted."
+            return self.run_out(story, seat).adjusted(patch, self.clue, costs.MISCOUNTED, note)
         note = "That stock has more cards than I had counted."
         return story.doubting(seat).adjusted(patch, self.clue, costs.MISCOUNTED, note)
+
+    def run_out(self, story: Story, seat: int) -> Story:
+        """A stock is gone that we had counted well above empty: then no count of ours is to be trusted."""
+        if story.state.stocks[seat].left <= MISDEALT_CARDS:
+            return story
+        return story._replace(doubts=frozenset(range(story.state.players))).plus(costs.MISCOUNTED)
 
     def unseen_sources(self, story: Story, seat: int, fits: tuple[Piece, ...], target: Role) -> Iterator[Story]:
         """The card came from a pile that has yet to show it."""

@@ -6,7 +6,7 @@ from companion.games.core import Json
 from companion.games.skipbo import HAND, Move
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.moves import LATE_SECONDS, Moves
-from companion.referee.skipbo.story import TURN, Clue, Lift, Role, Story, card_of, source_of
+from companion.referee.skipbo.story import TURN, Clue, Lift, Owed, Role, Story, card_of, source_of
 from companion.sightings import Value
 
 Shown = Value | None
@@ -33,6 +33,10 @@ class Piles(Moves):
             twin = latest.step.source == HAND and latest.step.card == lift.card
             cost += costs.COINCIDENCE * (twin and latest.step.seat in story.state.sides[role.seat])
         return story._replace(cost=story.cost + cost + costs.OFF_TURN * off_turn, lifts=(*story.lifts, lift))
+
+    def _slid(self, story: Story, role: Role) -> Story:
+        """The whole pile is being moved, and must turn up again soon."""
+        return story.placed(self.spot, None).owing(role, Owed(self.clue.when, 0)).plus(costs.SLID)
 
     def _put_back(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
         lifted = [lift for lift in story.lifts if lift.role == role]

@@ -75,15 +75,17 @@ class Stocks(Piles):
                 yield turning_only.adjusted({"stocks": [{"seat": seat, "top": card_of(shown)}]}, self.clue)
         if top is not None:
             extra = time - turning * (2 if is_face(shown) else 1) - TAKING
-            yield self._lift(story, role, shown, 0 if is_face(top) else _hurry(extra))
+            yield self._lift(story, role, shown, 0 if is_face(top) or (shown is None and left == 1) else _hurry(extra))
         if is_face(top) and left > 1:  # there may have been time to turn the next card and take it too
             extra = time - turning * (2 if is_face(shown) else 1) - 2 * TAKING
             yield self._lift(self._lift(story, role, "back", _hurry(extra)), role, shown)
         if shown is None and left > 0:
             if not is_face(top) and not lifted:
                 note = "That stock ran out sooner than I had counted."
-                yield story.adjusted({"stocks": [{"seat": seat, "count": 0}]}, self.clue, costs.FOUL, note)
-            yield story.placed(self.spot, None).plus(costs.SLID)
+                yield self.run_out(story, seat).adjusted(
+                    {"stocks": [{"seat": seat, "count": 0}]}, self.clue, costs.FOUL, note
+                )
+            yield self._slid(story, role)
         elif shown is not None:
             patch = {"stocks": [{"seat": seat, "count": max(1, story.state.stocks[seat].left), "top": card_of(shown)}]}
             settling = is_face(shown) and not story.latest_move()  # people are still squaring up the deal
