@@ -104,11 +104,13 @@ def _explain(old: Account, clue: Clue, room: float) -> Iterator[Account]:
     stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
     if old.state.over:  # losers show what they have left
         yield _with(
-            old, stray, min(clue.stray, PLAY_AFTER_THE_END * bool(breakers.readings(clue.tiles, old.state.rules)))
+            old,
+            stray,
+            min(max(0, clue.stray), PLAY_AFTER_THE_END * bool(breakers.readings(clue.tiles, old.state.rules))),
         )
         return
     yield _with(old, stray, max(0, clue.stray))
-    for seat, cost in enumerate(clue.seats if clue.stray > 0 else ()):
+    for seat, cost in enumerate(cost - min(0, clue.stray) for cost in clue.seats):
         for ready, lead_in in _turns_to(old, seat, clue) if cost < room else ():
             for tiles, misread in _readings(ready.state, seat, clue):
                 attempt = ready._replace(cost=ready.cost + cost + misread)

@@ -28,7 +28,7 @@ FINGERTIP_WIDTHS = 1.6  # from where a hand paused to the tile that it laid
 FAINT = 2.0  # support below which a tile may be a phantom
 LAID_BY_HAND = 4.5  # against tiles that a hand put down being no play, on top of their support
 CERTAIN = 14.0
-NO_PLAY = -1.0  # in place of a cost: no account counts it
+PHANTOM, NO_PLAY = -3.5, -math.inf  # below zero, the cost lies on its being a play
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
@@ -63,7 +63,7 @@ class Clue(NamedTuple):
     still: bool  # nobody is busy with it
     finished: bool  # and no further tile is to be expected
     last: bool  # nothing has been laid since
-    in_pieces: bool  # its player lays sets tile by tile
+    in_pieces: bool  # it may be the start of a set laid tile by tile, as others were
     leaving: Leaving | None
 
 
@@ -116,7 +116,7 @@ class Clues:
             still=still,
             finished=finished,
             last=following is None,
-            in_pieces=costs.index(0) in slow,
+            in_pieces=costs.index(0) in slow or (bool(slow) and len(lay.tiles) == 1),
             leaving=self._leaving(lay, lays, following, spells, t),
         )
 
@@ -141,8 +141,10 @@ class Clues:
         if len(lay.tiles) == 1:
             faint, aside = firmness < FAINT, not self._seats.is_central(lay.at)
             held = lay.touch < BRUSH_SECONDS and not stayed
-            if (lay.by_backs and (firmness <= SUREST_READING or lay.found)) or (aside and (faint or held)):
+            if (lay.by_backs and lay.found) or (aside and held):
                 return NO_PLAY
+            if (lay.by_backs and firmness <= SUREST_READING) or (aside and faint):
+                return PHANTOM
         if not lay.found:
             return round(min(LAID_BY_HAND + firmness, CERTAIN), 1)
         is_set = len(lay.tiles) > 1 and readings(lay.values, self._table.rules)

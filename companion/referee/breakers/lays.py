@@ -114,6 +114,7 @@ class Lays:
             alone = not any(lay.lying and not lay.is_copy for lay in self.all)
             self.all.append(Lay([tile], next(_numbers), self.tracked.stirred(t), alone, beside))
             joined = self.all[-1:]
+            joined[0].by_backs = self._is_by_backs(tile.at)
         else:
             joined[0].tiles.append(tile)
         lay = joined[0]
@@ -171,7 +172,6 @@ class Lays:
         spots = [tile.at for tile in lay.tiles]
         near = self.hands.came_near(spots, HANDLED_WIDTHS, lay.landed - NEXT_TILE_SECONDS, lay.landed)
         lay.handled |= near or any(tile.touched for tile in lay.tiles)
-        lay.by_backs = self._is_by_backs(lay.at)
         self._review_carrying(lay)
         if not lay.looked_back and not lay.in_pieces:
             self._look_back(lay)

@@ -10,7 +10,7 @@ from companion.referee.breakers.accounts import VALUES, Account, Entry, Fate, Ve
 from companion.referee.breakers.clues import Clues
 
 ASK_AFTER_LAYS = 2  # later play settles most doubts by itself
-STALE_SECONDS = 12.0  # after which a call would only confuse
+STALE_SECONDS = 9.0  # after which a call would only confuse
 CLOSED_AS = {Fate.PLAYED: "stood", Fate.TAKEN_BACK: "taken_back"}
 LayPictures = Callable[[int], dict[str, bytes]]
 
@@ -96,7 +96,7 @@ class Teller:
                 self.match.withdraw(question, t)
                 self.questions[lay] = question, ()
         for lay, (rival, n, ours, theirs) in doubts.items():
-            ripe = best.state.over or (n + ASK_AFTER_LAYS < len(best.verdicts) and ours.clue.finished)
+            ripe = best.state.over or (len(_plays(best.verdicts[n + 1 :])) >= ASK_AFTER_LAYS and ours.clue.finished)
             if ripe and lay not in self.questions:
                 self._ask(best, rival, ours, theirs, len(doubts) == 1 and not best.guessed, t)
 
@@ -143,10 +143,12 @@ def _is_ripe(verdict: Verdict) -> bool:
 
 def _could_grow(verdict: Verdict) -> bool:
     state, move = verdict.before._replace(turn=verdict.move.seat), verdict.move
-    if state.holder is None and verdict.foul and verdict.foul.code == "not_a_set":
-        return True  # a lead may be of any length
     more = (tiles for count in (1, 2) for tiles in combinations_with_replacement(VALUES, count))
     return any(not breakers.check(state, move._replace(tiles=move.tiles + tiles)) for tiles in more)
+
+
+def _plays(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    return [verdict for verdict in verdicts if verdict.fate is Fate.PLAYED]
 
 
 def _counts(verdict: Verdict) -> int | None:

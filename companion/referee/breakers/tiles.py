@@ -169,7 +169,7 @@ class Tiles:
         if shown != "back":
             place.back_since = None
         elif first.moved or place.back_since is None:
-            self.back_moves.append(when)
+            self.back_moves.extend([when] if first.touched_at or unwatched else [])  # else it was only found now
             place.back_since = when
         place.tile = None
         if shown is None or shown == "back":
