@@ -20,7 +20,7 @@ class Building(Piles):
             same_pile = self._with_leeway(story, role, 0, 1 if shown == WILD and self.clue.rested else 0).plus(
                 self.idle
             )
-            yield same_pile.plus(costs.EMPTY_HANDED / 2 * bool(self.idle and self.unexplained_trips(story, role)))
+            yield self.weighed(same_pile, role) if self.idle and self.unexplained_trips(story, role) else same_pile
         for back in self.taken_back(story, role):
             unseen = back.top(role) == UNREAD and shown in (WILD, back.state.building_pile(role.place.pile).height)
             if unseen or back.top(role) == (shown if is_face(shown) else None):

@@ -15,7 +15,8 @@ class Discards(Piles):
         cards = whole[: len(whole) - sum(lift.role == role for lift in story.lifts)]
         where = {"seat": role.seat, "pile": pile + 1}
         yield from self._put_back(story, role, shown)
-        same = self.twin if shown == top else 0.0
+        lingering = min(costs.TIDIED, 1.5 * max(0, self.clue.spare - 0.5))  # squaring up takes longer than a play
+        same = self.twin + lingering if shown == top else 0.0
         if shown == top:
             yield story.plus(self.idle if top else 0)
         elif top == UNREAD and is_face(shown) and cards == whole:

@@ -27,7 +27,8 @@ class Explainer(Stocks, Discards, Building):
         else:
             for variant in self._stock_guesses(story):
                 yield from self._showing(variant, clue.shown)
-            yield story.plus(clue.doubt)
+            expected = clue.shown != clue.before and any(lift.card == clue.shown for lift in story.lifts if lift.card)
+            yield story.plus(clue.doubt + costs.COINCIDENCE * expected)
             if clue.moved and clue.shown != clue.before and story.cost + clue.doubt < self.limit:
                 yield from self._showing(story.plus(clue.doubt + 0.5), UNREAD)
 
@@ -131,15 +132,15 @@ class Explainer(Stocks, Discards, Building):
             yield from self.settled(story, in_use[0].seat)
 
     def _being_cleared(self, story: Story) -> bool:
+        """Whether a 12 or a wild that turns up here may be the top of a completed pile, set aside."""
+        if any(origin.seat == CENTRE for origin in self.origins(story)):
+            return True
+        if self.spot in story.roles:
+            return False
         recent = list(islice(story.entries(), 6))
-        just_completed = (
-            self.spot not in story.roles and bool(recent) and recent[-1].before.completed < story.state.completed
-        )
-        return (
-            just_completed
-            or any(origin.seat == CENTRE for origin in self.origins(story))
-            or (self.clue.before is not None and self.spot not in story.roles)
-        )
+        just_completed = bool(recent) and recent[-1].before.completed < story.state.completed
+        at_a_seat = any(cost < 1 for zone, cost in self.clue.zones.items() if zone != CENTRE)
+        return self.clue.before is not None or (just_completed and not at_a_seat)
 
     def _pile_in(self, story: Story, zone: int, shown: Value) -> Iterator[Story]:
         state, placed = story.state, set(story.roles.values())
