@@ -7,6 +7,7 @@ Needs the dev and test extras, and the train extra here or in the Python named b
 """
 
 import argparse
+import os
 import platform
 import sys
 import tempfile
@@ -28,6 +29,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="of decoding and watching, in turns; the median counts")
     parser.add_argument("--ultralytics", default=sys.executable, metavar="PYTHON", help="a Python that has it")
     args = parser.parse_args()
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")  # for the processes that we start
     print(f"{platform.platform()}, {psutil.cpu_count()} cores, load {psutil.getloadavg()[0]:.1f} at the start")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)

@@ -14,6 +14,8 @@ from typing import NamedTuple
 import av
 import psutil
 
+from companion.history import Store
+
 ROOT = Path(__file__).parents[2]
 COMPANION = [sys.executable, "-m", "companion"]
 LOOPS = 10
@@ -103,7 +105,9 @@ def _looped(film: Path, path: Path) -> Path:
 def starts(scratch: Path) -> Iterator[str]:
     record = scratch / "record.json"
     record.write_text(json.dumps({"game": "skipbo", "players": 2, "stock_tops": [1, 9], "moves": []}))
-    for words in (["--help"], ["judge", record], ["history", "--db", scratch / "none.db"]):
+    with Store(scratch / "history.db") as store:
+        store.new_match("skipbo", ["Ann", "Bo"])
+    for words in (["--help"], ["judge", record], ["history", "--db", scratch / "history.db"]):
         seconds = median(run(*COMPANION, *words).seconds for _ in range(5))
         command = [sys.executable, "-X", "importtime", *COMPANION[1:], *map(str, words)]
         imported = subprocess.run(command, capture_output=True, text=True, check=True, cwd=ROOT).stderr.split()

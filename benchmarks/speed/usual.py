@@ -15,7 +15,7 @@ from companion.vision.crops import CROP_SIZE, straighten
 
 MODELS = Path(__file__).parents[2] / "models"
 SAMPLE = 40  # frames, evenly spread
-SIZE = 640  # Ultralytics' default, at which the cards of a 1080p film are the size that the finder knows
+SIZE = (384, 640)  # Ultralytics' default width, at which the cards of a 1080p film are the size that the finder knows
 
 
 def main(film: str) -> None:
@@ -24,7 +24,7 @@ def main(film: str) -> None:
     finder, reader = YOLO(MODELS / "finder.onnx", task="obb"), YOLO(MODELS / "reader.onnx", task="classify")
 
     def predict(frame) -> int:
-        boxes = finder.predict(frame, imgsz=SIZE, rect=True, iou=0.3, verbose=False)[0].obb.xyxyxyxy.numpy()
+        boxes = finder.predict(frame, imgsz=SIZE, rect=False, iou=0.3, verbose=False)[0].obb.xyxyxyxy.numpy()
         if len(boxes):
             reader.predict([straighten(frame, corners) for corners in boxes], imgsz=CROP_SIZE, verbose=False)
         return len(boxes)

@@ -56,7 +56,7 @@ def _guess_size(photo: Picture, taps: Sequence[Point]) -> Size:
     """The size whose outline fits best round the taps. Pieces in a row are no wider than their taps are apart."""
     gaps = sorted(math.dist(*pair) for pair in combinations(set(taps), 2))
     pitch = max(FIT_WIDTH / 2, gaps[len(set(taps)) // 3] if len(gaps) > 2 else max(photo.shape) / 8)
-    sizes = [(pitch * 0.94**n, pitch * 0.94**n * shape) for n, shape in product(range(-2, 12), SHAPES)]
+    sizes = [(pitch * 0.94**n, pitch * 0.94**n * shape) for n, shape in product(range(-1, 12), SHAPES)]
     return max(sizes, key=lambda size: sum(_outline(photo, tap, size, 0)[0] for tap in taps[:8]))
 
 
@@ -69,14 +69,18 @@ def _outline(photo: Picture, tap: Point, size: Size, degrees: float) -> tuple[fl
     matrix[:, 2] += np.subtract((2 * x + 0.5, 2 * y + 0.5), tap)
     double = cv2.warpAffine(photo, matrix, (4 * x + 2, 4 * y + 2), borderMode=cv2.BORDER_REPLICATE)
     patch = cv2.blur(cv2.resize(double, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (2, 2), anchor=(0, 0))
-    # Averaged along a side before the sign is dropped, so that a long edge counts and a texture does not.
-    upright = np.abs(cv2.blur(cv2.Sobel(patch, cv2.CV_32F, 1, 0), (1, half_y * 3 // 2 | 1))).sum(2) ** 0.5
-    level = np.abs(cv2.blur(cv2.Sobel(patch, cv2.CV_32F, 0, 1), (half_x * 3 // 2 | 1, 1))).sum(2) ** 0.5
+    # Averaged along a side, so that a long edge counts and a texture does not.
+    upright = cv2.blur(cv2.Sobel(patch, cv2.CV_32F, 1, 0), (1, half_y * 3 // 2 | 1))
+    level = cv2.blur(cv2.Sobel(patch, cv2.CV_32F, 0, 1), (half_x * 3 // 2 | 1, 1))
 
     def about(edges: Numbers, across: int, down: int) -> Numbers:
         return edges[y + down - slip : y + down + slip + 1, x + across - slip : x + across + slip + 1]
 
-    fits = about(upright, -half_x, 0) + about(upright, half_x, 0) + about(level, 0, -half_y) + about(level, 0, half_y)
+    def facing(edges: Numbers, across: int, down: int) -> Numbers:
+        """A piece's own two sides step in opposite ways; its side and its neighbour's cancel out."""
+        return np.asarray(np.abs(about(edges, across, down) - about(edges, -across, -down)).sum(2) ** 0.5)
+
+    fits = facing(upright, half_x, 0) + facing(level, 0, half_y)
     _, strength, _, (right, down) = cv2.minMaxLoc(fits)
     middle = cv2.invertAffineTransform(matrix) @ (2 * (x + right - slip) + 1.5, 2 * (y + down - slip) + 1.5, 1)
     return strength, box(middle[0], middle[1], *size, degrees)
