@@ -21,6 +21,7 @@ OTHER_OPENER = 2.0
 UNSEEN_SET = 3.0
 MISREAD = 3.0  # on top of the support for what was read, for a value that no reading gave
 UPSIDE_DOWN = 0.5  # likewise, for a 6 and a 9
+MISSED_TILE = 3.5
 PLAY_AFTER_THE_END = 2.5
 WIN_TAKEN_BACK = 6.0  # a winning set that goes is being gathered
 MISCOUNTED = 8.0
@@ -174,6 +175,9 @@ def _readings(state: State, seat: int, clue: Clue) -> Iterator[tuple[Tiles, floa
             tiles = (*clue.tiles[:n], value, *clue.tiles[n + 1 :])
             if cost < FOUL + STANDS and not breakers.check(state, Move(seat, tiles)):
                 mended.append((tiles, cost))
+    if clue.patchy and clue.finished:
+        longer = ((*clue.tiles, value) for value in VALUES)
+        mended += [(tiles, MISSED_TILE) for tiles in longer if not breakers.check(state, Move(seat, tiles))]
     if mended:
         yield min(mended, key=lambda reading: reading[1])
 
@@ -201,7 +205,7 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
         state=breakers.let_stand(ready.state, move),
         top=clue,
         any_opener=foul is not None and (clue.unwatched or foul.code == "not_a_set"),
-        guessed=ready.guessed or clue.guess or len(move.tiles) > ready.state.left[move.seat],
+        guessed=ready.guessed or clue.guess or len(move.tiles) > min(len(clue.tiles), ready.state.left[move.seat]),
         shaky=old.shaky | weak,
     )
     yield played

@@ -25,6 +25,7 @@ from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
 FINGERTIP_WIDTHS = 1.6  # from where a hand paused to the tile that it laid
+RIM_WIDTHS = 13.5  # from the middle: mugs and the heap lie out there
 FAINT = 2.0  # support below which a tile may be a phantom
 LAID_BY_HAND = 4.5  # against tiles that a hand put down being no play, on top of their support
 CERTAIN = 14.0
@@ -58,6 +59,7 @@ class Clue(NamedTuple):
     alone: bool  # the table was bare
     adds_to: int | None  # the lay that it touches
     unwatched: bool  # its landing was not seen
+    patchy: bool  # it was seen late or with a gap, so a tile may have been missed
     after_gap: bool  # a set may have come and gone unseen just before it
     guess: bool  # and that is too likely to ignore, even if the play adds up
     still: bool  # nobody is busy with it
@@ -111,6 +113,7 @@ class Clues:
             alone=lay.alone,
             adds_to=lay.beside.number if lay.beside else None,
             unwatched=lay.found or any(tile.unwatched for tile in lay.tiles),
+            patchy=lay.has_a_hole or min(tile.seen for tile in lay.tiles) - lay.landed > LATE_SECONDS,
             after_gap=gap,
             guess=guess,
             still=still,
@@ -143,7 +146,9 @@ class Clues:
             held = lay.touch < BRUSH_SECONDS and not stayed
             if (lay.by_backs and lay.found) or (aside and held):
                 return NO_PLAY
-            if (lay.by_backs and firmness <= SUREST_READING) or (aside and faint):
+            if (lay.by_backs and firmness <= SUREST_READING) or (
+                faint and not self._seats.is_central(lay.at, RIM_WIDTHS)
+            ):
                 return PHANTOM
         if not lay.found:
             return round(min(LAID_BY_HAND + firmness, CERTAIN), 1)

@@ -123,7 +123,9 @@ class Lays:
         earlier = lay.beside if lay.beside in self.all else None
         if earlier and readings(earlier.values + lay.values, self.rules):
             follows = len(lay.tiles) == len(earlier.tiles) or len(set(lay.values)) == 1
-            if not (follows and _other_arm(tile, earlier)):  # it was only a slow hand
+            if not (
+                follows and _other_arm(tile, earlier) and tile.landed > earlier.landed + 2 * ONE_TOUCH_SECONDS
+            ):  # it was only a slow hand
                 self._merge(earlier, lay)
         self.all.sort(key=lambda lay: min(lay.times))
 
@@ -145,6 +147,8 @@ class Lays:
         if not _touches(tile, lay, HAND_WIDTHS):
             return False
         touching, pause = _touches(tile, lay, TOUCHING_WIDTHS), min(abs(tile.landed - t) for t in lay.times)
+        if _fills(tile, lay) or (touching and any(abs(tile.seen - t.seen) < tracking.VOTE_SECONDS for t in lay.tiles)):
+            return True
         if lay.is_copy or (tile.touched and _other_arm(tile, lay) and pause > ONE_TOUCH_SECONDS):
             return lay.is_copy and touching
         if not touching:  # the tiles between may be under the hand still, or not read yet
@@ -165,8 +169,10 @@ class Lays:
                 lay.tiles.remove(new)
         if not lay.tiles:
             return
-        arms = [tile.arm for tile in sorted(lay.tiles, key=lambda tile: tile.landed) if tile.arm is not None]
-        lay.arm, lay.arm_is_a_guess = arms[len(arms) // 2] if arms else None, not arms
+        # A later hand may have brushed some of the tiles, so the first firm touch tells best.
+        by_touch = sorted(lay.tiles, key=lambda tile: (tile.touch < tracking.BRUSH_SECONDS, tile.landed))
+        arms = [tile.arm for tile in by_touch if tile.arm is not None]
+        lay.arm, lay.arm_is_a_guess = arms[0] if arms else None, not arms
         if not arms and not lay.unwatched:
             lay.arm = self.hands.arm_at(lay.at, lay.landed)
         spots = [tile.at for tile in lay.tiles]
@@ -274,6 +280,11 @@ def _touches(tile: Tile, lay: Lay, widths: float) -> bool:
         if abs(step) < SIDE_BY_SIDE_WIDTHS or (abs(step) < widths and aside < IN_LINE_WIDTHS):
             return True
     return False
+
+
+def _fills(tile: Tile, lay: Lay) -> bool:
+    """Whether it lies in a gap of this row."""
+    return sum(abs(tile.at - other.at) < TOUCHING_WIDTHS for other in lay.lying) > 1
 
 
 def _seems_older(lay: Lay) -> float:

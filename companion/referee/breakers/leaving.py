@@ -40,9 +40,9 @@ def leaving_of(lay: Lay, went: float, lays: Sequence[Lay], by_another: bool, fol
 
     signs = TURNED_OVER * lay.heaped + TO_THE_HEAP * to_the_heap(lay) + WITH_OTHERS * _with_others(lay, lays)
     swept = 0.0 if signs else _without_signs([other.heaped or to_the_heap(other) for other in others if other.removed])
-    earlier = (other for other in others if other.landed < lay.landed and not other.carried)
-    turned_in_place = any(tile.turned_over for tile in lay.tiles)
-    if not turned_in_place and any((other.removed or t) > went + SWEEP_SECONDS for other in earlier):
+    answered = [other for other in others if other.landed < lay.landed and other.touch and not other.carried][-1:]
+    plainly_swept = _with_others(lay, lays) or any(tile.turned_over for tile in lay.tiles)
+    if not plainly_swept and any((other.removed or t) > went + SWEEP_SECONDS for other in answered):
         swept += OTHERS_STAYED
     rarity = next(cost for seconds, cost in SECOND_THOUGHTS if went - lay.landed < seconds)
     return Leaving(round(went, 2), round(swept), signs + OTHER_HAND * by_another + FOLLOWED * followed, rarity)

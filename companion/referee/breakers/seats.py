@@ -22,7 +22,7 @@ HABIT_SHARE = 0.8
 OFF_CENTRE_WIDTHS = 1.5  # a set nearer the middle than this is on nobody's side
 UNUSUAL_SEATING_COST = 1.0
 REMEMBERED_LAYS = 80
-PLAY_WIDTHS = 9.0  # from the middle: beyond it lie the heap and the hands
+PLAY_WIDTHS = 9.0  # from the middle: beyond it, people hold their tiles
 TABLE_WIDTHS = 12.0  # from the middle to the far end of a found area
 
 
@@ -75,8 +75,8 @@ class Seats:
             costs.append(cost + GUESSED_ARM * by_arm if lay.arm_is_in_doubt else BESIDE_AN_ARM * cost + by_arm)
         return tuple(round(2 * (cost - min(costs))) / 2 for cost in costs)
 
-    def is_central(self, spot: complex) -> bool:
-        return abs(spot - self.middle) < PLAY_WIDTHS or not (self.given or self._learnt)
+    def is_central(self, spot: complex, widths: float = PLAY_WIDTHS) -> bool:
+        return abs(spot - self.middle) < widths or not (self.given or self._learnt)
 
     def of_arm(self, arm: complex) -> int:
         return min(range(self.players), key=lambda seat: _degrees(arm - self.middle, self.directions[seat]))

@@ -33,6 +33,7 @@ class Teller:
         self.questions: dict[int, tuple[int, Sequence[int]]] = {}  # by lay: the question, and the steps that it names
         self._written: list[Entry] = []
         self._ids: list[int] = []
+        self._accepted: dict[int, int] = {}  # the sizes at which lays were finished and legal
         self._noted: set[int] = set()
         self._was_unsure = self._unsure = bool(match.report()["unsure"]) and bool(match.steps)
         self._counted: int | None = None  # the question asked with "count before you gather"
@@ -62,10 +63,15 @@ class Teller:
                 self._close(call, CLOSED_AS.get(fouls[key].fate, call.status), t)
             elif not in_flux and call.status != "taken_back":
                 self._close(call, "taken_back" if 0 < sizes.get(call.lay, 0) < call.size else "withdrawn", t)
+        for verdict in _plays(account.verdicts):
+            if verdict.clue.finished and not verdict.foul:
+                self._accepted[verdict.clue.lay] = len(verdict.move.tiles)
         for key, verdict in fouls.items():
             clue, foul = verdict.clue, verdict.foul
             if key in self.calls or not foul or clue.leaving or not _is_ripe(verdict):
                 continue
+            if len(clue.tiles) <= self._accepted.get(clue.lay, 0):
+                continue  # what has changed since then is more likely our view of it
             if t - clue.t > STALE_SECONDS or any(other.foul or other.clue.t < clue.t for other in in_flux):
                 continue
             previous = max((other.clue.t for other in account.verdicts if other.clue.t < clue.t), default=0.0)
