@@ -107,9 +107,11 @@ def main() -> int:
         }
         slowest = 0.0
         for name, route in pages.items():
+            start = time.process_time()  # the server's and the client's; it changes little on a busy machine
             times = answer_ms(served.url, route)
+            work = (time.process_time() - start) * 1000 / REQUESTS
             slowest = max(slowest, high := statistics.quantiles(times, n=20)[-1])
-            print(f"{name}: median {statistics.median(times):.0f} ms, 95th percentile {high:.0f} ms")
+            print(f"{name}: median {statistics.median(times):.0f} ms, 95th percentile {high:.0f} ms, CPU {work:.0f} ms")
         fresh, full = move_ms([empty, store])
         print(f"A live move: {fresh:.2f} ms with no history, {full:.2f} ms with {MATCHES:,} matches")
     if hasattr(os, "getloadavg"):
