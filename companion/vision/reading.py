@@ -20,6 +20,9 @@ KNOWN_WIDTHS = (16, 52)  # pixels; outside this range the finder is guessing
 LARGEST_SEARCH = 1600  # pixels along the picture at the finest scale searched
 SEARCH_STEP = 1.7  # between scales, so that every size falls within the known widths
 LEAST_BELIEF = 0.4  # finder's score times the reader's odds that it is a piece
+SURE_BELIEF = 0.7
+FAINT_GAIN = 2.2  # a second look with this much contrast finds a white card on a pale table
+SIZE_SPREAD = 0.25  # the logarithm of how far perspective may take a piece from the usual width
 Window = tuple[int, int, int, int]  # left, top, right, bottom
 
 
@@ -76,13 +79,20 @@ def name_pieces(
 
 
 def find_boxes(
-    picture: Picture, kind: str, zoom: float, window: Window | None = None, deck: TaughtDeck | None = None
+    picture: Picture,
+    kind: str,
+    zoom: float,
+    window: Window | None = None,
+    deck: TaughtDeck | None = None,
+    gain: float = 1,
 ) -> list[tuple[float, Numbers]]:
-    """The finder's scored boxes at one scale, in the picture's own pixels."""
+    """The finder's scored boxes at one scale, in the picture's own pixels. `gain` raises the contrast."""
     left, top, right, bottom = window or (0, 0, picture.shape[1], picture.shape[0])
     part = picture[top:bottom, left:right]
     size = max(1, round(part.shape[1] * zoom)), max(1, round(part.shape[0] * zoom))
     small = cv2.resize(part, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    if gain != 1:
+        small = cv2.addWeighted(small, gain, small, 0, 128 - gain * float(np.median(small[::4, ::4])))
     scale = part.shape[1] / size[0], part.shape[0] / size[1]
     finder = load_models()[0]
     return [
@@ -92,10 +102,16 @@ def find_boxes(
     ]
 
 
-def _best_apart(readings: list[Reading]) -> list[Reading]:
+def _best_apart(readings: list[Reading], width: float | None = None) -> list[Reading]:
+    """Pieces on one table are about one `width`; an emblem inside a card, or the box beside it, is not."""
+
+    def belief(reading: Reading) -> float:
+        odd = max(0.0, abs(math.log(reading.width / width)) - SIZE_SPREAD) if width else 0.0
+        return reading.belief * math.exp(-2 * odd) * (0.5 + 0.5 * reading.confidence)
+
     kept: list[Reading] = []
-    for reading in sorted(readings, key=lambda reading: -reading.belief * (0.5 + reading.confidence)):
-        if reading.belief >= LEAST_BELIEF and all(reading.overlap(other) < 0.45 for other in kept):
+    for reading in sorted(readings, key=belief, reverse=True):
+        if belief(reading) >= LEAST_BELIEF and all(reading.overlap(other) < 0.45 for other in kept):
             kept.append(reading)
     return kept
 
@@ -109,9 +125,19 @@ def read_window(
     wanted: Callable[[Numbers], bool] = lambda corners: True,
 ) -> list[Reading]:
     """The pieces in a window, where they are known to be about `width` pixels across."""
-    boxes = [box for box in find_boxes(picture, kind, BEST_WIDTH / width, window, deck) if wanted(box[1])]
-    readings = name_pieces(picture, boxes, kind, deck)
-    return _best_apart([reading for reading in readings if 0.7 < reading.width / width < 1.4])
+    readings: list[Reading] = []
+    for gain in (1, FAINT_GAIN) if window else (1,):
+        boxes = [box for box in find_boxes(picture, kind, BEST_WIDTH / width, window, deck, gain) if wanted(box[1])]
+        found = [r for r in name_pieces(picture, boxes, kind, deck) if 0.7 < r.width / width < 1.4]
+        readings = _best_apart(readings + (found if gain == 1 else _plainly_named(found)), width)
+        if readings and all(reading.belief > SURE_BELIEF for reading in readings):
+            break
+    return readings
+
+
+def _plainly_named(readings: list[Reading]) -> list[Reading]:
+    """Raised contrast also makes pieces of the table's grain, so there only what the reader can name counts."""
+    return [replace(r, belief=0.9 * r.belief) for r in readings if r.value != "back" and r.confidence > 0.9]
 
 
 def read_picture(picture: Picture, kind: str, deck: TaughtDeck | None = None) -> list[Reading]:
@@ -125,12 +151,12 @@ def read_picture(picture: Picture, kind: str, deck: TaughtDeck | None = None) ->
     surest = _best_apart(readings)
     if not surest:
         return []
-    # Pieces on one table are about one size; a numeral inside a card, or the box beside it, is not.
     faces = [reading for reading in surest if reading.value != "back" and reading.confidence > 0.8] or surest
     best = max(reading.belief for reading in faces)
     width = median(reading.width for reading in faces if reading.belief > 0.85 * best)
     readings += name_pieces(picture, find_boxes(picture, kind, BEST_WIDTH / width, deck=deck), kind, deck)
-    return _best_apart([reading for reading in readings if 0.55 < reading.width / width < 1.8])
+    faint = name_pieces(picture, find_boxes(picture, kind, BEST_WIDTH / width, None, deck, FAINT_GAIN), kind, deck)
+    return _best_apart(readings + _plainly_named(faint), width)
 
 
 def read_around(picture: Picture, kind: str, window: Window, deck: TaughtDeck | None = None) -> list[Reading]:

@@ -45,6 +45,7 @@ DISCARD_UNSEEN = 10.0
 LEEWAY = 2.0  # a pile under a wild has another of its possible heights
 MISCOUNTED = 4.0  # a stock ends sooner or later than we counted
 SLID = 4.0  # a whole pile is moved
+ASKEW = 2.5  # this much of lying outside every area is usual, and forgiven
 CLUTTER = 9.5  # a card lies among the piles and is none of them
 STOCK_ELSEWHERE = 1.5  # on joining in mid-round, another of a seat's piles is its stock
 LOST = 12.0  # no story fits, so we take the table as it lies

@@ -101,15 +101,18 @@ class Explainer(Stocks, Discards, Building):
         else:
             set_aside = shown in (HIGHEST, WILD) and self._being_cleared(story)
             yield stray.plus(
-                1.0 if set_aside else max(0.0, costs.CLUTTER - 1.3 * nearest) * (1 if clue.handled else 0.6)
+                1.0
+                if set_aside
+                else max(0.0, costs.CLUTTER - 1.5 * max(0.0, nearest - costs.ASKEW)) * (1 if clue.handled else 0.6)
             )
         if clue.before is not None and self.spot not in story.roles:  # on top of something that is no pile
             story = story.plus(costs.FOUL if is_face(clue.before) and clue.shown != clue.before else costs.LEEWAY)
         elif shown in (HIGHEST, WILD) and any(origin.seat == CENTRE for origin in self.origins(story)):
             story = story.plus(costs.EMPTY_HANDED / 2)  # the hand comes from a building pile, so it is clearing one
         for zone, cost in sorted(clue.zones.items(), key=lambda item: item[1]):
-            if story.cost + cost < self.limit and shown is not None:
-                yield from self._pile_in(story.plus(cost), zone, shown)
+            placed = story.plus(cost - min(nearest, costs.ASKEW))
+            if placed.cost < self.limit and shown is not None:
+                yield from self._pile_in(placed, zone, shown)
 
     def _making_room(self, story: Story, in_use: list[Role]) -> Iterator[Story]:
         """Before we call a fifth pile: one of the four may have gone where we could not see."""
