@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,9 @@ from tests.server.fakes import FakeTeacher, FakeWatcher
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 PATIENCE_MS = 20_000
+
+# Playwright comes with the dev extra, and the plain test run must not need it.
+collect_ignore_glob = [] if find_spec("playwright") else ["test_*.py"]
 
 
 def pytest_itemcollected(item):
