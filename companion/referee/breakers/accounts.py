@@ -214,7 +214,7 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
 
 
 def spoken_tiles(tiles: Tiles) -> str:
-    return ", ".join("wild" if tile == WILD else str(tile) for tile in in_order(tiles))
+    return ", ".join("wild" if tile == WILD else str(tile or "a tile") for tile in in_order(tiles))
 
 
 def _doubtful(account: Account, move: Move) -> bool:

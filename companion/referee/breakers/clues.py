@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Tiles
+from companion.games.core import WILD
 from companion.referee.breakers.lays import (
     HEAP_SECONDS,
     HIDDEN_SECONDS,
@@ -20,7 +21,7 @@ from companion.referee.breakers.lays import (
 )
 from companion.referee.breakers.leaving import Leaving, leaving_of, unseen_leaving
 from companion.referee.breakers.seats import Seats
-from companion.referee.breakers.tiles import BRUSH_SECONDS, SUREST_READING
+from companion.referee.breakers.tiles import BRUSH_SECONDS, FAINTEST, SUREST_READING
 from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
@@ -106,7 +107,7 @@ class Clues:
         return Clue(
             lay=lay.number,
             t=round(lay.landed, 2),
-            tiles=lay.values,
+            tiles=(None,) if len(lay.tiles) == 1 and lay.tiles[0].votes == [(WILD, FAINTEST)] else lay.values,
             support=tuple(tuple(tile.support.items()) for tile in lay.tiles),
             seats=costs,
             stray=self._stray(lay, t),
@@ -194,7 +195,10 @@ def _progress(lay: Lay, table: Lays, t: float) -> tuple[bool, bool]:
     handled = table.hands.last_near(spots, FINGERS_WIDTHS, t - FINISHED_SECONDS - 1)
     busy = any(t - tile.covered_at < PAUSE_SECONDS or tile.gone for tile in lay.tiles)
     busy |= any(abs(place - spot) < FINGERS_WIDTHS for place in tracked.being_read() for spot in spots)
-    patchy = lay.has_a_hole or lay.seen - lay.landed > NEXT_SET_SECONDS  # more of it may be coming into view
+    uncovered = max(tile.covered_at for tile in lay.tiles)
+    if uncovered - lay.landed > NEXT_TILE_SECONDS:  # it was hidden, and more may have been laid there since
+        seen = max(seen, uncovered)
+    patchy = lay.has_a_hole or seen - lay.landed > NEXT_SET_SECONDS  # more of it may be coming into view
     if busy or t - max(seen, handled) < PAUSE_SECONDS or (patchy and t - seen < LATE_SECONDS):
         return False, False
     waited = t - table.hands.last_seen > HANDS_GONE_SECONDS or t - max(seen, handled) > FINISHED_SECONDS

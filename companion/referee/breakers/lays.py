@@ -207,6 +207,8 @@ class Lays:
             for tile in lay.tiles:
                 tile.arm, tile.landed, tile.unwatched = None, when, not stops
             self.all.sort(key=lambda one: min(one.times))
+            if lay.beside and lay.beside in self.all and readings(lay.beside.values + lay.values, self.rules):
+                self._merge(lay.beside, lay)
 
     def _review_carrying(self, lay: Lay) -> None:
         """Tiles that a hand picked up and put down again without leaving the picture are no new play."""
@@ -253,6 +255,8 @@ class Lays:
             self.all.append(Lay(fresh, next(_numbers), 0, alone=False))
         elif not lying or (settled and len(gone) >= len(lying)):
             lay.removed = went
+            for tile in lying if len(gone) >= 3 * len(lying) and t - max(gone) > HEAP_SECONDS else ():
+                self.tracked.forget(tile, went)
 
     def _review_heap(self, lay: Lay, went: float) -> None:
         def by_the_same_hand(when: float) -> bool:

@@ -19,6 +19,7 @@ SUREST_READING = 4.0  # in log odds; no model is as sure as it says
 GLIMPSE_SECONDS = 6.0  # a tile that nobody laid may vanish by itself for this long; later only a hand takes one
 BRUSH_SECONDS = 0.25  # a hand that only passes over
 FAINTEST = 0.3  # the confidence of a guess
+LONE_WIDTHS = 5.0  # nobody puts down one tile face down this far from the others
 MOST_VOTES = 6
 READ_SECONDS = 1.5  # from fingers leaving a place to its reading, unless it stays covered
 STIR_SECONDS = 20.0  # for which face-down tiles count as freshly moved
@@ -191,7 +192,9 @@ class Tiles:
         votes = [(r.value, r.confidence) for r in readings if r.value is not None and r.value != "back"]
         agreed = sum(reading.value == shown for reading in readings) > 1
         if old is None:
-            if shown == "back" and not agreed and self._is_in_a_new_row(place):
+            alone = first.touch > BRUSH_SECONDS and all(abs(place.at - at) > LONE_WIDTHS for at in self.backs())
+            alone &= not any(other.readings and abs(other.at - place.at) < LONE_WIDTHS for other in self._places)
+            if shown == "back" and not agreed and (alone or self._is_in_a_new_row(place)):
                 return WILD, [(WILD, FAINTEST)]  # the one face that looks like a back
             return shown, votes
         handled = unwatched or first.touch > 0 or self.hands.were_about(place.first_read, place.covered_at)
@@ -235,6 +238,12 @@ class Tiles:
         return end - start < NUDGE_SECONDS and (
             end - start < VOTE_SECONDS or self.hands.stayed(start, end - VOTE_SECONDS)
         )
+
+    def forget(self, tile: Tile, gone: float) -> None:
+        """Its set has gone, so we must have missed its going."""
+        tile.gone = gone
+        for place in self._places:
+            place.tile = None if place.tile is tile else place.tile
 
     def merge(self, old: Tile, new: Tile) -> None:
         for place in self._places:
