@@ -57,7 +57,7 @@ def _guess_size(photo: Picture, taps: Sequence[Point]) -> Size:
     gaps = sorted(math.dist(*pair) for pair in combinations(set(taps), 2))
     pitch = max(FIT_WIDTH / 2, gaps[len(set(taps)) // 3] if len(gaps) > 2 else max(photo.shape) / 8)
     sizes = [(pitch * 0.94**n, pitch * 0.94**n * shape) for n, shape in product(range(-1, 12), SHAPES)]
-    return max(sizes, key=lambda size: sum(_outline(photo, tap, size, 0)[0] for tap in taps[:8]))
+    return max(sizes, key=lambda size: sum(_outline(photo, tap, size, 0)[0] for tap in taps[-8:]) * size[0] ** 0.5)
 
 
 def _outline(photo: Picture, tap: Point, size: Size, degrees: float) -> tuple[float, Numbers]:
@@ -77,8 +77,8 @@ def _outline(photo: Picture, tap: Point, size: Size, degrees: float) -> tuple[fl
         return edges[y + down - slip : y + down + slip + 1, x + across - slip : x + across + slip + 1]
 
     def facing(edges: Numbers, across: int, down: int) -> Numbers:
-        """A piece's own two sides step in opposite ways; its side and its neighbour's cancel out."""
-        return np.asarray(np.abs(about(edges, across, down) - about(edges, -across, -down)).sum(2) ** 0.5)
+        """A piece's own two sides both show, and step in opposite ways. Its side and its neighbour's do not."""
+        return np.asarray(np.maximum(-(about(edges, across, down) * about(edges, -across, -down)).sum(2), 0) ** 0.25)
 
     fits = facing(upright, half_x, 0) + facing(level, 0, half_y)
     _, strength, _, (right, down) = cv2.minMaxLoc(fits)
