@@ -21,7 +21,7 @@ from companion.referee.breakers.lays import (
 )
 from companion.referee.breakers.leaving import Leaving, leaving_of, unseen_leaving
 from companion.referee.breakers.seats import Seats
-from companion.referee.breakers.tiles import BRUSH_SECONDS, FAINTEST, SUREST_READING
+from companion.referee.breakers.tiles import BRUSH_SECONDS, FAINTEST, SUREST_READING, Tile
 from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
@@ -29,6 +29,7 @@ FINGERTIP_WIDTHS = 1.6  # from where a hand paused to the tile that it laid
 RIM_WIDTHS = 13.5  # from the middle: mugs and the heap lie out there
 FAINT = 2.0  # support below which a tile may be a phantom
 LAID_BY_HAND = 4.5  # against tiles that a hand put down being no play, on top of their support
+UNCONFIRMED = 1.5  # against a single reading with no arm being a phantom
 CERTAIN = 14.0
 PHANTOM, NO_PLAY = -3.5, -math.inf  # below zero, the cost lies on its being a play
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
@@ -107,7 +108,7 @@ class Clues:
         return Clue(
             lay=lay.number,
             t=round(lay.landed, 2),
-            tiles=(None,) if len(lay.tiles) == 1 and lay.tiles[0].votes == [(WILD, FAINTEST)] else lay.values,
+            tiles=(None,) if len(lay.tiles) == 1 and _is_guessed(lay.tiles[0]) else lay.values,
             support=tuple(tuple(tile.support.items()) for tile in lay.tiles),
             seats=costs,
             stray=self._stray(lay, t),
@@ -142,19 +143,27 @@ class Clues:
         """A tile that no hand put down is one held in a hand, or a phantom; so is a faint one on the heap."""
         firmness = sum(next(iter(tile.support.values())) for tile in lay.tiles)
         stayed = (lay.removed or t) - lay.landed > STAYS_SECONDS
+        if len(lay.tiles) > 1 and all(_is_guessed(tile) for tile in lay.tiles):
+            return NO_PLAY
         if len(lay.tiles) == 1:
             faint, aside = firmness < FAINT, not self._seats.is_central(lay.at)
             held = lay.touch < BRUSH_SECONDS and not stayed
-            if (lay.by_backs and lay.found) or (aside and held):
+            if aside and (held or (lay.by_backs and lay.found)):
                 return NO_PLAY
             if (lay.by_backs and firmness <= SUREST_READING) or (
                 faint and not self._seats.is_central(lay.at, RIM_WIDTHS)
             ):
                 return PHANTOM
+            if len(lay.tiles[0].votes) == 1 and lay.arm_is_a_guess and not held:
+                return UNCONFIRMED
         if not lay.found:
             return round(min(LAID_BY_HAND + firmness, CERTAIN), 1)
         is_set = len(lay.tiles) > 1 and readings(lay.values, self._table.rules)
         return round(min(firmness, CERTAIN), 1) if stayed or is_set or lay.unwatched else NO_PLAY
+
+
+def _is_guessed(tile: Tile) -> bool:
+    return tile.votes == [(WILD, FAINTEST)]
 
 
 def _is_followed(lay: Lay, following: Lay, t: float) -> bool:

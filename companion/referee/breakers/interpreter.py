@@ -24,7 +24,8 @@ SILENCE_COST = 5.0  # against an account in which it has not
 CLOSE_COST = 2.0  # a rival account this near the best leaves the counts in doubt
 SHUFFLED_BACKS = 30  # freshly moved face-down tiles: more than any trick
 POOL_BACKS = 10  # beyond those that nobody takes: the tiles are not dealt yet
-DEAL_SECONDS = 15.0  # of an empty table, in which tiles can be shuffled and taken out of sight
+DEAL_SECONDS = 15.0  # from the winning set going: time enough for a shuffle that we did not see
+BARE_SECONDS = 3.0
 LAST_SET_TILES = 6  # after a guess, a player whom we count this few may well be out
 
 
@@ -173,7 +174,8 @@ class Interpreter:
         if state.over and not self._pictured and self._shown:
             self._match.picture_round_end(self._lay_pictures(self._shown[-1].number))
         self._pictured, self._record = state.over, self._read_record()
-        if state.over and (shuffling or t - self._faces_seen > DEAL_SECONDS):
+        cleared = max((lay.removed or t for lay in self._shown[-1:]), default=self._faces_seen)
+        if state.over and (shuffling or (t - cleared > DEAL_SECONDS and t - self._faces_seen > BARE_SECONDS)):
             self._seats.remember(self._shown)
             self._gathered, self._done, self._shown = True, {lay.number for lay in self._lays.all}, []
 

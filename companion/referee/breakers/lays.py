@@ -122,7 +122,7 @@ class Lays:
             self._merge(lay, other)
         earlier = lay.beside if lay.beside in self.all else None
         if earlier and readings(earlier.values + lay.values, self.rules):
-            follows = len(lay.tiles) == len(earlier.tiles) or len(set(lay.values)) == 1
+            follows = len(lay.tiles) == len(earlier.tiles) or (len(lay.tiles) > 2 and len(set(lay.values)) == 1)
             if not (
                 follows and _other_arm(tile, earlier) and tile.landed > earlier.landed + 2 * ONE_TOUCH_SECONDS
             ):  # it was only a slow hand
@@ -132,7 +132,7 @@ class Lays:
     def review(self, t: float) -> None:
         """Bring up to date what is known of each lay's coming and going."""
         for lay in list(self.all):
-            if t - lay.seen < CARRY_SECONDS:
+            if lay in self.all and t - lay.seen < CARRY_SECONDS:
                 self._review_landing(lay)
         self.all = [lay for lay in self.all if lay.tiles]
         for lay in list(self.all):
@@ -181,6 +181,11 @@ class Lays:
         self._review_carrying(lay)
         if not lay.looked_back and not lay.in_pieces:
             self._look_back(lay)
+        for part in self.all if lay in self.all else ():
+            touching = part is not lay and any(_touches(tile, part, TOUCHING_WIDTHS) for tile in lay.lying)
+            if touching and not readings(part.values, self.rules) and readings(part.values + lay.values, self.rules):
+                self._merge(part, lay)  # two halves of one set
+                return
 
     def _look_back(self, lay: Lay) -> None:
         """A set that was hidden bears the time and arm of the last hand to brush it, so find the hand that laid it."""

@@ -70,6 +70,8 @@ class Teller:
             clue, foul = verdict.clue, verdict.foul
             if key in self.calls or not foul or clue.leaving or not _is_ripe(verdict):
                 continue
+            if foul.code == "out_of_turn" and not clue.last:
+                continue  # the table has played on, so more likely we missed the lead
             if len(clue.tiles) <= self._accepted.get(clue.lay, 0):
                 continue  # what has changed since then is more likely our view of it
             if t - clue.t > STALE_SECONDS or any(other.foul or other.clue.t < clue.t for other in in_flux):
