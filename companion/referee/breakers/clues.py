@@ -148,7 +148,8 @@ class Clues:
         if len(lay.tiles) == 1:
             faint, aside = firmness < FAINT, not self._seats.is_central(lay.at)
             held = lay.touch < BRUSH_SECONDS and not stayed
-            if aside and (held or (lay.by_backs and lay.found)):
+            fleeting = lay.removed is not None and lay.removed - lay.landed < NEXT_SET_SECONDS
+            if fleeting or (aside and (held or (lay.by_backs and lay.found))):
                 return NO_PLAY
             if (lay.by_backs and firmness <= SUREST_READING) or (
                 faint and not self._seats.is_central(lay.at, RIM_WIDTHS)

@@ -1,5 +1,6 @@
 """Where fingertips have been lately."""
 
+import cmath
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ STROKE_SECONDS = 0.9  # for a hand to come in from the picture's edge, or to lea
 STROKE_WIDTHS = 4.0  # a shorter path shows no direction
 STOP_WIDTHS = 1.2
 LAYING_SECONDS = 1.0
+VEER_DEGREES = 45.0
 ARM_WIDTHS = 14.0  # about how far it is from the middle of the table to the picture's edge
 
 
@@ -49,6 +51,14 @@ class Hands:
         if abs(far) < STROKE_WIDTHS or min(abs(tip - spot) for tip in alone) > STROKE_WIDTHS:
             return None
         return spot + far * max(1, ARM_WIDTHS / abs(far))
+
+    def veers_off(self, spot: complex, arm: complex, t: float) -> bool:
+        """Whether the hand that was at this spot went somewhere else than back along its arm."""
+        resting = [tip for tips in self._during(t - STROKE_SECONDS, t) for tip in tips]
+        moving = (tip for tips in self._during(t, t + STROKE_SECONDS / 2) for tip in tips)
+        steps = (tip - spot for tip in moving if all(abs(tip - other) > 2 * STOP_WIDTHS for other in resting))
+        turns = [abs(cmath.phase(step * (arm - spot).conjugate())) for step in steps if abs(step) > STROKE_WIDTHS]
+        return bool(turns) and min(turns) > math.radians(VEER_DEGREES)
 
     def stops(self, start: float, end: float) -> Iterator[tuple[float, complex]]:
         """When and where fingertips paused or turned back, as they do to put something down, but did not rest."""

@@ -161,8 +161,8 @@ class Interpreter:
             shuffling &= bool(accounts[0].entries) and t - accounts[0].entries[0].t > STIR_SECONDS
         silent = ended or shuffling or t - self._tiles.changed > SILENCE_SECONDS
         best, rivals = _choose(accounts, silent)
-        entries, unsure = _closing(best, silent, shuffling, t)
-        teller.write(entries, unsure or bool(rivals), t)
+        entries, unsure = _closing(best._replace(guessed=best.guessed or bool(rivals)), silent, shuffling, t)
+        teller.write(entries, unsure, t)
         teller.call_fouls(best, self._clues, t)
         teller.note_assumptions(best, t)
         teller.ask(best, rivals, t)

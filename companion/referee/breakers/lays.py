@@ -275,6 +275,8 @@ class Lays:
             if abs(spot - lay.at) > HANDLED_WIDTHS and self.hands.stayed(went, when + ONE_TOUCH_SECONDS / 2)
         )
         lay.dropped_at = next(away, None)
+        taker = next((tile.taker for tile in lay.tiles if tile.taker is not None and tile.gone == went), None)
+        lay.dropped_on_heap |= taker is not None and self.hands.veers_off(lay.at, taker, went)
         lay.dropped_on_heap |= lay.dropped_at is not None and self._is_by_backs(lay.dropped_at)
 
     def _is_by_backs(self, spot: complex) -> bool:

@@ -176,12 +176,19 @@ class Tiles:
         if shown is None or shown == "back":
             return None
         witnessed = when == first.touched_at and (first.touch > BRUSH_SECONDS or not unwatched)
-        if not old and self.was_sighted(place.at, 1, when, place.first_read - READ_SECONDS):
-            witnessed, when = False, place.first_read  # those fingers took away the tile that lay here before
+        if not old and self._is_stale(place, when):
+            witnessed, when = False, place.first_read  # those fingers took away the tiles that lay here before
         touch, arm = (max(first.touch, 0.01), _arm(first)) if witnessed else (0.0, None)
         place.tile = Tile(place.at, first.angle, place.first_read, when, touch, arm, unwatched, shown)
         place.tile.read_as(votes)
         return place.tile
+
+    def _is_stale(self, place: _Place, when: float) -> bool:
+        if place.first_read - when < READ_SECONDS:
+            return False
+        taken = (tile for tile in self._left if tile.gone is not None and abs(tile.gone - when) < NUDGE_SECONDS)
+        bare_since = self.was_sighted(place.at, 1, when, place.first_read - READ_SECONDS)
+        return bare_since or any(abs(tile.at - place.at) < LONE_WIDTHS for tile in taken)
 
     def _elect(self, place: _Place, readings: list[Sighting], unwatched: bool) -> tuple[Value | None, list[Vote]]:
         """What lies there now. A tile changes only by a hand, whatever the readings say."""
