@@ -1,6 +1,7 @@
 """`companion watch`."""
 
 import json
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -112,7 +113,7 @@ def _run(watcher: "Watcher", match: "Match") -> None:
             if source.live and version != (version := match.version):
                 for line in sorted(set(_calls(match.report(), match.players)) - told):
                     told.add(line)
-                    bar.write(line[1], file=click.get_text_stream("stderr"))
+                    bar.write(line[1], file=sys.stderr)
 
         watcher.on_look = on_look
         try:

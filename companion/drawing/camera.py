@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.drawing.paint import noise_from
 from companion.drawing.surfaces import clouds
-from companion.images import Picture
+from companion.images import Numbers, Picture
 
 
 def photograph(rng: Random, picture: Picture, blur: float = 1.0) -> Picture:
@@ -18,10 +18,10 @@ def photograph(rng: Random, picture: Picture, blur: float = 1.0) -> Picture:
         light *= 1 - rng.uniform(0.15, 0.5) * np.clip(clouds(rng, width, height, 2, 3) * rng.uniform(2, 12), 0, 1)
     light *= rng.uniform(0.3, 0.8) if rng.random() < 0.3 else rng.uniform(0.75, 1.15)
     warmth = rng.gauss(0.02, 0.08)
-    seen = picture * cv2.merge([light * (1 - warmth), light * rng.uniform(0.96, 1.04), light * (1 + warmth)])
+    seen: Numbers = picture * cv2.merge([light * (1 - warmth), light * rng.uniform(0.96, 1.04), light * (1 + warmth)])
     if rng.random() < 0.25:  # glare
         veil = np.clip(clouds(rng, width, height, 3, 3) * 0.4 + 0.4, 0, 1) * rng.uniform(0.15, 0.65)
-        seen += (rng.uniform(170, 255) - seen) * veil[..., None]
+        seen = seen + (rng.uniform(170, 255) - seen) * veil[..., None]
     seen = cv2.GaussianBlur(seen, (0, 0), 0.25 + blur * rng.random() ** 2)
     if rng.random() < 0.12:  # movement
         seen = cv2.blur(seen, rng.choice([(1, 3), (3, 1)]))

@@ -121,7 +121,7 @@ def box(x: float, y: float, width: float, height: float, degrees: float = 0) -> 
     """Corners, top left first and clockwise, of a piece turned clockwise about (x, y)."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     upright = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width / 2, height / 2)
-    return (upright @ np.array([[cos, sin], [-sin, cos]]) + (x, y)).astype(np.float32)
+    return np.asarray(upright @ np.array([[cos, sin], [-sin, cos]]) + (x, y), np.float32)
 
 
 def lay(

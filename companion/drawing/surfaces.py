@@ -13,12 +13,12 @@ from companion.images import Numbers, Picture
 def clouds(rng: Random, width: int, height: int, across: int, down: int) -> Numbers:
     """Smooth noise with this many bumps each way."""
     grid = noise_from(rng).standard_normal((max(2, down), max(2, across)), np.float32)
-    return cv2.resize(grid, (width, height), interpolation=cv2.INTER_CUBIC)
+    return np.asarray(cv2.resize(grid, (width, height), interpolation=cv2.INTER_CUBIC))
 
 
 def _tinted(rng: Random, pattern: Numbers, wooden: bool) -> Picture:
     colour = any_colour(rng, (0.2, 0.7), (0.2, 0.9), (0.04, 0.11)) if wooden else any_colour(rng, (0, 0.7), (0.1, 1))
-    return cv2.merge([cv2.convertScaleAbs(np.maximum(pattern + 1, 0), alpha=part) for part in colour])
+    return np.dstack([cv2.convertScaleAbs(np.maximum(pattern + 1, 0), alpha=part) for part in colour])
 
 
 def draw_wood(rng: Random, width: int, height: int) -> Picture:

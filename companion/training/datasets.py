@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.utils.data import Dataset
 from tqdm import tqdm
 from ultralytics.utils.ops import xyxyxyxy2xywhr
 
@@ -37,7 +38,7 @@ def _tensor(picture: Picture, rng: Random) -> torch.Tensor:
     return torch.from_numpy(np.ascontiguousarray(picture[..., order].transpose(2, 0, 1)))
 
 
-class Scenes:
+class Scenes(Dataset[dict[str, torch.Tensor]]):
     """Scenes for the finder, turned by quarters and never mirrored."""
 
     def __init__(self, folder: Path, materials: Materials, count: int, seed: int) -> None:
@@ -56,7 +57,7 @@ class Scenes:
         corners, quarters = rows[:, 1:].reshape(-1, 4, 2) + 0.5, self.rng.randrange(4)
         for _ in range(quarters):
             corners = np.stack([corners[..., 1], SCENE_SIZE - corners[..., 0]], -1)
-        boxes = xyxyxyxy2xywhr(torch.from_numpy(corners.reshape(-1, 8))) if len(rows) else torch.zeros((0, 5))
+        boxes = xyxyxyxy2xywhr(torch.from_numpy(corners.reshape(-1, 8)))  # type: ignore[no-untyped-call]
         boxes[:, :4] /= SCENE_SIZE
         picture = np.rot90(self.pictures[index], quarters)
         return {"img": _tensor(picture, self.rng), "cls": torch.from_numpy(rows[:, :1]), "bboxes": boxes}
@@ -71,7 +72,7 @@ class Scenes:
         }
 
 
-class Samples:
+class Samples(Dataset[tuple[torch.Tensor, int]]):
     """Crops for the reader, turned and shifted, and never mirrored."""
 
     def __init__(self, folder: Path, materials: Materials, count: int, seed: int) -> None:

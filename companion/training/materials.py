@@ -114,7 +114,7 @@ class Materials:
         else:
             source, zoom = draw_surface(rng, size, size), rng.uniform(0.8, 1.5)
         middle = rng.uniform(0, source.shape[1]), rng.uniform(0, source.shape[0])
-        matrix = cv2.getRotationMatrix2D(middle, rng.choice([0, 90, rng.uniform(0, 360)]), zoom)
+        matrix: Numbers = cv2.getRotationMatrix2D(middle, rng.choice([0, 90, rng.uniform(0, 360)]), zoom)
         matrix[:, 2] += size / 2 - middle[0], size / 2 - middle[1]
         surface = cv2.warpAffine(source, matrix, (size, size), borderMode=cv2.BORDER_REFLECT)
         if rng.random() < 0.25:

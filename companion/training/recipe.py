@@ -75,7 +75,7 @@ def _train_one(name: str, course: Course, out: Path, work: Path, photos: Path | 
         trainer = (FinderTrainer if name == "finder" else ReaderTrainer)(overrides=settings)
         trainer.drawings = drawings
         torch.set_num_threads(threads)
-        trainer.train()
+        trainer.train()  # type: ignore[no-untyped-call]
     export(name, last, out)
 
 

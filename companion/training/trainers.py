@@ -22,7 +22,7 @@ class _OnDrawings:
         return {"train": "drawn", "val": "drawn", "nc": len(names), "names": names, "channels": 3}
 
     def get_dataloader(self, dataset_path: str, batch_size: int = 16, rank: int = 0, mode: str = "train") -> Any:
-        self.model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]  # much faster on a CPU
+        self.model.to(memory_format=torch.channels_last)  # much faster on a CPU
         return build_dataloader(self.drawings, batch_size, workers=0, rank=rank, drop_last=True, device=self.device)
 
     def validate(self) -> tuple[dict[str, float], float]:

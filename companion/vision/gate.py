@@ -27,6 +27,7 @@ UPSET_SHARE = 0.12  # of the picture; more than arms change, so the camera may h
 BLIND_SHARE = 0.6
 RESTLESS_LOOKS = 5.0  # within about RESTLESS_SECONDS; no pile is played on that often, but held cards sway
 RESTLESS_SECONDS = 3.0
+LEFT_BEHIND_SECONDS = 0.25
 JOIN = np.ones((5, 5), np.uint8)  # bridges the gaps where an arm matches the table
 
 
@@ -57,21 +58,6 @@ class Blob:
         )
         ours = self.mask[top - mine[1] : bottom - mine[1], left - mine[0] : right - mine[0]]
         return bool((ours & other.mask[top - its[1] : bottom - its[1], left - its[0] : right - its[0]]).any())
-
-    def reach(self, width: int, height: int, finger: float) -> tuple[Point, Point]:
-        """An arm's fingertips, and where it comes in over the edge. `finger` is a length in gate pixels."""
-        points = np.asarray(cv2.findNonZero(self.mask)).reshape(-1, 2) + self.window[:2]
-        x, y = points.T
-        on_edge = points[(x == 0) | (y == 0) | (x == width - 1) | (y == height - 1)]
-        if len(on_edge):
-            entry = on_edge.mean(0)
-        else:  # a hand with no sleeve to be seen comes from the side that it is on
-            half = np.array([width, height]) / 2
-            outward = points.mean(0) - half
-            entry = half + outward / max(1e-6, np.abs(outward / half).max())
-        distance = np.hypot(x - entry[0], y - entry[1])
-        tip = points[distance > distance.max() - finger].mean(0)
-        return (float(tip[0]), float(tip[1])), (float(entry[0]), float(entry[1]))
 
 
 def _above(one: Picture, other: Picture, levels: float) -> Picture:
@@ -163,6 +149,29 @@ class Gate:
                 if at_edge:
                     self.arms[blob.region] |= mask
 
+    def reach(self, arm: Blob, finger: float) -> tuple[Point, Point]:
+        """An arm's fingertips, and where it comes in over the edge. `finger` is a length in gate pixels."""
+        points: Numbers = np.asarray(cv2.findNonZero(arm.mask)).reshape(-1, 2)
+        x, y = points[:, 0] + arm.window[0], points[:, 1] + arm.window[1]
+        on_edge = (x == 0) | (y == 0) | (x == self.size[0] - 1) | (y == self.size[1] - 1)
+        if on_edge.any():
+            entry = float(x[on_edge].mean()), float(y[on_edge].mean())
+        else:  # a hand with no sleeve to be seen comes from the side that it is on
+            across, down = 2 * x.mean() / self.size[0] - 1, 2 * y.mean() / self.size[1] - 1
+            out = max(1e-6, abs(across), abs(down))
+            entry = float(across / out + 1) * self.size[0] / 2, float(down / out + 1) * self.size[1] / 2
+        distance = np.hypot(x - np.float32(entry[0]), y - np.float32(entry[1]))
+        end = distance > distance.max() - finger
+        # A pile that the hand has changed and left stays joined to it. Only what moved with the hand is the hand.
+        moved = self.last_motion[y, x]
+        fresh = moved >= np.sort(moved[::7])[len(moved) // 7 * 17 // 20] - LEFT_BEHIND_SECONDS
+        if fresh[end].mean() < 0.6:
+            distance = distance * fresh
+            nearer = distance > max(0, distance.max() - finger)
+            if nearer.any() and math.hypot(x[end].mean() - x[nearer].mean(), y[end].mean() - y[nearer].mean()) > finger:
+                end = nearer
+        return (float(x[end].mean()), float(y[end].mean())), entry
+
     def take_for_arm(self, blob: Blob) -> Blob:
         arm = replace(blob, is_arm=True)
         self.blobs = [arm if other is blob else other for other in self.blobs]
@@ -171,7 +180,7 @@ class Gate:
 
     def changed_beside(self, blob: Blob, pieces: Iterable[Numbers]) -> float:
         """How many frame pixels of a blob's change these pieces do not account for."""
-        rest = self.changed[blob.region] & blob.mask
+        rest = cv2.bitwise_and(self.changed[blob.region], blob.mask)
         for corners in pieces:
             cv2.fillConvexPoly(rest, self._outline(corners, 1.3) - blob.window[:2], 0)
         return cv2.countNonZero(rest) / self.scale**2

@@ -16,7 +16,7 @@ TILT_DOUBT = 0.03  # pulls the fitted tilt towards none: a few boxes' sizes are 
 
 
 def moved(points: Numbers | Sequence[Point], matrix: Numbers) -> Numbers:
-    return cv2.perspectiveTransform(np.asarray(points, np.float32).reshape(1, -1, 2), matrix)[0]
+    return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float32).reshape(1, -1, 2), matrix)[0])
 
 
 class TableMap:

@@ -85,7 +85,7 @@ class Reader:
         odds = self.look(crops)[0]
         doubtful = np.flatnonzero(odds.max(1) < SURE_ODDS)
         if len(doubtful):
-            turned = self.look([cv2.rotate(crops[index], cv2.ROTATE_180) for index in doubtful])[0]
+            turned = self.look([cv2.rotate(crops[index], cv2.ROTATE_180) for index in doubtful.tolist()])[0]
             odds[doubtful] = np.sqrt(odds[doubtful] * turned) + 1e-9
         return np.asarray(odds / odds.sum(1, keepdims=True))
 

@@ -40,9 +40,7 @@ class Touches:
         width = piece_width * gate.scale
         for blob in gate.blobs:
             if blob.is_arm and width**2 < blob.mask.size and gate.share < LARGEST_ARM:
-                tip, entry = (
-                    (x / gate.scale, y / gate.scale) for x, y in blob.reach(*gate.size, FINGER_WIDTHS * width)
-                )
+                tip, entry = ((x / gate.scale, y / gate.scale) for x, y in gate.reach(blob, FINGER_WIDTHS * width))
                 step = min((math.dist(tip, hand.tip) for hand in before), default=math.inf)
                 self.hands.append(Hand(gate.t, seconds, tip, entry, step <= RESTING_SPEED * piece_width * seconds))
         self._trail.extend(self.hands)

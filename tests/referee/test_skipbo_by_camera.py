@@ -272,3 +272,11 @@ def test_a_stock_may_be_slid_to_another_place():
     table.move(0, 7, stock(0), discard(0), leaving=None)
     table.wait(5)
     assert (table.moves, table.fouls, table.left) == (["0 hand 1 build"], [], [5, 5])
+
+
+def test_a_win_that_was_only_possible_does_not_overtake_the_play_that_follows():
+    table = Table(tops=(10, 9), stock=1)
+    table.lay(0, 10, discard(0))
+    for turn in range(1, 25):
+        table.lay(turn % 2, 10, discard(turn % 2))
+    assert (table.match.report()["winners"], len(table.moves)) == ([], 25)

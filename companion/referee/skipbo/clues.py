@@ -9,7 +9,7 @@ from companion.referee.skipbo.zones import Zones
 from companion.referee.spots import Change, Spots
 from companion.sightings import Look
 
-USUAL_TOUCH_SECONDS = 0.45  # to lay one card, until this table has shown its own pace
+USUAL_TOUCH_SECONDS = 0.35  # to lay one card, until this table has shown its own pace
 NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
 HAZE_SECONDS = 2.5  # after the lens clears, changes are old news
 VISITS_SECONDS = 12.0  # older stops at a pile have nothing to do with its change

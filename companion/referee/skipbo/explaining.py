@@ -21,7 +21,7 @@ class Explainer(Stocks, Discards, Building):
     def explain(self, story: Story) -> Iterator[Story]:
         clue = self.clue
         if clue.spot is None:
-            yield from [story] if story.state.over else self.waited(story)
+            yield from self.waited(story)
         elif story.state.over:
             yield from self._after_the_end(story)
         else:

@@ -314,7 +314,7 @@ class Moves:
                 story = story.owing(role, owed._replace(t=float("inf"))).plus(
                     costs.SAME_POSE if owed.fetched else costs.SOURCE_UNTOUCHED
                 )
-        yield from self.settled(story)
+        yield from [story] if story.state.over else self.settled(story)
 
 
 def _move(seat: int, source: Role, card: Piece, target: Role, reveal: Piece = None) -> Move:

@@ -50,7 +50,8 @@ def from_match(round_: Round) -> tuple[Story, list[tuple[Entry, int]]]:
 
 def in_mid_round(story: Story, faces: Sequence[Spot], zones: Zones, clue: Clue) -> Story:
     """Match the piles in view with those that the state has, and take the rest as they lie."""
-    state, patch = story.state, {"stocks": [], "discards": [], "builds": []}  # type: State, Json
+    state = story.state
+    patch: Json = {"stocks": [], "discards": [], "builds": []}
     for zone in (CENTRE, *range(state.players)):
         spots = sorted((s for s in faces if zones.zone_of(s) == zone), key=lambda spot: zones.along(zone, spot.base))
         if zone != CENTRE and spots and state.stocks[zone].left:

@@ -10,6 +10,7 @@ from companion.referee.skipbo.story import Clue, Entry, Story
 MOST_STORIES = 24
 RECENT_ENTRIES = 12
 OPEN_CLUES = 40  # a late clue can still take its place among this many
+ENDING_SECONDS = 6.0
 RIVAL_SECONDS = 30.0  # a story that has not led for this long gives up its place
 
 
@@ -64,6 +65,10 @@ def _disputed(best: Story, rival: Story) -> set[int]:
     return {seat for seat, (ours, theirs) in enumerate(stocks) if ours.left not in (0, theirs.left)}
 
 
+def _ended_before(story: Story, t: float) -> bool:
+    return story.state.over and story.last is not None and story.last.t < t
+
+
 def _extended(stories: list[Story], clue: Clue) -> list[Story]:
     explainer = Explainer(clue)
     cheapest: dict[Hashable, Story] = {}
@@ -82,6 +87,8 @@ def _extended(stories: list[Story], clue: Clue) -> list[Story]:
     if not ranked:
         return stories
     best = ranked[0]._replace(led=clue.when)
+    # A story in which the round is over explains nothing further, so it must not be left to win by default.
+    ranked[1:] = [story for story in ranked[1:] if not _ended_before(story, clue.when - ENDING_SECONDS)]
     for story in ranked[1:]:
         if clue.when - story.led > RIVAL_SECONDS:
             best = best._replace(doubts=best.doubts | _disputed(best, story))

@@ -55,9 +55,9 @@ class Stocks(Piles):
         yield from self._put_back(story, role, shown)
         if shown == top:
             if top == "back" and self.clue.handled:  # nobody handles a face-down stock for long but to turn it over
-                turned = min(1.0, max(0.0, time - TAKING))
-                yield story.plus(costs.LEFT_FACE_DOWN * turned)
-                yield self._lift(story, role, shown, costs.SOURCE_UNSEEN * (1 - turned), costs.LEFT_FACE_DOWN)
+                took = min(1.0, max(0.0, time - TAKING))
+                yield story.plus(costs.LEFT_FACE_DOWN * took)
+                yield self._lift(story, role, shown, costs.SOURCE_UNSEEN * (1 - took), costs.LEFT_FACE_DOWN)
                 return
             yield story.plus(1.4 * self.idle if top else 0)
             if top and self.clue.handled:  # its twin may lie below it

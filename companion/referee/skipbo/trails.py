@@ -45,7 +45,9 @@ class Trails:
 
     def see(self, look: Look) -> list[Stop]:
         """Gives the stops that have just begun."""
-        seconds, new, hands = look.t - self._t, [], []
+        seconds = look.t - self._t
+        new: list[Stop] = []
+        hands: list[_Hand] = []
         tips = [complex(*tip) for tip in look.hands]
         pairs = sorted(
             ((abs(hand.at - tip), n, hand) for hand in self._hands for n, tip in enumerate(tips)), key=lambda p: p[0]
