@@ -27,7 +27,7 @@ def photograph(rng: Random, picture: Picture, blur: float = 1.0) -> Picture:
         seen = cv2.blur(seen, rng.choice([(1, 3), (3, 1)]))
     if rng.random() < 0.2:  # a phone's sharpening
         seen = cv2.addWeighted(seen, 1.7, cv2.GaussianBlur(seen, (0, 0), 1.5), -0.7, 0)
-    seen += noise_from(rng).standard_normal((height, width, 1), np.float32) * np.float32(6 * rng.random() ** 2)
+    seen = seen + noise_from(rng).standard_normal((height, width, 1), np.float32) * np.float32(6 * rng.random() ** 2)
     result = np.clip(seen, 0, 255).astype(np.uint8)
     if rng.random() < 0.6:
         packed = cv2.imencode(".jpg", result, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 90)])[1]
