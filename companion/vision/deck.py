@@ -19,7 +19,7 @@ from companion.vision.pictures import check_file
 from companion.vision.spotting import SAYS, spot, surroundings
 
 FORMAT = 1
-MAX_BYTES = 50_000_000  # packed or not; a deck takes about 2 MB
+MAX_BYTES = 50_000_000  # packed or not; a deck takes 1 to 2 MB
 THUMBNAIL = 12  # pixels a side: enough for the colours, which the shipped reader was taught to ignore
 LEAST_ODDS = 0.003  # however sure the shipped reader is, a surer deck can overrule it
 
