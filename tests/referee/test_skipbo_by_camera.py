@@ -279,4 +279,5 @@ def test_a_win_that_was_only_possible_does_not_overtake_the_play_that_follows():
     table.lay(0, 10, discard(0))
     for turn in range(1, 25):
         table.lay(turn % 2, 10, discard(turn % 2))
+    table.wait(3)  # until then, the last 10 may have been lifted and not laid
     assert (table.match.report()["winners"], len(table.moves)) == ([], 25)
