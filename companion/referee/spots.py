@@ -97,7 +97,8 @@ class Spots:
         self.all = [spot for spot in self.all if spot.shown is not None or spot.votes]
 
     def nearest(self, point: complex) -> Spot | None:
-        close = [(spot.distance(point), spot) for spot in self.all if abs(spot.at - point) < 5]
+        reached = (spot for spot in self.all if abs(spot.at - point) < ALONG_WIDTHS + abs(spot.at - spot.base))
+        close = [(spot.distance(point), spot) for spot in reached]
         within = [(spot.shown is None and not spot.votes, far, spot) for far, spot in close if far < 1]
         return min(within, key=lambda row: row[:2])[2] if within else None
 

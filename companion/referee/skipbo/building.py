@@ -28,7 +28,7 @@ class Building(Piles):
         yield from self._other_height(story, role, shown)
         yield from self._built(story.plus(same), role, shown)
         if not is_face(shown):
-            yield story.placed(self.spot, None).plus(costs.SLID + 2)
+            yield self._slid(story._replace(hazy=story.hazy | {role}), role).plus(2)
 
     def _built(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
         height, spare = story.state.building_pile(role.place.pile).height, self.clue.spare

@@ -3,11 +3,14 @@
 from collections import deque
 from statistics import median
 
+from companion.games.core import WILD
+from companion.games.skipbo.table import HIGHEST
+from companion.referee.skipbo import costs
 from companion.referee.skipbo.story import Clue
 from companion.referee.skipbo.trails import Stop, Trails
-from companion.referee.skipbo.zones import Zones
+from companion.referee.skipbo.zones import CENTRE, Zones
 from companion.referee.spots import Change, Spots
-from companion.sightings import Look
+from companion.sightings import Look, Point
 
 USUAL_TOUCH_SECONDS = 0.35  # to lay one card, until this table has shown its own pace
 NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
@@ -16,6 +19,9 @@ VISITS_SECONDS = 12.0  # older stops at a pile have nothing to do with its chang
 CARRIED_SECONDS = 5.0  # a pile that a hand came to this lately may have yet to show its card
 PASSING_SECONDS = 0.9  # of touch that hands on their way elsewhere may add
 VISITED_SECONDS = 10.0
+READ_SECONDS = 0.7  # a pile that comes clear is read by then
+LONG_SECONDS = 2.0
+TRAIL_WIDTHS = 1.5  # a shorter way in shows no direction
 
 
 class Clues:
@@ -23,22 +29,30 @@ class Clues:
         self.spots, self.zones = spots, zones
         self._serial = 0
         self._touches = deque([USUAL_TOUCH_SECONDS] * 2, maxlen=21)
-        self._blind_at = -HAZE_SECONDS
+        self._blind_at, self._cleared_at = -HAZE_SECONDS, -CARRIED_SECONDS
+        self._hidden: dict[int, tuple[float, float]] = {}  # from when until when a spot was covered
         self._visited: dict[int, float] = {}
         self._stale: set[int] = set()  # spots not seen since the lens cleared
         self._sighted: dict[int, float] = {}
+        self._doubts: dict[int, float] = {}  # the cost of disbelieving what each spot shows
         self._trails = Trails()
         self._turned: set[int] = set()  # spots that have shown a back
 
     def see(self, look: Look) -> None:
+        self._hidden = {spot: span for spot, span in self._hidden.items() if look.t - span[1] < READ_SECONDS}
+        self._hidden |= {spot: (self._hidden.get(spot, (look.t,))[0], look.t) for spot in self.spots.covered}
         if look.blind:
             self._blind_at, self._stale = look.t, {spot.number for spot in self.spots.all if spot.shown}
         elif self._stale and look.t - self._blind_at > HAZE_SECONDS:
-            self._stale &= self.spots.covered | self.spots.voting
+            self._stale &= self._hidden.keys() | self.spots.voting
         for stop in self._trails.see(look):
-            seat = self.zones.row_at(stop.at)
-            if seat is not None and all(abs(spot.at - stop.at) > 0.9 for spot in self.spots.all if spot.shown):
+            bare = all(abs(spot.at - stop.at) > 0.9 for spot in self.spots.all if spot.shown)
+            if bare and (seat := self.zones.row_at(stop.at)) is not None:
                 self._visited[seat] = look.t
+
+    def _covered(self) -> frozenset[int]:
+        """With the spots that were covered for long, and have had no time yet to show what happened there."""
+        return self.spots.covered | {spot for spot, (start, end) in self._hidden.items() if end - start > LONG_SECONDS}
 
     def _is_hazy(self, change: Change, when: float) -> bool:
         return when - self._blind_at < HAZE_SECONDS and (change.touched_at is None or when < self._blind_at + 0.3)
@@ -49,21 +63,26 @@ class Clues:
             stop for stop in self._trails.stops if stop.end > t - CARRIED_SECONDS and self.spots.nearest(stop.at)
         ]
         hazy = t - self._blind_at < 2 * HAZE_SECONDS
-        return Clue(self._serial, t, busy=self.spots.covered, came_from=self._origins(landings), hazy=hazy)
+        return Clue(self._serial, t, busy=self._covered(), came_from=self._origins(landings), hazy=hazy)
 
     def _origins(self, stops: list[Stop]) -> tuple[int, ...]:
         sources = (self.spots.nearest(stop.origin) for stop in stops if stop.origin is not None)
         return tuple(source.number for source in sources if source)
+
+    def _arms(self, at: complex, arm: Point | None, visits: list[Stop]) -> tuple[float, ...]:
+        """If the arm was not made out, the way that its fingertips came in is a weaker sign of whose it is."""
+        if arm is None and visits and abs((entry := visits[-1].entry) - at) > TRAIL_WIDTHS:
+            return tuple(cost / 2 for cost in self.zones.arm_costs(at, (entry.real, entry.imag)))
+        return self.zones.arm_costs(at, arm)
 
     def about(self, change: Change) -> Clue:
         spot, when = change.spot, change.t if change.touched_at is None else change.touched_at
         since = max(self._sighted.get(spot.number, 0), when - VISITS_SECONDS)
         visits = self._trails.visits(spot, since) if change.touch else []
         stayed = sum(visit.end - visit.start for visit in visits)
-        if (
-            visits and visits[-1].end < when - 0.5 and change.touch < stayed + PASSING_SECONDS
-        ):  # since then, fingers have only passed over it
-            when = visits[-1].end
+        arm = change.arm
+        if visits and visits[-1].end < when - 0.5 and change.touch < stayed + PASSING_SECONDS:
+            when, arm = visits[-1].end, None  # since then fingers have only passed over it, and the arm is theirs
         self._sighted[spot.number] = max(when, change.t - 0.1)
         zones = self.zones.costs(spot)
         if change.before is None and spot.face_up:
@@ -73,6 +92,12 @@ class Clues:
             self._turned.add(spot.number)
         stale = spot.number in self._stale or (change.before is None and self._is_hazy(change, when))
         self._stale.discard(spot.number)
+        self._hidden.pop(spot.number, None)
+        if change.before in (HIGHEST, WILD) and not spot.face_up and min(zones, key=zones.__getitem__) == CENTRE:
+            self._cleared_at = when
+        doubt = 2 + 9 * change.confidence if change.confirmed or change.shown is None else 1 + 5 * change.confidence
+        misread = self._doubts.get(spot.number, costs.LOST)
+        self._doubts[spot.number] = doubt + misread * (change.shown == change.before)
         self._serial += 1
         clue = Clue(
             serial=self._serial,
@@ -80,18 +105,20 @@ class Clues:
             spot=spot.number,
             shown=change.shown,
             before=change.before,
-            doubt=2 + 9 * change.confidence if change.confirmed or change.shown is None else 1 + 5 * change.confidence,
+            doubt=doubt,
+            misread=misread,
             moved=change.moved,
             handled=change.touched_at is not None,
             rested=change.touch >= 0.55 * median(self._touches),
             spare=max(0, change.touch - median(self._touches)) / NEXT_CARD_SECONDS,
             zones=zones,
             along={zone: self.zones.along(zone, spot.base) for zone in zones},
-            arms=self.zones.arm_costs(spot.at, change.arm),
-            busy=self.spots.covered | self.spots.voting,
+            arms=self._arms(spot.at, arm, visits),
+            busy=self._covered() | self.spots.voting,
             came_from=self._origins(visits),
             face_down=spot.number in self._turned,
             visited=frozenset(seat for seat, t in self._visited.items() if when - t < VISITED_SECONDS),
+            cleared=when - self._cleared_at < CARRIED_SECONDS,
             hazy=stale,
         )
         if change.touch and spot.face_up and change.before not in (change.shown, "back"):

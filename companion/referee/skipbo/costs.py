@@ -19,7 +19,7 @@ SAME_VALUE = 0.7  # a card lands on its twin, and the pose shows it
 SAME_POSE = 3.5  # and the pose does not
 TIDIED = 2.5
 BRUSHED = 1.2  # either of the last two, when the fingers hardly stayed
-LEFT_FACE_DOWN = 4.5
+LEFT_FACE_DOWN = 5.5
 TAKEN_BACK = 3.0  # a legal play
 PUT_BACK = 3.0  # a card was lifted from its pile, and returned
 
@@ -29,15 +29,17 @@ SOURCE_UNTOUCHED = 7.0  # or from one that turns out to be as it was
 IN_THE_AIR = 3.0  # another card is played while a lifted one has not landed
 OFF_TURN = 3.5  # a card is lifted at a seat whose turn it is not
 SURPRISE_BELOW = 5.0  # the card uncovered is not the one that we had there
+WILD_OR_BACK = 0.6  # of the usual cost of a misreading: the two look alike
 MISREAD_SOURCE = 6.5
 COINCIDENCE = 2.6  # a card from the hand has the very value that is in the air
 EMPTY_HANDED = 6.0  # a hand comes straight from a stock, and lays a card that is not from it
+PASSED_BY = 4.0  # the same, from a discard pile
 NO_TRIP = 3.5  # an unseen stock card lands, though no hand came from that stock
 NO_ARM = 2.5  # more for playing out of turn, if no arm showed who played
 SECOND_FAULT = 4.0  # more if it would be a foul in turn too
 
 LANDED_COVERED = 2.0  # a lifted card went onto a pile that we cannot see just now
-LANDED_UNSEEN = 6.5
+LANDED_UNSEEN = 8.0
 DISCARD_COVERED = 3.0  # a turn ended where we could not see
 DISCARD_FORGOTTEN = 4.0
 DISCARD_UNSEEN = 10.0

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.piles import Piles, Shown
-from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face
+from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face, new_top
 from companion.referee.skipbo.zones import CENTRE
 
 
@@ -20,10 +20,14 @@ class Discards(Piles):
         if shown == top:
             yield story.plus(self.idle if top else 0)
         elif top == UNREAD and is_face(shown) and cards == whole:
-            yield story.adjusted({"discards": [{**where, "top": card_of(shown)}]}, self.clue, self.idle)
+            read = story.adjusted(new_top(role, card_of(shown)), self.clue, self.idle)
+            yield self.weighed(read, role).plus(costs.COINCIDENCE) if self.idle else read
         for back in self.taken_back(story, role):
             if back.top(role) == shown or (back.top(role) == UNREAD and is_face(shown)):
                 yield back.plus(same + costs.COINCIDENCE * (back.top(role) != shown))
+        if len(cards) > 1 and cards == whole and cards[-2] == top != shown == (None, *cards)[-3]:
+            single = {"discards": [{**where, "cards": cards[:-1]}]}  # what we took for a twin was a tidied card
+            yield self._lift(story.adjusted(single, self.clue, costs.TIDIED - costs.SAME_VALUE), role, shown)
         lifting = story
         for depth in range(1, min(len(cards), 3) + 1):
             below = (cards[-depth - 1] or UNREAD) if depth < len(cards) else None

@@ -1,7 +1,8 @@
 """Every account of one change at one pile: a legal play, a foul, a misreading, or plays that went unseen."""
 
+import math
 from collections.abc import Iterator
-from itertools import islice
+from itertools import takewhile
 
 from companion.games.core import WILD
 from companion.games.skipbo import PILES, STOCK, Move, build, discard
@@ -16,6 +17,8 @@ from companion.referee.skipbo.story import UNREAD, Lift, Role, Story, card_of, i
 from companion.referee.skipbo.zones import CENTRE
 from companion.sightings import Value
 
+CLEARING_SECONDS = 6.0  # a completed pile is mostly set aside by then
+
 
 class Explainer(Stocks, Discards, Building):
     def explain(self, story: Story) -> Iterator[Story]:
@@ -25,12 +28,24 @@ class Explainer(Stocks, Discards, Building):
         elif story.state.over:
             yield from self._after_the_end(story)
         else:
+            role = story.roles.get(self.spot)
             for variant in self._stock_guesses(story):
-                yield from self._showing(variant, clue.shown)
+                for result in self._showing(variant, clue.shown):
+                    caught_up = role in story.hazy and clue.shown != clue.before and role in result.roles.values()
+                    yield result._replace(hazy=result.hazy - {role}) if caught_up else result
             expected = clue.shown != clue.before and any(lift.card == clue.shown for lift in story.lifts if lift.card)
-            yield story.plus(clue.doubt + costs.COINCIDENCE * expected)
+            unchanged = self.idle * (clue.shown != clue.before)  # then something else made the pile look different
+            disbelieving = story.plus(clue.doubt + unchanged + costs.COINCIDENCE * expected)
+            differs = role and role.seat == CENTRE and story.top(role) != clue.shown
+            yield disbelieving._replace(hazy=story.hazy | {role}) if role and differs else disbelieving
             if clue.moved and clue.shown != clue.before and story.cost + clue.doubt < self.limit:
                 yield from self._showing(story.plus(clue.doubt + 0.5), UNREAD)
+            if clue.shown != clue.before and clue.shown in (WILD, "back"):
+                mistaken = story.plus(costs.WILD_OR_BACK * clue.doubt)
+                if clue.shown == "back" and not (role and role.place == STOCK):
+                    yield from self._showing(mistaken, WILD)
+                elif clue.shown == WILD and clue.face_down and role and role.place == STOCK:
+                    yield from self._showing(mistaken, "back")
 
     def _after_the_end(self, story: Story) -> Iterator[Story]:
         """Gathering the cards is not play. Only the winning move can still turn out otherwise."""
@@ -68,14 +83,14 @@ class Explainer(Stocks, Discards, Building):
                 story = story.plus(costs.SOURCE_UNTOUCHED - costs.SAME_POSE * self.clue.handled)
             else:
                 story = story.plus(-owed.refund)
-            if role.place.kind == "discard" and shown != story.top(role) and self.clue.moved:
+            if role.place.kind == "discard" and shown != story.top(role) and self.clue.moved and owed.t < math.inf:
                 cards = story.state.discard_pile(role.seat, role.place.pile)
                 fixed = {
                     "seat": role.seat,
                     "pile": role.place.pile + 1,
                     "cards": (*cards[:-1], card_of(shown)) if shown else (),
                 }
-                yield story.adjusted({"discards": [fixed]}, self.clue, costs.SURPRISE_BELOW / 2)
+                yield self.weighed(story.adjusted({"discards": [fixed]}, self.clue, costs.SURPRISE_BELOW / 2), role)
             if shown == story.top(role) and role.place != STOCK:
                 yield story
                 story = story.plus(costs.HIDDEN if time > 0.5 else costs.TIDIED)
@@ -103,7 +118,7 @@ class Explainer(Stocks, Discards, Building):
             yield stray.plus(
                 1.0
                 if set_aside
-                else max(0.0, costs.CLUTTER - 1.5 * max(0.0, nearest - costs.ASKEW)) * (1 if clue.handled else 0.6)
+                else max(0.0, costs.CLUTTER - 1.5 * max(0.0, nearest - costs.ASKEW)) * (0.6 + 0.2 * clue.handled + 0.2 * clue.rested)
             )
         if clue.before is not None and self.spot not in story.roles:  # on top of something that is no pile
             story = story.plus(costs.FOUL if is_face(clue.before) and clue.shown != clue.before else costs.LEEWAY)
@@ -118,10 +133,8 @@ class Explainer(Stocks, Discards, Building):
         """Before we call a fifth pile: one of the four may have gone where we could not see."""
         for role in in_use:
             spot, number = story.spot_of(role), role.place.pile + 1
-            if role.seat == CENTRE and (spot is None or spot in self.clue.busy or role in story.leeway):
-                missing = (
-                    HIGHEST - story.state.building_pile(role.place.pile).height - story.leeway.get(role, (0, 0))[1]
-                )
+            missing = HIGHEST - story.state.building_pile(role.place.pile).height - story.leeway.get(role, (0, 0))[1]
+            if role.seat == CENTRE and (spot is None or spot in self.clue.busy or missing <= 0):
                 cost = costs.LANDED_COVERED + (spot is not None) * (
                     1.5 * max(0, missing) + 4 * (spot not in self.clue.busy)
                 )
@@ -140,8 +153,8 @@ class Explainer(Stocks, Discards, Building):
             return True
         if self.spot in story.roles:
             return False
-        recent = list(islice(story.entries(), 6))
-        just_completed = bool(recent) and recent[-1].before.completed < story.state.completed
+        recent = takewhile(lambda entry: self.clue.when - entry.t < CLEARING_SECONDS, story.entries())
+        just_completed = self.clue.cleared or any(entry.before.completed < story.state.completed for entry in recent)
         at_a_seat = any(cost < 1 for zone, cost in self.clue.zones.items() if zone != CENTRE)
         return self.clue.before is not None or (just_completed and not at_a_seat)
 

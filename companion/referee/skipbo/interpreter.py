@@ -12,13 +12,14 @@ from companion.referee.skipbo.clues import Clues
 from companion.referee.skipbo.moves import THINKING_SECONDS
 from companion.referee.skipbo.scribe import Scribe
 from companion.referee.skipbo.search import Search
-from companion.referee.skipbo.story import Clue, Role, Story
+from companion.referee.skipbo.story import Clue, Role, Story, card_of
 from companion.referee.skipbo.zones import CENTRE, Zones
 from companion.referee.spots import Change, Spot, Spots
 from companion.sightings import Areas, Look
 
 DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
 LEAST_CONFIDENCE = 0.6  # for a card to count towards a deal
+FAINT_SECONDS = 2.0
 JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in mid-round
 LULL_SECONDS = 0.5  # between checks on cards that are in the air
 END_SECONDS = 4.0  # a win stays open to revision this long, and longer if it rests on a guess
@@ -110,14 +111,15 @@ class Interpreter:
             players = round_.state.players if resuming else seated
         faces = [spot for spot in self.spots.face_up if spot.confidence > LEAST_CONFIDENCE]
         self._crowded = min(self._crowded, self._t) if len(faces) >= players else math.inf
+        given = Zones.from_areas(self._given) if self._given and len(self._given.seats) == players else None
+        faces += self._faint_stocks(faces, players, given)
         if len(faces) < players or self._t - max(spot.since for spot in faces) < DEALT_SECONDS:
             return
-        given = Zones.from_areas(self._given) if self._given and len(self._given.seats) == players else None
         zones = given or (self._found(faces) if len(faces) == players else None)
         stocks = opening.dealt_stocks(faces, zones) if zones else None
         if zones and stocks and not resuming and any(stock.since > self._ended for stock in stocks):
             if over or under_way:
-                self.match.deal(t=self._t, stock_tops=[stock.shown for stock in stocks])
+                self.match.deal(t=self._t, stock_tops=[card_of(stock.shown) for stock in stocks])
             story, clue = self._start(zones)
             self.search = Search(opening.from_deal(story, stocks, clue))
         elif self._may_join and not over and (resuming or self._t - self._crowded > JOIN_SECONDS):
@@ -125,6 +127,18 @@ class Interpreter:
             if {zones.zone_of(spot) for spot in faces} >= {s for s in range(players) if round_.state.stocks[s].left}:
                 story, clue = self._start(zones)
                 self.search = Search(opening.in_mid_round(story, faces, zones, clue))
+
+    def _faint_stocks(self, faces: list[Spot], players: int, given: Zones | None) -> list[Spot]:
+        """A card that was read poorly is a stock all the same, if it has lain a while and completes a deal."""
+        faint = [
+            spot
+            for spot in self.spots.all
+            if spot.shown and spot.confidence <= LEAST_CONFIDENCE and self._t - spot.since > FAINT_SECONDS
+        ]
+        if given and faint:
+            wanting = set(range(players)) - {given.zone_of(spot) for spot in faces}
+            faint = [spot for spot in faint if given.zone_of(spot) in wanting]
+        return faint if faces and len(faces) + len(faint) == players else []
 
     def _found(self, stocks: list[Spot]) -> Zones:
         zones = Zones.from_stocks(stocks, [spot for spot in self.spots.all if spot.shown == "back"])

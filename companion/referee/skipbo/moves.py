@@ -16,9 +16,11 @@ from companion.referee.skipbo.story import (
     Story,
     card_of,
     is_face,
+    new_top,
     source_of,
     target_of,
 )
+from companion.referee.skipbo.trails import CARRY_SECONDS
 from companion.referee.skipbo.zones import CENTRE
 
 TAKING, TURNING = 0.85, 1.3  # a card, in the units of a clue's `spare`
@@ -77,16 +79,13 @@ class Moves:
             return story, lift
         upper, lower = first._replace(card=lift.card, shown=first.card or UNREAD), lift._replace(card=first.card)
         lifts = tuple(upper if other is first else lower if other is lift else other for other in story.lifts)
-        seat, place = lift.role
-        where = {"seat": seat, "top": lift.card}
-        patch = {"stocks": [where]} if place == STOCK else {"discards": [where | {"pile": place.pile + 1}]}
-        return story._replace(lifts=lifts).adjusted(patch, self.clue, costs.HIDDEN), upper
+        return story._replace(lifts=lifts).adjusted(new_top(lift.role, lift.card), self.clue, costs.HIDDEN), upper
 
     def land(self, story: Story, lift: Lift, seat: int, target: Role, card: Piece = None, cost: float = 0) -> Story:
         """The story in which a lifted card came down."""
         guessed = lift.card is None and lift.shown is not None  # an empty place proves that a card left
         if guessed and lift.role not in self.origins(story) and story.spot_of(target) == self.clue.spot:
-            cost += costs.NO_TRIP
+            cost += costs.NO_TRIP / (3 if self.clue.when - lift.t < CARRY_SECONDS else 1)
         story, lift = self._first_off(story, lift)
         story, (owner, place), clue = story.without(lift), lift.role, self.clue
         if place == STOCK:
@@ -152,7 +151,7 @@ class Moves:
         if any(lift.doubt > costs.FOUL for lift in story.lifts):
             cost += costs.HIDDEN if self._centre_hidden(story) else costs.IN_THE_AIR
         for source in self.unexplained_trips(story, target):
-            cost += costs.EMPTY_HANDED if source.place == STOCK else costs.EMPTY_HANDED / 2
+            cost += costs.EMPTY_HANDED if source.place == STOCK else costs.PASSED_BY
         return story.plus(cost)
 
     def origins(self, story: Story) -> list[Role]:
@@ -178,13 +177,12 @@ class Moves:
             if lift.role != target:
                 yield self.land(story, lift, seat, target, card)
         for lift in story.lifts[:1] if card else ():  # the card that left may have been misread
-            if lift.card not in (card, None) and lift.role.place == STOCK and lift.role in self.origins(story):
+            fetched = lift.role in self.origins(story)
+            cost = min(lift.misread, costs.MISREAD_SOURCE) if fetched else lift.misread + costs.NO_TRIP / 2
+            if lift.card not in (card, None) and lift.role != target and story.cost + cost < self.limit:
                 meant = lift._replace(card=card)
-                patch = {"stocks": [{"seat": lift.role.seat, "top": card}]}
-                misread = story._replace(lifts=(meant, *story.lifts[1:])).adjusted(
-                    patch, self.clue, costs.MISREAD_SOURCE
-                )
-                yield self.land(misread, meant, seat, target)
+                misread = story._replace(lifts=(meant, *story.lifts[1:]))
+                yield self.land(misread.adjusted(new_top(lift.role, card), self.clue, cost), meant, seat, target)
         by_chance = story.plus(
             costs.COINCIDENCE * any(lift.card == card and lift.doubt > costs.FOUL for lift in story.lifts)
         )
@@ -209,7 +207,7 @@ class Moves:
                 yield played.plus(costs.SECOND_FAULT if one_touch and fetched else 0)
             return
         fits = story.state.building_pile(target.place.pile).needs, WILD
-        haste = 0.0 if spare == PAID else min(1.0, max(0.0, (0.75 - spare) / 0.35))
+        haste = 0.0 if spare == PAID else min(1.0, max(0.0, (hidden - 0.25 - spare) / 0.35))
         for lift in self.lifted(story, fits):
             if lift.role.seat in story.state.sides[seat]:
                 hurried = costs.QUICK_HAND * (lift.card is None and (self.clue.spare < 0.4 or spare == PAID))
@@ -285,10 +283,11 @@ class Moves:
     def _fates(self, story: Story, lift: Lift) -> Iterator[Story]:
         """Where a lifted card may have gone without our seeing it land."""
         state, clue, (owner, place) = story.state, self.clue, lift.role
-        kept = story.without(lift).plus(lift.doubt)
-        if place == STOCK and is_face(lift.shown) and lift.shown != lift.card:  # then we misread one of the two
-            kept = kept.adjusted({"stocks": [{"seat": owner, "top": card_of(lift.shown)}]}, clue)
-        yield kept
+        if place == STOCK and is_face(lift.shown) and lift.shown != lift.card:  # we may have misread one of the two
+            misread = min(lift.doubt, lift.misread + costs.HIDDEN)
+            yield story.without(lift).adjusted(new_top(lift.role, card_of(lift.shown)), clue, misread)
+        else:
+            yield story.without(lift).plus(lift.doubt)
         seat = state.turn if owner in state.sides[state.turn] else owner
         if place == STOCK and lift.shown is None and state.stocks[owner].left > 1:
             story = story.doubting(owner).plus(costs.SLID)
@@ -301,6 +300,7 @@ class Moves:
             cost = costs.LANDED_COVERED + 1.5 * gap if hidden else costs.LANDED_UNSEEN * (1 + gap)
             if gap >= 0 and playing.cost + cost < self.limit:
                 fate = playing.owing(target, Owed(float("inf"), 0)).plus(cost)
+                fate = fate.doubting(owner) if place == STOCK and not hidden else fate
                 for _ in range(gap):
                     fate = fate.after(Move(seat, HAND, None, target.place), clue)
                 yield self.land(fate, lift, seat, target)

@@ -29,8 +29,8 @@ def dealt_stocks(faces: Sequence[Spot], zones: Zones) -> list[Spot] | None:
 
 def from_deal(story: Story, stocks: Sequence[Spot], clue: Clue) -> Story:
     story = story._replace(roles={spot.number: Role(seat, STOCK) for seat, spot in enumerate(stocks)})
-    tops = [{"seat": seat, "top": spot.shown} for seat, spot in enumerate(stocks)]
-    known = all(stock.top == spot.shown for stock, spot in zip(story.state.stocks, stocks, strict=True))
+    tops = [{"seat": seat, "top": card_of(spot.shown)} for seat, spot in enumerate(stocks)]
+    known = all(stock.top == card_of(spot.shown) for stock, spot in zip(story.state.stocks, stocks, strict=True))
     return story if known else story.adjusted({"stocks": tops}, clue)
 
 

@@ -23,16 +23,17 @@ class Piles(Moves):
             self.idle, self.twin = 0.0, costs.SAME_POSE + 2 * (not clue.rested)
 
     def _lift(self, story: Story, role: Role, shown: Shown, cost: float = 0.0, doubt: float | None = None) -> Story:
-        off_turn = role.seat not in story.state.sides[story.state.turn] and TURN not in story.hazy
-        cost += 0.4 * min(self.clue.arms[role.seat], self.clue.arms[story.state.turn])
+        turn, arms, off_turn = story.state.turn, self.clue.arms, costs.OFF_TURN * (TURN not in story.hazy)
+        in_turn = 0.4 * arms[turn] + off_turn * (role.seat not in story.state.sides[turn])
+        cost += min(in_turn, 0.4 * arms[role.seat] + off_turn)
         if doubt is None:
             doubt = self.clue.doubt + 0.5
-        lift = Lift(role, card_of(story.top(role)), shown, self.clue.when, doubt)
+        lift = Lift(role, card_of(story.top(role)), shown, self.clue.when, doubt, self.clue.misread)
         latest = story.latest_move()
         if latest and isinstance(latest.step, Move) and self.clue.when - latest.t < LATE_SECONDS and doubt > costs.FOUL:
             twin = latest.step.source == HAND and latest.step.card == lift.card
             cost += costs.COINCIDENCE * (twin and latest.step.seat in story.state.sides[role.seat])
-        return story._replace(cost=story.cost + cost + costs.OFF_TURN * off_turn, lifts=(*story.lifts, lift))
+        return story._replace(cost=story.cost + cost, lifts=(*story.lifts, lift))
 
     def _slid(self, story: Story, role: Role) -> Story:
         """The whole pile is being moved, and must turn up again soon."""

@@ -69,27 +69,33 @@ def _ended_before(story: Story, t: float) -> bool:
     return story.state.over and story.last is not None and story.last.t < t
 
 
-def _extended(stories: list[Story], clue: Clue) -> list[Story]:
+def _accounts(stories: list[Story], clue: Clue) -> list[Story]:
+    """The likeliest distinct ways for the stories to go on, cheapest first."""
     explainer = Explainer(clue)
-    cheapest: dict[Hashable, Story] = {}
+    results: list[tuple[Story, Story]] = []  # each with its parent
     for story in stories:
         if story.cost - costs.SOURCE_UNSEEN > explainer.limit:  # more than any refund
             break
         for result in explainer.explain(story):
             if result.cost < explainer.limit:
                 explainer.limit = min(explainer.limit, result.cost + costs.WIDTH)
-                key = result.key()
-                if key not in cheapest or result.cost < cheapest[key].cost:
-                    cheapest[key] = result
-    ranked = sorted(
-        (story for story in cheapest.values() if story.cost < explainer.limit), key=lambda story: story.cost
-    )
-    if not ranked:
-        return stories
-    best = ranked[0]._replace(led=clue.when)
+                results.append((result, story))
+    if len(results) == len(stories) and all(result is parent for result, parent in results):
+        return [stories[0]._replace(led=clue.when), *stories[1:]]
+    results.sort(key=lambda pair: pair[0].cost)
+    cheapest: dict[Hashable, Story] = {}
+    for result, parent in results:
+        if result.cost >= explainer.limit or len(cheapest) == MOST_STORIES:
+            break
+        cheapest.setdefault(result.key(), result._replace(led=clue.when) if parent is results[0][1] else result)
+    return list(cheapest.values())
+
+
+def _extended(stories: list[Story], clue: Clue) -> list[Story]:
+    best, *rivals = _accounts(stories, clue) or stories
     # A story in which the round is over explains nothing further, so it must not be left to win by default.
-    ranked[1:] = [story for story in ranked[1:] if not _ended_before(story, clue.when - ENDING_SECONDS)]
-    for story in ranked[1:]:
+    rivals = [story for story in rivals if not _ended_before(story, clue.when - ENDING_SECONDS)]
+    for story in rivals:
         if clue.when - story.led > RIVAL_SECONDS:
             best = best._replace(doubts=best.doubts | _disputed(best, story))
-    return [best, *(story for story in ranked[1:] if clue.when - story.led <= RIVAL_SECONDS)][:MOST_STORIES]
+    return [best, *(story for story in rivals if clue.when - story.led <= RIVAL_SECONDS)]

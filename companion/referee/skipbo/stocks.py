@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from companion.games.core import Json
+from companion.games.core import WILD, Json
 from companion.games.skipbo import STOCK
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.moves import TAKING, TURNING
@@ -75,7 +75,10 @@ class Stocks(Piles):
                 yield turning_only.adjusted({"stocks": [{"seat": seat, "top": card_of(shown)}]}, self.clue)
         if top is not None:
             extra = time - turning * (2 if is_face(shown) else 1) - TAKING
-            yield self._lift(story, role, shown, 0 if is_face(top) or (shown is None and left == 1) else _hurry(extra))
+            cost = 0 if is_face(top) or (shown is None and left == 1) else _hurry(extra)
+            if is_face(top) and shown == WILD and extra < -1.5 * turning < 0:  # with no time to turn it, it is a back
+                cost = costs.QUICK_HAND
+            yield self._lift(story, role, shown, cost)
         if is_face(top) and left > 1:  # there may have been time to turn the next card and take it too
             extra = time - turning * (2 if is_face(shown) else 1) - 2 * TAKING
             yield self._lift(self._lift(story, role, "back", _hurry(extra)), role, shown)

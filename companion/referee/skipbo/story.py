@@ -32,6 +32,7 @@ class Clue(NamedTuple):
     shown: Value | None = None
     before: Value | None = None
     doubt: float = 0.0  # the cost of disbelieving it
+    misread: float = costs.LOST  # and of disbelieving `before`
     moved: bool = False
     handled: bool = False
     rested: bool = False  # for long enough to lay or take a card
@@ -43,6 +44,7 @@ class Clue(NamedTuple):
     came_from: tuple[int, ...] = ()  # for each time that a hand came straight here from a pile, its spot
     face_down: bool = False  # this pile has shown a back before, so its cards need turning
     visited: frozenset[int] = frozenset()  # seats where a hand may have started a pile unseen
+    cleared: bool = False  # a pile with a 12 or a wild on top has just gone from its place
     hazy: bool = False  # it happened while we could not see
 
 
@@ -72,6 +74,7 @@ class Lift(NamedTuple):
     shown: Value | None  # what that left in view
     t: float
     doubt: float  # the cost of saying that it never left
+    misread: float = costs.LOST  # and that it is another card
 
 
 class Owed(NamedTuple):
@@ -91,6 +94,12 @@ def is_face(shown: Value | None) -> bool:
     return shown not in (None, "back")
 
 
+def new_top(role: Role, card: Piece) -> Json:
+    """The adjustment that names the top card of a stock or a discard pile."""
+    where = {"seat": role.seat, "top": card}
+    return {"stocks": [where]} if role.place.kind == "stock" else {"discards": [where | {"pile": role.place.pile + 1}]}
+
+
 class Story(NamedTuple):
     cost: float
     state: State
@@ -104,7 +113,7 @@ class Story(NamedTuple):
     doubts: frozenset[int] = frozenset()  # seats whose stock count rests on a guess
     packets: bool = False  # this table lays several cards in one touch
     returned: int = 0  # the serial of the last move that was taken back
-    led: float = 0.0  # when it, or a forebear, was last the best
+    led: float = 0.0  # when it last parted from the best
 
     def key(self) -> Hashable:
         """Stories with one key have much the same future, so only the cheapest is kept."""

@@ -20,6 +20,7 @@ class Stop:
     start: float
     end: float
     previous: "Stop | None"  # the same hand's, since it came into the picture
+    entry: complex  # where that hand was first seen
 
     @property
     def origin(self) -> complex | None:
@@ -32,6 +33,7 @@ class Stop:
 @dataclass
 class _Hand:
     at: complex
+    entry: complex
     step: complex = 0
     travelled: float = 0.0
     stop: Stop | None = None
@@ -58,7 +60,7 @@ class Trails:
                 free.remove(n)
                 hands.append(hand)
                 new += self._follow(hand, tips[n], look.t)
-        self._hands, self._t = hands + [_Hand(tips[n], travelled=TRAVELLED_WIDTHS / 2) for n in free], look.t
+        self._hands, self._t = hands + [_Hand(tips[n], tips[n], travelled=TRAVELLED_WIDTHS / 2) for n in free], look.t
         self.stops.extend(new)
         while self.stops and self.stops[0].end < look.t - REMEMBER_SECONDS:
             self.stops.popleft().previous = None
@@ -77,7 +79,8 @@ class Trails:
             return []
         if travelled < TRAVELLED_WIDTHS / 2:
             return []
-        hand.stop, hand.travelled = Stop(was, self._t, t if resting else self._t, hand.stop), abs(hand.step)
+        hand.stop = Stop(was, self._t, t if resting else self._t, hand.stop, hand.entry)
+        hand.travelled = abs(hand.step)
         return [hand.stop]
 
     def visits(self, spot: Spot, since: float) -> list[Stop]:
