@@ -19,15 +19,21 @@ LEAD_BEFORE_SWEEP = (3.0, 1.0)  # if the old trick then stays, and if it is soon
 SWEEP_SOON_SECONDS = 20.0
 OTHER_OPENER = 2.0
 UNSEEN_SET = 3.0
-MISREAD = 3.0  # on top of the support for what was read, for a value that no reading gave
-UPSIDE_DOWN = 0.5  # likewise, for a 6 and a 9
+MISREAD = 4.0  # on top of the support for what was read, for a value that no reading gave
+LOOKALIKE = 2.0  # likewise, for one that differs by a stroke or a covered digit
+UPSIDE_DOWN = 0.5  # and for a 6 and a 9
+IN_A_RUN = 3.5  # off that, for a tile read only once among several that fit together
+RUN_TILES = 4
 MISSED_TILE = 3.5
-PLAY_AFTER_THE_END = 2.5
+PLAY_AFTER_THE_END = (2.5, 3.5)  # for tiles that form no set, and for a set
+SHOWN_TILES = 5  # this many after the end are a loser's hand, as is all that one holds
+DOUBTFUL_COUNT = 1.5  # in place of a foul, for an impossible set that rests on weak readings
 WIN_TAKEN_BACK = 6.0  # a winning set that goes is being gathered
-MISCOUNTED = 8.0
+MISCOUNTED = (8.0, 4.0)  # where all was plain to see, and where the counts are a guess already
 FIRM = 2.5  # support below which a tile does not count towards a fifth copy
 WIDEST, FURTHEST = 14, 10.0  # accounts kept, and how much worse than the best they may be
 VALUES = (*range(1, HIGHEST + 1), WILD)
+ALIKE = [{1, 7}, {3, 8}, {5, 6}, {6, 8}, {8, 9}, {1, 4}, *({n, 10 + n} for n in range(1, 6))]
 
 
 class Fate(Enum):
@@ -104,11 +110,9 @@ def _best(accounts: list[Account]) -> list[Account]:
 def _explain(old: Account, clue: Clue, room: float) -> Iterator[Account]:
     stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
     if old.state.over:  # losers show what they have left
-        yield _with(
-            old,
-            stray,
-            min(max(0, clue.stray), PLAY_AFTER_THE_END * bool(breakers.readings(clue.tiles, old.state.rules))),
-        )
+        shown = len(clue.tiles) >= min(SHOWN_TILES, old.state.left[stray.move.seat]) > 0
+        cost = PLAY_AFTER_THE_END[bool(breakers.readings(clue.tiles, old.state.rules))] - PLAY_AFTER_THE_END[0] * shown
+        yield _with(old, stray, min(max(0, clue.stray), cost))
         return
     yield _with(old, stray, max(0, clue.stray))
     for seat, cost in enumerate(cost - min(0, clue.stray) for cost in clue.seats):
@@ -169,8 +173,10 @@ def _readings(state: State, seat: int, clue: Clue) -> Iterator[tuple[Tiles, floa
         return
     mended = []
     for n, ((read, firmness), *others) in enumerate(clue.support):
+        in_a_run = foul.code == "not_a_set" and len(clue.tiles) >= RUN_TILES and n in clue.read_once
         for value in VALUES if firmness < FOUL + STANDS else ():
-            surprise = UPSIDE_DOWN if {read, value} == {6, 9} else MISREAD
+            surprise = UPSIDE_DOWN if {read, value} == {6, 9} else LOOKALIKE if {read, value} in ALIKE else MISREAD
+            surprise -= IN_A_RUN * in_a_run
             cost = max(0.5, firmness - dict(others).get(value, -surprise))
             tiles = (*clue.tiles[:n], value, *clue.tiles[n + 1 :])
             if cost < FOUL + STANDS and not breakers.check(state, Move(seat, tiles)):
@@ -185,9 +191,12 @@ def _readings(state: State, seat: int, clue: Clue) -> Iterator[tuple[Tiles, floa
 def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clue) -> Iterator[Account]:
     foul = breakers.check(ready.state, move)
     cost, assumed = ready.cost - old.cost, lead_in.assumed
-    if foul:
+    doubtful = foul is not None and foul.code == "impossible" and _doubtful(old, move, clue)
+    if doubtful and len(move.tiles) <= ready.state.left[move.seat]:
+        cost += DOUBTFUL_COUNT
+    elif foul:
         cost += UNWATCHED_FOUL if clue.unwatched else FOUL if clue.still else 0
-    excused = clue.unwatched or (foul is not None and foul.code == "impossible" and _doubtful(old, move))
+    excused = clue.unwatched or doubtful
     verdict = Verdict(clue, Fate.OPEN, move, ready.state, None if excused else foul)
     if leaving := clue.leaving:
         wins = len(move.tiles) == ready.state.left[move.seat]
@@ -199,14 +208,13 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
     if move.tiles != clue.tiles:
         assumed = "I took {name}'s set to be " + spoken_tiles(move.tiles) + ": one tile was hard to read."
     entries = (*lead_in.entries, Entry(clue.t, move, standing=bool(foul)))
-    weak = {read[0][0] for read in clue.support if read[0][1] < FIRM}
     cost += STANDS * bool(foul) + (leaving.swept if leaving else 0)
     played = _with(old, verdict._replace(fate=Fate.PLAYED, entries=entries, assumed=assumed), cost)._replace(
         state=breakers.let_stand(ready.state, move),
         top=clue,
         any_opener=foul is not None and (clue.unwatched or foul.code == "not_a_set"),
         guessed=ready.guessed or clue.guess or len(move.tiles) > min(len(clue.tiles), ready.state.left[move.seat]),
-        shaky=old.shaky | weak,
+        shaky=old.shaky | _weak(clue) | (set(move.tiles) - set(clue.tiles)),
     )
     yield played
     if played.state.over and not clue.last:
@@ -217,10 +225,14 @@ def spoken_tiles(tiles: Tiles) -> str:
     return ", ".join("wild" if tile == WILD else str(tile or "a tile") for tile in in_order(tiles))
 
 
-def _doubtful(account: Account, move: Move) -> bool:
+def _weak(clue: Clue) -> set[object]:
+    return {read[0][0] for n, read in enumerate(clue.support) if read[0][1] < FIRM or n in clue.read_once}
+
+
+def _doubtful(account: Account, move: Move, clue: Clue) -> bool:
     """Whether a count that makes this set impossible is more likely our mistake."""
     missed = any(verdict.clue.unwatched or verdict.assumed for verdict in account.verdicts)
-    return account.guessed or missed or any(tile in account.shaky for tile in move.tiles)
+    return account.guessed or missed or not (account.shaky | _weak(clue)).isdisjoint(move.tiles)
 
 
 def _miscounted(out: Account, clue: Clue) -> Account:
@@ -231,7 +243,8 @@ def _miscounted(out: Account, clue: Clue) -> Account:
     entries = (*lead_in, Entry(clue.t, patch={"left": left}), laid)
     verdict = verdict._replace(entries=entries, assumed="Play went on, so I took it that {name} still has a tile.")
     state = breakers.let_stand(verdict.before._replace(left=tuple(left)), verdict.move)
-    return out._replace(state=state, cost=out.cost + MISCOUNTED, verdicts=(*out.verdicts[:-1], verdict), guessed=True)
+    cost = out.cost + MISCOUNTED[out.guessed]
+    return out._replace(state=state, cost=cost, verdicts=(*out.verdicts[:-1], verdict), guessed=True)
 
 
 def _with(account: Account, verdict: Verdict, cost: float) -> Account:

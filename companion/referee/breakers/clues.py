@@ -10,9 +10,10 @@ from typing import NamedTuple
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Tiles
 from companion.games.core import WILD
+from companion.referee.breakers.landing import FINGERTIP_WIDTHS, HIDDEN_SECONDS
 from companion.referee.breakers.lays import (
     HEAP_SECONDS,
-    HIDDEN_SECONDS,
+    LATE_SECONDS,
     MENDED_SECONDS,
     NEXT_TILE_SECONDS,
     ONE_TOUCH_SECONDS,
@@ -25,7 +26,6 @@ from companion.referee.breakers.tiles import BRUSH_SECONDS, FAINTEST, SUREST_REA
 from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
-FINGERTIP_WIDTHS = 1.6  # from where a hand paused to the tile that it laid
 RIM_WIDTHS = 13.5  # from the middle: mugs and the heap lie out there
 FAINT = 2.0  # support below which a tile may be a phantom
 LAID_BY_HAND = 4.5  # against tiles that a hand put down being no play, on top of their support
@@ -35,7 +35,6 @@ PHANTOM, NO_PLAY = -3.5, -math.inf  # below zero, the cost lies on its being a p
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
-LATE_SECONDS = 1.7  # by which one tile of a set may be read later than the others
 FINISHED_SECONDS = 2.8  # after the last tile, when other hands stay in the picture
 HANDS_LEFT_SECONDS = 0.5  # after which a sweep is over
 STAYS_SECONDS = 4.0  # a tile that lies this long is not being held
@@ -56,6 +55,7 @@ class Clue(NamedTuple):
     t: float
     tiles: Tiles
     support: tuple[tuple[tuple[Value, float], ...], ...]  # for each tile, what it was read as and how firmly
+    read_once: tuple[int, ...]  # which of them no second reading bears out
     seats: tuple[float, ...]  # the cost of each having laid it
     stray: float  # the cost of its being no play at all
     alone: bool  # the table was bare
@@ -93,11 +93,15 @@ class Clues:
                 self._settled[lay.number] = clues[-1]
         return clues
 
-    def awaits_a_set(self, after: float, before: float, t: float) -> bool:
-        """Whether a hand put something down between these times that has not come into view yet."""
-        stops = self._table.hands.stops(max(after + ONE_TOUCH_SECONDS, t - HIDDEN_SECONDS), before - NEXT_SET_SECONDS)
-        sighted = self._table.tracked.was_sighted
-        return any(self._seats.is_central(at) and not sighted(at, FINGERTIP_WIDTHS, when) for when, at in stops)
+    def awaits_a_set(self, seat: int | None, after: float, before: float, t: float) -> bool:
+        """Whether this player, or anyone, put something down between these times that has not come into view yet."""
+        start, sighted = max(after + ONE_TOUCH_SECONDS, t - HIDDEN_SECONDS), self._table.tracked.was_sighted
+        for stop in self._table.hands.stops(start, before - NEXT_SET_SECONDS):
+            if stop.rested or not self._seats.is_central(stop.at) or sighted(stop.at, FINGERTIP_WIDTHS, stop.start):
+                continue
+            if seat is None or (arm := stop.reach.arm(stop.at)) is None or self._seats.of_arm(arm) == seat:
+                return True
+        return False
 
     def _clue(self, lays: Sequence[Lay], n: int, slow: set[int], spells: Sequence[Spell], t: float) -> Clue:
         lay, table, costs = lays[n], self._table, self._seats.costs(lays[n])
@@ -110,6 +114,7 @@ class Clues:
             t=round(lay.landed, 2),
             tiles=(None,) if len(lay.tiles) == 1 and _is_guessed(lay.tiles[0]) else lay.values,
             support=tuple(tuple(tile.support.items()) for tile in lay.tiles),
+            read_once=tuple(n for n, tile in enumerate(lay.tiles) if not tile.borne_out),
             seats=costs,
             stray=self._stray(lay, t),
             alone=lay.alone,
@@ -151,11 +156,11 @@ class Clues:
             fleeting = lay.removed is not None and lay.removed - lay.landed < NEXT_SET_SECONDS
             if fleeting or (aside and (held or (lay.by_backs and lay.found))):
                 return NO_PLAY
-            if (lay.by_backs and firmness <= SUREST_READING) or (
+            if (lay.by_backs and (aside or firmness <= SUREST_READING)) or (
                 faint and not self._seats.is_central(lay.at, RIM_WIDTHS)
             ):
                 return PHANTOM
-            if len(lay.tiles[0].votes) == 1 and lay.arm_is_a_guess and not held:
+            if len(lay.tiles[0].votes) == 1 and lay.arm_is_a_guess and not (held or lay.stop):
                 return UNCONFIRMED
         if not lay.found:
             return round(min(LAID_BY_HAND + firmness, CERTAIN), 1)

@@ -5,6 +5,7 @@ import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from companion.referee.breakers.reaches import ARM_WIDTHS, Reach, Stop, follow
 from companion.sightings import Look
 
 REMEMBER_SECONDS = 20.0
@@ -12,18 +13,22 @@ ABOUT_SECONDS = 3.0  # a change may be read this long after the hand that made i
 STROKE_SECONDS = 0.9  # for a hand to come in from the picture's edge, or to leave
 STROKE_WIDTHS = 4.0  # a shorter path shows no direction
 STOP_WIDTHS = 1.2
-LAYING_SECONDS = 1.0
 VEER_DEGREES = 45.0
-ARM_WIDTHS = 14.0  # about how far it is from the middle of the table to the picture's edge
 
 
 class Hands:
     def __init__(self) -> None:
         self.last_seen = -math.inf
         self._trail: deque[tuple[float, list[complex]]] = deque()
+        self._present: list[Reach] = []
+        self._reaches: list[Reach] = []
 
     def see(self, look: Look) -> None:
-        self._trail.append((look.t, [complex(*tip) for tip in look.hands]))
+        tips = [complex(*tip) for tip in look.hands]
+        self._trail.append((look.t, tips))
+        self._present = follow(self._present, look.t, tips)
+        if new := [reach for reach in self._present if len(reach.path) == 1]:
+            self._reaches = [reach for reach in self._reaches if reach.went > look.t - REMEMBER_SECONDS] + new
         self.last_seen = look.t if look.hands or look.blind else self.last_seen
         while self._trail[0][0] < look.t - REMEMBER_SECONDS:
             self._trail.popleft()
@@ -60,18 +65,18 @@ class Hands:
         turns = [abs(cmath.phase(step * (arm - spot).conjugate())) for step in steps if abs(step) > STROKE_WIDTHS]
         return bool(turns) and min(turns) > math.radians(VEER_DEGREES)
 
-    def stops(self, start: float, end: float) -> Iterator[tuple[float, complex]]:
-        """When and where fingertips paused or turned back, as they do to put something down, but did not rest."""
-        trail = [(t, tips) for t, tips in self._trail if start - LAYING_SECONDS <= t <= end + LAYING_SECONDS]
-        for (_, came), (t, tips), (_, went) in zip(trail, trail[1:], trail[2:], strict=False):
-            for tip in tips if start <= t <= end and came and went else ():
-                back, on = (min((other - tip for other in others), key=abs) for others in (came, went))
-                if min(abs(back), abs(on)) > STOP_WIDTHS / 2 and (back * on.conjugate()).real <= 0:
-                    continue  # passing through
-                near = (when for when, others in trail if any(abs(tip - other) < STOP_WIDTHS for other in others))
-                there = [when for when in near if abs(when - t) <= LAYING_SECONDS]
-                if there[-1] - there[0] < LAYING_SECONDS:
-                    yield t, tip
+    def stops(self, start: float, end: float) -> Iterator[Stop]:
+        """Where fingertips paused or turned back in this time, as they do to put something down."""
+        return (stop for reach in self._reaches for stop in reach.stops if stop.end >= start and stop.start <= end)
+
+    def stop_at(self, spots: Sequence[complex], t: float) -> Stop | None:
+        """That of the hand which left these spots at this time."""
+
+        def widths(stop: Stop) -> float:
+            return min(abs(stop.at - spot) for spot in spots)
+
+        nearest = min(self.stops(t - STROKE_SECONDS / 2, t), key=widths, default=None)
+        return nearest if nearest and widths(nearest) < 2 * STOP_WIDTHS else None
 
     def _during(self, start: float, end: float) -> Iterator[list[complex]]:
         return (tips for t, tips in self._trail if start <= t <= end)

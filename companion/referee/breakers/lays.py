@@ -9,6 +9,8 @@ from itertools import count
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Switches, Tiles
 from companion.referee.breakers import tiles as tracking
+from companion.referee.breakers.landing import TWO_TOUCHES_SECONDS, landing_of
+from companion.referee.breakers.reaches import Stop, are_other_arms
 from companion.referee.breakers.tiles import Tile
 
 TOUCHING_WIDTHS = 1.45  # between the middles of neighbours in a row
@@ -18,9 +20,8 @@ ROW_DEGREES = 15.0
 SIDE_BY_SIDE_WIDTHS = 1.2  # tiles this near touch, however they are turned
 ONE_TOUCH_SECONDS = 0.7
 NEXT_TILE_SECONDS = 3.8  # the longest usual pause within a set that is laid tile by tile
-OTHER_ARM_DEGREES = 55.0
-TWO_TOUCHES_SECONDS = 0.8
-HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight
+FETCH_SECONDS = 2.3  # and the longest for which the hand is out of the picture then
+LATE_SECONDS = 1.7  # by which one tile of a set may be read later than the others
 CARRY_SECONDS = 4.0  # from picking tiles up to putting them down elsewhere
 HEAP_SECONDS = 5.0  # from picking tiles up to their showing on the heap
 HEAP_WIDTHS = 3.0
@@ -38,7 +39,9 @@ class Lay:
     beside: "Lay | None" = None  # the finished set that it was added to
     arm: complex | None = None
     arm_is_a_guess: bool = False  # from the path of the fingertips alone
+    arm_is_in_doubt: bool = False  # it may be a second hand's
     looked_back: bool = False  # its landing was moved to an earlier time
+    stop: Stop | None = None  # of the hand that laid it
     handled: bool = False
     by_backs: bool = False  # it landed next to face-down tiles
     removed: float | None = None
@@ -72,11 +75,6 @@ class Lay:
     @property
     def in_pieces(self) -> bool:
         return self.landed - min(self.times) > ONE_TOUCH_SECONDS
-
-    @property
-    def arm_is_in_doubt(self) -> bool:
-        """After a long touch, it may be a second hand's."""
-        return self.arm_is_a_guess or (self.touch > 1.3 * TWO_TOUCHES_SECONDS and not self.in_pieces)
 
     @property
     def has_a_hole(self) -> bool:
@@ -156,10 +154,20 @@ class Lays:
             return at_once and not tile.unwatched and _is_row([tile, *lay.tiles])
         if any(abs(tile.seen - other.seen) < ONE_TOUCH_SECONDS for other in lay.tiles):
             return True
-        if not tile.touched or not any(other.touched for other in lay.tiles) or pause < NEXT_TILE_SECONDS:
+        if any(other.handled and lay.seen + LATE_SECONDS < min(other.times) < tile.landed for other in self.all):
+            return bool(readings((*lay.values, tile.value), self.rules)) and lay.removed is None  # play has gone on
+        if not tile.touched:
             return True
         # Tiles that form no set yet, or from which one was taken, are still being worked on.
-        return len(lay.lying) < len(lay.tiles) or not readings(lay.values, self.rules)
+        if len(lay.lying) < len(lay.tiles) or not readings(lay.values, self.rules):
+            return True
+        return pause < NEXT_TILE_SECONDS and not self._was_let_be(lay, tile)
+
+    def _was_let_be(self, lay: Lay, tile: Tile) -> bool:
+        """Whether the hand stayed away from it for longer than it takes to fetch this tile."""
+        last = max(lay.tiles, key=lambda other: other.landed)
+        before, now = self.hands.stop_at([last.at], last.landed), self.hands.stop_at([tile.at], tile.landed)
+        return now is not None and now.reach.came - (before.reach.went if before else last.seen) > FETCH_SECONDS
 
     def _review_landing(self, lay: Lay) -> None:
         gone = [tile for other in self.all for tile in other.tiles if tile.gone is not None]
@@ -169,51 +177,43 @@ class Lays:
                 lay.tiles.remove(new)
         if not lay.tiles:
             return
-        # A later hand may have brushed some of the tiles, so the first firm touch tells best.
-        by_touch = sorted(lay.tiles, key=lambda tile: (tile.touch < tracking.BRUSH_SECONDS, tile.landed))
-        arms = [tile.arm for tile in by_touch if tile.arm is not None]
-        lay.arm, lay.arm_is_a_guess = arms[0] if arms else None, not arms
-        if not arms and not lay.unwatched:
-            lay.arm = self.hands.arm_at(lay.at, lay.landed)
+        self._review_hand(lay)
         spots = [tile.at for tile in lay.tiles]
         near = self.hands.came_near(spots, HANDLED_WIDTHS, lay.landed - NEXT_TILE_SECONDS, lay.landed)
         lay.handled |= near or any(tile.touched for tile in lay.tiles)
         self._review_carrying(lay)
-        if not lay.looked_back and not lay.in_pieces:
-            self._look_back(lay)
+        if lay.looked_back and lay.beside in self.all and lay.beside:
+            soon_after = lay.landed - lay.beside.landed < NEXT_TILE_SECONDS and not _other_arm(lay, lay.beside)
+            if soon_after and readings(lay.beside.values + lay.values, self.rules):
+                self._merge(lay.beside, lay)
         for part in self.all if lay in self.all else ():
             touching = part is not lay and any(_touches(tile, part, TOUCHING_WIDTHS) for tile in lay.lying)
             if touching and not readings(part.values, self.rules) and readings(part.values + lay.values, self.rules):
                 self._merge(part, lay)  # two halves of one set
                 return
 
-    def _look_back(self, lay: Lay) -> None:
-        """A set that was hidden bears the time and arm of the last hand to brush it, so find the hand that laid it."""
-        others, at, touch = [other for other in self.all if other is not lay and other.tiles], lay.at, lay.touch
-        # One hand does not lay two sets at once, so one of them was there before.
-        at_once = (other for other in others if abs(other.landed - lay.landed) < ONE_TOUCH_SECONDS and other.touch)
-        brushed = touch > 0 and any(
-            _seems_older(lay) > _seems_older(other) and not _other_arm(lay, other) for other in at_once
-        )
-        if not (brushed or lay.found or touch > TWO_TOUCHES_SECONDS):
-            return
-        events = [when for other in others for when in (*other.times, other.removed or 0)]
-        first_seen = min(tile.seen for tile in lay.tiles)
-        stops = [
-            (abs(spot - at), when)
-            for when, spot in self.hands.stops(first_seen - HIDDEN_SECONDS, lay.landed - 2 * ONE_TOUCH_SECONDS)
-            if abs(spot - at) < TOUCHING_WIDTHS * (2 if brushed else 1)
-            and all(abs(when - event) > ONE_TOUCH_SECONDS for event in events)
-            and not self.tracked.was_sighted(at, IN_LINE_WIDTHS, when, first_seen - ONE_TOUCH_SECONDS)
-        ]
-        if stops or brushed:
-            when = min(stops)[1] if stops else lay.landed - 2 * ONE_TOUCH_SECONDS
-            lay.arm, lay.arm_is_a_guess, lay.looked_back = self.hands.arm_at(at, when) if stops else None, True, True
-            for tile in lay.tiles:
-                tile.arm, tile.landed, tile.unwatched = None, when, not stops
-            self.all.sort(key=lambda one: min(one.times))
-            if lay.beside and lay.beside in self.all and readings(lay.beside.values + lay.values, self.rules):
-                self._merge(lay.beside, lay)
+    def _review_hand(self, lay: Lay) -> None:
+        """Whose arm laid it, and when."""
+        opened = min(tile.seen for tile in lay.tiles)
+        first = [tile for tile in lay.tiles if tile.seen - opened < LATE_SECONDS]
+        stop, earlier, contested = landing_of(first, self.tracked)
+        # A later hand may have brushed some of the tiles, so the first firm touch tells best.
+        by_touch = sorted(lay.tiles, key=lambda tile: (tile.touch < tracking.BRUSH_SECONDS, tile.last_touched))
+        arm = next((tile.arm for tile in by_touch if tile.arm is not None), None)
+        by_path = stop.reach.arm(lay.at) if stop else None
+        agree = arm is not None and by_path is not None and not are_other_arms(arm - lay.at, by_path - lay.at)
+        lay.stop, lay.arm_is_a_guess = stop, arm is None or (earlier and not agree)
+        lay.arm = by_path if lay.arm_is_a_guess else arm
+        if lay.arm is None and not lay.unwatched:
+            lay.arm = self.hands.arm_at(lay.at, stop.end if stop and earlier else lay.landed)
+        long_touch = lay.touch > 1.3 * TWO_TOUCHES_SECONDS and not lay.in_pieces
+        lay.arm_is_in_doubt = not agree and (contested or (by_path is None if lay.arm_is_a_guess else long_touch))
+        # The same player's earlier stop may be for the first tile of this very set.
+        in_one_go = stop is not None and agree and max(t.last_touched for t in first) - stop.end < NEXT_TILE_SECONDS
+        lay.looked_back = earlier and not (in_one_go and len(first) > 1)
+        for tile in first:
+            tile.landed = stop.end if stop and lay.looked_back else tile.last_touched
+        self.all.sort(key=lambda one: min(one.times))
 
     def _review_carrying(self, lay: Lay) -> None:
         """Tiles that a hand picked up and put down again without leaving the picture are no new play."""
@@ -268,13 +268,9 @@ class Lays:
             return -ONE_TOUCH_SECONDS < when - went < HEAP_SECONDS and self.hands.stayed(went, when - 1.5)
 
         lay.heaped |= any(tile.turned_over for tile in lay.tiles) or any(map(by_the_same_hand, self.tracked.back_moves))
-        stops = self.hands.stops(went, went + MENDED_SECONDS)
-        away = (
-            spot
-            for when, spot in stops
-            if abs(spot - lay.at) > HANDLED_WIDTHS and self.hands.stayed(went, when + ONE_TOUCH_SECONDS / 2)
-        )
-        lay.dropped_at = next(away, None)
+        if took := self.hands.stop_at([tile.at for tile in lay.tiles], went):
+            onward = (stop for stop in took.reach.stops if went < stop.end and stop.start < went + MENDED_SECONDS)
+            lay.dropped_at = next((stop.at for stop in onward if abs(stop.at - lay.at) > HANDLED_WIDTHS), None)
         taker = next((tile.taker for tile in lay.tiles if tile.taker is not None and tile.gone == went), None)
         lay.dropped_on_heap |= taker is not None and self.hands.veers_off(lay.at, taker, went)
         lay.dropped_on_heap |= lay.dropped_at is not None and self._is_by_backs(lay.dropped_at)
@@ -298,12 +294,6 @@ def _fills(tile: Tile, lay: Lay) -> bool:
     return sum(abs(tile.at - other.at) < TOUCHING_WIDTHS for other in lay.lying) > 1
 
 
-def _seems_older(lay: Lay) -> float:
-    """A long touch, a late sighting and tiles that do not face the arm all speak of a set that was only brushed."""
-    askew = 0.0 if lay.arm is None else abs(math.sin(cmath.phase(lay.arm - lay.at) - math.radians(lay.tiles[0].angle)))
-    return lay.touch + 0.5 * (lay.seen - lay.landed > ONE_TOUCH_SECONDS) + 0.3 * askew
-
-
 def _near(one: Lay, other: Lay, widths: float) -> bool:
     return any(abs(a.at - b.at) < widths for a in one.tiles for b in other.lying)
 
@@ -313,6 +303,6 @@ def _is_row(tiles: list[Tile]) -> bool:
 
 
 def _other_arm(tile: Tile | Lay, lay: Lay) -> bool:
-    if tile.arm is None or lay.arm is None or lay.arm_is_a_guess:
+    if tile.arm is None or lay.arm is None or lay.arm_is_in_doubt:
         return False
-    return abs(cmath.phase((tile.arm - lay.at) * (lay.arm - lay.at).conjugate())) > math.radians(OTHER_ARM_DEGREES)
+    return are_other_arms(tile.arm - lay.at, lay.arm - lay.at)

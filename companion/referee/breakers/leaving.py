@@ -16,7 +16,7 @@ FOLLOWED = 4.0  # the next set was laid first
 SECOND_THOUGHTS = ((5.5, 2.5), (9.0, 5.0), (math.inf, 7.0))  # for a legal set, by the seconds for which it lay
 # Costs against a sweep:
 OTHERS_STAYED = 4.0
-NO_SIGNS = 5.5  # at most, where the table's other sweeps showed some
+NO_SIGNS = 6.0  # at most, where the table's other sweeps showed some
 
 
 class Leaving(NamedTuple):
@@ -50,7 +50,7 @@ def leaving_of(lay: Lay, went: float, lays: Sequence[Lay], by_another: bool, fol
 
 def _without_signs(shown: Sequence[bool]) -> float:
     """Nothing at a table whose heap is out of sight, and more with each sweep that was plain to see."""
-    return min(NO_SIGNS, 1.6 * math.log(1 + sum(shown) / (0.5 + 0.25 * shown.count(False))))
+    return min(NO_SIGNS, 2.0 * math.log(1 + (sum(shown) + 0.1) / (0.25 + 0.25 * shown.count(False))))
 
 
 def _with_others(lay: Lay, lays: Sequence[Lay]) -> bool:

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from companion.referee.breakers.lays import Lay
@@ -17,7 +18,7 @@ FACING_COSTS = (1.0, 3.5)  # at a table where tiles lie any way round, and at on
 SIDE_DEGREES = 30.0
 SIDE_COSTS = (0.5, 3.5)  # at a table that lays in the middle, and at one where each lays before themselves
 BESIDE_AN_ARM = 0.4  # the weight of both, where an arm was seen
-GUESSED_ARM = 0.45  # the weight of an arm that only the path of the fingertips suggests
+DOUBTFUL_ARM = 0.45  # the weight of an arm that may be another hand's
 HABIT_SHARE = 0.8
 OFF_CENTRE_WIDTHS = 1.5  # a set nearer the middle than this is on nobody's side
 UNUSUAL_SEATING_COST = 1.0
@@ -65,15 +66,9 @@ class Seats:
 
     def costs(self, lay: Lay) -> tuple[float, ...]:
         """For each seat; the likeliest costs nothing."""
-        offset, facing = lay.at - self.middle, _facing(lay)
-        costs = []
-        for direction in self.directions:
-            cost = _cost(_askew(facing, direction), FACING_DEGREES, self._facing_cost)
-            if abs(offset) > OFF_CENTRE_WIDTHS:
-                cost += _cost(_degrees(offset, direction), SIDE_DEGREES, self._side_cost)
-            by_arm = self._arm_cost(lay.arm, direction)
-            costs.append(cost + GUESSED_ARM * by_arm if lay.arm_is_in_doubt else BESIDE_AN_ARM * cost + by_arm)
-        return tuple(round(2 * (cost - min(costs))) / 2 for cost in costs)
+        habits = self._facing_cost, self._side_cost
+        arm = None if lay.arm is None else lay.arm - self.middle
+        return _costs(tuple(self.directions), habits, lay.at - self.middle, _facing(lay), arm, lay.arm_is_in_doubt)
 
     def is_central(self, spot: complex, widths: float = PLAY_WIDTHS) -> bool:
         return abs(spot - self.middle) < widths or not (self.given or self._learnt)
@@ -88,9 +83,6 @@ class Seats:
         corners = [[self.middle + TABLE_WIDTHS * direction * turn for turn in wedge] for direction in self.directions]
         return Areas(tuple(tuple((point.real, point.imag) for point in area) for area in corners))
 
-    def _arm_cost(self, arm: complex | None, direction: complex) -> float:
-        return 0.0 if arm is None else _cost(_degrees(arm - self.middle, direction), ARM_DEGREES, ARM_COST)
-
     def _choose_seating(self, arms: Sequence[complex]) -> None:
         def misfit(choice: tuple[int, Sequence[complex]]) -> float:
             rank, directions = choice
@@ -98,6 +90,25 @@ class Seats:
             return rank * UNUSUAL_SEATING_COST + sum(_cost(error, ARM_DEGREES, ARM_COST) for error in errors)
 
         self.directions = min(enumerate(seatings("breakers", self.players)), key=misfit)[1]
+
+
+@lru_cache(maxsize=256)  # the same lays are weighed many times a second
+def _costs(
+    directions: tuple[complex, ...],
+    habits: tuple[float, float],
+    offset: complex,
+    facing: complex,
+    arm: complex | None,
+    in_doubt: bool,
+) -> tuple[float, ...]:
+    costs = []
+    for direction in directions:
+        cost = _cost(_askew(facing, direction), FACING_DEGREES, habits[0])
+        if abs(offset) > OFF_CENTRE_WIDTHS:
+            cost += _cost(_degrees(offset, direction), SIDE_DEGREES, habits[1])
+        by_arm = 0.0 if arm is None else _cost(_degrees(arm, direction), ARM_DEGREES, ARM_COST)
+        costs.append(cost + DOUBTFUL_ARM * by_arm if in_doubt or arm is None else BESIDE_AN_ARM * cost + by_arm)
+    return tuple(round(2 * (cost - min(costs))) / 2 for cost in costs)
 
 
 def _reaches(lays: Iterable[Lay]) -> list[_Reach]:

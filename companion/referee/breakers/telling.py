@@ -76,8 +76,10 @@ class Teller:
                 continue  # what has changed since then is more likely our view of it
             if t - clue.t > STALE_SECONDS or any(other.foul or other.clue.t < clue.t for other in in_flux):
                 continue
-            previous = max((other.clue.t for other in account.verdicts if other.clue.t < clue.t), default=0.0)
-            if foul.code == "not_a_set" or clue.adds_to or not clues.awaits_a_set(previous, clue.t, t):
+            previous = max((o.clue.t for o in _plays(account.verdicts) if o.clue.t < clue.t), default=0.0)
+            # Anyone's hidden set may have brought the turn here, but only their own makes this one a lead.
+            seat = None if foul.code == "out_of_turn" else verdict.move.seat
+            if foul.code == "not_a_set" or clue.adds_to or not clues.awaits_a_set(seat, previous, clue.t, t):
                 event = self.match.call_foul(verdict.move, foul, t, self.pictures(clue.lay))
                 self.calls[key] = _Call(event, clue.lay, verdict.move.seat, len(verdict.move.tiles))
 

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, deque
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from companion.games.core import WILD
 from companion.referee.breakers.hands import Hands
@@ -45,10 +46,18 @@ class Tile:
     turned_over: bool = False
     covered: bool = False
     covered_at: float = -math.inf
+    last_touched: float = field(init=False)  # as sighted, whereas `landed` may turn out to be earlier
+
+    def __post_init__(self) -> None:
+        self.last_touched = self.landed
 
     @property
     def touched(self) -> bool:
         return self.touch > 0
+
+    @property
+    def borne_out(self) -> bool:
+        return sum(value == self.value for value, _ in self.votes) > 1
 
     def read_as(self, votes: list[Vote]) -> None:
         self.votes = [*self.votes, *votes][-MOST_VOTES:]
@@ -58,6 +67,14 @@ class Tile:
         odds = {value: max(each) + FURTHER_READINGS * (sum(each) - max(each)) for value, each in weights.items()}
         ranked = sorted(odds, key=lambda value: (-len(weights[value]), -odds[value]))
         self.value, self.support = ranked[0], {value: round(odds[value], 1) for value in ranked}
+
+
+class Change(NamedTuple):
+    """Something that a hand did."""
+
+    t: float
+    at: complex
+    tile: Tile | None  # that it laid or nudged; none if it took one or turned one over
 
 
 @dataclass(eq=False)
@@ -77,6 +94,7 @@ class Tiles:
     def __init__(self, hands: Hands) -> None:
         self.hands = hands
         self.back_moves: deque[float] = deque(maxlen=400)  # when face-down tiles were put down or handled
+        self.changes: deque[Change] = deque(maxlen=100)
         self.clear_since: float | None = None  # None: the lens is blocked, or nothing has been seen yet
         self.changed = -math.inf
         self._places: list[_Place] = []
@@ -126,7 +144,12 @@ class Tiles:
         if not due:
             return []
         self.changed = t
-        arrived = [tile for place in due if (tile := self._count(place))]
+        arrived = []
+        for place in due:
+            first, tile = place.readings[0], self._count(place)
+            arrived += [tile] if tile else []
+            if first.moved and first.touched_at is not None:
+                self.changes.append(Change(first.touched_at, place.at, place.tile))
         for tile in arrived:
             self._displace(tile)
         arrived = [tile for tile in arrived if not self._was_pushed(tile)]
@@ -161,7 +184,7 @@ class Tiles:
         shown, votes = self._elect(place, readings, unwatched)
         place.at = complex(*first.at)
         if old and shown == old.value:
-            old.read_as(votes if first.moved or first.again or first.value != old.value else [])
+            old.read_as(votes if first.moved or first.again or first.value != shown or not old.borne_out else [])
             old.at = place.at
             return None
         if old:
@@ -198,12 +221,18 @@ class Tiles:
         shown = tally.most_common(1)[0][0]
         votes = [(r.value, r.confidence) for r in readings if r.value is not None and r.value != "back"]
         agreed = sum(reading.value == shown for reading in readings) > 1
+        is_face = shown not in (None, "back")
+        if old is None and is_face and place.back_since is not None and not (agreed and first.moved):
+            return None if first.moved else "back", []  # a face-down tile is not turned up on so little
         if old is None:
             alone = first.touch > BRUSH_SECONDS and all(abs(place.at - at) > LONE_WIDTHS for at in self.backs())
             alone &= not any(other.readings and abs(other.at - place.at) < LONE_WIDTHS for other in self._places)
             if shown == "back" and not agreed and (alone or self._is_in_a_new_row(place)):
                 return WILD, [(WILD, FAINTEST)]  # the one face that looks like a back
             return shown, votes
+        unproven = not old.borne_out and abs(complex(*first.at) - old.at) < SAME_PLACE_WIDTHS / 2
+        if is_face and (unproven or not first.moved):
+            return old.value, votes  # the same tile, read again
         handled = unwatched or first.touch > 0 or self.hands.were_about(place.first_read, place.covered_at)
         handled |= not old.touched and place.first_read - old.seen < GLIMPSE_SECONDS
         if handled and agreed:
