@@ -36,7 +36,8 @@ class Building(Piles):
             runs = [(HIGHEST - 1 - height, 1.0)]
         elif isinstance(shown, int):
             hidden = (shown - 1 - height) % HIGHEST
-            runs = [(0, 0.0)] + [(hidden, 3.0 * (shown <= height))] * bool(hidden)
+            too_many = max(0.0, hidden - MOST_HIDDEN - spare)
+            runs = [(0, 0.0)] + [(hidden, 3.0 * (shown <= height) + costs.HIDDEN * too_many)] * bool(hidden)
         else:  # a wild says nothing of the height, but the time that the hand stayed does
             runs = [
                 (n, min(3.0, 1.3 * abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare))
@@ -64,6 +65,8 @@ class Building(Piles):
             note = (
                 f"I lost track of building pile {role.place.pile + 1}; I take it to need {spoken(guess % HIGHEST + 1)}."
             )
+            if story.top(role) == UNREAD and self.clue.before not in (height, WILD):  # it was never as we had it
+                story = story._replace(hazy=story.hazy | {role})
             for result in self._as_it_lies(story, role, patch, note):
                 yield (
                     self._with_leeway(result, role, 0, HIGHEST) if shown == WILD else self._without_leeway(result, role)
@@ -79,7 +82,9 @@ class Building(Piles):
         if any((height + n) % HIGHEST == below for n in range(low, high + 1)):
             cost = costs.LEEWAY
         elif story.top(role) == WILD and 0 < (below - height) % HIGHEST <= high + MOST_HIDDEN:
-            cost = costs.QUICK_HAND if high or low else self.packet(story)  # the wild was the top of a packet
+            cost = self.packet(story)  # the wild was the top of a packet
+            if high or low:  # or of a run that was quicker than it seemed
+                cost = min(cost, costs.QUICK_HAND + costs.LEEWAY * ((below - height) % HIGHEST - high - 1))
             story = story._replace(packets=story.packets or not (high or low))
         else:
             return

@@ -10,7 +10,7 @@ from companion.referee.skipbo.story import Clue
 from companion.referee.skipbo.trails import Stop, Trails
 from companion.referee.skipbo.zones import CENTRE, Zones
 from companion.referee.spots import Change, Spots
-from companion.sightings import Look, Point
+from companion.sightings import Look, Point, Value
 
 USUAL_TOUCH_SECONDS = 0.35  # to lay one card, until this table has shown its own pace
 NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
@@ -57,6 +57,12 @@ class Clues:
     def _is_hazy(self, change: Change, when: float) -> bool:
         return when - self._blind_at < HAZE_SECONDS and (change.touched_at is None or when < self._blind_at + 0.3)
 
+    def _built_unseen(self) -> tuple[Value | None, ...] | None:
+        centre = [spot for spot in self.spots.all if self.zones.zone_of(spot) == CENTRE]
+        if any(spot.number in self.spots.covered or spot.votes for spot in centre):
+            return None
+        return tuple(spot.shown for spot in centre if spot.since >= self._blind_at)
+
     def lull(self, t: float) -> Clue:
         self._serial += 1
         landings = [
@@ -84,7 +90,9 @@ class Clues:
         if visits and visits[-1].end < when - 0.5 and change.touch < stayed + PASSING_SECONDS:
             when, arm = visits[-1].end, None  # since then fingers have only passed over it, and the arm is theirs
         self._sighted[spot.number] = max(when, change.t - 0.1)
-        zones = self.zones.costs(spot)
+        zones, rested = self.zones.costs(spot), change.touch >= 0.55 * median(self._touches)
+        if not rested:  # then no fingers laid it, and it may be in someone's hand
+            zones = {zone: cost + self.zones.behind_row(zone, spot.base) for zone, cost in zones.items()}
         if change.before is None and spot.face_up:
             self.zones.learn(spot)
             self._visited.pop(min(zones, key=zones.__getitem__), None)
@@ -109,7 +117,7 @@ class Clues:
             misread=misread,
             moved=change.moved,
             handled=change.touched_at is not None,
-            rested=change.touch >= 0.55 * median(self._touches),
+            rested=rested,
             spare=max(0, change.touch - median(self._touches)) / NEXT_CARD_SECONDS,
             zones=zones,
             along={zone: self.zones.along(zone, spot.base) for zone in zones},
@@ -120,6 +128,7 @@ class Clues:
             visited=frozenset(seat for seat, t in self._visited.items() if when - t < VISITED_SECONDS),
             cleared=when - self._cleared_at < CARRIED_SECONDS,
             hazy=stale,
+            built=self._built_unseen() if stale else None,
         )
         if change.touch and spot.face_up and change.before not in (change.shown, "back"):
             self._touches.append(change.touch)

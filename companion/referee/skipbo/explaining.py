@@ -118,7 +118,7 @@ class Explainer(Stocks, Discards, Building):
             yield stray.plus(
                 1.0
                 if set_aside
-                else max(0.0, costs.CLUTTER - 1.5 * max(0.0, nearest - costs.ASKEW)) * (0.6 + 0.2 * clue.handled + 0.2 * clue.rested)
+                else max(0.0, costs.CLUTTER - 1.5 * max(0.0, nearest - costs.ASKEW)) * (1 if clue.handled else 0.6)
             )
         if clue.before is not None and self.spot not in story.roles:  # on top of something that is no pile
             story = story.plus(costs.FOUL if is_face(clue.before) and clue.shown != clue.before else costs.LEEWAY)

@@ -110,16 +110,19 @@ class Interpreter:
             resuming, over = under_way and self._ended == -math.inf, round_.state.over
             players = round_.state.players if resuming else seated
         faces = [spot for spot in self.spots.face_up if spot.confidence > LEAST_CONFIDENCE]
-        self._crowded = min(self._crowded, self._t) if len(faces) >= players else math.inf
         given = Zones.from_areas(self._given) if self._given and len(self._given.seats) == players else None
+        faces = opening.without_held(faces, given) if given else faces
+        self._crowded = min(self._crowded, self._t) if len(faces) >= players else math.inf
         faces += self._faint_stocks(faces, players, given)
         if len(faces) < players or self._t - max(spot.since for spot in faces) < DEALT_SECONDS:
             return
-        zones = given or (self._found(faces) if len(faces) == players else None)
+        zones = given or self._found(faces, players)
         stocks = opening.dealt_stocks(faces, zones) if zones else None
         if zones and stocks and not resuming and any(stock.since > self._ended for stock in stocks):
             if over or under_way:
                 self.match.deal(t=self._t, stock_tops=[card_of(stock.shown) for stock in stocks])
+            for row, stock in zip(zones.rows, stocks, strict=True):
+                row.stock = stock.base
             story, clue = self._start(zones)
             self.search = Search(opening.from_deal(story, stocks, clue))
         elif self._may_join and not over and (resuming or self._t - self._crowded > JOIN_SECONDS):
@@ -140,11 +143,11 @@ class Interpreter:
             faint = [spot for spot in faint if given.zone_of(spot) in wanting]
         return faint if faces and len(faces) + len(faint) == players else []
 
-    def _found(self, stocks: list[Spot]) -> Zones:
-        zones = Zones.from_stocks(stocks, [spot for spot in self.spots.all if spot.shown == "back"])
-        if self.zones and len(self.zones.rows) == len(stocks):  # seat 0 stays where it was
+    def _found(self, faces: list[Spot], players: int) -> Zones | None:
+        zones = opening.zones_of_deal(faces, [spot for spot in self.spots.all if spot.shown == "back"], players)
+        if zones and self.zones and len(self.zones.rows) == players:  # seat 0 stays where it was
             before = self.zones.seat_point(self.zones.rows[0])
-            first = min(range(len(stocks)), key=lambda seat: abs(zones.seat_point(zones.rows[seat]) - before))
+            first = min(range(players), key=lambda seat: abs(zones.seat_point(zones.rows[seat]) - before))
             zones.rows = zones.rows[first:] + zones.rows[:first]
         return zones
 

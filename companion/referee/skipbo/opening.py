@@ -1,6 +1,7 @@
 """The first story: from a fresh deal, from a table in mid-round, or from the match after a correction."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from companion.games import skipbo
 from companion.games.core import WILD, Json
@@ -8,10 +9,11 @@ from companion.games.skipbo import PILES, STOCK, build, discard
 from companion.games.skipbo.table import HIGHEST
 from companion.history.rounds import Round
 from companion.referee.skipbo.story import TURN, Clue, Entry, Role, Story, card_of
-from companion.referee.skipbo.zones import CENTRE, Zones
+from companion.referee.skipbo.zones import CENTRE, FAN_WIDTHS, Zones
 from companion.referee.spots import Spot
 
 ANY_HEIGHT = (0, HIGHEST)
+MOST_HELD = 2  # cards that may show in people's hands at a deal
 APART_WIDTHS = 2.5  # stocks are dealt at least this far apart; cards that lie closer are no deal
 
 
@@ -25,6 +27,34 @@ def dealt_stocks(faces: Sequence[Spot], zones: Zones) -> list[Spot] | None:
     stocks = [spot for _, spot in by_zone]
     crowded = any(abs(one.at - other.at) < APART_WIDTHS for one in stocks for other in stocks if one is not other)
     return None if crowded and not zones.given else stocks
+
+
+def zones_of_deal(faces: Sequence[Spot], backs: Sequence[Spot], players: int) -> Zones | None:
+    """The seats that these cards mark as stocks, if any further ones lie beyond the rows, in people's hands."""
+    if len(faces) > players + MOST_HELD:
+        return None
+    choices = (Zones.from_stocks(stocks, backs) for stocks in combinations(faces, players))
+    return next((zones for zones in choices if len(faces) == players or _fits_deal(faces, zones)), None)
+
+
+def _fits_deal(faces: Sequence[Spot], zones: Zones) -> bool:
+    anchors = [row.anchor for row in zones.rows]
+    held = [spot for spot in faces if spot.at not in anchors]
+    behind = all(any(row.offset(spot.base).real > FAN_WIDTHS for row in zones.rows) for spot in held)
+    return behind and dealt_stocks(faces, zones) is not None
+
+
+def without_held(faces: Sequence[Spot], zones: Zones) -> list[Spot]:
+    """A card that shows well behind another at its seat is in that player's hand."""
+    zone_of = {spot: zones.zone_of(spot) for spot in faces}
+
+    def held(spot: Spot, zone: int | None) -> bool:
+        others = [other for other in faces if zone_of[other] == zone and other is not spot]
+        if zone is None or zone == CENTRE or not others:
+            return False
+        return all(((spot.base - other.base) / zones.rows[zone].outward).real > FAN_WIDTHS for other in others)
+
+    return [spot for spot, zone in zone_of.items() if not held(spot, zone)]
 
 
 def from_deal(story: Story, stocks: Sequence[Spot], clue: Clue) -> Story:
@@ -75,6 +105,8 @@ def in_mid_round(story: Story, faces: Sequence[Spot], zones: Zones, clue: Clue) 
         for role in free:
             if story.top(role):
                 story = _lay(story, patch, role, None)
+    if patch["builds"] and not story.last and len({stock.left for stock in state.stocks}) == 1:
+        story = story._replace(doubts=frozenset(range(state.players)))  # play has begun, and nobody gave the counts
     changes = {key: fixes for key, fixes in patch.items() if fixes}
     if not changes:
         return story

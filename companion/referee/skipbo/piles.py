@@ -6,7 +6,7 @@ from companion.games.core import Json
 from companion.games.skipbo import HAND, Move
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.moves import LATE_SECONDS, Moves
-from companion.referee.skipbo.story import TURN, Clue, Lift, Owed, Role, Story, card_of, source_of
+from companion.referee.skipbo.story import TURN, Clue, Lift, Owed, Role, Story, card_of, source_of, target_of
 from companion.sightings import Value
 
 Shown = Value | None
@@ -47,6 +47,12 @@ class Piles(Moves):
         move = latest.step if latest and latest.foul else None
         if isinstance(move, Move) and move.target == HAND and source_of(move) == role and move.card == shown:
             yield self.undone(story, 0)
+        played = latest.step if latest and not latest.foul and not lifted and shown != self.clue.before else None
+        if isinstance(played, Move) and source_of(played) == role and played.card == shown:
+            target = target_of(played)
+            if story.spot_of(target) in self.clue.busy:  # taken back from a pile that has yet to show it
+                undone = self.undone(story, costs.TAKEN_BACK + costs.SOURCE_COVERED)
+                yield undone.owing(target, Owed(self.clue.when, 0))
 
     def _as_it_lies(self, story: Story, role: Role, patch: Json, note: str) -> Iterator[Story]:
         """Give up explaining, and take the pile as it is."""

@@ -59,7 +59,7 @@ def _tells_of(story: Story, foul: Entry) -> bool:
 
 
 def _disputed(best: Story, rival: Story) -> set[int]:
-    if rival.cost - best.cost >= costs.SURE / 2:
+    if rival.cost - best.cost >= costs.DISPUTED:
         return set()
     stocks = zip(best.state.stocks, rival.state.stocks, strict=True)
     return {seat for seat, (ours, theirs) in enumerate(stocks) if ours.left not in (0, theirs.left)}

@@ -44,13 +44,14 @@ class Stocks(Piles):
         top, seat = story.top(role), role.seat
         lifted = [lift for lift in story.lifts if lift.role == role]
         left = story.state.stocks[seat].left - len(lifted)
-        if (self.clue.hazy and (self.clue.moved or shown != top)) and left > 0:
+        untaken = self.clue.built == () and shown is not None and (shown == top or not is_face(top))
+        if self.clue.hazy and (self.clue.moved or shown != top) and left > 0 and not untaken:
             # Any number of cards may have gone while we could not see. One is the best guess.
             count = max(1, left - (shown != top and is_face(top))) if shown else 0
             patch: Json = {"stocks": [{"seat": seat, "count": count, "top": card_of(shown)}]}
-            yield from self._as_it_lies(
-                story.doubting(seat), role, patch, f"I could not see for a while; I take that stock to hold {count}."
-            )
+            note = f"I could not see for a while; I take that stock to hold {count}."
+            last_built = is_face(top) and shown != top and not lifted and self.clue.built == (top,)  # so none followed
+            yield from self._as_it_lies(story if last_built else story.doubting(seat), role, patch, note)
             return
         yield from self._put_back(story, role, shown)
         if shown == top:
@@ -66,10 +67,10 @@ class Stocks(Piles):
         if top in ("back", UNREAD) and is_face(shown):  # turned over
             turning_only = story.plus(_dawdle(time - turning))
             if lifted:
-                turned = lifted[-1]._replace(shown=shown)
+                turned, hasty = lifted[-1]._replace(shown=shown), time < turning - 0.2
                 lifts = tuple(turned if lift is lifted[-1] else lift for lift in story.lifts)
                 yield turning_only._replace(lifts=lifts).plus(
-                    costs.COINCIDENCE * (turned.card == shown and turned.doubt == costs.LOST)
+                    costs.COINCIDENCE * (turned.card == shown and (turned.doubt == costs.LOST or hasty))
                 )
             else:
                 yield turning_only.adjusted({"stocks": [{"seat": seat, "top": card_of(shown)}]}, self.clue)

@@ -46,6 +46,7 @@ class Clue(NamedTuple):
     visited: frozenset[int] = frozenset()  # seats where a hand may have started a pile unseen
     cleared: bool = False  # a pile with a 12 or a wild on top has just gone from its place
     hazy: bool = False  # it happened while we could not see
+    built: tuple[Value | None, ...] | None = None  # then, the new tops in the centre, if all of it is in view again
 
 
 class Entry(NamedTuple):

@@ -41,6 +41,7 @@ class Row:
     anchor: complex
     outward: complex  # towards the player
     piles: list[complex] = field(default_factory=list)
+    stock: complex | None = None  # where it was dealt
 
     def offset(self, point: complex) -> complex:
         """Real: towards the player, from the nearest pile. Imaginary: along the row, from the anchor."""
@@ -129,6 +130,13 @@ class Zones:
             costs[seat] = 20 * max(0, inward - 0.35) + COST_A_WIDTH * beyond + 2 * aside + 8 * max(0, askew - 0.35)
             costs[CENTRE] = max(costs[CENTRE], 20 * (0.65 - inward))
         return costs
+
+    def behind_row(self, zone: int, at: complex) -> float:
+        """A given area may reach to where cards are held. This is the cost of lying that far back in it."""
+        row = self.rows[zone]
+        if not self.given or zone == CENTRE or row.stock is None:
+            return 0.0
+        return COST_A_WIDTH * max(0, ((at - row.stock) / row.outward).real - FAN_WIDTHS)
 
     def zone_of(self, spot: Spot) -> int | None:
         costs = self.costs(spot)
