@@ -23,12 +23,13 @@ MISREAD = 4.0  # on top of the support for what was read, for a value that no re
 LOOKALIKE = 2.0  # likewise, for one that differs by a stroke or a covered digit
 UPSIDE_DOWN = 0.5  # and for a 6 and a 9
 IN_A_RUN = 3.5  # off that, for a tile read only once among several that fit together
-RUN_TILES = 4
+RUN_TILES = 3
 MISSED_TILE = 3.5
 PLAY_AFTER_THE_END = (2.5, 3.5)  # for tiles that form no set, and for a set
 SHOWN_TILES = 5  # this many after the end are a loser's hand, as is all that one holds
 DOUBTFUL_COUNT = 1.5  # in place of a foul, for an impossible set that rests on weak readings
 WIN_TAKEN_BACK = 6.0  # a winning set that goes is being gathered
+WON_BY_A_FOUL = 2.5  # on top, for last tiles that nobody objects to: only a table gone quiet shows it
 MISCOUNTED = (8.0, 4.0)  # where all was plain to see, and where the counts are a guess already
 FIRM = 2.5  # support below which a tile does not count towards a fifth copy
 WIDEST, FURTHEST = 14, 10.0  # accounts kept, and how much worse than the best they may be
@@ -114,7 +115,7 @@ def _explain(old: Account, clue: Clue, room: float) -> Iterator[Account]:
         cost = PLAY_AFTER_THE_END[bool(breakers.readings(clue.tiles, old.state.rules))] - PLAY_AFTER_THE_END[0] * shown
         yield _with(old, stray, min(max(0, clue.stray), cost))
         return
-    yield _with(old, stray, max(0, clue.stray))
+    yield _with(old, stray, max(0, clue.stray))._replace(guessed=old.guessed or clue.stray > FOUL + STANDS)
     for seat, cost in enumerate(cost - min(0, clue.stray) for cost in clue.seats):
         for ready, lead_in in _turns_to(old, seat, clue) if cost < room else ():
             for tiles, misread in _readings(ready.state, seat, clue):
@@ -192,7 +193,8 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
     foul = breakers.check(ready.state, move)
     cost, assumed = ready.cost - old.cost, lead_in.assumed
     doubtful = foul is not None and foul.code == "impossible" and _doubtful(old, move, clue)
-    if doubtful and len(move.tiles) <= ready.state.left[move.seat]:
+    enough = len(move.tiles) <= ready.state.left[move.seat]
+    if doubtful and enough:
         cost += DOUBTFUL_COUNT
     elif foul:
         cost += UNWATCHED_FOUL if clue.unwatched else FOUL if clue.still else 0
@@ -202,9 +204,11 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
         wins = len(move.tiles) == ready.state.left[move.seat]
         taken_back = leaving.taken_back + (0 if foul else leaving.second_thoughts + WIN_TAKEN_BACK * wins)
         yield _with(old, verdict._replace(fate=Fate.TAKEN_BACK), cost + taken_back)
-    elif foul and clue.last:
+    elif foul and clue.last and not (doubtful and enough):
         yield _with(old, verdict, cost)
-        return
+        if len(move.tiles) < ready.state.left[move.seat]:
+            return
+        cost, ready = cost + WON_BY_A_FOUL, ready._replace(guessed=True)
     if move.tiles != clue.tiles:
         assumed = "I took {name}'s set to be " + spoken_tiles(move.tiles) + ": one tile was hard to read."
     entries = (*lead_in.entries, Entry(clue.t, move, standing=bool(foul)))

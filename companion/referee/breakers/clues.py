@@ -21,33 +21,25 @@ from companion.referee.breakers.lays import (
     Lays,
 )
 from companion.referee.breakers.leaving import Leaving, leaving_of, unseen_leaving
-from companion.referee.breakers.seats import Seats
+from companion.referee.breakers.seats import RIM_WIDTHS, Seats
+from companion.referee.breakers.spells import Spell
 from companion.referee.breakers.tiles import BRUSH_SECONDS, FAINTEST, SUREST_READING, Tile
 from companion.sightings import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
-RIM_WIDTHS = 13.5  # from the middle: mugs and the heap lie out there
 FAINT = 2.0  # support below which a tile may be a phantom
 LAID_BY_HAND = 4.5  # against tiles that a hand put down being no play, on top of their support
+WATCHED = 4.0  # on top, if the hand was seen to stop there
 UNCONFIRMED = 1.5  # against a single reading with no arm being a phantom
 CERTAIN = 14.0
 PHANTOM, NO_PLAY = -3.5, -math.inf  # below zero, the cost lies on its being a play
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
+TURN_SECONDS = 1.4  # at least, from one player letting go of a set to the next
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
 FINISHED_SECONDS = 2.8  # after the last tile, when other hands stay in the picture
 HANDS_LEFT_SECONDS = 0.5  # after which a sweep is over
 STAYS_SECONDS = 4.0  # a tile that lies this long is not being held
-UNSEEN_TRICK_SECONDS = 9.0  # a blind spell in which sets can be laid and swept without leaving a trace
-UNSEEN_SET_SECONDS = 2.0  # and one in which a last set can be
-
-
-class Spell(NamedTuple):
-    """A time in which the camera saw nothing."""
-
-    start: float
-    end: float
-    paused: bool  # nothing was played in it
 
 
 class Clue(NamedTuple):
@@ -68,6 +60,7 @@ class Clue(NamedTuple):
     finished: bool  # and no further tile is to be expected
     last: bool  # nothing has been laid since
     in_pieces: bool  # it may be the start of a set laid tile by tile, as others were
+    brisk: bool  # its player has been seen to lay a set in one touch, and never otherwise
     leaving: Leaving | None
 
 
@@ -85,30 +78,36 @@ class Clues:
         if situation != self._situation:
             self._situation, self._settled = situation, {}
         slow = {self._seats.costs(lay).index(0) for lay in lays if lay.in_pieces}
+        brisk = {self._seats.costs(lay).index(0) for lay in lays[:-1] if len(lay.tiles) > 1} - slow
         clues = []
         for n, lay in enumerate(lays):
-            clues.append(self._settled.get(lay.number) or self._clue(lays, n, slow, spells, t))
+            clues.append(self._settled.get(lay.number) or self._clue(lays, n, slow, brisk, spells, t))
             lies_still = lay.removed is None and not clues[-1].last and t - lay.seen > HIDDEN_SECONDS
             if lies_still or (lay.removed is not None and t - lay.removed > HEAP_SECONDS + 1):
                 self._settled[lay.number] = clues[-1]
         return clues
 
-    def awaits_a_set(self, seat: int | None, after: float, before: float, t: float) -> bool:
-        """Whether this player, or anyone, put something down between these times that has not come into view yet."""
+    def awaits_a_set(self, after: float, before: float, t: float) -> bool:
+        """Whether a hand put something down between these times that has not come wholly into view yet."""
         start, sighted = max(after + ONE_TOUCH_SECONDS, t - HIDDEN_SECONDS), self._table.tracked.was_sighted
-        for stop in self._table.hands.stops(start, before - NEXT_SET_SECONDS):
-            if stop.rested or not self._seats.is_central(stop.at) or sighted(stop.at, FINGERTIP_WIDTHS, stop.start):
-                continue
-            if seat is None or (arm := stop.reach.arm(stop.at)) is None or self._seats.of_arm(arm) == seat:
-                return True
-        return False
+        stops = (stop for stop in self._table.hands.stops(start, before) if not stop.rested)
+        stops = (stop for stop in stops if stop.end < before - TURN_SECONDS)
+        hidden = (stop for stop in stops if not sighted(stop.at, FINGERTIP_WIDTHS, stop.start, t - LATE_SECONDS))
+        surfacing = (lay for lay in self._table.all if lay.landed < before - NEXT_SET_SECONDS < before < lay.seen)
+        return any(self._seats.is_central(stop.at) for stop in hidden) or any(
+            t - lay.seen < LATE_SECONDS for lay in surfacing
+        )
 
-    def _clue(self, lays: Sequence[Lay], n: int, slow: set[int], spells: Sequence[Spell], t: float) -> Clue:
+    def _clue(
+        self, lays: Sequence[Lay], n: int, slow: set[int], brisk: set[int], spells: Sequence[Spell], t: float
+    ) -> Clue:
         lay, table, costs = lays[n], self._table, self._seats.costs(lays[n])
         following = next((later for later in lays[n + 1 :] if self._stray(later, t) > 0), None)
         done = lay.removed is not None or (following is not None and _is_followed(lay, following, t))
         still, finished = (True, True) if done else _progress(lay, table, t)
-        gap, guess = _gap(lay, lays[:n], table, spells)
+        since = lays[n - 1].landed if n else -math.inf
+        gaps = [spell for spell in spells if spell.matters and since <= spell.end <= lay.landed]
+        guess = any(spell.lost_a_set for spell in gaps)
         return Clue(
             lay=lay.number,
             t=round(lay.landed, 2),
@@ -121,12 +120,13 @@ class Clues:
             adds_to=lay.beside.number if lay.beside else None,
             unwatched=lay.found or any(tile.unwatched for tile in lay.tiles),
             patchy=lay.has_a_hole or min(tile.seen for tile in lay.tiles) - lay.landed > LATE_SECONDS,
-            after_gap=gap,
+            after_gap=guess or any(spell.cleared_the_table(lays[:n]) for spell in gaps),
             guess=guess,
             still=still,
             finished=finished,
             last=following is None,
             in_pieces=costs.index(0) in slow or (bool(slow) and len(lay.tiles) == 1),
+            brisk=costs.index(0) in brisk,
             leaving=self._leaving(lay, lays, following, spells, t),
         )
 
@@ -136,7 +136,8 @@ class Clues:
         went = lay.removed
         if went is None or lay.carried:
             return None
-        if not (following or t - self._table.hands.last_seen > HANDS_LEFT_SECONDS or t - went > HEAP_SECONDS):
+        hand_left = lay.taken_at.reach.went if lay.taken_at else self._table.hands.last_seen
+        if not (following or t - hand_left > HANDS_LEFT_SECONDS or t - went > HEAP_SECONDS):
             return None  # where the hand goes next will tell
         if any(0 <= went - spell.end < MENDED_SECONDS for spell in spells):
             return unseen_leaving(went)
@@ -150,20 +151,23 @@ class Clues:
         stayed = (lay.removed or t) - lay.landed > STAYS_SECONDS
         if len(lay.tiles) > 1 and all(_is_guessed(tile) for tile in lay.tiles):
             return NO_PLAY
+        on_the_heap = lay.by_backs and not self._seats.is_central(lay.at, RIM_WIDTHS)
+        if on_the_heap and not (len(lay.tiles) > 1 and all(tile.borne_out for tile in lay.tiles)):
+            return PHANTOM if len(lay.tiles) > 1 or not lay.found else NO_PLAY
         if len(lay.tiles) == 1:
             faint, aside = firmness < FAINT, not self._seats.is_central(lay.at)
-            held = lay.touch < BRUSH_SECONDS and not stayed
+            held = lay.touch < BRUSH_SECONDS and not (stayed or lay.taken_at)
             fleeting = lay.removed is not None and lay.removed - lay.landed < NEXT_SET_SECONDS
-            if fleeting or (aside and (held or (lay.by_backs and lay.found))):
+            if fleeting or (aside and (held or (lay.by_backs and lay.found and not lay.unwatched))):
                 return NO_PLAY
-            if (lay.by_backs and (aside or firmness <= SUREST_READING)) or (
+            if (lay.by_backs and firmness <= SUREST_READING) or (
                 faint and not self._seats.is_central(lay.at, RIM_WIDTHS)
             ):
                 return PHANTOM
             if len(lay.tiles[0].votes) == 1 and lay.arm_is_a_guess and not (held or lay.stop):
                 return UNCONFIRMED
         if not lay.found:
-            return round(min(LAID_BY_HAND + firmness, CERTAIN), 1)
+            return round(min(LAID_BY_HAND + firmness + WATCHED * bool(lay.stop), CERTAIN), 1)
         is_set = len(lay.tiles) > 1 and readings(lay.values, self._table.rules)
         return round(min(firmness, CERTAIN), 1) if stayed or is_set or lay.unwatched else NO_PLAY
 
@@ -218,17 +222,3 @@ def _progress(lay: Lay, table: Lays, t: float) -> tuple[bool, bool]:
         return False, False
     waited = t - table.hands.last_seen > HANDS_GONE_SECONDS or t - max(seen, handled) > FINISHED_SECONDS
     return True, waited and t - seen > ONE_TOUCH_SECONDS
-
-
-def _gap(lay: Lay, before: Sequence[Lay], table: Lays, spells: Sequence[Spell]) -> tuple[bool, bool]:
-    gap = guess = False
-    for start, end, paused in spells:
-        if paused or end - start < UNSEEN_SET_SECONDS or end > lay.landed or (before and before[-1].landed > end):
-            continue
-        lying = [other for other in before if other.removed is None or other.removed > start]
-        cleared = [other for other in lying if other.removed is not None and other.removed < end + MENDED_SECONDS]
-        heap_grew = any(end <= when < end + MENDED_SECONDS for when in table.tracked.back_moves)
-        if cleared or not lying:
-            gap = True
-            guess |= end - start > UNSEEN_TRICK_SECONDS or (heap_grew and not lying and lay.alone)
-    return gap, guess

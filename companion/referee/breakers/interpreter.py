@@ -8,10 +8,11 @@ from companion.games.breakers.table import TILES
 from companion.games.core import WILD
 from companion.history import Match
 from companion.referee.breakers.accounts import Account, Accounts, Entry, Fate, passing
-from companion.referee.breakers.clues import Clues, Spell
+from companion.referee.breakers.clues import Clues
 from companion.referee.breakers.hands import Hands
 from companion.referee.breakers.lays import Lay, Lays
 from companion.referee.breakers.seats import Seats
+from companion.referee.breakers.spells import Spell
 from companion.referee.breakers.telling import Teller
 from companion.referee.breakers.tiles import OPENING_SECONDS, STIR_SECONDS, Tiles
 from companion.referee.interpreter import Pictures, Pile
@@ -154,6 +155,8 @@ class Interpreter:
     def _referee(self, lays: list[Lay], ended: bool) -> None:
         t, teller = self._t, self._teller
         self._seats.learn(lays)
+        for spell in self._spells[-2:]:
+            spell.review(lays, self._lays, self._seats, t)
         accounts = self._accounts.weigh(self._clues.of(lays, self._spells, t))
         stirred = self._tiles.stirred(t) - (0 if self._match.state.over else self._tiles.cleared(t))
         shuffling = stirred >= SHUFFLED_BACKS and not self._tiles.lying
@@ -195,13 +198,20 @@ def _choose(accounts: Sequence[Account], silent: bool) -> tuple[Account, list[Ac
     return best, [other for other in close if other.state.over or not best.state.over]
 
 
+def _may_be_out(best: Account, seat: int) -> bool:
+    """Whether this player may have laid all that we still count them, unseen."""
+    theirs = [v.clue for v in best.verdicts if v.fate is Fate.PLAYED and v.move.seat == seat]
+    left, glimpsed = best.state.left[seat], sum(clue.unwatched or clue.patchy for clue in theirs)
+    return any(clue.guess for clue in theirs) or left <= (LAST_SET_TILES if best.guessed else glimpsed)
+
+
 def _closing(best: Account, silent: bool, shuffling: bool, t: float) -> tuple[list[Entry], bool]:
     """The account's entries, with what has happened since its last set; and whether the counts are a guess."""
     state, entries = best.state, best.entries
     if state.over:
         return entries, best.guessed
     last = next((v.move.seat for v in reversed(best.verdicts) if v.fate is Fate.PLAYED), state.holder)
-    if last is not None and (shuffling or (silent and best.guessed and state.left[last] <= LAST_SET_TILES)):
+    if last is not None and (shuffling or (silent and _may_be_out(best, last))):
         return [*entries, Entry(t, patch={"winner": last})], True
     if best.top and best.top.leaving:
         entries += passing(state, None, best.top.leaving.t)[1]

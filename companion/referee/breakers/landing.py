@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from companion.referee.breakers.reaches import RESTING_SECONDS, Stop
-from companion.referee.breakers.tiles import Tile, Tiles
+from companion.referee.breakers.tiles import BRUSH_SECONDS, Tile, Tiles
 
 HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight
 FINGERTIP_WIDTHS = 1.6  # from where a hand stopped to the tile that it laid, at most
@@ -63,5 +63,7 @@ def _has_other_business(stop: Stop, widths: float, tiles: Sequence[Tile], tracke
 
 
 def _was_bare(stop: Stop, tiles: Sequence[Tile], tracked: Tiles) -> bool:
-    """Whether something else was seen there after this stop."""
+    """Whether something else was seen there after this stop, or may have been laid there unseen."""
+    if stop.end < (tracked.clear_since or 0) and not any(tile.touch > BRUSH_SECONDS for tile in tiles):
+        return True
     return any(tracked.was_sighted(tile.at, USUAL_WIDTHS, stop.end, tile.seen - LEAVING_SECONDS) for tile in tiles)

@@ -11,12 +11,11 @@ from companion.games.breakers.sets import Switches, Tiles
 from companion.referee.breakers import tiles as tracking
 from companion.referee.breakers.landing import TWO_TOUCHES_SECONDS, landing_of
 from companion.referee.breakers.reaches import Stop, are_other_arms
-from companion.referee.breakers.tiles import Tile
+from companion.referee.breakers.tiles import Tile, in_line
 
 TOUCHING_WIDTHS = 1.45  # between the middles of neighbours in a row
 HAND_WIDTHS = 6.5  # and with a hand lying on the tiles between them
 IN_LINE_WIDTHS = 0.6
-ROW_DEGREES = 15.0
 SIDE_BY_SIDE_WIDTHS = 1.2  # tiles this near touch, however they are turned
 ONE_TOUCH_SECONDS = 0.7
 NEXT_TILE_SECONDS = 3.8  # the longest usual pause within a set that is laid tile by tile
@@ -40,6 +39,7 @@ class Lay:
     arm: complex | None = None
     arm_is_a_guess: bool = False  # from the path of the fingertips alone
     arm_is_in_doubt: bool = False  # it may be a second hand's
+    arm_is_confirmed: bool = False  # by that of the hand that stopped there
     looked_back: bool = False  # its landing was moved to an earlier time
     stop: Stop | None = None  # of the hand that laid it
     handled: bool = False
@@ -48,6 +48,7 @@ class Lay:
     carried: bool = False  # it lies elsewhere now, still face up
     is_copy: bool = False  # and this is it, in its new place
     heaped: bool = False  # face-down tiles were put down as it went
+    taken_at: Stop | None = None  # of the hand that took it
     dropped_at: complex | None = None  # where the hand that took it paused next
     dropped_on_heap: bool = False
 
@@ -144,17 +145,23 @@ class Lays:
     def _joins(self, tile: Tile, lay: Lay) -> bool:
         if not _touches(tile, lay, HAND_WIDTHS):
             return False
-        touching, pause = _touches(tile, lay, TOUCHING_WIDTHS), min(abs(tile.landed - t) for t in lay.times)
+        touching, times = (
+            _touches(tile, lay, TOUCHING_WIDTHS),
+            [*lay.times, *(t.last_touched for t in lay.lying if t.touched)],
+        )
+        pause = min(abs(tile.landed - t) for t in times)
         if _fills(tile, lay) or (touching and any(abs(tile.seen - t.seen) < tracking.VOTE_SECONDS for t in lay.tiles)):
             return True
         if lay.is_copy or (tile.touched and _other_arm(tile, lay) and pause > ONE_TOUCH_SECONDS):
             return lay.is_copy and touching
         if not touching:  # the tiles between may be under the hand still, or not read yet
-            at_once = min(abs(tile.landed - other.landed) for other in lay.tiles) < ONE_TOUCH_SECONDS
-            return at_once and not tile.unwatched and _is_row([tile, *lay.tiles])
-        if any(abs(tile.seen - other.seen) < ONE_TOUCH_SECONDS for other in lay.tiles):
+            return pause < ONE_TOUCH_SECONDS and not tile.unwatched and _is_row([tile, *lay.tiles])
+        if pause < ONE_TOUCH_SECONDS or any(abs(tile.seen - other.seen) < ONE_TOUCH_SECONDS for other in lay.tiles):
             return True
-        if any(other.handled and lay.seen + LATE_SECONDS < min(other.times) < tile.landed for other in self.all):
+        if any(
+            other.handled and lay.seen + LATE_SECONDS < min(other.times) < tile.landed - ONE_TOUCH_SECONDS
+            for other in self.all
+        ):
             return bool(readings((*lay.values, tile.value), self.rules)) and lay.removed is None  # play has gone on
         if not tile.touched:
             return True
@@ -165,9 +172,9 @@ class Lays:
 
     def _was_let_be(self, lay: Lay, tile: Tile) -> bool:
         """Whether the hand stayed away from it for longer than it takes to fetch this tile."""
-        last = max(lay.tiles, key=lambda other: other.landed)
-        before, now = self.hands.stop_at([last.at], last.landed), self.hands.stop_at([tile.at], tile.landed)
-        return now is not None and now.reach.came - (before.reach.went if before else last.seen) > FETCH_SECONDS
+        before = self.hands.stop_at([other.at for other in lay.tiles], lay.landed)
+        now = self.hands.stop_at([tile.at], tile.landed)
+        return now is not None and now.reach.came - (before.reach.went if before else lay.landed) > FETCH_SECONDS
 
     def _review_landing(self, lay: Lay) -> None:
         gone = [tile for other in self.all for tile in other.tiles if tile.gone is not None]
@@ -206,6 +213,7 @@ class Lays:
         lay.arm = by_path if lay.arm_is_a_guess else arm
         if lay.arm is None and not lay.unwatched:
             lay.arm = self.hands.arm_at(lay.at, stop.end if stop and earlier else lay.landed)
+        lay.arm_is_confirmed = agree and not contested
         long_touch = lay.touch > 1.3 * TWO_TOUCHES_SECONDS and not lay.in_pieces
         lay.arm_is_in_doubt = not agree and (contested or (by_path is None if lay.arm_is_a_guess else long_touch))
         # The same player's earlier stop may be for the first tile of this very set.
@@ -250,7 +258,8 @@ class Lays:
             self._review_heap(lay, went)
         others = [other for other in self.all if other is not lay and other.handled]
         swept = lay.heaped or any(other.removed and abs(other.removed - went) < MENDED_SECONDS for other in others)
-        followed = any(min(lay.times) < other.landed < min(gone) for other in others)
+        laid = min(tile.landed for tile in lay.tiles if tile.gone is not None)
+        followed = any(laid < other.landed < min(gone) for other in others)
         fresh = [tile for tile in lying if tile.landed > min(gone) - ONE_TOUCH_SECONDS]
         settled = (fresh or t - max(gone) > MENDED_SECONDS) and not any(tile.covered for tile in lying)
         if lying and settled and not (swept or followed):
@@ -264,11 +273,14 @@ class Lays:
                 self.tracked.forget(tile, went)
 
     def _review_heap(self, lay: Lay, went: float) -> None:
+        lay.taken_at = took = self.hands.stop_at([tile.at for tile in lay.tiles], went)
+
         def by_the_same_hand(when: float) -> bool:
-            return -ONE_TOUCH_SECONDS < when - went < HEAP_SECONDS and self.hands.stayed(went, when - 1.5)
+            stayed = when - 1.5 < took.reach.went if took else self.hands.stayed(went, when - 1.5)
+            return -ONE_TOUCH_SECONDS < when - went < HEAP_SECONDS and stayed
 
         lay.heaped |= any(tile.turned_over for tile in lay.tiles) or any(map(by_the_same_hand, self.tracked.back_moves))
-        if took := self.hands.stop_at([tile.at for tile in lay.tiles], went):
+        if took:
             onward = (stop for stop in took.reach.stops if went < stop.end and stop.start < went + MENDED_SECONDS)
             lay.dropped_at = next((stop.at for stop in onward if abs(stop.at - lay.at) > HANDLED_WIDTHS), None)
         taker = next((tile.taker for tile in lay.tiles if tile.taker is not None and tile.gone == went), None)
@@ -299,7 +311,7 @@ def _near(one: Lay, other: Lay, widths: float) -> bool:
 
 
 def _is_row(tiles: list[Tile]) -> bool:
-    return all(abs((tile.angle - tiles[0].angle + 90) % 180 - 90) < ROW_DEGREES for tile in tiles)
+    return all(in_line(tile.angle, tiles[0].angle) for tile in tiles)
 
 
 def _other_arm(tile: Tile | Lay, lay: Lay) -> bool:

@@ -54,5 +54,13 @@ def _without_signs(shown: Sequence[bool]) -> float:
 
 
 def _with_others(lay: Lay, lays: Sequence[Lay]) -> bool:
-    times = (other.removed for other in lays if other is not lay and other.handled and other.removed)
-    return lay.removed is not None and any(abs(went - lay.removed) < SWEEP_SECONDS for went in times)
+    """Whether it went with other sets, but for when its hand left with it alone and another came for them."""
+    if lay.removed is None:
+        return False
+    others = [
+        o for o in lays if o is not lay and o.handled and o.removed and abs(o.removed - lay.removed) < SWEEP_SECONDS
+    ]
+    if lay.taken_at and not (lay.heaped or lay.dropped_at):
+        gone = lay.taken_at.reach.went
+        others = [o for o in others if not (o.taken_at and o.taken_at.reach.came > gone and (o.heaped or o.dropped_at))]
+    return bool(others)

@@ -13,6 +13,7 @@ from companion.sightings import Areas, Polygon
 
 # Costs are log odds against a seat.
 ARM_DEGREES, ARM_COST = 17.0, 7.0  # the usual error of an arm's direction, and the most that it can cost
+CONFIRMED_ARM_COST = 11.0  # the most, if the path of the fingertips bears it out
 FACING_DEGREES = 20.0
 FACING_COSTS = (1.0, 3.5)  # at a table where tiles lie any way round, and at one where they face their player
 SIDE_DEGREES = 30.0
@@ -24,6 +25,7 @@ OFF_CENTRE_WIDTHS = 1.5  # a set nearer the middle than this is on nobody's side
 UNUSUAL_SEATING_COST = 1.0
 REMEMBERED_LAYS = 80
 PLAY_WIDTHS = 9.0  # from the middle: beyond it, people hold their tiles
+RIM_WIDTHS = 13.5  # from the middle: mugs and the heap lie out there
 TABLE_WIDTHS = 12.0  # from the middle to the far end of a found area
 
 
@@ -66,9 +68,9 @@ class Seats:
 
     def costs(self, lay: Lay) -> tuple[float, ...]:
         """For each seat; the likeliest costs nothing."""
-        habits = self._facing_cost, self._side_cost
+        limits = self._facing_cost, self._side_cost, CONFIRMED_ARM_COST if lay.arm_is_confirmed else ARM_COST
         arm = None if lay.arm is None else lay.arm - self.middle
-        return _costs(tuple(self.directions), habits, lay.at - self.middle, _facing(lay), arm, lay.arm_is_in_doubt)
+        return _costs(tuple(self.directions), limits, lay.at - self.middle, _facing(lay), arm, lay.arm_is_in_doubt)
 
     def is_central(self, spot: complex, widths: float = PLAY_WIDTHS) -> bool:
         return abs(spot - self.middle) < widths or not (self.given or self._learnt)
@@ -95,7 +97,7 @@ class Seats:
 @lru_cache(maxsize=256)  # the same lays are weighed many times a second
 def _costs(
     directions: tuple[complex, ...],
-    habits: tuple[float, float],
+    limits: tuple[float, float, float],
     offset: complex,
     facing: complex,
     arm: complex | None,
@@ -103,10 +105,10 @@ def _costs(
 ) -> tuple[float, ...]:
     costs = []
     for direction in directions:
-        cost = _cost(_askew(facing, direction), FACING_DEGREES, habits[0])
+        cost = _cost(_askew(facing, direction), FACING_DEGREES, limits[0])
         if abs(offset) > OFF_CENTRE_WIDTHS:
-            cost += _cost(_degrees(offset, direction), SIDE_DEGREES, habits[1])
-        by_arm = 0.0 if arm is None else _cost(_degrees(arm, direction), ARM_DEGREES, ARM_COST)
+            cost += _cost(_degrees(offset, direction), SIDE_DEGREES, limits[1])
+        by_arm = 0.0 if arm is None else _cost(_degrees(arm, direction), ARM_DEGREES, limits[2])
         costs.append(cost + DOUBTFUL_ARM * by_arm if in_doubt or arm is None else BESIDE_AN_ARM * cost + by_arm)
     return tuple(round(2 * (cost - min(costs))) / 2 for cost in costs)
 

@@ -77,9 +77,7 @@ class Teller:
             if t - clue.t > STALE_SECONDS or any(other.foul or other.clue.t < clue.t for other in in_flux):
                 continue
             previous = max((o.clue.t for o in _plays(account.verdicts) if o.clue.t < clue.t), default=0.0)
-            # Anyone's hidden set may have brought the turn here, but only their own makes this one a lead.
-            seat = None if foul.code == "out_of_turn" else verdict.move.seat
-            if foul.code == "not_a_set" or clue.adds_to or not clues.awaits_a_set(seat, previous, clue.t, t):
+            if foul.code == "not_a_set" or clue.adds_to or not clues.awaits_a_set(previous, clue.t, t):
                 event = self.match.call_foul(verdict.move, foul, t, self.pictures(clue.lay))
                 self.calls[key] = _Call(event, clue.lay, verdict.move.seat, len(verdict.move.tiles))
 
@@ -148,6 +146,8 @@ def _is_ripe(verdict: Verdict) -> bool:
     assert verdict.foul
     if verdict.foul.code == "too_low":
         return True
+    if not state.to_beat and not clue.brisk and verdict.foul.code == "not_a_set":
+        return False  # a lead may be of any length, and we do not know yet how this player lays one
     return len(clue.tiles) > 1 and len(clue.tiles) >= len(state.to_beat) and not _could_grow(verdict)
 
 

@@ -11,6 +11,7 @@ from companion.sightings import Look, Sighting, Value
 
 SAME_PLACE_WIDTHS = 0.55  # tiles in a row lie one width apart
 OVERLAP_WIDTHS = 0.8
+ROW_DEGREES = 15.0  # by which tiles in a row may be turned against each other
 VOTE_SECONDS = 0.3  # how long to wait for a further reading
 NUDGE_WIDTHS = 2.5  # a tile that leaves one place and is found this near, at the same time, was only pushed
 NUDGE_SECONDS = 1.5
@@ -23,6 +24,7 @@ FAINTEST = 0.3  # the confidence of a guess
 LONE_WIDTHS = 5.0  # nobody puts down one tile face down this far from the others
 MOST_VOTES = 6
 READ_SECONDS = 1.5  # from fingers leaving a place to its reading, unless it stays covered
+SWEPT_SECONDS = 4.0  # a place where a tile has just been turned over is not played on
 STIR_SECONDS = 20.0  # for which face-down tiles count as freshly moved
 Vote = tuple[Value, float]  # and its confidence
 
@@ -180,7 +182,7 @@ class Tiles:
         """Act on a place's readings, and give the tile that has arrived there, if any."""
         readings, place.readings, old = place.readings, [], place.tile
         first, when = readings[0], _when(place, readings[0])
-        unwatched = self.clear_since is None or place.first_read - self.clear_since < OPENING_SECONDS
+        unwatched = self._was_unwatched(place, first)
         shown, votes = self._elect(place, readings, unwatched)
         place.at = complex(*first.at)
         if old and shown == old.value:
@@ -206,6 +208,13 @@ class Tiles:
         place.tile.read_as(votes)
         return place.tile
 
+    def _was_unwatched(self, place: _Place, first: Sighting) -> bool:
+        """Whether it changed behind a blocked lens, and has shown as soon as the arms allowed."""
+        if self.clear_since is None or place.first_read - self.clear_since < OPENING_SECONDS:
+            return True
+        untouched = first.touch < BRUSH_SECONDS and place.first_read - self.clear_since < GLIMPSE_SECONDS
+        return untouched and self.hands.stayed(self.clear_since, place.first_read - OPENING_SECONDS / 2)
+
     def _is_stale(self, place: _Place, when: float) -> bool:
         if place.first_read - when < READ_SECONDS:
             return False
@@ -222,33 +231,46 @@ class Tiles:
         votes = [(r.value, r.confidence) for r in readings if r.value is not None and r.value != "back"]
         agreed = sum(reading.value == shown for reading in readings) > 1
         is_face = shown not in (None, "back")
-        if old is None and is_face and place.back_since is not None and not (agreed and first.moved):
-            return None if first.moved else "back", []  # a face-down tile is not turned up on so little
+        if old is None and place.back_since is not None:
+            being_swept = place.first_read - place.back_since < SWEPT_SECONDS
+            if is_face and (being_swept or not (agreed and first.moved)):
+                return None if first.moved else "back", []  # a face-down tile is not turned up on so little
+            return shown, votes
         if old is None:
             alone = first.touch > BRUSH_SECONDS and all(abs(place.at - at) > LONE_WIDTHS for at in self.backs())
             alone &= not any(other.readings and abs(other.at - place.at) < LONE_WIDTHS for other in self._places)
-            if shown == "back" and not agreed and (alone or self._is_in_a_new_row(place)):
+            if shown == "back" and ((alone and not agreed) or self._is_in_a_new_row(place, first)):
                 return WILD, [(WILD, FAINTEST)]  # the one face that looks like a back
+            if not (agreed or is_face) and first.value not in (None, "back") and len(votes) > 1:
+                return votes[0][0], votes  # a tile, though its readings differ
             return shown, votes
-        unproven = not old.borne_out and abs(complex(*first.at) - old.at) < SAME_PLACE_WIDTHS / 2
-        if is_face and (unproven or not first.moved):
+        nudged = abs(complex(*first.at) - old.at) < SAME_PLACE_WIDTHS / 2 and in_line(first.angle, old.angle)
+        if is_face and ((nudged and not old.borne_out) or not first.moved):
             return old.value, votes  # the same tile, read again
         handled = unwatched or first.touch > 0 or self.hands.were_about(place.first_read, place.covered_at)
         handled |= not old.touched and place.first_read - old.seen < GLIMPSE_SECONDS
+        if handled and is_face and shown != old.value and first.value is None:
+            return None, votes
         if handled and agreed:
             return shown, votes
         if handled and (first.moved or shown is None) and all(reading.value != old.value for reading in readings):
             return shown if shown == "back" else None, votes  # something happened to it, and most often it has gone
         return old.value, votes
 
-    def _is_in_a_new_row(self, place: _Place) -> bool:
-        beside = (other for other in self._places if 0 < abs(other.at - place.at) < 1.5 * OVERLAP_WIDTHS)
-        return any(
-            abs(other.tile.seen - place.first_read) < READ_SECONDS
-            if other.tile
-            else any(reading.value not in (None, "back") for reading in other.readings)
-            for other in beside
-        )
+    def _is_in_a_new_row(self, place: _Place, first: Sighting) -> bool:
+        """Nobody lays a tile face down in line with ones that they lay face up."""
+
+        def is_new_face(other: _Place) -> bool:
+            faces = [seen for seen in other.readings if seen.value not in (None, "back")]
+            if tile := other.tile:
+                is_new, angle = abs(tile.seen - place.first_read) < READ_SECONDS and tile.borne_out, tile.angle
+            else:
+                is_new = other.back_since is None and 2 * len(faces) > len(other.readings)
+                angle = faces[0].angle if faces else 0
+            return is_new and in_line(angle, first.angle)
+
+        beside = (other for other in self._places if OVERLAP_WIDTHS < abs(other.at - place.at) < 1.5 * OVERLAP_WIDTHS)
+        return any(map(is_new_face, beside))
 
     def _displace(self, new: Tile) -> None:
         """Tiles do not lie on each other, so one that the new one overlaps has gone."""
@@ -285,6 +307,10 @@ class Tiles:
         for place in self._places:
             place.tile = old if place.tile is new else place.tile
         old.at, old.angle, old.gone, old.taker, old.turned_over = new.at, new.angle, None, None, False
+
+
+def in_line(angle: float, other: float) -> bool:
+    return abs((angle - other + 90) % 180 - 90) < ROW_DEGREES
 
 
 def _when(place: _Place, first: Sighting) -> float:

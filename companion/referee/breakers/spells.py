@@ -1,0 +1,63 @@
+"""Times in which the camera saw nothing, and whether a set came and went in one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from companion.referee.breakers.landing import FINGERTIP_WIDTHS
+from companion.referee.breakers.lays import HEAP_SECONDS, MENDED_SECONDS, NEXT_TILE_SECONDS, Lay, Lays
+from companion.referee.breakers.seats import RIM_WIDTHS, Seats
+
+UNSEEN_TRICK_SECONDS = 9.0  # a blind spell in which sets can be laid and swept without leaving a trace
+UNSEEN_SET_SECONDS = 2.0  # and one in which a last set can be
+AFTER_A_SWEEP_SECONDS = 7.0  # and one that leaves time for it after finishing the sweep in which it began
+LAST_LOOK_SECONDS = 0.5  # a hand seen this shortly before was still at work
+SWEEP_SECONDS = 14.0  # a sweep that was under way has ended by then
+
+
+@dataclass
+class Spell:
+    start: float
+    end: float
+    paused: bool  # nothing was played in it
+    lost_a_set: bool = False  # too likely to ignore, even if the play adds up
+
+    @property
+    def matters(self) -> bool:
+        return not self.paused and self.end - self.start >= UNSEEN_SET_SECONDS
+
+    def review(self, lays: Sequence[Lay], table: Lays, seats: Seats, t: float) -> None:
+        """Look for traces of a lost set, until play has gone on."""
+        if not self.matters or t - self.end > SWEEP_SECONDS or any(lay.landed > self.end + 1 for lay in lays[-1:]):
+            return
+        played = [lay for lay in lays if min(lay.times) < self.start and seats.is_central(lay.at, RIM_WIDTHS)]
+        lying = [lay for lay in played if lay.removed is None or lay.removed > self.start]
+        cleared = [lay for lay in lying if lay.removed is not None and lay.removed < self.end + MENDED_SECONDS]
+        self.lost_a_set = (
+            (self.end - self.start > UNSEEN_TRICK_SECONDS and bool(cleared or not lying))
+            or (not lying and self._heap_grew(played, table))
+            or any(lay.alone and self.start - lay.landed < NEXT_TILE_SECONDS for lay in cleared)  # perhaps half laid
+            or self._swept_a_stranger(table, seats)
+        )
+
+    def cleared_the_table(self, before: Sequence[Lay]) -> bool:
+        """Whether a trick may have ended in it."""
+        lying = [lay for lay in before if lay.removed is None or lay.removed > self.start]
+        return not lying or any(lay.removed is not None and lay.removed < self.end + MENDED_SECONDS for lay in lying)
+
+    def _heap_grew(self, played: Sequence[Lay], table: Lays) -> bool:
+        """By more than the sweep that we saw."""
+        sweeping = any(lay.taken_at and self.start - lay.taken_at.reach.went < LAST_LOOK_SECONDS for lay in played)
+        if sweeping and self.end - self.start < AFTER_A_SWEEP_SECONDS:
+            return False
+        return any(self.end <= when < self.end + HEAP_SECONDS for when in table.tracked.back_moves)
+
+    def _swept_a_stranger(self, table: Lays, seats: Seats) -> bool:
+        """Whether the hand that was clearing a trick stopped for tiles that we never saw."""
+        gone = [lay for lay in table.all if lay.removed is None or lay.removed > self.start - SWEEP_SECONDS]
+        sweeps = {lay.taken_at.reach for lay in gone if lay.taken_at and lay.removed and lay.removed > self.end}
+        known = [tile.at for lay in gone for tile in lay.tiles]
+        stops = (stop for reach in sweeps if reach.came < self.end + HEAP_SECONDS for stop in reach.stops)
+        return any(
+            seats.is_central(stop.at) and not stop.rested and all(abs(stop.at - at) > FINGERTIP_WIDTHS for at in known)
+            for stop in stops
+        )
