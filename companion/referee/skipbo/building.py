@@ -21,14 +21,17 @@ class Building(Piles):
                 self.idle
             )
             yield self.weighed(same_pile, role) if self.idle and self.unexplained_trips(story, role) else same_pile
-        for back in self.taken_back(story, role):
-            unseen = back.top(role) == UNREAD and shown in (WILD, back.state.building_pile(role.place.pile).height)
-            if unseen or back.top(role) == (shown if is_face(shown) else None):
-                yield back.plus(same)
+        yield from (back.plus(same) for back in self._unbuilt(story, role, shown))
         yield from self._other_height(story, role, shown)
         yield from self._built(story.plus(same), role, shown)
         if not is_face(shown):
             yield self._slid(story._replace(hazy=story.hazy | {role}), role).plus(2)
+
+    def _unbuilt(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
+        for back in self.taken_back(story, role):
+            unseen = back.top(role) == UNREAD and shown in (WILD, back.state.building_pile(role.place.pile).height)
+            if unseen or back.top(role) == (shown if is_face(shown) else None):
+                yield back
 
     def _built(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
         height, spare = story.state.building_pile(role.place.pile).height, self.clue.spare

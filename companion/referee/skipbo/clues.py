@@ -1,6 +1,7 @@
 """Turns changes into clues: adds whose part of the table it is, whose arm, and what else was hidden."""
 
 from collections import deque
+from itertools import pairwise
 from statistics import median
 
 from companion.games.core import WILD
@@ -20,8 +21,16 @@ CARRIED_SECONDS = 5.0  # a pile that a hand came to this lately may have yet to 
 PASSING_SECONDS = 0.9  # of touch that hands on their way elsewhere may add
 VISITED_SECONDS = 10.0
 READ_SECONDS = 0.7  # a pile that comes clear is read by then
+RETURN_SECONDS = 0.7  # a hand that was away this long may have fetched another card
 LONG_SECONDS = 2.0
 TRAIL_WIDTHS = 1.5  # a shorter way in shows no direction
+
+
+def _doubt(change: Change) -> float:
+    """The cost of disbelieving a change. One reading is enough only if the reader was all but certain."""
+    if change.confirmed or change.shown is None:
+        return 2 + 9 * change.confidence
+    return 1 + 5 * change.confidence + 2.5 * change.confidence**20
 
 
 class Clues:
@@ -86,6 +95,7 @@ class Clues:
         since = max(self._sighted.get(spot.number, 0), when - VISITS_SECONDS)
         visits = self._trails.visits(spot, since) if change.touch else []
         stayed = sum(visit.end - visit.start for visit in visits)
+        returns = sum(later.start - earlier.end > RETURN_SECONDS for earlier, later in pairwise(visits))
         arm = change.arm
         if visits and visits[-1].end < when - 0.5 and change.touch < stayed + PASSING_SECONDS:
             when, arm = visits[-1].end, None  # since then fingers have only passed over it, and the arm is theirs
@@ -103,8 +113,7 @@ class Clues:
         self._hidden.pop(spot.number, None)
         if change.before in (HIGHEST, WILD) and not spot.face_up and min(zones, key=zones.__getitem__) == CENTRE:
             self._cleared_at = when
-        doubt = 2 + 9 * change.confidence if change.confirmed or change.shown is None else 1 + 5 * change.confidence
-        misread = self._doubts.get(spot.number, costs.LOST)
+        doubt, misread = _doubt(change), self._doubts.get(spot.number, costs.LOST)
         self._doubts[spot.number] = doubt + misread * (change.shown == change.before)
         self._serial += 1
         clue = Clue(
@@ -118,7 +127,7 @@ class Clues:
             moved=change.moved,
             handled=change.touched_at is not None,
             rested=rested,
-            spare=max(0, change.touch - median(self._touches)) / NEXT_CARD_SECONDS,
+            spare=max(returns, (change.touch - median(self._touches)) / NEXT_CARD_SECONDS),
             zones=zones,
             along={zone: self.zones.along(zone, spot.base) for zone in zones},
             arms=self._arms(spot.at, arm, visits),

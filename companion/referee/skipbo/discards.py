@@ -28,14 +28,16 @@ class Discards(Piles):
         if len(cards) > 1 and cards == whole and cards[-2] == top != shown == (None, *cards)[-3]:
             single = {"discards": [{**where, "cards": cards[:-1]}]}  # what we took for a twin was a tidied card
             yield self._lift(story.adjusted(single, self.clue, costs.TIDIED - costs.SAME_VALUE), role, shown)
-        lifting = story
+        lifting, origins = story, self.origins(story)
+        brought = shown != top and any(lift.card == shown and lift.role in origins for lift in story.lifts if lift.card)
         for depth in range(1, min(len(cards), 3) + 1):
             below = (cards[-depth - 1] or UNREAD) if depth < len(cards) else None
             if below == shown or (UNREAD in (below, shown) and is_face(below) and is_face(shown)):
-                yield self._lift(lifting, role, shown, same, costs.TIDIED if same else None)
+                cost = same + brought * (costs.COINCIDENCE + costs.PASSED_BY + costs.IN_THE_AIR)
+                yield self._lift(lifting, role, shown, cost, costs.TIDIED if same else None)
                 break
             if depth == 1 and shown != top and shown != "back":
-                fetched = any(origin.seat != CENTRE for origin in self.origins(story))
+                fetched = any(origin.seat != CENTRE for origin in origins)
                 in_the_air = fetched or any(lift.card == shown for lift in story.lifts)
                 yield self._lift(story, role, shown, costs.SURPRISE_BELOW + 1.5 * costs.COINCIDENCE * in_the_air)
             lifting = self._lift(lifting, role, below, costs.LANDED_COVERED)

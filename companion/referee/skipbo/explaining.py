@@ -13,7 +13,7 @@ from companion.referee.skipbo.discards import Discards
 from companion.referee.skipbo.moves import TAKING
 from companion.referee.skipbo.piles import Shown
 from companion.referee.skipbo.stocks import Stocks
-from companion.referee.skipbo.story import UNREAD, Lift, Role, Story, card_of, is_face, source_of, target_of
+from companion.referee.skipbo.story import UNREAD, Lift, Role, Story, card_of, is_face, new_top, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
 from companion.sightings import Value
 
@@ -29,6 +29,8 @@ class Explainer(Stocks, Discards, Building):
             yield from self._after_the_end(story)
         else:
             role = story.roles.get(self.spot)
+            if role and not clue.moved and is_face(clue.shown) and clue.before not in (clue.shown, None):
+                yield from self._read_anew(story, role)
             for variant in self._stock_guesses(story):
                 for result in self._showing(variant, clue.shown):
                     caught_up = role in story.hazy and clue.shown != clue.before and role in result.roles.values()
@@ -46,6 +48,14 @@ class Explainer(Stocks, Discards, Building):
                     yield from self._showing(mistaken, WILD)
                 elif clue.shown == WILD and clue.face_down and role and role.place == STOCK:
                     yield from self._showing(mistaken, "back")
+
+    def _read_anew(self, story: Story, role: Role) -> Iterator[Story]:
+        """A card that has not moved reads differently, so one of the two readings is wrong."""
+        cost = min(self.clue.misread, costs.TIDIED)
+        if role.seat == CENTRE:
+            yield story._replace(hazy=story.hazy | {role}).plus(cost)
+        elif is_face(story.top(role)) and all(lift.role != role for lift in story.lifts):
+            yield story.adjusted(new_top(role, card_of(self.clue.shown)), self.clue, cost)
 
     def _after_the_end(self, story: Story) -> Iterator[Story]:
         """Gathering the cards is not play. Only the winning move can still turn out otherwise."""
@@ -102,10 +112,13 @@ class Explainer(Stocks, Discards, Building):
             yield from (self._building if role.seat == CENTRE else self._discards)(story, role, shown)
         else:
             if role and role.seat == CENTRE:  # a pile that was completed here
-                yield from (back for back in self.taken_back(story, role) if back.top(role) == shown)
+                yield from self._unbuilt(story, role, shown)
                 latest = story.latest_move()
                 story = story.plus(costs.STANDS * bool(latest and latest.foul and shown is None))
-                yield from self._other_height(story, role, shown)
+                if self.clue.before is not None:
+                    yield from self._other_height(story, role, shown)
+            elif role:
+                yield from self._put_back(story, role, shown)
             yield from self._new_pile(story, shown)
 
     def _new_pile(self, story: Story, shown: Shown) -> Iterator[Story]:

@@ -50,7 +50,7 @@ class Piles(Moves):
         played = latest.step if latest and not latest.foul and not lifted and shown != self.clue.before else None
         if isinstance(played, Move) and source_of(played) == role and played.card == shown:
             target = target_of(played)
-            if story.spot_of(target) in self.clue.busy:  # taken back from a pile that has yet to show it
+            if story.spot_of(target) in {*self.clue.busy, *self.clue.came_from}:  # it has yet to show the take-back
                 undone = self.undone(story, costs.TAKEN_BACK + costs.SOURCE_COVERED)
                 yield undone.owing(target, Owed(self.clue.when, 0))
 
