@@ -10,7 +10,7 @@ from companion.games.skipbo.table import HIGHEST
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.building import Building
 from companion.referee.skipbo.discards import Discards
-from companion.referee.skipbo.moves import TAKING
+from companion.referee.skipbo.moves import TAKING, TURNING
 from companion.referee.skipbo.piles import Shown
 from companion.referee.skipbo.stocks import Stocks
 from companion.referee.skipbo.story import UNREAD, Lift, Role, Story, card_of, is_face, new_top, source_of, target_of
@@ -87,9 +87,10 @@ class Explainer(Stocks, Discards, Building):
         role = story.roles.get(self.spot)
         time = self.clue.spare + TAKING * self.clue.handled
         if role and role in story.owed:
-            time -= story.owed[role].spent
             owed, story = story.owed[role], story.owing(role, None)
-            if not self.clue.moved and shown == self.clue.before:
+            time -= TAKING * owed.taken + TURNING * owed.unknown * self.clue.face_down
+            lingered = self.clue.spare > 1 and time > -0.5  # so the card below may lie just as the last one did
+            if not self.clue.moved and shown == self.clue.before and not lingered:
                 story = story.plus(costs.SOURCE_UNTOUCHED - costs.SAME_POSE * self.clue.handled)
             else:
                 story = story.plus(-owed.refund)

@@ -85,7 +85,7 @@ class Moves:
         """The story in which a lifted card came down."""
         guessed = lift.card is None and lift.shown is not None  # an empty place proves that a card left
         if guessed and lift.role not in self.origins(story) and story.spot_of(target) == self.clue.spot:
-            cost += costs.NO_TRIP / (3 if self.clue.when - lift.t < CARRY_SECONDS else 1)
+            cost += costs.NO_TRIP / (3 if 0 < self.clue.when - lift.t < CARRY_SECONDS else 1)
         story, lift = self._first_off(story, lift)
         story, (owner, place), clue = story.without(lift), lift.role, self.clue
         if place == STOCK:
@@ -137,8 +137,9 @@ class Moves:
             if story.cost + cost < self.limit:
                 lift = Lift(role, card, story.below(role), self.clue.when, 0)
                 earlier = story.owed.get(role, Owed(0, 0))
-                spent = earlier.spent + (TAKING if card else TURNING + TAKING)
-                owed = Owed(self.clue.when, earlier.refund + unseen, spent, led_here)
+                owed = Owed(
+                    self.clue.when, earlier.refund + unseen, earlier.taken + 1, earlier.unknown + (not card), led_here
+                )
                 lifting = story._replace(lifts=(*story.lifts, lift)).owing(role, owed)
                 yield self.land(lifting, lift, seat, target, fits[0] if len(fits) == 1 else None, cost)
 

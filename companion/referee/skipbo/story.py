@@ -83,7 +83,8 @@ class Owed(NamedTuple):
 
     t: float
     refund: float
-    spent: float = 0.0  # of the `spare` time that its next clue will show
+    taken: int = 0  # cards, which account for some of the `spare` time that its next clue will show
+    unknown: int = 0  # of those, the ones that were never seen on top
     fetched: bool = False  # the hand was seen to come from there
 
 
