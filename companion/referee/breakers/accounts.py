@@ -25,8 +25,8 @@ UPSIDE_DOWN = 0.5  # and for a 6 and a 9
 IN_A_RUN = 3.5  # off that, for a tile read only once among several that fit together
 RUN_TILES = 3
 MISSED_TILE = 3.5
-PLAY_AFTER_THE_END = (2.5, 3.5)  # for tiles that form no set, and for a set
-SHOWN_TILES = 5  # this many after the end are a loser's hand, as is all that one holds
+AFTER_THE_END = (2.5, 3.5, 6.0)  # for part of a hand that is shown: no set, a single tile, and a longer set
+SHOWN_TILES = 5  # this many that form no set are a loser's hand
 DOUBTFUL_COUNT = 1.5  # in place of a foul, for an impossible set that rests on weak readings
 WIN_TAKEN_BACK = 6.0  # a winning set that goes is being gathered
 WON_BY_A_FOUL = 2.5  # on top, for last tiles that nobody objects to: only a table gone quiet shows it
@@ -111,16 +111,24 @@ def _best(accounts: list[Account]) -> list[Account]:
 def _explain(old: Account, clue: Clue, room: float) -> Iterator[Account]:
     stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
     if old.state.over:  # losers show what they have left
-        shown = len(clue.tiles) >= min(SHOWN_TILES, old.state.left[stray.move.seat]) > 0
-        cost = PLAY_AFTER_THE_END[bool(breakers.readings(clue.tiles, old.state.rules))] - PLAY_AFTER_THE_END[0] * shown
-        yield _with(old, stray, min(max(0, clue.stray), cost))
+        yield _with(old, stray, min(max(0, clue.stray), _after_the_end(old.state, stray.move)))
         return
     yield _with(old, stray, max(0, clue.stray))._replace(guessed=old.guessed or clue.stray > FOUL + STANDS)
     for seat, cost in enumerate(cost - min(0, clue.stray) for cost in clue.seats):
         for ready, lead_in in _turns_to(old, seat, clue) if cost < room else ():
             for tiles, misread in _readings(ready.state, seat, clue):
-                attempt = ready._replace(cost=ready.cost + cost + misread)
+                attempt = ready._replace(
+                    cost=ready.cost + cost + misread, guessed=ready.guessed or cost > FOUL + STANDS
+                )
                 yield from _fates(old, attempt, lead_in, Move(seat, tiles), clue)
+
+
+def _after_the_end(state: State, shown: Move) -> float:
+    """Against these being tiles that a loser shows, and not a play."""
+    size, is_set = len(shown.tiles), bool(breakers.readings(shown.tiles, state.rules))
+    if size == state.left[shown.seat] or (size >= SHOWN_TILES and not is_set):
+        return 1.0 * is_set
+    return AFTER_THE_END[is_set + (is_set and size > 1)]
 
 
 class _LeadIn(NamedTuple):

@@ -61,7 +61,8 @@ class Clue(NamedTuple):
     last: bool  # nothing has been laid since
     in_pieces: bool  # it may be the start of a set laid tile by tile, as others were
     brisk: bool  # its player has been seen to lay a set in one touch, and never otherwise
-    leaving: Leaving | None
+    gone: bool
+    leaving: Leaving | None  # once the hand that took it has shown where to
 
 
 class Clues:
@@ -127,6 +128,7 @@ class Clues:
             last=following is None,
             in_pieces=costs.index(0) in slow or (bool(slow) and len(lay.tiles) == 1),
             brisk=costs.index(0) in brisk,
+            gone=lay.removed is not None,
             leaving=self._leaving(lay, lays, following, spells, t),
         )
 
@@ -139,8 +141,8 @@ class Clues:
         hand_left = lay.taken_at.reach.went if lay.taken_at else self._table.hands.last_seen
         if not (following or t - hand_left > HANDS_LEFT_SECONDS or t - went > HEAP_SECONDS):
             return None  # where the hand goes next will tell
-        if any(0 <= went - spell.end < MENDED_SECONDS for spell in spells):
-            return unseen_leaving(went)
+        if blind := next((spell for spell in spells if 0 <= went - spell.end < MENDED_SECONDS), None):
+            return unseen_leaving(lay, went, blind.start, lays, t)
         takers = [self._seats.of_arm(tile.taker) for tile in lay.tiles if tile.taker is not None]
         by_another = bool(takers) and self._seats.costs(lay).index(0) not in takers
         return leaving_of(lay, went, lays, by_another, bool(following and following.landed < went), t)
@@ -155,7 +157,7 @@ class Clues:
         if on_the_heap and not (len(lay.tiles) > 1 and all(tile.borne_out for tile in lay.tiles)):
             return PHANTOM if len(lay.tiles) > 1 or not lay.found else NO_PLAY
         if len(lay.tiles) == 1:
-            faint, aside = firmness < FAINT, not self._seats.is_central(lay.at)
+            faint, aside = firmness < FAINT or not lay.tiles[0].borne_out, not self._seats.is_central(lay.at)
             held = lay.touch < BRUSH_SECONDS and not (stayed or lay.taken_at)
             fleeting = lay.removed is not None and lay.removed - lay.landed < NEXT_SET_SECONDS
             if fleeting or (aside and (held or (lay.by_backs and lay.found and not lay.unwatched))):

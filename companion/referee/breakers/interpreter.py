@@ -10,7 +10,7 @@ from companion.history import Match
 from companion.referee.breakers.accounts import Account, Accounts, Entry, Fate, passing
 from companion.referee.breakers.clues import Clues
 from companion.referee.breakers.hands import Hands
-from companion.referee.breakers.lays import Lay, Lays
+from companion.referee.breakers.lays import SHUFFLED_BACKS, Lay, Lays
 from companion.referee.breakers.seats import Seats
 from companion.referee.breakers.spells import Spell
 from companion.referee.breakers.telling import Teller
@@ -23,11 +23,11 @@ BUSY_SECONDS = 8.0  # after the last change, for which time alone can alter a ve
 SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
 SILENCE_COST = 5.0  # against an account in which it has not
 CLOSE_COST = 2.0  # a rival account this near the best leaves the counts in doubt
-SHUFFLED_BACKS = 30  # freshly moved face-down tiles: more than any trick
 POOL_BACKS = 10  # beyond those that nobody takes: the tiles are not dealt yet
 DEAL_SECONDS = 15.0  # from the winning set going: time enough for a shuffle that we did not see
 BARE_SECONDS = 3.0
 LAST_SET_TILES = 6  # after a guess, a player whom we count this few may well be out
+STRAYED_TILES = 2  # and after sets that were seen late or in part
 
 
 class Interpreter:
@@ -200,9 +200,11 @@ def _choose(accounts: Sequence[Account], silent: bool) -> tuple[Account, list[Ac
 
 def _may_be_out(best: Account, seat: int) -> bool:
     """Whether this player may have laid all that we still count them, unseen."""
-    theirs = [v.clue for v in best.verdicts if v.fate is Fate.PLAYED and v.move.seat == seat]
-    left, glimpsed = best.state.left[seat], sum(clue.unwatched or clue.patchy for clue in theirs)
-    return any(clue.guess for clue in theirs) or left <= (LAST_SET_TILES if best.guessed else glimpsed)
+    plays = [verdict for verdict in best.verdicts if verdict.fate is Fate.PLAYED]
+    if any(verdict.clue.guess and verdict.move.seat == seat for verdict in plays):
+        return True  # they won a trick with a set of any length
+    glimpsed = sum(verdict.clue.unwatched or verdict.clue.patchy for verdict in plays)
+    return best.state.left[seat] <= (LAST_SET_TILES if best.guessed else min(glimpsed, STRAYED_TILES))
 
 
 def _closing(best: Account, silent: bool, shuffling: bool, t: float) -> tuple[list[Entry], bool]:

@@ -9,6 +9,7 @@ from companion.referee.breakers.tiles import BRUSH_SECONDS, Tile, Tiles
 HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight
 FINGERTIP_WIDTHS = 1.6  # from where a hand stopped to the tile that it laid, at most
 USUAL_WIDTHS = 0.7
+SIDE_BY_SIDE_WIDTHS = 1.2  # tiles this near touch, however they are turned
 GRASP_WIDTHS = 2.0  # and to tiles that it picked up
 LEAVING_SECONDS = 0.5  # from the end of a stop until the fingers are clear of the place
 TWO_TOUCHES_SECONDS = 0.8
@@ -59,7 +60,8 @@ def _during(stop: Stop, when: float) -> bool:
 
 def _has_other_business(stop: Stop, widths: float, tiles: Sequence[Tile], tracked: Tiles) -> bool:
     changes = (change for change in tracked.changes if _during(stop, change.t) and change.tile not in tiles)
-    return any(abs(change.at - stop.at) < (widths if change.tile else GRASP_WIDTHS) for change in changes)
+    apart = (c for c in changes if not c.tile or all(abs(c.at - tile.at) > SIDE_BY_SIDE_WIDTHS for tile in tiles))
+    return any(abs(change.at - stop.at) < (widths if change.tile else GRASP_WIDTHS) for change in apart)
 
 
 def _was_bare(stop: Stop, tiles: Sequence[Tile], tracked: Tiles) -> bool:

@@ -9,14 +9,13 @@ from itertools import count
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Switches, Tiles
 from companion.referee.breakers import tiles as tracking
-from companion.referee.breakers.landing import TWO_TOUCHES_SECONDS, landing_of
+from companion.referee.breakers.landing import SIDE_BY_SIDE_WIDTHS, TWO_TOUCHES_SECONDS, landing_of
 from companion.referee.breakers.reaches import Stop, are_other_arms
 from companion.referee.breakers.tiles import Tile, in_line
 
 TOUCHING_WIDTHS = 1.45  # between the middles of neighbours in a row
 HAND_WIDTHS = 6.5  # and with a hand lying on the tiles between them
 IN_LINE_WIDTHS = 0.6
-SIDE_BY_SIDE_WIDTHS = 1.2  # tiles this near touch, however they are turned
 ONE_TOUCH_SECONDS = 0.7
 NEXT_TILE_SECONDS = 3.8  # the longest usual pause within a set that is laid tile by tile
 FETCH_SECONDS = 2.3  # and the longest for which the hand is out of the picture then
@@ -26,6 +25,7 @@ HEAP_SECONDS = 5.0  # from picking tiles up to their showing on the heap
 HEAP_WIDTHS = 3.0
 HANDLED_WIDTHS = 3.0
 MENDED_SECONDS = 2.0  # after which the rest of a set is known to have stayed
+SHUFFLED_BACKS = 30  # freshly moved face-down tiles: more than any trick
 _numbers = count()
 
 
@@ -143,7 +143,8 @@ class Lays:
         self.all.remove(other)
 
     def _joins(self, tile: Tile, lay: Lay) -> bool:
-        if not _touches(tile, lay, HAND_WIDTHS):
+        drawn_for_the_lead = lay.among_backs >= SHUFFLED_BACKS and tile.seen - lay.seen > NEXT_TILE_SECONDS
+        if drawn_for_the_lead or not _touches(tile, lay, HAND_WIDTHS):
             return False
         touching, times = (
             _touches(tile, lay, TOUCHING_WIDTHS),
@@ -155,7 +156,8 @@ class Lays:
         if lay.is_copy or (tile.touched and _other_arm(tile, lay) and pause > ONE_TOUCH_SECONDS):
             return lay.is_copy and touching
         if not touching:  # the tiles between may be under the hand still, or not read yet
-            return pause < ONE_TOUCH_SECONDS and not tile.unwatched and _is_row([tile, *lay.tiles])
+            at_once = pause < ONE_TOUCH_SECONDS and not tile.unwatched and _is_row([tile, *lay.tiles])
+            return at_once and not self._was_only_brushed(tile, lay)
         if pause < ONE_TOUCH_SECONDS or any(abs(tile.seen - other.seen) < ONE_TOUCH_SECONDS for other in lay.tiles):
             return True
         if any(
@@ -169,6 +171,11 @@ class Lays:
         if len(lay.lying) < len(lay.tiles) or not readings(lay.values, self.rules):
             return True
         return pause < NEXT_TILE_SECONDS and not self._was_let_be(lay, tile)
+
+    def _was_only_brushed(self, tile: Tile, lay: Lay) -> bool:
+        """Whether it lay there already, hidden, when a hand brought this lay."""
+        stop, earlier, _ = landing_of([tile], self.tracked)
+        return earlier and stop is not None and lay.stop is not None and stop.reach is not lay.stop.reach
 
     def _was_let_be(self, lay: Lay, tile: Tile) -> bool:
         """Whether the hand stayed away from it for longer than it takes to fetch this tile."""
@@ -189,15 +196,21 @@ class Lays:
         near = self.hands.came_near(spots, HANDLED_WIDTHS, lay.landed - NEXT_TILE_SECONDS, lay.landed)
         lay.handled |= near or any(tile.touched for tile in lay.tiles)
         self._review_carrying(lay)
-        if lay.looked_back and lay.beside in self.all and lay.beside:
-            soon_after = lay.landed - lay.beside.landed < NEXT_TILE_SECONDS and not _other_arm(lay, lay.beside)
-            if soon_after and readings(lay.beside.values + lay.values, self.rules):
-                self._merge(lay.beside, lay)
         for part in self.all if lay in self.all else ():
             touching = part is not lay and any(_touches(tile, part, TOUCHING_WIDTHS) for tile in lay.lying)
-            if touching and not readings(part.values, self.rules) and readings(part.values + lay.values, self.rules):
-                self._merge(part, lay)  # two halves of one set
+            if touching and self._are_halves(part, lay):
+                self._merge(part, lay)
                 return
+
+    def _are_halves(self, one: Lay, other: Lay) -> bool:
+        """Whether two lays that touch are one set, which came into view in parts."""
+        if one.stop and other.stop and one.stop.reach is other.stop.reach:
+            return True
+        if not readings(one.values + other.values, self.rules):
+            return False
+        pause = min(abs(mine - theirs) for mine in one.times for theirs in other.times)
+        by_one_player = pause < NEXT_TILE_SECONDS and not _other_arm(one, other)
+        return by_one_player or not readings(one.values, self.rules)
 
     def _review_hand(self, lay: Lay) -> None:
         """Whose arm laid it, and when."""
@@ -261,7 +274,8 @@ class Lays:
         laid = min(tile.landed for tile in lay.tiles if tile.gone is not None)
         followed = any(laid < other.landed < min(gone) for other in others)
         fresh = [tile for tile in lying if tile.landed > min(gone) - ONE_TOUCH_SECONDS]
-        settled = (fresh or t - max(gone) > MENDED_SECONDS) and not any(tile.covered for tile in lying)
+        watched = t - max(*gone, self.tracked.clear_since or 0)
+        settled = (fresh or watched > MENDED_SECONDS) and not any(tile.covered for tile in lying)
         if lying and settled and not (swept or followed):
             lay.tiles, lay.removed = lying, None  # the player mended their set
         elif fresh and (swept or followed):  # a new set where an old one lay
@@ -317,4 +331,6 @@ def _is_row(tiles: list[Tile]) -> bool:
 def _other_arm(tile: Tile | Lay, lay: Lay) -> bool:
     if tile.arm is None or lay.arm is None or lay.arm_is_in_doubt:
         return False
-    return are_other_arms(tile.arm - lay.at, lay.arm - lay.at)
+    # Along a row near the picture's edge, one arm comes in at very different places.
+    arms = [lay.arm - lay.at, *(t.arm - t.at for t in lay.tiles if t.arm is not None and not lay.looked_back)]
+    return all(are_other_arms(tile.arm - tile.at, arm) for arm in arms)

@@ -26,8 +26,11 @@ class Leaving(NamedTuple):
     second_thoughts: float  # on top of that, if the set was legal
 
 
-def unseen_leaving(t: float) -> Leaving:
-    return Leaving(t, 0.0, 1.0, SECOND_THOUGHTS[1][1])
+def unseen_leaving(lay: Lay, went: float, last_seen: float, lays: Sequence[Lay], t: float) -> Leaving:
+    """It went behind a blocked lens."""
+    stayed = _answered_set_stayed(lay, went, lays, t)
+    rarity = _second_thoughts(last_seen - lay.landed) if stayed else SECOND_THOUGHTS[1][1]
+    return Leaving(round(went, 2), OTHERS_STAYED * stayed, 1.0, rarity)
 
 
 def leaving_of(lay: Lay, went: float, lays: Sequence[Lay], by_another: bool, followed: bool, t: float) -> Leaving:
@@ -40,12 +43,21 @@ def leaving_of(lay: Lay, went: float, lays: Sequence[Lay], by_another: bool, fol
 
     signs = TURNED_OVER * lay.heaped + TO_THE_HEAP * to_the_heap(lay) + WITH_OTHERS * _with_others(lay, lays)
     swept = 0.0 if signs else _without_signs([other.heaped or to_the_heap(other) for other in others if other.removed])
-    answered = [other for other in others if other.landed < lay.landed and other.touch and not other.carried][-1:]
     plainly_swept = _with_others(lay, lays) or any(tile.turned_over for tile in lay.tiles)
-    if not plainly_swept and any((other.removed or t) > went + SWEEP_SECONDS for other in answered):
+    if not plainly_swept and _answered_set_stayed(lay, went, lays, t):
         swept += OTHERS_STAYED
-    rarity = next(cost for seconds, cost in SECOND_THOUGHTS if went - lay.landed < seconds)
-    return Leaving(round(went, 2), round(swept), signs + OTHER_HAND * by_another + FOLLOWED * followed, rarity)
+    taken_back = signs + OTHER_HAND * by_another + FOLLOWED * followed
+    return Leaving(round(went, 2), round(swept), taken_back, _second_thoughts(went - lay.landed))
+
+
+def _answered_set_stayed(lay: Lay, went: float, lays: Sequence[Lay], t: float) -> bool:
+    earlier = [other for other in lays if other.handled and other.landed < lay.landed]
+    answered = [other for other in earlier if other.touch and not other.carried][-1:]
+    return any((other.removed or t) > went + SWEEP_SECONDS for other in answered)
+
+
+def _second_thoughts(lain: float) -> float:
+    return next(cost for seconds, cost in SECOND_THOUGHTS if lain < seconds)
 
 
 def _without_signs(shown: Sequence[bool]) -> float:

@@ -53,11 +53,16 @@ class Spell:
 
     def _swept_a_stranger(self, table: Lays, seats: Seats) -> bool:
         """Whether the hand that was clearing a trick stopped for tiles that we never saw."""
-        gone = [lay for lay in table.all if lay.removed is None or lay.removed > self.start - SWEEP_SECONDS]
-        sweeps = {lay.taken_at.reach for lay in gone if lay.taken_at and lay.removed and lay.removed > self.end}
-        known = [tile.at for lay in gone for tile in lay.tiles]
-        stops = (stop for reach in sweeps if reach.came < self.end + HEAP_SECONDS for stop in reach.stops)
+        tracked = table.tracked
+        sweeps = {lay.taken_at.reach for lay in table.all if lay.taken_at and lay.taken_at.end > self.end}
+        heap = [at for at in tracked.backs() if not seats.is_central(at)]
+        stops = list(table.hands.stops(self.end, self.end + SWEEP_SECONDS))
+        sweeps |= {stop.reach for stop in stops if any(abs(stop.at - at) < FINGERTIP_WIDTHS for at in heap)}
         return any(
-            seats.is_central(stop.at) and not stop.rested and all(abs(stop.at - at) > FINGERTIP_WIDTHS for at in known)
+            seats.is_central(stop.at)
+            and stop.reach in sweeps
+            and stop.reach.came < self.end + HEAP_SECONDS
+            and not tracked.was_sighted(stop.at, FINGERTIP_WIDTHS, self.start)
+            and all(abs(stop.at - tile.at) > FINGERTIP_WIDTHS for tile in tracked.lying)
             for stop in stops
         )

@@ -68,7 +68,7 @@ class Teller:
                 self._accepted[verdict.clue.lay] = len(verdict.move.tiles)
         for key, verdict in fouls.items():
             clue, foul = verdict.clue, verdict.foul
-            if key in self.calls or not foul or clue.leaving or not _is_ripe(verdict):
+            if key in self.calls or not foul or clue.gone or not _is_ripe(verdict):
                 continue
             if foul.code == "out_of_turn" and not clue.last:
                 continue  # the table has played on, so more likely we missed the lead
@@ -146,6 +146,8 @@ def _is_ripe(verdict: Verdict) -> bool:
     assert verdict.foul
     if verdict.foul.code == "too_low":
         return True
+    if verdict.foul.code == "impossible":
+        return False  # it rests on all the counts so far
     if not state.to_beat and not clue.brisk and verdict.foul.code == "not_a_set":
         return False  # a lead may be of any length, and we do not know yet how this player lays one
     return len(clue.tiles) > 1 and len(clue.tiles) >= len(state.to_beat) and not _could_grow(verdict)

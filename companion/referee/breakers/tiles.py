@@ -195,7 +195,9 @@ class Tiles:
         if shown != "back":
             place.back_since = None
         elif first.moved or place.back_since is None:
-            self.back_moves.extend([when] if first.touched_at or unwatched else [])  # else it was only found now
+            self.back_moves.extend(
+                [when] if first.moved and (first.touched_at or unwatched) else []
+            )  # else it was only found now
             place.back_since = when
         place.tile = None
         if shown is None or shown == "back":
@@ -245,6 +247,8 @@ class Tiles:
                 return votes[0][0], votes  # a tile, though its readings differ
             return shown, votes
         nudged = abs(complex(*first.at) - old.at) < SAME_PLACE_WIDTHS / 2 and in_line(first.angle, old.angle)
+        if shown == WILD != old.value and nudged and first.moved and ("back" in tally or self._is_beside_a_back(place)):
+            return "back", []  # it is being turned over
         if is_face and ((nudged and not old.borne_out) or not first.moved):
             return old.value, votes  # the same tile, read again
         handled = unwatched or first.touch > 0 or self.hands.were_about(place.first_read, place.covered_at)
@@ -253,9 +257,17 @@ class Tiles:
             return None, votes
         if handled and agreed:
             return shown, votes
-        if handled and (first.moved or shown is None) and all(reading.value != old.value for reading in readings):
+        if (
+            handled
+            and (first.moved or (first.again and shown is None))
+            and all(reading.value != old.value for reading in readings)
+        ):
             return shown if shown == "back" else None, votes  # something happened to it, and most often it has gone
         return old.value, votes
+
+    def _is_beside_a_back(self, place: _Place) -> bool:
+        beside = (other for other in self._places if 0 < abs(other.at - place.at) < 1.5 * OVERLAP_WIDTHS)
+        return any(o.back_since is not None or any(seen.value == "back" for seen in o.readings) for o in beside)
 
     def _is_in_a_new_row(self, place: _Place, first: Sighting) -> bool:
         """Nobody lays a tile face down in line with ones that they lay face up."""
