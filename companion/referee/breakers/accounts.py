@@ -26,11 +26,13 @@ IN_A_RUN = 3.5  # off that, for a tile read only once among several that fit tog
 RUN_TILES = 3
 MISSED_TILE = 3.5
 AFTER_THE_END = (2.5, 3.5, 6.0)  # for part of a hand that is shown: no set, a single tile, and a longer set
-SHOWN_TILES = 5  # this many that form no set are a loser's hand
+SHOWN_TILES = 8  # this many that form no set are a loser's hand
+SHOWN_IN_PARTS = 1.0  # for more of the hand that was shown last
 DOUBTFUL_COUNT = 1.5  # in place of a foul, for an impossible set that rests on weak readings
 WIN_TAKEN_BACK = 6.0  # a winning set that goes is being gathered
 WON_BY_A_FOUL = 2.5  # on top, for last tiles that nobody objects to: only a table gone quiet shows it
 MISCOUNTED = (8.0, 4.0)  # where all was plain to see, and where the counts are a guess already
+REAL = 3.5  # tiles that cost more than this to set aside leave the counts in doubt
 FIRM = 2.5  # support below which a tile does not count towards a fifth copy
 WIDEST, FURTHEST = 14, 10.0  # accounts kept, and how much worse than the best they may be
 VALUES = (*range(1, HIGHEST + 1), WILD)
@@ -111,9 +113,9 @@ def _best(accounts: list[Account]) -> list[Account]:
 def _explain(old: Account, clue: Clue, room: float) -> Iterator[Account]:
     stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
     if old.state.over:  # losers show what they have left
-        yield _with(old, stray, min(max(0, clue.stray), _after_the_end(old.state, stray.move)))
+        yield _with(old, stray, min(max(0, clue.stray), _after_the_end(old, stray.move)))
         return
-    yield _with(old, stray, max(0, clue.stray))._replace(guessed=old.guessed or clue.stray > FOUL + STANDS)
+    yield _with(old, stray, max(0, clue.stray))._replace(guessed=old.guessed or clue.guess or clue.stray > REAL)
     for seat, cost in enumerate(cost - min(0, clue.stray) for cost in clue.seats):
         for ready, lead_in in _turns_to(old, seat, clue) if cost < room else ():
             for tiles, misread in _readings(ready.state, seat, clue):
@@ -123,12 +125,15 @@ def _explain(old: Account, clue: Clue, room: float) -> Iterator[Account]:
                 yield from _fates(old, attempt, lead_in, Move(seat, tiles), clue)
 
 
-def _after_the_end(state: State, shown: Move) -> float:
-    """Against these being tiles that a loser shows, and not a play."""
-    size, is_set = len(shown.tiles), bool(breakers.readings(shown.tiles, state.rules))
-    if size == state.left[shown.seat] or (size >= SHOWN_TILES and not is_set):
-        return 1.0 * is_set
-    return AFTER_THE_END[is_set + (is_set and size > 1)]
+def _after_the_end(account: Account, shown: Move) -> float:
+    """Against these being tiles that a loser shows, or that the winner gathers, and not a play."""
+    left, size = account.state.left[shown.seat], len(shown.tiles)
+    is_set = bool(breakers.readings(shown.tiles, account.state.rules))
+    if any(last.before.over and last.move.seat == shown.seat for last in account.verdicts[-1:]):
+        return SHOWN_IN_PARTS
+    if size == left or (size >= SHOWN_TILES and not is_set):
+        return SHOWN_IN_PARTS * is_set
+    return AFTER_THE_END[is_set + (is_set and size > 1)] if left else FOUL
 
 
 class _LeadIn(NamedTuple):
@@ -221,11 +226,15 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
         assumed = "I took {name}'s set to be " + spoken_tiles(move.tiles) + ": one tile was hard to read."
     entries = (*lead_in.entries, Entry(clue.t, move, standing=bool(foul)))
     cost += STANDS * bool(foul) + (leaving.swept if leaving else 0)
+    in_part = clue.patchy and foul is not None and foul.code == "not_a_set"
     played = _with(old, verdict._replace(fate=Fate.PLAYED, entries=entries, assumed=assumed), cost)._replace(
         state=breakers.let_stand(ready.state, move),
         top=clue,
         any_opener=foul is not None and (clue.unwatched or foul.code == "not_a_set"),
-        guessed=ready.guessed or clue.guess or len(move.tiles) > min(len(clue.tiles), ready.state.left[move.seat]),
+        guessed=ready.guessed
+        or clue.guess
+        or in_part
+        or len(move.tiles) > min(len(clue.tiles), ready.state.left[move.seat]),
         shaky=old.shaky | _weak(clue) | (set(move.tiles) - set(clue.tiles)),
     )
     yield played
@@ -260,4 +269,5 @@ def _miscounted(out: Account, clue: Clue) -> Account:
 
 
 def _with(account: Account, verdict: Verdict, cost: float) -> Account:
-    return account._replace(cost=account.cost + cost, verdicts=(*account.verdicts, verdict))
+    guessed = account.guessed or (verdict.clue.guess and not account.state.over)
+    return account._replace(cost=account.cost + cost, verdicts=(*account.verdicts, verdict), guessed=guessed)

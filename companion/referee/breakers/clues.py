@@ -35,6 +35,7 @@ CERTAIN = 14.0
 PHANTOM, NO_PLAY = -3.5, -math.inf  # below zero, the cost lies on its being a play
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
 TURN_SECONDS = 1.4  # at least, from one player letting go of a set to the next
+SURFACING_SECONDS = 0.7  # for all of a hidden set to be read once it shows
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
 FINISHED_SECONDS = 2.8  # after the last tile, when other hands stay in the picture
@@ -88,16 +89,15 @@ class Clues:
                 self._settled[lay.number] = clues[-1]
         return clues
 
-    def awaits_a_set(self, after: float, before: float, t: float) -> bool:
-        """Whether a hand put something down between these times that has not come wholly into view yet."""
+    def hidden_sets(self, after: float, before: float, t: float) -> set[int | None]:
+        """Who put something down between these times that has not come wholly into view yet; None if we cannot tell."""
         start, sighted = max(after + ONE_TOUCH_SECONDS, t - HIDDEN_SECONDS), self._table.tracked.was_sighted
-        stops = (stop for stop in self._table.hands.stops(start, before) if not stop.rested)
-        stops = (stop for stop in stops if stop.end < before - TURN_SECONDS)
-        hidden = (stop for stop in stops if not sighted(stop.at, FINGERTIP_WIDTHS, stop.start, t - LATE_SECONDS))
-        surfacing = (lay for lay in self._table.all if lay.landed < before - NEXT_SET_SECONDS < before < lay.seen)
-        return any(self._seats.is_central(stop.at) for stop in hidden) or any(
-            t - lay.seen < LATE_SECONDS for lay in surfacing
-        )
+        stops = (s for s in self._table.hands.stops(start, before) if not s.rested and s.end < before - TURN_SECONDS)
+        hidden = (stop for stop in stops if not sighted(stop.at, FINGERTIP_WIDTHS, stop.start, t - SURFACING_SECONDS))
+        arms = (stop.reach.arm(stop.at) for stop in hidden if self._seats.is_central(stop.at))
+        earlier = (lay for lay in self._table.all if lay.landed < before - NEXT_SET_SECONDS)
+        surfacing = any(t - lay.seen < (LATE_SECONDS if lay.has_a_hole else SURFACING_SECONDS) for lay in earlier)
+        return {None} if surfacing else {None if arm is None else self._seats.of_arm(arm) for arm in arms}
 
     def _clue(
         self, lays: Sequence[Lay], n: int, slow: set[int], brisk: set[int], spells: Sequence[Spell], t: float
@@ -106,7 +106,7 @@ class Clues:
         following = next((later for later in lays[n + 1 :] if self._stray(later, t) > 0), None)
         done = lay.removed is not None or (following is not None and _is_followed(lay, following, t))
         still, finished = (True, True) if done else _progress(lay, table, t)
-        since = lays[n - 1].landed if n else -math.inf
+        since = next((other.landed for other in reversed(lays[:n]) if not other.found), -math.inf)
         gaps = [spell for spell in spells if spell.matters and since <= spell.end <= lay.landed]
         guess = any(spell.lost_a_set for spell in gaps)
         return Clue(
@@ -171,7 +171,8 @@ class Clues:
         if not lay.found:
             return round(min(LAID_BY_HAND + firmness + WATCHED * bool(lay.stop), CERTAIN), 1)
         is_set = len(lay.tiles) > 1 and readings(lay.values, self._table.rules)
-        return round(min(firmness, CERTAIN), 1) if stayed or is_set or lay.unwatched else NO_PLAY
+        swept = lay.taken_at is not None and self._seats.is_central(lay.at)
+        return round(min(firmness, CERTAIN), 1) if stayed or swept or is_set or lay.unwatched else NO_PLAY
 
 
 def _is_guessed(tile: Tile) -> bool:

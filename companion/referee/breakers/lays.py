@@ -4,7 +4,7 @@ import cmath
 import math
 from collections import Counter
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Switches, Tiles
@@ -14,6 +14,7 @@ from companion.referee.breakers.reaches import Stop, are_other_arms
 from companion.referee.breakers.tiles import Tile, in_line
 
 TOUCHING_WIDTHS = 1.45  # between the middles of neighbours in a row
+HOLE_WIDTHS = 1.6  # and with room for a tile between them
 HAND_WIDTHS = 6.5  # and with a hand lying on the tiles between them
 IN_LINE_WIDTHS = 0.6
 ONE_TOUCH_SECONDS = 0.7
@@ -79,8 +80,9 @@ class Lay:
 
     @property
     def has_a_hole(self) -> bool:
-        spots = [tile.at for tile in self.tiles]
-        return max(abs(one - other) for one in spots for other in spots) > 1.1 * (len(spots) - 1) + 0.5
+        end = max((tile.at for tile in self.tiles), key=lambda spot: abs(spot - self.tiles[0].at))
+        along = sorted(abs(tile.at - end) for tile in self.tiles)
+        return any(far - near > HOLE_WIDTHS for near, far in pairwise(along))
 
     @property
     def unwatched(self) -> bool:
@@ -270,7 +272,8 @@ class Lays:
         if t - went < HEAP_SECONDS + 1 and not lay.heaped:
             self._review_heap(lay, went)
         others = [other for other in self.all if other is not lay and other.handled]
-        swept = lay.heaped or any(other.removed and abs(other.removed - went) < MENDED_SECONDS for other in others)
+        swept = lay.heaped or lay.dropped_at is not None
+        swept |= any(other.removed and abs(other.removed - went) < MENDED_SECONDS for other in others)
         laid = min(tile.landed for tile in lay.tiles if tile.gone is not None)
         followed = any(laid < other.landed < min(gone) for other in others)
         fresh = [tile for tile in lying if tile.landed > min(gone) - ONE_TOUCH_SECONDS]

@@ -42,7 +42,8 @@ class Spell:
     def cleared_the_table(self, before: Sequence[Lay]) -> bool:
         """Whether a trick may have ended in it."""
         lying = [lay for lay in before if lay.removed is None or lay.removed > self.start]
-        return not lying or any(lay.removed is not None and lay.removed < self.end + MENDED_SECONDS for lay in lying)
+        sweeps = (lay.taken_at.reach.came if lay.taken_at else lay.removed for lay in lying)
+        return not lying or any(when is not None and when < self.end + MENDED_SECONDS for when in sweeps)
 
     def _heap_grew(self, played: Sequence[Lay], table: Lays) -> bool:
         """By more than the sweep that we saw."""

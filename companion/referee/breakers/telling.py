@@ -72,12 +72,14 @@ class Teller:
                 continue
             if foul.code == "out_of_turn" and not clue.last:
                 continue  # the table has played on, so more likely we missed the lead
-            if len(clue.tiles) <= self._accepted.get(clue.lay, 0):
+            earlier = [other for other in _plays(account.verdicts) if other.clue.t < clue.t]
+            follows_a_hidden_set = bool(earlier) and earlier[-1].clue.patchy and earlier[-1].clue.lay > clue.lay
+            if len(clue.tiles) <= self._accepted.get(clue.lay, 0) and not follows_a_hidden_set:
                 continue  # what has changed since then is more likely our view of it
             if t - clue.t > STALE_SECONDS or any(other.foul or other.clue.t < clue.t for other in in_flux):
                 continue
-            previous = max((o.clue.t for o in _plays(account.verdicts) if o.clue.t < clue.t), default=0.0)
-            if foul.code == "not_a_set" or clue.adds_to or not clues.awaits_a_set(previous, clue.t, t):
+            hidden = clues.hidden_sets(earlier[-1].clue.t if earlier else 0.0, clue.t, t)
+            if foul.code == "not_a_set" or clue.adds_to or not _may_excuse(hidden, verdict):
                 event = self.match.call_foul(verdict.move, foul, t, self.pictures(clue.lay))
                 self.calls[key] = _Call(event, clue.lay, verdict.move.seat, len(verdict.move.tiles))
 
@@ -151,6 +153,14 @@ def _is_ripe(verdict: Verdict) -> bool:
     if not state.to_beat and not clue.brisk and verdict.foul.code == "not_a_set":
         return False  # a lead may be of any length, and we do not know yet how this player lays one
     return len(clue.tiles) > 1 and len(clue.tiles) >= len(state.to_beat) and not _could_grow(verdict)
+
+
+def _may_excuse(hidden: set[int | None], verdict: Verdict) -> bool:
+    """Whether these players' hidden sets could make a foul none. A follower's only raises the set to beat."""
+    assert verdict.foul
+    if verdict.foul.code == "out_of_turn":
+        return bool(hidden)
+    return not hidden.isdisjoint({None, verdict.move.seat, verdict.before.holder})
 
 
 def _could_grow(verdict: Verdict) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from companion.games.core import WILD
@@ -171,6 +171,7 @@ class Tiles:
             and not sighting.again
             and (sighting.touch or place.readings[0].value is None or sighting.value is None)
         ):
+            sighting = replace(sighting, moved=sighting.moved or place.readings[0].moved)
             place.readings = []  # the place has changed again already
         if not place.readings:
             place.first_read = t
