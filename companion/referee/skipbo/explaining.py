@@ -93,7 +93,8 @@ class Explainer(Stocks, Discards, Building):
             if not self.clue.moved and shown == self.clue.before and not lingered:
                 story = story.plus(costs.SOURCE_UNTOUCHED - costs.SAME_POSE * self.clue.handled)
             else:
-                story = story.plus(-owed.refund)
+                hurry = min(costs.QUICK_HAND, -3 * (time + 0.5)) if role.place == STOCK and self.clue.handled else 0
+                story = story.plus(max(0.0, hurry) - owed.refund)
             if role.place.kind == "discard" and shown != story.top(role) and self.clue.moved and owed.t < math.inf:
                 cards = story.state.discard_pile(role.seat, role.place.pile)
                 fixed = {

@@ -84,7 +84,8 @@ class Moves:
     def land(self, story: Story, lift: Lift, seat: int, target: Role, card: Piece = None, cost: float = 0) -> Story:
         """The story in which a lifted card came down."""
         guessed = lift.card is None and lift.shown is not None  # an empty place proves that a card left
-        if guessed and lift.role not in self.origins(story) and story.spot_of(target) == self.clue.spot:
+        here = story.spot_of(target) == self.clue.spot
+        if guessed and here and lift.role not in self.unexplained_trips(story, target):
             cost += costs.NO_TRIP / (3 if 0 < self.clue.when - lift.t < CARRY_SECONDS else 1)
         story, lift = self._first_off(story, lift)
         story, (owner, place), clue = story.without(lift), lift.role, self.clue
