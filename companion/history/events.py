@@ -33,11 +33,19 @@ def compact(data: Any) -> str:
 
 
 def read_events(db: Database, match: int, after: int = 0) -> list[Event]:
-    rows = db.rows(
-        "SELECT id, act, at, t, author, kind, key, data FROM events WHERE match = ? AND id > ? ORDER BY id",
-        match,
-        after,
-    )
+    return _read(db, match, "id > ?", after)
+
+
+def read_outline(db: Database, match: int, rounds: Iterable[int] = ()) -> list[Event]:
+    """The log with only these rounds' steps. A step that begins an act by people stays, since an undo may name it."""
+    wanted = ", ".join(f"{number:d}" for number in rounds)
+    in_them = f" OR NOT json_valid(data) OR json_extract(data, '$.round') IN ({wanted})" if wanted else ""
+    return _read(db, match, f"kind != 'step' OR (author = ? AND id = act){in_them}", TABLE)
+
+
+def _read(db: Database, match: int, test: str, value: int | str) -> list[Event]:
+    columns = ", ".join(Event._fields)
+    rows = db.rows(f"SELECT {columns} FROM events WHERE match = ? AND ({test}) ORDER BY id", match, value)
     try:
         data = json.loads(f"[{','.join(row[-1] for row in rows)}]")  # several times as fast as one parse a row
         return [Event._make((*row[:-1], parsed)) for row, parsed in zip(rows, data, strict=True)]

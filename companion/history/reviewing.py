@@ -54,7 +54,7 @@ def _corrects(review: Presenter, first: Event) -> bool:
 
 def replay(store: Store, match_id: str, number: int) -> Json:
     """A frame for the deal, each step, each thing that the players were told, and the tally."""
-    review = store.review(match_id)
+    review = store.review_round(match_id, number)
     ledger = review.ledger
     if not 1 <= number <= len(ledger.rounds):
         raise NotFound(f"That match has no round {number}.")

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 from companion import catalog
 from companion.games.core import Json
 from companion.history.database import Database, NotFound
-from companion.history.events import now, read_events
+from companion.history.events import now, read_events, read_outline
 from companion.history.ledger import Ledger
 from companion.history.match import Match
 from companion.history.pictures import Pictures
@@ -91,6 +91,14 @@ class Store:
         """A match to look at. It is a copy, so working on it holds up no game."""
         number, game, _ = self.find(match_id)
         ledger = Ledger(game, read_events(self.db, number))
+        return Presenter(ledger, self.players.people(), self.pictures.of_match(number))
+
+    def review_round(self, match_id: str, round_number: int) -> Presenter:
+        """A quicker `review`, for showing one round. The other finished rounds come without their steps."""
+        number, game, _ = self.find(match_id)
+        outline = Ledger(game, read_outline(self.db, number))
+        wanted = [round_.number for round_ in outline.rounds if round_.number == round_number or not round_.tally]
+        ledger = Ledger(game, read_outline(self.db, number, wanted))
         return Presenter(ledger, self.players.people(), self.pictures.of_match(number))
 
     def matches(self, which: Filter | None = None, *, limit: int = -1, offset: int = 0) -> list[Json]:

@@ -22,6 +22,7 @@ def create_app(night: Night, teacher: teaching.Teacher = teaching.real_teacher) 
         mimetypes.add_type(kind, suffix)
     app = Flask(__name__, static_folder=WEB / "static", template_folder=WEB / "templates")
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False, "separators": (",", ":")}  # replays are large
     app.extensions["night"] = night
     guard(app, night.network)
     for routes in (pages.routes, match.routes, camera.routes, network.routes, teaching.blueprint(teacher)):

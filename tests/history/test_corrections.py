@@ -220,5 +220,9 @@ def test_after_any_muddle_of_corrections_the_log_gives_the_same_match_and_can_be
             outcome = match.game.rules.outcome(round_.state)
             assert (round_.tally and round_.tally["points"]) == (list(outcome.points) if outcome.over else None)
     assert reviewing.whole_match(store, match.id)["corrections"]
-    assert all(reviewing.replay(store, match.id, number + 1)["frames"] for number in range(match.round_number))
+    numbers = range(1, match.round_number + 1)
+    replays = [reviewing.replay(store, match.id, number) for number in numbers]
+    assert all(replay["frames"] for replay in replays)
+    store.review_round = lambda match_id, _: store.review(match_id)  # the whole log must tell the same
+    assert replays == [reviewing.replay(store, match.id, number) for number in numbers]
     assert importing.unpack("".join(exporting.as_json(store)).encode()).add_to(store).known == 1

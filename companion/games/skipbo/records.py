@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from companion.errors import BadInput
@@ -101,10 +102,17 @@ def read_move(written: Mapping[str, Any], state: State) -> Action:
 
 def _place(written: Mapping[str, Any], key: str) -> Place:
     name = fields.required(written, key)
-    found = PLACE.fullmatch(name.strip().lower()) if isinstance(name, str) else None
-    if not found:
+    place = _place_named(name) if isinstance(name, str) else None
+    if place is None:
         raise BadInput(f'"{key}" must be hand, stock, discardN or buildN (N from 1), not {fields.shown(name)}.')
-    return Place(found[1]) if found[1] else Place(found[2], int(found[3]) - 1)
+    return place
+
+
+@lru_cache
+def _place_named(name: str) -> Place | None:
+    if found := PLACE.fullmatch(name.strip().lower()):
+        return Place(found[1]) if found[1] else Place(found[2], int(found[3]) - 1)
+    return None
 
 
 def _read_penalty(written: Mapping[str, Any], seat: int, state: State) -> Penalty:
