@@ -11,21 +11,29 @@ from companion.history import Store
 from companion.looks_file import read_looks
 from tests.vision.test_eyes import LEFT, MIDDLE, picture
 
+STOCKS = {(620, 390): (7, 0), (340, 150): (9, 180)}
+
 
 def run(command, *words):
     return CliRunner().invoke(command, list(map(str, words)), catch_exceptions=False).stdout
 
 
-@pytest.fixture
-def video(tmp_path):
-    """Two stocks, and then Ann's 1 on the table."""
-    stocks = {(620, 390): (7, 0), (340, 150): (9, 180)}
-    frames = [picture(stocks)] * 25 + [picture(stocks, (480, 250))] * 6 + [picture(stocks | {MIDDLE: (1, 0)})] * 15
-    writer = cv2.VideoWriter(str(tmp_path / "game.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 15, (960, 540))
+def saved(path, frames):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 15, (960, 540))
     for frame in frames:
         writer.write(frame)
     writer.release()
-    return tmp_path / "game.avi"
+    return path
+
+
+def first_play():
+    """Two stocks, and then Ann's 1 on the table."""
+    return [picture(STOCKS)] * 25 + [picture(STOCKS, (480, 250))] * 6 + [picture(STOCKS | {MIDDLE: (1, 0)})] * 15
+
+
+@pytest.fixture
+def video(tmp_path):
+    return saved(tmp_path / "game.avi", first_play())
 
 
 def test_read_gives_each_piece_and_saves_the_drawing(tmp_path):
@@ -45,6 +53,18 @@ def test_watch_referees_a_video_and_stores_it(video, tmp_path):
         match = store.match(store.matches()[0]["id"])
         assert (match.report(), match.state.rules.wild_on_wild) == (report, False)
     assert {seen.value for look in read_looks(tmp_path / "looks.jsonl")[0] for seen in look.sightings} == {1, 7, 9}
+
+
+def test_a_recording_may_start_before_the_deal(tmp_path):
+    cards, frames = {}, [picture({})] * 30
+    for at, card in [*((at, ("back", turn)) for at, (_, turn) in STOCKS.items()), *STOCKS.items()]:
+        frames += [picture(cards, at)] * 6
+        cards[at] = card
+        frames += [picture(cards)] * 20
+    video = saved(tmp_path / "game.avi", frames + first_play())
+    report = json.loads(run(watch, video, "--players", "Ann,Bo", "--db", tmp_path / "games.db", "--json"))
+    assert [(move["seat"], move["from"], move["card"]) for move in report["moves"]] == [(0, "hand", 1)]
+    assert (report["left"], report["fouls"], report["questions"]) == ([30, 30], [], [])
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,14 @@ def test_a_discard_on_its_twin_ends_the_turn():
     assert (table.match.state.turn, len(table.moves)) == (1, 3)
 
 
+def test_a_third_twin_that_fits_nowhere_is_shown_as_a_discard_at_once():
+    table = Table()
+    for seat in (0, 1, 0, 1):
+        table.lay(seat, 9, discard(seat))
+    table.show(discard(0), 9, by=0)
+    assert (table.match.state.turn, len(table.moves)) == (1, 5)
+
+
 def test_tidying_a_pile_is_no_play():
     table = Table()
     built_up_to(table, 2)
@@ -234,6 +242,48 @@ def test_it_starts_in_mid_round_from_the_counts(areas):
     table = Table(areas=areas, lying=lying, left=[1, 4])
     table.move(0, 7, stock(0), build(), leaving=None)
     assert (table.match.report()["points"], table.fouls) == ([45, 0], [])
+
+
+def test_joining_in_mid_round_without_the_counts_asks_for_each():
+    table = Table(lying=[(build(), 6), (discard(0), 3), (discard(1), 11), (discard(1, 1), 2)])
+    table.lay(0, 7, build())
+    table.wait(5)
+    asked = sorted(question["text"].split("'")[0] for question in table.match.report()["questions"])
+    assert (asked, table.fouls) == (["How many cards are in Ann", "How many cards are in Bo"], [])
+
+
+def test_a_held_card_behind_a_stock_does_not_spoil_the_deal():
+    table = Table(lying=[((13.0, 9.6), 4)])
+    table.show((13.0, 9.6), None, by=0)
+    table.lay(0, 1, build())
+    table.wait(8)
+    assert (table.moves, table.fouls, table.match.report()["questions"]) == (["0 hand 1 build"], [], [])
+
+
+def test_a_faintly_read_stock_completes_the_deal():
+    table = Table(tops=(7,))
+    table.look(Sighting(stock(1), 9, confidence=0.5))
+    table.look(Sighting(stock(1), 9, confidence=0.5, moved=False, again=True))
+    table.wait(4)
+    table.lay(0, 1, build())
+    assert (table.moves, table.match.state.stocks[1].top) == (["0 hand 1 build"], 9)
+
+
+def test_an_unmoved_discard_that_reads_differently_is_no_play():
+    table = Table()
+    table.lay(0, 6, discard(0))
+    table.show(discard(0), 9, moved=False)
+    table.wait(5)
+    assert (len(table.moves), table.fouls, table.match.state.turn) == (1, [], 1)
+
+
+def test_a_blocked_lens_brings_no_question_if_only_the_stocks_top_card_can_have_gone():
+    table = Table(tops=(1, 9))
+    table.wait(4, blind=True)
+    table.look(Sighting(stock(0), 8), Sighting(build(), 1))  # when the lens clears, all is read at once
+    table.look(Sighting(stock(0), 8, moved=False, again=True), Sighting(build(), 1, moved=False, again=True))
+    table.wait(8)
+    assert (table.left, table.fouls, table.match.report()["questions"]) == ([4, 5], [], [])
 
 
 def test_cards_gathered_with_no_winner_seen_bring_a_question_and_no_foul():

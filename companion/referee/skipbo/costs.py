@@ -28,6 +28,7 @@ SOURCE_COVERED = 1.5  # a card comes from a pile that we cannot see just now
 SOURCE_UNSEEN = 5.0  # or from one that we can
 SOURCE_UNTOUCHED = 7.0  # or from one that turns out to be as it was
 IN_THE_AIR = 3.0  # another card is played while a lifted one has not landed
+UNPLAYABLE = 1.0  # a card that fits nowhere is lifted off its twin, which looks just like a third being discarded
 OFF_TURN = 3.5  # a card is lifted at a seat whose turn it is not
 SURPRISE_BELOW = 5.0  # the card uncovered is not the one that we had there
 WILD_OR_BACK = 0.6  # of the usual cost of a misreading: the two look alike
