@@ -206,8 +206,8 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
     foul = breakers.check(ready.state, move)
     cost, assumed = ready.cost - old.cost, lead_in.assumed
     doubtful = foul is not None and foul.code == "impossible" and _doubtful(old, move, clue)
-    enough = len(move.tiles) <= ready.state.left[move.seat]
-    if doubtful and enough:
+    likely_misread = doubtful and len(move.tiles) <= ready.state.left[move.seat]
+    if likely_misread:
         cost += DOUBTFUL_COUNT
     elif foul:
         cost += UNWATCHED_FOUL if clue.unwatched else FOUL if clue.still else 0
@@ -217,7 +217,7 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
         wins = len(move.tiles) == ready.state.left[move.seat]
         taken_back = leaving.taken_back + (0 if foul else leaving.second_thoughts + WIN_TAKEN_BACK * wins)
         yield _with(old, verdict._replace(fate=Fate.TAKEN_BACK), cost + taken_back)
-    elif foul and clue.last and not (doubtful and enough):
+    elif foul and clue.last and not likely_misread:
         yield _with(old, verdict, cost)
         if len(move.tiles) < ready.state.left[move.seat]:
             return

@@ -8,9 +8,9 @@ from companion.referee.breakers.tiles import BRUSH_SECONDS, Tile, Tiles
 
 HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight
 FINGERTIP_WIDTHS = 1.6  # from where a hand stopped to the tile that it laid, at most
+GRASP_WIDTHS = 2.0  # and to tiles that it picked up
 USUAL_WIDTHS = 0.7
 SIDE_BY_SIDE_WIDTHS = 1.2  # tiles this near touch, however they are turned
-GRASP_WIDTHS = 2.0  # and to tiles that it picked up
 LEAVING_SECONDS = 0.5  # from the end of a stop until the fingers are clear of the place
 TWO_TOUCHES_SECONDS = 0.8
 # Costs against a stop being the one that laid the set:

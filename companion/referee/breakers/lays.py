@@ -148,10 +148,8 @@ class Lays:
         drawn_for_the_lead = lay.among_backs >= SHUFFLED_BACKS and tile.seen - lay.seen > NEXT_TILE_SECONDS
         if drawn_for_the_lead or not _touches(tile, lay, HAND_WIDTHS):
             return False
-        touching, times = (
-            _touches(tile, lay, TOUCHING_WIDTHS),
-            [*lay.times, *(t.last_touched for t in lay.lying if t.touched)],
-        )
+        touching = _touches(tile, lay, TOUCHING_WIDTHS)
+        times = [*lay.times, *(t.last_touched for t in lay.lying if t.touched)]
         pause = min(abs(tile.landed - t) for t in times)
         if _fills(tile, lay) or (touching and any(abs(tile.seen - t.seen) < tracking.VOTE_SECONDS for t in lay.tiles)):
             return True

@@ -30,7 +30,7 @@ class Spell:
         if not self.matters or t - self.end > SWEEP_SECONDS or any(lay.landed > self.end + 1 for lay in lays[-1:]):
             return
         played = [lay for lay in lays if min(lay.times) < self.start and seats.is_central(lay.at, RIM_WIDTHS)]
-        lying = [lay for lay in played if lay.removed is None or lay.removed > self.start]
+        lying = self._lying(played)
         cleared = [lay for lay in lying if lay.removed is not None and lay.removed < self.end + MENDED_SECONDS]
         self.lost_a_set = (
             (self.end - self.start > UNSEEN_TRICK_SECONDS and bool(cleared or not lying))
@@ -41,9 +41,13 @@ class Spell:
 
     def cleared_the_table(self, before: Sequence[Lay]) -> bool:
         """Whether a trick may have ended in it."""
-        lying = [lay for lay in before if lay.removed is None or lay.removed > self.start]
+        lying = self._lying(before)
         sweeps = (lay.taken_at.reach.came if lay.taken_at else lay.removed for lay in lying)
         return not lying or any(when is not None and when < self.end + MENDED_SECONDS for when in sweeps)
+
+    def _lying(self, lays: Sequence[Lay]) -> list[Lay]:
+        """Those that had not gone when it began."""
+        return [lay for lay in lays if lay.removed is None or lay.removed > self.start]
 
     def _heap_grew(self, played: Sequence[Lay], table: Lays) -> bool:
         """By more than the sweep that we saw."""

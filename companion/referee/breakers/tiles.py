@@ -196,9 +196,8 @@ class Tiles:
         if shown != "back":
             place.back_since = None
         elif first.moved or place.back_since is None:
-            self.back_moves.extend(
-                [when] if first.moved and (first.touched_at or unwatched) else []
-            )  # else it was only found now
+            if first.moved and (first.touched_at or unwatched):  # else it was only found now
+                self.back_moves.append(when)
             place.back_since = when
         place.tile = None
         if shown is None or shown == "back":

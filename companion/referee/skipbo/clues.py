@@ -103,15 +103,16 @@ class Clues:
         zones, rested = self.zones.costs(spot), change.touch >= 0.55 * median(self._touches)
         if not rested:  # then no fingers laid it, and it may be in someone's hand
             zones = {zone: cost + self.zones.behind_row(zone, spot.base) for zone, cost in zones.items()}
+        likeliest = min(zones, key=zones.__getitem__)
         if change.before is None and spot.face_up:
             self.zones.learn(spot)
-            self._visited.pop(min(zones, key=zones.__getitem__), None)
+            self._visited.pop(likeliest, None)
         if change.before == "back" or (change.shown == "back" and change.confirmed):
             self._turned.add(spot.number)
         stale = spot.number in self._stale or (change.before is None and self._is_hazy(change, when))
         self._stale.discard(spot.number)
         self._hidden.pop(spot.number, None)
-        if change.before in (HIGHEST, WILD) and not spot.face_up and min(zones, key=zones.__getitem__) == CENTRE:
+        if change.before in (HIGHEST, WILD) and not spot.face_up and likeliest == CENTRE:
             self._cleared_at = when
         doubt, misread = _doubt(change), self._doubts.get(spot.number, costs.LOST)
         self._doubts[spot.number] = doubt + misread * (change.shown == change.before)

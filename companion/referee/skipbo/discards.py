@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from companion.games.core import WILD
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.piles import Piles, Shown
 from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face, new_top
@@ -35,7 +34,7 @@ class Discards(Piles):
             below = (cards[-depth - 1] or UNREAD) if depth < len(cards) else None
             if below == shown or (UNREAD in (below, shown) and is_face(below) and is_face(shown)):
                 cost = same + brought * (costs.COINCIDENCE + costs.PASSED_BY + costs.IN_THE_AIR)
-                cost += costs.UNPLAYABLE * (shown == top and not _playable(story, top))
+                cost += costs.UNPLAYABLE * (shown == top and not story.can_build(card_of(top)))
                 yield self._lift(lifting, role, shown, cost, costs.TIDIED if same else None)
                 break
             if depth == 1 and shown != top and shown != "back":
@@ -57,7 +56,3 @@ class Discards(Piles):
             for playing, seat in self.players(story):
                 if playing.cost + costs.FOUL * (seat != role.seat) < self.limit:
                     yield from self.plays(playing, seat, card_of(shown), role)
-
-
-def _playable(story: Story, card: Shown) -> bool:
-    return card in (WILD, UNREAD) or any(pile.needs == card for pile in story.state.builds)

@@ -253,7 +253,7 @@ class Moves:
         )
         undone = undone.owing(source, None)
         if latest.step.source == STOCK and latest.step.card and not undone.state.stocks[source.seat].top:
-            undone = undone.adjusted({"stocks": [{"seat": source.seat, "top": latest.step.card}]}, self.clue)
+            undone = undone.adjusted(new_top(source, latest.step.card), self.clue)
         since = list(takewhile(lambda entry: entry is not latest, story.entries()))
         for entry in reversed(since):
             if (
@@ -274,8 +274,7 @@ class Moves:
         yield story
 
     def _overdue(self, story: Story, lift: Lift) -> bool:
-        needed = {None, WILD, *(pile.needs for pile in story.state.builds)}
-        likely = lift.card in needed and lift.doubt > costs.FOUL
+        likely = story.can_build(lift.card) and lift.doubt > costs.FOUL
         hidden = any(
             role.seat in (CENTRE, lift.role.seat) and spot in self.clue.busy for spot, role in story.roles.items()
         )

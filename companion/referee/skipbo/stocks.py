@@ -7,7 +7,7 @@ from companion.games.skipbo import STOCK
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.moves import TAKING, TURNING
 from companion.referee.skipbo.piles import Piles, Shown
-from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face
+from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face, new_top
 
 
 def _hurry(extra: float) -> float:
@@ -73,7 +73,7 @@ class Stocks(Piles):
                     costs.COINCIDENCE * (turned.card == shown and (turned.doubt == costs.LOST or hasty))
                 )
             else:
-                yield turning_only.adjusted({"stocks": [{"seat": seat, "top": card_of(shown)}]}, self.clue)
+                yield turning_only.adjusted(new_top(role, card_of(shown)), self.clue)
         if top is not None:
             extra = time - turning * (2 if is_face(shown) else 1) - TAKING
             cost = 0 if is_face(top) or (shown is None and left == 1) else _hurry(extra)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
 from companion.games import skipbo
-from companion.games.core import Foul, Json, Piece
+from companion.games.core import WILD, Foul, Json, Piece
 from companion.games.skipbo import Move, Place, State
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.zones import CENTRE
@@ -187,6 +187,10 @@ class Story(NamedTuple):
         if latest and latest.foul:
             cost += costs.JUMP_STANDS if is_jump(latest) else costs.STANDS
         return self._added(move, skipbo.let_stand(self.state, move), clue, cost, foul, "")
+
+    def can_build(self, card: Piece) -> bool:
+        """Whether this card fits a building pile. An unknown one may."""
+        return card in (None, WILD) or any(pile.needs == card for pile in self.state.builds)
 
     def top(self, role: Role) -> Value | None:
         """What the story expects to see on a pile."""
