@@ -53,6 +53,7 @@ class Change:
     touch: float
     touched_at: float | None
     arm: Point | None
+    or_else: Value | None = None  # what another reading gave, if no two agree
 
 
 class Spots:
@@ -135,6 +136,7 @@ class Spots:
         spot.votes, spot.shown, spot.confidence = [], shown, confidence
         if shown != before:
             spot.since = t
-        return Change(
-            spot, t, shown, before, confidence, len(agreeing) > 1, first.moved, first.touch, first.touched_at, first.arm
-        )
+        confirmed = len(agreeing) > 1
+        or_else = None if confirmed or len(weights) == 1 else weights.most_common(2)[1][0]
+        touch = first.touch, first.touched_at, first.arm
+        return Change(spot, t, shown, before, confidence, confirmed, first.moved, *touch, or_else)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from companion.games.core import WILD, spoken
+from companion.games.core import WILD, Piece, spoken
 from companion.games.skipbo.table import HIGHEST
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.piles import Piles, Shown
 from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face
+from companion.referee.skipbo.zones import CENTRE
 
 MOST_HIDDEN = 4  # cards under a wild; a hand holds five
 
@@ -39,8 +40,9 @@ class Building(Piles):
             runs = [(HIGHEST - 1 - height, 1.0)]
         elif isinstance(shown, int):
             hidden = (shown - 1 - height) % HIGHEST
+            clearing = costs.CLEARED_UNSEEN + costs.QUICK_HAND * (spare < 0.75)
             too_many = max(0.0, hidden - MOST_HIDDEN - spare)
-            runs = [(0, 0.0)] + [(hidden, 3.0 * (shown <= height) + costs.HIDDEN * too_many)] * bool(hidden)
+            runs = [(0, 0.0)] + [(hidden, clearing * (shown <= height) + costs.HIDDEN * too_many)] * bool(hidden)
         else:  # a wild says nothing of the height, but the time that the hand stayed does
             runs = [
                 (n, min(3.0, 1.3 * abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare))
@@ -50,9 +52,7 @@ class Building(Piles):
             for hidden, cost in runs:
                 if hidden and playing.state.turn != seat and playing.cost + costs.FOUL + costs.PACKET > self.limit:
                     continue
-                last = {card_of(shown)} | {
-                    lift.card for lift in story.lifts if not is_face(shown) and lift.card in (HIGHEST, WILD)
-                }
+                last = {card_of(shown)} | (set() if is_face(shown) else self._brought(story) & {HIGHEST, WILD})
                 ways = (
                     self.runs(playing.plus(cost), seat, role, hidden, card, spare) for card in sorted(last, key=str)
                 )
@@ -75,6 +75,11 @@ class Building(Piles):
                     self._with_leeway(result, role, 0, HIGHEST) if shown == WILD else self._without_leeway(result, role)
                 )
 
+    def _brought(self, story: Story) -> set[Piece]:
+        """The cards in the air, and those on the piles that a hand came here from."""
+        tops = (story.top(role) for role in self.origins(story) if role.seat != CENTRE)
+        return {lift.card for lift in story.lifts} | set(map(card_of, tops))
+
     def _other_height(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
         """A number, or the pile's completion, settles a height that a wild had left open."""
         low, high = story.leeway.get(role, (0, 0))
@@ -88,9 +93,11 @@ class Building(Piles):
             cost = self.packet(story)  # the wild was the top of a packet
             if high or low:  # or of a run that was quicker than it seemed
                 cost = min(cost, costs.QUICK_HAND + costs.LEEWAY * ((below - height) % HIGHEST - high - 1))
+            cost += costs.HIDDEN / 4 * max(0, (below - height) % HIGHEST - high - 2)
             story = story._replace(packets=story.packets or not (high or low))
         else:
             return
+        cost += costs.CLEARED_UNSEEN * (shown == 1 and self.clue.spare < 0.75)
         patch = {"builds": [{"pile": role.place.pile + 1, "height": below, "top": WILD}]}
         story = self._without_leeway(story, role).adjusted(patch, self.clue, cost)
         yield from self._built(story, role, shown) if is_face(shown) else [self.weighed(story, role)]

@@ -22,7 +22,7 @@ CLEARING_SECONDS = 6.0  # a completed pile is mostly set aside by then
 
 class Explainer(Stocks, Discards, Building):
     def explain(self, story: Story) -> Iterator[Story]:
-        clue = self.clue
+        clue, story = self.clue, self.withdrawals(story)
         if clue.spot is None:
             yield from self.waited(story)
         elif story.state.over:
@@ -35,6 +35,8 @@ class Explainer(Stocks, Discards, Building):
                 for result in self._showing(variant, clue.shown):
                     caught_up = role in story.hazy and clue.shown != clue.before and role in result.roles.values()
                     yield result._replace(hazy=result.hazy - {role}) if caught_up else result
+            if clue.or_else and clue.moved:
+                yield from self._showing(story.plus(costs.OTHER_READING), clue.or_else)
             expected = clue.shown != clue.before and any(lift.card == clue.shown for lift in story.lifts if lift.card)
             unchanged = self.idle * (clue.shown != clue.before)  # then something else made the pile look different
             disbelieving = story.plus(clue.doubt + unchanged + costs.COINCIDENCE * expected)
@@ -148,10 +150,11 @@ class Explainer(Stocks, Discards, Building):
         """Before we call a fifth pile: one of the four may have gone where we could not see."""
         for role in in_use:
             spot, number = story.spot_of(role), role.place.pile + 1
-            missing = HIGHEST - story.state.building_pile(role.place.pile).height - story.leeway.get(role, (0, 0))[1]
+            short = HIGHEST - story.state.building_pile(role.place.pile).height
+            missing = short - story.leeway.get(role, (0, 0))[1]
             if role.seat == CENTRE and (spot is None or spot in self.clue.busy or missing <= 0):
                 cost = costs.LANDED_COVERED + (spot is not None) * (
-                    1.5 * max(0, missing) + 4 * (spot not in self.clue.busy)
+                    1.5 * max(0, missing) + (4 + 1.5 * short) * (spot not in self.clue.busy)
                 )
                 cleared = story.adjusted({"builds": [{"pile": number, "height": 0}]}, self.clue, cost)
                 yield cleared if spot is None else cleared.placed(spot, None)

@@ -175,7 +175,7 @@ class Interpreter:
             return
         story, foul = self._from_match(), self._scribe.open_foul()
         if foul and isinstance(foul.step, Move):
-            story = story.after(foul.step, Clue(foul.serial, foul.t, handled=True))
+            story = story.after(foul.step, Clue(foul.serial, foul.t, handled=True, rested=True))
         self._scribe.calls = {call: entry for call, entry in self._scribe.calls.items() if entry is foul}
         story = opening.corrected(story, old, self.spots.all)
         recounted = {seat for seat, stock in enumerate(state.stocks) if stock.left != old.state.stocks[seat].left}

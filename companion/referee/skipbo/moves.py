@@ -10,6 +10,7 @@ from companion.referee.skipbo.story import (
     TURN,
     UNREAD,
     Clue,
+    Entry,
     Lift,
     Owed,
     Role,
@@ -28,6 +29,7 @@ PAID = -1.0  # in place of spare time: only the first card of a packet is a surp
 MISDEALT_CARDS = 5  # a deal is not miscounted by more
 AIR_SECONDS = 2.4  # a card that fits nowhere and is off its pile for longer has gone into the hand
 THINKING_SECONDS = 12.0  # one that fits may be held this long
+SAME_TOUCH_SECONDS = 0.5
 LATE_SECONDS = 2.5  # a pile that gave a card has shown it by then
 
 
@@ -58,10 +60,15 @@ class Moves:
             seat = state.after(seat)
 
     def _ending(self, story: Story, seat: int) -> float:
-        hidden = any(role.seat == seat and spot in self.clue.busy for spot, role in story.roles.items())
-        if hidden or seat in self.clue.visited:
+        """The cost of this seat's turn having ended with no discard that we saw."""
+        latest = story.latest_move()
+        if self.clue.visited.get(seat, -1.0) > (latest.t if latest else 0.0) - SAME_TOUCH_SECONDS:
             return costs.DISCARD_COVERED
-        return costs.DISCARD_FORGOTTEN if seat == story.state.turn and story.state.built else costs.DISCARD_UNSEEN
+        if seat == story.state.turn and story.state.built:
+            return costs.DISCARD_FORGOTTEN
+        if any(role.seat == seat and spot in self.clue.busy for spot, role in story.roles.items()):
+            return costs.DISCARD_UNVISITED if self.clue.visits else costs.DISCARD_COVERED
+        return costs.DISCARD_UNSEEN
 
     def lifted(self, story: Story, fits: tuple[Piece, ...]) -> Iterator[Lift]:
         """The cards in the air that may be one of these; any, if None is among them."""
@@ -85,8 +92,11 @@ class Moves:
         """The story in which a lifted card came down."""
         guessed = lift.card is None and lift.shown is not None  # an empty place proves that a card left
         here = story.spot_of(target) == self.clue.spot
-        if guessed and here and lift.role not in self.unexplained_trips(story, target):
-            cost += costs.NO_TRIP / (3 if 0 < self.clue.when - lift.t < CARRY_SECONDS else 1)
+        if here and lift.role not in self.unexplained_trips(story, target):
+            if guessed:
+                cost += costs.NO_TRIP / (3 if 0 < self.clue.when - lift.t < CARRY_SECONDS else 1)
+            elif self.clue.visits and lift.followed and not lift.withdrawn:
+                cost += costs.DETOUR
         story, lift = self._first_off(story, lift)
         story, (owner, place), clue = story.without(lift), lift.role, self.clue
         if place == STOCK:
@@ -128,15 +138,19 @@ class Moves:
                 continue
             top = story.top(role)
             card = card_of(top)
-            if top is None or (card not in fits if card else role.place != STOCK or None in fits):
+            if card and card not in fits and role.place == STOCK and role in trips and len(fits) == 1 and fits[0]:
+                yield from self._misread_stock(story, seat, role, fits[0], target)
+            if top is None or (
+                card not in fits if card else role.place != STOCK or (None in fits and role not in trips)
+            ):
                 continue
             if not (card and len(fits) == 1) and any(lift.role == role for lift in story.lifts):
                 continue
-            led_here = role in trips
-            unseen = 0 if covered else costs.SOURCE_UNSEEN - costs.SOURCE_COVERED
+            led_here = role in trips and spot in self.clue.touched
+            unseen = 0 if covered else costs.SOURCE_COVERED if led_here else costs.SOURCE_UNSEEN - costs.SOURCE_COVERED
             cost = unseen + (0 if led_here else costs.SOURCE_COVERED)
             if story.cost + cost < self.limit:
-                lift = Lift(role, card, story.below(role), self.clue.when, 0)
+                lift = Lift(role, card, story.below(role), self.clue.when, 0, followed=True)
                 earlier = story.owed.get(role, Owed(0, 0))
                 owed = Owed(
                     self.clue.when, earlier.refund + unseen, earlier.taken + 1, earlier.unknown + (not card), led_here
@@ -144,17 +158,47 @@ class Moves:
                 lifting = story._replace(lifts=(*story.lifts, lift)).owing(role, owed)
                 yield self.land(lifting, lift, seat, target, fits[0] if len(fits) == 1 else None, cost)
 
+    def _misread_stock(self, story: Story, seat: int, stock: Role, card: Piece, target: Role) -> Iterator[Story]:
+        """A hand brought this card from a stock that we took to show another."""
+        if story.cost + costs.MISREAD_SOURCE < self.limit and all(lift.role != stock for lift in story.lifts):
+            meant = story.adjusted(new_top(stock, card), self.clue, costs.MISREAD_SOURCE)
+            yield from self.unseen_sources(meant, seat, (card,), target)
+
     def from_hand(self, story: Story, seat: int, card: Piece, target: Role, cost: float = 0.0) -> Story:
+        origins, latest = self.origins(story), story.latest_move()
+        first = not (latest and latest.serial == self.clue.serial)
+        if first and origins and len(origins) == self.clue.visits and all(role.seat == CENTRE for role in origins):
+            cost += costs.STILL_HELD
         return story.after(_move(seat, Role(seat, HAND), card, target), self.clue, cost)
+
+    def withdrawals(self, story: Story) -> Story:
+        """A card that was lifted goes somewhere. A hand that just leaves has more likely laid or tidied one."""
+        for lift in story.lifts:
+            if not lift.withdrawn and (story.spot_of(lift.role), lift.t) in self.clue.withdrawn:
+                lifts = tuple(other._replace(withdrawn=True) if other is lift else other for other in story.lifts)
+                story = story._replace(lifts=lifts).plus(costs.DETOUR)
+        return story
 
     def weighed(self, story: Story, target: Role) -> Story:
         """A story's price for what it leaves unexplained once the visible card has landed."""
         cost = 0.0
         if any(lift.doubt > costs.FOUL for lift in story.lifts):
             cost += costs.HIDDEN if self._centre_hidden(story) else costs.IN_THE_AIR
+        if any(role.seat != CENTRE and story.spot_of(role) is None for role in story.owed):  # a pile is on the move
+            cost += costs.IN_THE_AIR
         for source in self.unexplained_trips(story, target):
             cost += costs.EMPTY_HANDED if source.place == STOCK else costs.PASSED_BY
+            if source.place == STOCK and self._built_unseen_from_hand(story):  # then it may have been the stock's
+                story = story.doubting(source.seat)
         return story.plus(cost)
+
+    def _built_unseen_from_hand(self, story: Story) -> bool:
+        steps = (entry.step for entry in self._entries_here(story))
+        return any(isinstance(step, Move) and step.source == HAND and step.card is None for step in steps)
+
+    def _entries_here(self, story: Story) -> Iterator[Entry]:
+        """What the story has made of this clue so far, latest first."""
+        return takewhile(lambda entry: entry.serial == self.clue.serial, story.entries())
 
     def origins(self, story: Story) -> list[Role]:
         return [story.roles[spot] for spot in self.clue.came_from if spot in story.roles]
@@ -162,13 +206,15 @@ class Moves:
     def unexplained_trips(self, story: Story, target: Role) -> list[Role]:
         """The players' piles from which a hand came here, less those whose card the story has brought along."""
         trips = [role for role in self.origins(story) if role.seat != CENTRE]
-        for entry in takewhile(lambda entry: entry.serial == self.clue.serial, story.entries()) if trips else ():
+        for entry in self._entries_here(story) if trips else ():
             if isinstance(entry.step, Move) and target_of(entry.step) == target and source_of(entry.step) in trips:
                 trips.remove(source_of(entry.step))
         return trips
 
     def _centre_hidden(self, story: Story) -> bool:
-        return any(role.seat == CENTRE and spot in self.clue.busy for spot, role in story.roles.items())
+        return any(
+            role.seat == CENTRE and spot in self.clue.busy & self.clue.touched for spot, role in story.roles.items()
+        )
 
     def plays(self, story: Story, seat: int, card: Piece, target: Role) -> Iterator[Story]:
         """A card that was seen to land, from each place that it may have come from."""
@@ -213,6 +259,7 @@ class Moves:
         for lift in self.lifted(story, fits):
             if lift.role.seat in story.state.sides[seat]:
                 hurried = costs.QUICK_HAND * (lift.card is None and (self.clue.spare < 0.4 or spare == PAID))
+                hurried *= 1 + (self.clue.spare < 0.25)
                 landed = self.land(story, lift, seat, target, cost=costs.HIDDEN + hurried)
                 yield from self.runs(landed, seat, target, hidden - 1, card, spare - 1 if spare > 1 else spare)
         cost = costs.HIDDEN / 4 if spare == PAID else costs.HIDDEN + haste * (self.packet(story) - costs.HIDDEN)
@@ -275,6 +322,7 @@ class Moves:
 
     def _overdue(self, story: Story, lift: Lift) -> bool:
         likely = story.can_build(lift.card) and lift.doubt > costs.FOUL
+        likely &= not lift.withdrawn or lift.role.seat in story.state.sides[story.state.turn]
         hidden = any(
             role.seat in (CENTRE, lift.role.seat) and spot in self.clue.busy for spot, role in story.roles.items()
         )
@@ -299,6 +347,8 @@ class Moves:
             gap = lift.card - state.building_pile(number).needs if isinstance(lift.card, int) else 0
             hidden = story.spot_of(target) in clue.busy or clue.hazy
             cost = costs.LANDED_COVERED + 1.5 * gap if hidden else costs.LANDED_UNSEEN * (1 + gap)
+            if hidden and not clue.hazy and story.spot_of(target) not in clue.touched:
+                cost += costs.NO_TRIP
             if gap >= 0 and playing.cost + cost < self.limit:
                 fate = playing.owing(target, Owed(float("inf"), 0)).plus(cost)
                 fate = fate.doubting(owner) if place == STOCK and not hidden else fate
@@ -306,7 +356,8 @@ class Moves:
                     fate = fate.after(Move(seat, HAND, None, target.place), clue)
                 yield self.land(fate, lift, seat, target)
         if story.latest_move() and story.cost + costs.FOUL < self.limit:  # before any play, people are still dealing
-            yield self.land(story, lift, seat, Role(seat, HAND), cost=-costs.NO_HAND * (not clue.handled))
+            expected = costs.NO_HAND * (not clue.laid) + costs.DETOUR * lift.withdrawn
+            yield self.land(story, lift, seat, Role(seat, HAND), cost=-expected)
 
     def waited(self, story: Story) -> Iterator[Story]:
         """Time has passed with the piles in view, and whatever the story was waiting to see has not come."""

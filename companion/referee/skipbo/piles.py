@@ -20,7 +20,8 @@ class Piles(Moves):
         if clue.moved and clue.handled:
             self.idle, self.twin = (costs.TIDIED, costs.SAME_VALUE) if clue.rested else (costs.BRUSHED, costs.BRUSHED)
         else:
-            self.idle, self.twin = 0.0, costs.SAME_POSE + 2 * (not clue.rested)
+            passed_over = clue.trails and not clue.visits and not clue.hazy
+            self.idle, self.twin = 0.0, costs.SAME_POSE + 2 * (not clue.rested) + costs.DETOUR * passed_over
 
     def _lift(self, story: Story, role: Role, shown: Shown, cost: float = 0.0, doubt: float | None = None) -> Story:
         turn, arms, off_turn = story.state.turn, self.clue.arms, costs.OFF_TURN * (TURN not in story.hazy)
@@ -28,7 +29,9 @@ class Piles(Moves):
         cost += min(in_turn, 0.4 * arms[role.seat] + off_turn)
         if doubt is None:
             doubt = self.clue.doubt + 0.5
-        lift = Lift(role, card_of(story.top(role)), shown, self.clue.when, doubt, self.clue.misread)
+        lift = Lift(
+            role, card_of(story.top(role)), shown, self.clue.when, doubt, self.clue.misread, bool(self.clue.visits)
+        )
         latest = story.latest_move()
         if latest and isinstance(latest.step, Move) and self.clue.when - latest.t < LATE_SECONDS and doubt > costs.FOUL:
             twin = latest.step.source == HAND and latest.step.card == lift.card

@@ -28,7 +28,7 @@ class Search:
         while place and self._past[place - 1][0].when > clue.when and self._past[place - 1][0].spot != clue.spot:
             place -= 1
         later = self.rewind(place)
-        for step in (clue, *later):
+        for step in (clue, *(other.having_seen(clue.spot) for other in later)):
             self._past.append((step, self.stories))
             self.stories = _extended(self.stories, step)
         del self._past[:-OPEN_CLUES]
@@ -46,7 +46,7 @@ class Search:
     def margin(self, foul: Entry) -> float:
         """How much dearer the best story without this foul is."""
         rivals = (story.cost for story in self.stories if not _tells_of(story, foul))
-        return next(rivals, self.best.cost + costs.WIDTH) - self.best.cost
+        return round(next(rivals, self.best.cost + costs.WIDTH) - self.best.cost, 6)
 
     def doubts(self) -> frozenset[int]:
         """The seats whose stock count we would not swear to."""
@@ -95,7 +95,10 @@ def _extended(stories: list[Story], clue: Clue) -> list[Story]:
     best, *rivals = _accounts(stories, clue) or stories
     # A story in which the round is over explains nothing further, so it must not be left to win by default.
     rivals = [story for story in rivals if not _ended_before(story, clue.when - ENDING_SECONDS)]
-    for story in rivals:
-        if clue.when - story.led > RIVAL_SECONDS:
+    for n, story in enumerate(rivals):
+        if _disputed(best, story) and not story.disputes:  # this is about the score, so it gets its time anew
+            rivals[n] = story._replace(led=clue.when, disputes=True)
+        elif clue.when - story.led > RIVAL_SECONDS:
             best = best._replace(doubts=best.doubts | _disputed(best, story))
+    best = best._replace(disputes=False) if best.disputes else best
     return [best, *(story for story in rivals if clue.when - story.led <= RIVAL_SECONDS)]

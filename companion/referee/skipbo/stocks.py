@@ -59,6 +59,9 @@ class Stocks(Piles):
                 took = min(1.0, max(0.0, time - TAKING))
                 yield story.plus(costs.LEFT_FACE_DOWN * took)
                 yield self._lift(story, role, shown, costs.SOURCE_UNSEEN * (1 - took), costs.LEFT_FACE_DOWN)
+                if self.clue.visits > 1 and left > 2:  # and did so twice
+                    first = self._lift(story, role, shown, _hurry(time - 2 * (turning + TAKING)), costs.LEFT_FACE_DOWN)
+                    yield self._lift(first, role, shown, 0, costs.LEFT_FACE_DOWN)
                 return
             yield story.plus(1.4 * self.idle if top else 0)
             if top and self.clue.handled:  # its twin may lie below it

@@ -31,6 +31,7 @@ class Clue(NamedTuple):
     spot: int | None = None
     shown: Value | None = None
     before: Value | None = None
+    or_else: Value | None = None  # what another reading gave, if no two agree
     doubt: float = 0.0  # the cost of disbelieving it
     misread: float = costs.LOST  # and of disbelieving `before`
     moved: bool = False
@@ -41,12 +42,25 @@ class Clue(NamedTuple):
     along: Mapping[int, float] = {}
     arms: tuple[float, ...] = ()
     busy: frozenset[int] = frozenset()  # spots that are covered, or being read
+    touched: frozenset[int] = frozenset()  # spots where a hand may have stopped since their last reading
     came_from: tuple[int, ...] = ()  # for each time that a hand came straight here from a pile, its spot
+    trails: bool = False  # fingertips are being followed at this table
+    visits: int = 0  # how often fingertips were seen to stop here
+    withdrawn: frozenset[tuple[int, float]] = frozenset()  # recent changes, after which no hand stopped elsewhere
     face_down: bool = False  # this pile has shown a back before, so its cards need turning
-    visited: frozenset[int] = frozenset()  # seats where a hand may have started a pile unseen
+    visited: Mapping[int, float] = {}  # by seat, when a hand last stopped where it may have discarded unseen
     cleared: bool = False  # a pile with a 12 or a wild on top has just gone from its place
     hazy: bool = False  # it happened while we could not see
     built: tuple[Value | None, ...] | None = None  # then, the new tops in the centre, if all of it is in view again
+
+    @property
+    def laid(self) -> bool:
+        """Whether fingers stopped here, and did not just pass."""
+        return self.handled and bool(self.rested or self.visits)
+
+    def having_seen(self, spot: int | None) -> "Clue":
+        """This clue, once a late one has told what that spot was hiding."""
+        return self._replace(touched=self.touched - {spot}) if spot in self.touched else self
 
 
 class Entry(NamedTuple):
@@ -76,6 +90,8 @@ class Lift(NamedTuple):
     t: float
     doubt: float  # the cost of saying that it never left
     misread: float = costs.LOST  # and that it is another card
+    followed: bool = False  # its hand was seen to stop there, so the next stop should be where it lands
+    withdrawn: bool = False  # that hand left the picture instead
 
 
 class Owed(NamedTuple):
@@ -115,7 +131,8 @@ class Story(NamedTuple):
     doubts: frozenset[int] = frozenset()  # seats whose stock count rests on a guess
     packets: bool = False  # this table lays several cards in one touch
     returned: int = 0  # the serial of the last move that was taken back
-    led: float = 0.0  # when it last parted from the best
+    led: float = 0.0  # when it last parted from the best, or first counted a stock differently
+    disputes: bool = False  # it has done the latter
 
     def key(self) -> Hashable:
         """Stories with one key have much the same future, so only the cheapest is kept."""
@@ -180,7 +197,7 @@ class Story(NamedTuple):
         """The story with this move made. A foul is made too, at a price: the card does lie there."""
         foul, latest = skipbo.check(self.state, move), self.latest_move()
         if foul:
-            cost += costs.FOUL + costs.NO_HAND * (not clue.handled) + costs.LOST * clue.hazy
+            cost += costs.FOUL + costs.NO_HAND * (not clue.laid) + costs.LOST * clue.hazy
             if foul.code == "out_of_turn" and skipbo.check(self.state._replace(turn=move.seat), move):
                 cost += costs.SECOND_FAULT
             cost += costs.NO_ARM * (foul.code == "not_your_pile" and not any(clue.arms))

@@ -1,9 +1,10 @@
 """Where fingertips stopped on their way: a hand that comes straight from a stock carries its card."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
-from companion.referee.spots import Spot
+from companion.referee.spots import Spot, Spots
 from companion.sightings import Look
 
 RESTING_SPEED = 2.0  # card widths a second
@@ -11,6 +12,10 @@ FASTEST = 45.0  # a fingertip further off than this allows is another hand's
 TRAVELLED_WIDTHS = 1.2  # a hand that has not moved this far is idle
 NEAR_WIDTHS = 0.9  # two stops this close are at one pile
 CARRY_SECONDS = 1.1  # from a pile to the place where its card lands
+CARRY_SPEED = 10.0  # card widths a second, for a longer way
+SPARSE_SECONDS = 0.1  # between looks: a stop may then show only as a slow step between two quick ones
+SLOWER = 0.8
+ON_PILE_WIDTHS = 0.3
 REMEMBER_SECONDS = 20.0
 
 
@@ -21,13 +26,18 @@ class Stop:
     end: float
     previous: "Stop | None"  # the same hand's, since it came into the picture
     entry: complex  # where that hand was first seen
+    read: float = math.inf  # the time of the first change sighted at its pile since
+    last: bool = False  # from here the hand left the picture
 
     @property
     def origin(self) -> complex | None:
         """Where the hand came straight from, if not from this very place."""
         before = self.previous
-        carried = before and self.start - before.end <= CARRY_SECONDS and abs(before.at - self.at) >= NEAR_WIDTHS
-        return before.at if before and carried else None
+        if before is None or (way := abs(before.at - self.at)) < NEAR_WIDTHS:
+            return None
+        return (
+            before.at if self.start - before.end <= max(CARRY_SECONDS, CARRY_SECONDS / 2 + way / CARRY_SPEED) else None
+        )
 
 
 @dataclass
@@ -35,12 +45,14 @@ class _Hand:
     at: complex
     entry: complex
     step: complex = 0
+    speeds: tuple[float, float] = (FASTEST, FASTEST)  # of its last two steps
     travelled: float = 0.0
     stop: Stop | None = None
 
 
 class Trails:
-    def __init__(self) -> None:
+    def __init__(self, spots: Spots) -> None:
+        self._spots = spots
         self.stops: deque[Stop] = deque()
         self._hands: list[_Hand] = []
         self._t = 0.0
@@ -60,6 +72,9 @@ class Trails:
                 free.remove(n)
                 hands.append(hand)
                 new += self._follow(hand, tips[n], look.t)
+        for hand in self._hands:
+            if hand.stop and not look.blind and not any(hand is other for other in hands):
+                hand.stop.last = True
         self._hands, self._t = hands + [_Hand(tips[n], tips[n], travelled=TRAVELLED_WIDTHS / 2) for n in free], look.t
         self.stops.extend(new)
         while self.stops and self.stops[0].end < look.t - REMEMBER_SECONDS:
@@ -67,12 +82,16 @@ class Trails:
         return new
 
     def _follow(self, hand: _Hand, tip: complex, t: float) -> list[Stop]:
-        step, was = tip - hand.at, hand.at
-        resting = abs(step) <= RESTING_SPEED * (t - self._t)
+        step, was, seconds = tip - hand.at, hand.at, t - self._t
+        speed = abs(step) / seconds if seconds else 0.0
+        resting, (before, last) = speed <= RESTING_SPEED, hand.speeds
         turned = (step * hand.step.conjugate()).real < 0
-        hand.at, hand.step = tip, 0 if resting else step
+        slowed = seconds > SPARSE_SECONDS and RESTING_SPEED < last < SLOWER * min(before, speed)
+        pile = self._pile_at(was, was - hand.step) if slowed and not turned else None
+        was = was if pile is None else pile
+        hand.at, hand.step, hand.speeds = tip, 0 if resting else step, (last, speed)
         travelled, hand.travelled = hand.travelled, hand.travelled + abs(hand.step)
-        if not (resting or turned):
+        if not (resting or turned or pile is not None):
             return []
         if hand.stop and abs(hand.stop.at - was) < 0.6:
             hand.stop.end = t if resting else self._t
@@ -82,6 +101,10 @@ class Trails:
         hand.stop = Stop(was, self._t, t if resting else self._t, hand.stop, hand.entry)
         hand.travelled = abs(hand.step)
         return [hand.stop]
+
+    def _pile_at(self, *points: complex) -> complex | None:
+        on_piles = (point for point in points for spot in self._spots.all if abs(spot.at - point) < ON_PILE_WIDTHS)
+        return next(on_piles, None)
 
     def visits(self, spot: Spot, since: float) -> list[Stop]:
         """The stops at a pile, in order."""
