@@ -23,6 +23,7 @@ class Building(Piles):
             )
             yield self.weighed(same_pile, role) if self.idle and self.unexplained_trips(story, role) else same_pile
         yield from (back.plus(same) for back in self._unbuilt(story, role, shown))
+        yield from self._swapped(story, role, shown)
         yield from self._other_height(story, role, shown)
         yield from self._built(story.plus(same), role, shown)
         if not is_face(shown):
@@ -33,6 +34,15 @@ class Building(Piles):
             unseen = back.top(role) == UNREAD and shown in (WILD, back.state.building_pile(role.place.pile).height)
             if unseen or back.top(role) == (shown if is_face(shown) else None):
                 yield back
+
+    def _swapped(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
+        """A wrong card was taken back and another laid before the pile was seen again."""
+        latest = story.latest_move()
+        if latest and latest.foul and is_face(shown) and shown != story.top(role):
+            for back in self.taken_back(story, role):
+                yield from self._built(
+                    back.plus(costs.HIDDEN if self.clue.spare > 0.5 else costs.QUICK_HAND), role, shown
+                )
 
     def _built(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
         height, spare = story.state.building_pile(role.place.pile).height, self.clue.spare

@@ -29,7 +29,7 @@ class Explainer(Stocks, Discards, Building):
             yield from self._after_the_end(story)
         else:
             role = story.roles.get(self.spot)
-            if role and not clue.moved and is_face(clue.shown) and clue.before not in (clue.shown, None):
+            if role and is_face(clue.shown) and clue.before not in (clue.shown, None):
                 yield from self._read_anew(story, role)
             for variant in self._stock_guesses(story):
                 for result in self._showing(variant, clue.shown):
@@ -44,6 +44,8 @@ class Explainer(Stocks, Discards, Building):
             yield disbelieving._replace(hazy=story.hazy | {role}) if role and differs else disbelieving
             if clue.moved and clue.shown != clue.before and story.cost + clue.doubt < self.limit:
                 yield from self._showing(story.plus(clue.doubt + 0.5), UNREAD)
+            if role and role.place == STOCK and is_face(clue.shown) and not clue.confirmed and clue.rested:
+                yield from self._showing(story.plus(clue.doubt + 0.5), story.below(role))
             if clue.shown != clue.before and clue.shown in (WILD, "back"):
                 mistaken = story.plus(costs.WILD_OR_BACK * clue.doubt)
                 if clue.shown == "back" and not (role and role.place == STOCK):
@@ -52,8 +54,12 @@ class Explainer(Stocks, Discards, Building):
                     yield from self._showing(mistaken, "back")
 
     def _read_anew(self, story: Story, role: Role) -> Iterator[Story]:
-        """A card that has not moved reads differently, so one of the two readings is wrong."""
-        cost = min(self.clue.misread, costs.TIDIED)
+        """The same card reads differently, so one of the two readings is wrong."""
+        clue = self.clue
+        if clue.moved:
+            cost = clue.misread + self.idle + costs.HIDDEN
+        else:
+            cost = min(clue.misread, costs.TIDIED if clue.confirmed else clue.doubt + costs.HIDDEN)
         if role.seat == CENTRE:
             yield story._replace(hazy=story.hazy | {role}).plus(cost)
         elif is_face(story.top(role)) and all(lift.role != role for lift in story.lifts):

@@ -59,12 +59,14 @@ class Interpreter:
             clue, in_play = clues.about(change), any(change.spot.number in story.roles for story in search.stories)
             if in_play or change.spot.face_up or (change.before is None and min(clue.zones.values()) < 1):
                 search.add(clue)
+        for clue in (amended := clues.haze.amended()):
+            search.amend(clue)
         while self._losses and self._losses[0] < t - GATHER_SECONDS:
             self._losses.popleft()
         if self._won is None and self._gathered(search.best):
             self._give_up(search)
             return
-        news = bool(changes)
+        news = bool(changes or amended)
         if t - self._lulled > LULL_SECONDS and not blind and not self.spots.voting:
             self._lulled, news = t, True
             if any(story.lifts or any(o.t < t for o in story.owed.values()) for story in search.stories):

@@ -25,10 +25,12 @@ from companion.referee.skipbo.trails import CARRY_SECONDS
 from companion.referee.skipbo.zones import CENTRE
 
 TAKING, TURNING = 0.85, 1.3  # a card, in the units of a clue's `spare`
+QUICKEST = 0.75  # a card in a run, likewise
 PAID = -1.0  # in place of spare time: only the first card of a packet is a surprise
 MISDEALT_CARDS = 5  # a deal is not miscounted by more
 AIR_SECONDS = 2.4  # a card that fits nowhere and is off its pile for longer has gone into the hand
 THINKING_SECONDS = 12.0  # one that fits may be held this long
+HELD_SECONDS = 3.5  # or this long, if it is a discard and has left the picture
 SAME_TOUCH_SECONDS = 0.5
 LATE_SECONDS = 2.5  # a pile that gave a card has shown it by then
 
@@ -188,13 +190,15 @@ class Moves:
             cost += costs.IN_THE_AIR
         for source in self.unexplained_trips(story, target):
             cost += costs.EMPTY_HANDED if source.place == STOCK else costs.PASSED_BY
-            if source.place == STOCK and self._built_unseen_from_hand(story):  # then it may have been the stock's
+            if source.place == STOCK and target.seat == CENTRE and self._may_have_given(story, source):
                 story = story.doubting(source.seat)
         return story.plus(cost)
 
-    def _built_unseen_from_hand(self, story: Story) -> bool:
+    def _may_have_given(self, story: Story, stock: Role) -> bool:
+        """Whether a card of this stock could have been built here all the same."""
         steps = (entry.step for entry in self._entries_here(story))
-        return any(isinstance(step, Move) and step.source == HAND and step.card is None for step in steps)
+        unseen = any(isinstance(step, Move) and step.source == HAND and step.card is None for step in steps)
+        return unseen or story.spot_of(stock) in self.clue.touched or story.top(stock) == "back"
 
     def _entries_here(self, story: Story) -> Iterator[Entry]:
         """What the story has made of this clue so far, latest first."""
@@ -255,15 +259,15 @@ class Moves:
                 yield played.plus(costs.SECOND_FAULT if one_touch and fetched else 0)
             return
         fits = story.state.building_pile(target.place.pile).needs, WILD
-        haste = 0.0 if spare == PAID else min(1.0, max(0.0, (hidden - 0.25 - spare) / 0.35))
+        haste = 0.0 if spare == PAID else min(1.0, max(0.0, (QUICKEST * hidden - spare) / 0.35))
         for lift in self.lifted(story, fits):
             if lift.role.seat in story.state.sides[seat]:
                 hurried = costs.QUICK_HAND * (lift.card is None and (self.clue.spare < 0.4 or spare == PAID))
                 hurried *= 1 + (self.clue.spare < 0.25)
                 landed = self.land(story, lift, seat, target, cost=costs.HIDDEN + hurried)
-                yield from self.runs(landed, seat, target, hidden - 1, card, spare - 1 if spare > 1 else spare)
+                yield from self.runs(landed, seat, target, hidden - 1, card, spare - QUICKEST if spare > 1 else spare)
         cost = costs.HIDDEN / 4 if spare == PAID else costs.HIDDEN + haste * (self.packet(story) - costs.HIDDEN)
-        rest = PAID if haste > 0.5 or spare == PAID else spare - 1
+        rest = PAID if haste > 0.5 or spare == PAID else spare - QUICKEST
         story = story._replace(packets=True) if haste > 0.5 and self.clue.spare < 0.4 else story
         yield from self.runs(self.from_hand(story, seat, None, target, cost), seat, target, hidden - 1, card, rest)
         for taken in self.unseen_sources(story.plus(cost), seat, fits, target):
@@ -273,7 +277,7 @@ class Moves:
         """The cost of cards that went down with no time to spare for them."""
         if self.clue.spare > 0.75:  # the hand did stay, and we cannot say how quick it is
             return costs.QUICK_HAND
-        return costs.USUAL_PACKET if story.packets else costs.PACKET
+        return costs.USUAL_PACKET if story.packets or self.clue.spare > 0.3 else costs.PACKET
 
     def taken_back(self, story: Story, role: Role) -> Iterator[Story]:
         """The story without its last move, if that put a card on this pile. The card is then in the air."""
@@ -326,7 +330,10 @@ class Moves:
         hidden = any(
             role.seat in (CENTRE, lift.role.seat) and spot in self.clue.busy for spot, role in story.roles.items()
         )
+        hidden |= self.clue.visited.get(CENTRE, 0) > lift.t
         patient = (likely or hidden or lift.role in self.origins(story)) and not self.clue.hazy
+        if patient and lift.withdrawn and lift.role.place != STOCK:
+            return self.clue.when - lift.t > HELD_SECONDS
         return self.clue.when - lift.t > (THINKING_SECONDS if patient else AIR_SECONDS)
 
     def _fates(self, story: Story, lift: Lift) -> Iterator[Story]:
@@ -345,9 +352,10 @@ class Moves:
         for number in [n for n, pile in enumerate(state.builds) if pile.height] + empty:
             target = Role(CENTRE, build(number))
             gap = lift.card - state.building_pile(number).needs if isinstance(lift.card, int) else 0
-            hidden = story.spot_of(target) in clue.busy or clue.hazy
+            started = not state.building_pile(number).height and clue.visited.get(CENTRE, 0) > lift.t - THINKING_SECONDS
+            hidden = story.spot_of(target) in clue.busy or clue.hazy or started
             cost = costs.LANDED_COVERED + 1.5 * gap if hidden else costs.LANDED_UNSEEN * (1 + gap)
-            if hidden and not clue.hazy and story.spot_of(target) not in clue.touched:
+            if hidden and not (clue.hazy or started) and story.spot_of(target) not in clue.touched:
                 cost += costs.NO_TRIP
             if gap >= 0 and playing.cost + cost < self.limit:
                 fate = playing.owing(target, Owed(float("inf"), 0)).plus(cost)

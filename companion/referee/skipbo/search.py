@@ -27,10 +27,18 @@ class Search:
         place = len(self._past)
         while place and self._past[place - 1][0].when > clue.when and self._past[place - 1][0].spot != clue.spot:
             place -= 1
-        later = self.rewind(place)
-        for step in (clue, *(other.having_seen(clue.spot) for other in later)):
-            self._past.append((step, self.stories))
-            self.stories = _extended(self.stories, step)
+        self._go_through([clue, *(later.having_seen(clue.spot) for later in self.rewind(place))])
+
+    def amend(self, clue: Clue) -> None:
+        """Work the stories out again with this clue in place of its earlier self, if that is still open."""
+        place = next((n for n, (old, _) in enumerate(self._past) if old.serial == clue.serial), None)
+        if place is not None:
+            self._go_through([clue, *self.rewind(place)[1:]])
+
+    def _go_through(self, clues: list[Clue]) -> None:
+        for clue in clues:
+            self._past.append((clue, self.stories))
+            self.stories = _extended(self.stories, clue)
         del self._past[:-OPEN_CLUES]
 
     def rewind(self, place: int) -> list[Clue]:

@@ -44,7 +44,7 @@ class Stocks(Piles):
         top, seat = story.top(role), role.seat
         lifted = [lift for lift in story.lifts if lift.role == role]
         left = story.state.stocks[seat].left - len(lifted)
-        untaken = self.clue.built == () and shown is not None and (shown == top or not is_face(top))
+        untaken = self.clue.built == () and (self.clue.visits or shown == top or (shown and not is_face(top)))
         if self.clue.hazy and (self.clue.moved or shown != top) and left > 0 and not untaken:
             # Any number of cards may have gone while we could not see. One is the best guess.
             count = max(1, left - (shown != top and is_face(top))) if shown else 0

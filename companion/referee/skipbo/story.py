@@ -34,6 +34,7 @@ class Clue(NamedTuple):
     or_else: Value | None = None  # what another reading gave, if no two agree
     doubt: float = 0.0  # the cost of disbelieving it
     misread: float = costs.LOST  # and of disbelieving `before`
+    confirmed: bool = True  # two readings agree
     moved: bool = False
     handled: bool = False
     rested: bool = False  # for long enough to lay or take a card
@@ -48,10 +49,10 @@ class Clue(NamedTuple):
     visits: int = 0  # how often fingertips were seen to stop here
     withdrawn: frozenset[tuple[int, float]] = frozenset()  # recent changes, after which no hand stopped elsewhere
     face_down: bool = False  # this pile has shown a back before, so its cards need turning
-    visited: Mapping[int, float] = {}  # by seat, when a hand last stopped where it may have discarded unseen
+    visited: Mapping[int, float] = {}  # by zone, when a hand last stopped where a card may lie unseen
     cleared: bool = False  # a pile with a 12 or a wild on top has just gone from its place
     hazy: bool = False  # it happened while we could not see
-    built: tuple[Value | None, ...] | None = None  # then, the new tops in the centre, if all of it is in view again
+    built: tuple[Value | None, ...] | None = None  # then, what was built unseen, once all the centre has shown
 
     @property
     def laid(self) -> bool:

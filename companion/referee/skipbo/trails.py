@@ -4,7 +4,7 @@ import math
 from collections import deque
 from dataclasses import dataclass
 
-from companion.referee.spots import Spot, Spots
+from companion.referee.spots import Spots
 from companion.sightings import Look
 
 RESTING_SPEED = 2.0  # card widths a second
@@ -14,7 +14,7 @@ NEAR_WIDTHS = 0.9  # two stops this close are at one pile
 CARRY_SECONDS = 1.1  # from a pile to the place where its card lands
 CARRY_SPEED = 10.0  # card widths a second, for a longer way
 SPARSE_SECONDS = 0.1  # between looks: a stop may then show only as a slow step between two quick ones
-SLOWER = 0.8
+SLOWER = 0.8  # than both of those
 ON_PILE_WIDTHS = 0.3
 REMEMBER_SECONDS = 20.0
 
@@ -25,7 +25,7 @@ class Stop:
     start: float
     end: float
     previous: "Stop | None"  # the same hand's, since it came into the picture
-    entry: complex  # where that hand was first seen
+    way_in: tuple[complex, complex]  # where that hand was first seen, and where it first stopped
     read: float = math.inf  # the time of the first change sighted at its pile since
     last: bool = False  # from here the hand left the picture
 
@@ -35,9 +35,8 @@ class Stop:
         before = self.previous
         if before is None or (way := abs(before.at - self.at)) < NEAR_WIDTHS:
             return None
-        return (
-            before.at if self.start - before.end <= max(CARRY_SECONDS, CARRY_SECONDS / 2 + way / CARRY_SPEED) else None
-        )
+        longest = max(CARRY_SECONDS, CARRY_SECONDS / 2 + way / CARRY_SPEED)
+        return before.at if self.start - before.end <= longest else None
 
 
 @dataclass
@@ -87,7 +86,8 @@ class Trails:
         resting, (before, last) = speed <= RESTING_SPEED, hand.speeds
         turned = (step * hand.step.conjugate()).real < 0
         slowed = seconds > SPARSE_SECONDS and RESTING_SPEED < last < SLOWER * min(before, speed)
-        pile = self._pile_at(was, was - hand.step) if slowed and not turned else None
+        arrived = seconds > SPARSE_SECONDS and was == hand.entry  # it came in between two looks
+        pile = self._pile_at(was, was - hand.step) if (slowed or arrived) and not turned else None
         was = was if pile is None else pile
         hand.at, hand.step, hand.speeds = tip, 0 if resting else step, (last, speed)
         travelled, hand.travelled = hand.travelled, hand.travelled + abs(hand.step)
@@ -98,14 +98,11 @@ class Trails:
             return []
         if travelled < TRAVELLED_WIDTHS / 2:
             return []
-        hand.stop = Stop(was, self._t, t if resting else self._t, hand.stop, hand.entry)
+        way_in = hand.stop.way_in if hand.stop else (hand.entry, was)
+        hand.stop = Stop(was, self._t, t if resting else self._t, hand.stop, way_in)
         hand.travelled = abs(hand.step)
         return [hand.stop]
 
     def _pile_at(self, *points: complex) -> complex | None:
         on_piles = (point for point in points for spot in self._spots.all if abs(spot.at - point) < ON_PILE_WIDTHS)
         return next(on_piles, None)
-
-    def visits(self, spot: Spot, since: float) -> list[Stop]:
-        """The stops at a pile, in order."""
-        return [stop for stop in self.stops if stop.end > since and spot.distance(stop.at) < 1]

@@ -143,12 +143,12 @@ class Zones:
         zone = min(costs, key=costs.__getitem__)
         return zone if costs[zone] < 4 else None
 
-    def row_at(self, point: complex) -> int | None:
-        """The seat that could start a pile here."""
+    def room_at(self, point: complex) -> int | None:
+        """The seat that could start a pile here, or the centre."""
         for seat, row in enumerate(self.rows):
             if self.costs(Spot(0, point, point, math.degrees(cmath.phase(row.outward))))[seat] < 2:
                 return seat
-        return None
+        return CENTRE if self.costs(Spot(0, point, point, 0))[CENTRE] < 2 else None
 
     def learn(self, spot: Spot) -> None:
         """A pile that plainly lies in a row shows how the row runs."""
