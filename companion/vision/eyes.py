@@ -44,6 +44,7 @@ class Eyes:
         self.gate: Gate | None = None
         self.frame: Picture = np.zeros((1, 1, 3), np.uint8)
         self._readings: deque[Reading] = deque(maxlen=40)
+        self._unfitted = False  # there are readings since the last trick was swept
         self._sizes: TableMap | None = None
         self._width = 0.0  # of a piece in the middle of the frame, in pixels
         self._touches = Touches()
@@ -78,6 +79,7 @@ class Eyes:
         for blob in gate.blobs:
             (self._watch_arm if blob.is_arm else self._watch_island)(gate, blob)
         self._check_uncovered(gate)
+        self._refit(gate)
         self._survey(gate)
         if not self.map:
             return Look(t)
@@ -228,7 +230,8 @@ class Eyes:
             return not known and gate.disturbed(place) <= COVERED_SHARE and not gate.is_restless(place)
 
         if self.map:
-            self._resize()
+            if faces := self._faces():
+                self._expect(TableMap(flatten_by_pieces(faces, *self.frame.shape[1::-1]), faces))
             readings = read_window(self.frame, self.kind, self._width, None, self.deck, news)
         else:
             readings = [reading for reading in read_picture(self.frame, self.kind, self.deck) if news(reading.corners)]
@@ -236,11 +239,18 @@ class Eyes:
         for reading in readings if self.map else []:
             self._take(gate, reading)
 
-    def _resize(self) -> None:
-        """Table coordinates must stay as they are, but the size to look for follows what has been found since."""
+    def _faces(self) -> list[Reading]:
+        """The pieces found lately, if they are enough to show the tilt."""
         faces = [reading for reading in self._readings if reading.value != "back"]
-        if len(faces) >= 4:
-            self._expect(TableMap(flatten_by_pieces(faces, *self.frame.shape[1::-1]), faces))
+        return faces if len(faces) >= 4 else []
+
+    def _refit(self, gate: Gate) -> None:
+        """A first set of tiles is too small to show the tilt. Coordinates may change while no tile is in play."""
+        due = self._unfitted and self.kind == "tile" and not (self.table or gate.blobs)
+        if due and self.map and all(piece.reading.value == "back" for piece in self.pieces):
+            self._unfitted, heap = False, [piece.reading for piece in self.pieces]
+            if faces := self._faces():
+                self.map = self.map.refitted(flatten_by_pieces(faces, *self.frame.shape[1::-1]), faces, heap or faces)
 
     def _measure(self, gate: Gate, readings: list[Reading]) -> None:
         faces = [reading for reading in readings if reading.value != "back" and reading.confidence > 0.8]
@@ -271,6 +281,7 @@ class Eyes:
         piece.remember(self.frame)
         self.pieces = [other for other in self.pieces if other not in below] + [piece]
         self._readings.append(reading)
+        self._unfitted = True
         if old and old.detail is None and old.reading.value == reading.value and old.reading.overlap(reading) > 0.9:
             self._keep(gate, piece)  # only the camera moved
             return

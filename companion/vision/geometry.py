@@ -1,8 +1,9 @@
 """From pixels to table coordinates, with the perspective taken out."""
 
+import cmath
 import math
 from collections.abc import Sequence
-from statistics import median
+from statistics import fmean, median, pstdev
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from companion.vision.reading import Reading
 from companion.vision.table_file import TableFile
 
 TILT_DOUBT = 0.03  # pulls the fitted tilt towards none: a few boxes' sizes are noisy evidence
+REFIT = 1.5  # a new map must make the pieces' sizes this many times more even
 
 
 def moved(points: Numbers | Sequence[Point], matrix: Numbers) -> Numbers:
@@ -45,6 +47,24 @@ class TableMap:
     def follow(self, shift: Numbers) -> None:
         """The camera moved: `shift` takes old pixels to new ones."""
         self.matrix = self.matrix @ np.linalg.inv(shift)
+
+    def refitted(self, flatten: Numbers, pieces: Sequence[Reading], staying: Sequence[Reading]) -> "TableMap":
+        """A map with this perspective, if the pieces fit it better. The `staying` ones keep their coordinates."""
+        new = TableMap(flatten, pieces)
+        if self._misfit(pieces) < REFIT * new._misfit(pieces):
+            return self
+        x, y = np.mean([piece.middle for piece in staying], axis=0).tolist()
+        was, was_beside = (complex(*self.place(pixel)) for pixel in ((x, y), (x + 20, y)))
+        now, beside = (complex(*new.place(pixel)) for pixel in ((x, y), (x + 20, y)))
+        turn = cmath.rect(1, cmath.phase((was_beside - was) / (beside - now)))
+        shift = was - now * turn
+        rigid = [[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag], [0, 0, 1]]
+        new.matrix = np.array(rigid) @ new.matrix
+        return new
+
+    def _misfit(self, pieces: Sequence[Reading]) -> float:
+        sizes = [math.sqrt(cv2.contourArea(moved(piece.corners, self.matrix))) for piece in pieces]
+        return pstdev(sizes) / fmean(sizes)
 
     def areas(self, table: TableFile, shift: Numbers) -> Areas:
         def polygon(pixels: Sequence[Point]) -> Polygon:

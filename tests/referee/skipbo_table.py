@@ -10,6 +10,7 @@ AREAS = Areas(
     seats=(((6, 6.2), (15, 6.2), (15, 10), (6, 10)), ((6, 0), (15, 0), (15, 3.8), (6, 3.8))),
     centre=((5, 4), (16, 4), (16, 6), (5, 6)),
 )
+HIDDEN = object()
 ASIDE = (14.5, 5.0)
 
 
@@ -59,6 +60,24 @@ class Table:
         self.show(source, leaving, seat)
         self.wait(0.4)
         self.lay(seat, value, target)
+
+    def reach(self, seat, *stops, covered=()):
+        """A hand comes in, stops at each (place, value) and leaves. A place shows its value unless that is HIDDEN."""
+        edge = (stops[0][0][0], EDGES[seat])
+        tip, left = edge, None
+        for at, value in (*stops, (edge, HIDDEN)):
+            for step in range(1, 6):
+                way = tuple(start + (end - start) * step / 5 for start, end in zip(tip, at, strict=True))
+                self.look(seconds=0.08, hands=(way,), covered=covered)
+            tip, hands = at, () if at == edge else (at,)
+            if left:
+                self.look(left, seconds=0.08, hands=hands, covered=covered)
+                self.look(Sighting(left.at, left.value, moved=False, again=True), hands=hands, covered=covered)
+            else:
+                self.wait(0.2, hands=hands, covered=covered)
+            self.look(hands=hands, covered=covered)
+            left = None if value is HIDDEN else Sighting(at, value, touch=0.35, touched_at=self.t, arm=edge)
+        self.wait(1, covered=covered)
 
     @property
     def moves(self):

@@ -331,3 +331,62 @@ def test_a_win_that_was_only_possible_does_not_overtake_the_play_that_follows():
         table.lay(turn % 2, 10, discard(turn % 2))
     table.wait(3)  # until then, the last 10 may have been lifted and not laid
     assert (table.match.report()["winners"], len(table.moves)) == ([], 25)
+
+
+@pytest.mark.parametrize("areas", [AREAS, None])
+def test_a_stock_may_stay_face_down_until_its_owners_first_turn(areas):
+    table = Table(tops=(7, "back"), areas=areas, lying=[((10.4, 5.0), "back")])
+    table.lay(0, 1, build())
+    table.lay(0, 5, discard(0))
+    table.lay(1, 2, stock(1))
+    table.move(1, 2, stock(1), build(), leaving="back")
+    assert table.moves == ["0 hand 1 build", "0 hand 5 discard", "1 stock 2 build"]
+    assert (table.left, table.fouls, table.match.report()["questions"]) == ([5, 4], [], [])
+
+
+def test_a_wrong_card_swapped_for_the_right_one_in_one_reach_clears_the_foul():
+    table = Table()
+    built_up_to(table, 3)
+    table.lay(0, 11, build())
+    table.lay(0, 4, build(), touch=0.9)
+    assert (table.fouls, table.heights) == ([(0, "out_of_sequence", "taken_back")], [4])
+
+
+def test_of_two_readings_that_differ_the_rules_choose():
+    table = Table()
+    built_up_to(table, 3)
+    table.look(Sighting(build(), 11, confidence=0.9, touch=0.4, touched_at=table.t, arm=(7.6, 11)))
+    table.look(Sighting(build(), 4, confidence=0.8, moved=False, again=True))
+    table.wait(2)
+    assert (table.moves[-1], table.fouls) == ("0 hand 4 build", [])
+
+
+def test_one_faint_reading_of_a_discard_does_not_make_tidying_it_a_foul():
+    table = Table()
+    table.lay(0, 10, discard(0))
+    table.look(Sighting(discard(0), 1, confidence=0.45, moved=False))
+    table.wait(2)
+    table.lay(0, 10, discard(0), touch=1.2)
+    assert (table.moves, table.fouls) == (["0 hand 10 discard"], [])
+
+
+def test_a_blocked_lens_brings_no_question_if_nothing_was_built_behind_it():
+    table = Table(tops=(1, 9))
+    table.move(0, 1, stock(0), build(), leaving="back")
+    table.wait(4, blind=True)
+    table.look(Sighting(stock(0), 8), covered=(build(),))  # the centre shows only later
+    table.look(Sighting(stock(0), 8, moved=False, again=True), covered=(build(),))
+    table.wait(10)
+    assert (table.left, table.match.report()["questions"]) == ([4, 5], [])
+
+
+def test_a_card_built_behind_a_blocked_lens_is_no_stock_card_if_a_discard_pile_lost_it():
+    table = Table(tops=(1, 9))
+    table.lay(0, 2, discard(0))
+    table.lay(1, 12, discard(1))
+    table.move(0, 1, stock(0), build(), leaving="back")
+    table.wait(4, blind=True)
+    for at, value in ((stock(0), 8), (build(), 2), (discard(0), None)):
+        table.show(at, value)
+    table.wait(10)
+    assert (table.left, table.heights, table.match.report()["questions"]) == ([4, 5], [2], [])

@@ -1,5 +1,6 @@
 """Drawn frames through the real gate and models."""
 
+import math
 from random import Random
 
 import cv2
@@ -11,6 +12,7 @@ from companion.drawing.cards import CARD_SHAPE, CardStyle
 from companion.drawing.lettering import Lettering, geometric_typeface
 from companion.drawing.paint import box, lay
 from companion.drawing.surfaces import draw_wood
+from companion.drawing.tiles import TileStyle
 from companion.vision import views
 from companion.vision.advice import advice
 from companion.vision.eyes import Eyes
@@ -144,6 +146,32 @@ def test_the_tilt_is_found_from_how_the_cards_shrink():
     assert [np.linalg.norm(np.diff(moved(c.corners[:2], table.matrix), axis=0)) for c in cards] == pytest.approx(
         [1] * 9, abs=0.04
     )
+
+
+def test_breakers_finds_the_tilt_from_the_first_trick():
+    tilt = np.array([[1, 0.3, 0], [0, 1.35, 0], [0, 0.0007, 1]])
+    style, eyes, heap = TileStyle(STYLE.lettering, 5), Eyes("tile"), {(820, 270): "back"}
+    near, far = ({(x + 60 * n, y): 3 + n for n in range(3)} for x, y in ((420, 80), (400, 460)))
+    clock = (n / 15 for n in range(1000))
+
+    def film(tiles):
+        frame = WOOD.copy()
+        for (x, y), value in tiles.items():
+            lay(frame, style.draw(value), box(x, y, 50, 50 * style.shape))
+        frame = cv2.warpPerspective(frame, tilt, (960, 540), borderMode=cv2.BORDER_REFLECT)
+        return [seen for _ in range(25) for seen in eyes.see(frame, next(clock)).sightings if not seen.again]
+
+    def spacing(row):
+        first, _, last = sorted(seen.at for seen in row if seen.value not in (None, "back"))
+        return math.dist(first, last) / 2
+
+    first_trick = film(heap | near), film(heap | near | far)
+    heap_was = eyes.map.place(moved(list(heap), tilt)[0].tolist())
+    film(heap)
+    second_trick = film(heap | near), film(heap | near | far)
+    assert spacing(first_trick[1]) < 0.85 * spacing(first_trick[0])
+    assert [spacing(row) for row in second_trick] == pytest.approx([1.2, 1.2], abs=0.1)
+    assert eyes.map.place(moved(list(heap), tilt)[0].tolist()) == pytest.approx(heap_was, abs=0.1)
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ class Clues:
         arm = change.arm
         if visits and visits[-1].end < when - 0.5 and change.touch < stayed + PASSING_SECONDS * len(visits):
             when, arm = visits[-1].end, None  # since then fingers have only passed over it, and the arm is theirs
-        self._visits.account_for(spot, visits, when, change.t)
+        self._visits.account_for(spot, visits, when)
         zones, rested = self.zones.costs(spot), change.touch >= 0.55 * median(self._touches)
         if not rested:  # then no fingers laid it, and it may be in someone's hand
             zones = {zone: cost + self.zones.behind_row(zone, spot.base) for zone, cost in zones.items()}
@@ -90,7 +90,8 @@ class Clues:
         doubt, misread = _doubt(change), self._doubts.get(spot.number, costs.LOST)
         self._doubts[spot.number] = doubt + misread * (change.shown == change.before)
         around = self._around(when, self._covered() | self.spots.voting)
-        clue = around.having_seen(spot.number)._replace(
+        clue = around._replace(
+            touched=around.touched - {spot.number},
             spot=spot.number,
             shown=change.shown,
             before=change.before,
@@ -108,6 +109,7 @@ class Clues:
             came_from=self._visits.origins(visits),
             face_down=spot.number in self._turned,
             visits=len(visits),
+            began=visits[0].start if visits else 0.0,
             cleared=when - self._cleared_at < CARRIED_SECONDS,
         )
         if change.touch and spot.face_up and change.before not in (change.shown, "back"):

@@ -57,7 +57,7 @@ class Explainer(Stocks, Discards, Building):
         """The same card reads differently, so one of the two readings is wrong."""
         clue = self.clue
         if clue.moved:
-            cost = clue.misread + self.idle + costs.HIDDEN
+            cost = clue.misread + self.idle + (costs.HIDDEN if clue.spare > 0.5 else costs.TIDIED)
         else:
             cost = min(clue.misread, costs.TIDIED if clue.confirmed else clue.doubt + costs.HIDDEN)
         if role.seat == CENTRE:
@@ -97,6 +97,8 @@ class Explainer(Stocks, Discards, Building):
         if role and role in story.owed:
             owed, story = story.owed[role], story.owing(role, None)
             time -= TAKING * owed.taken + TURNING * owed.unknown * self.clue.face_down
+            if self.clue.began > owed.t and self.clue.spare < 0.4 and owed.taken:  # the only hand here came too late
+                story = story.plus(costs.NO_TRIP)
             lingered = self.clue.spare > 1 and time > -0.5  # so the card below may lie just as the last one did
             if not self.clue.moved and shown == self.clue.before and not lingered:
                 story = story.plus(costs.SOURCE_UNTOUCHED - costs.SAME_POSE * self.clue.handled)

@@ -10,6 +10,7 @@ from companion.referee.spots import Change, Spots
 from companion.sightings import Look, Value
 
 HAZE_SECONDS = 2.5  # after the lens clears, changes are old news
+FETCH_SECONDS = 1.0  # a card that lands sooner than this was picked up unseen
 
 
 class Haze:
@@ -52,7 +53,7 @@ class Haze:
         if not (self._waiting and self._centre_has_shown()):
             return []
         waiting, self._waiting = self._waiting, []
-        return [clue._replace(built=self._built(clue)) for clue in waiting if not _in_the_centre(clue)]
+        return [clue._replace(built=self._built(clue)) for clue in waiting if clue.zone != CENTRE]
 
     def _centre_has_shown(self) -> bool:
         stale = (spot for spot in self._spots.all if spot.number in self._stale)
@@ -61,13 +62,14 @@ class Haze:
     def _built(self, about: Clue) -> tuple[Value | None, ...]:
         """The new tops in the centre, but for single cards that a hand was seen to lay or another pile has lost."""
         others = [clue for clue in self._clues if clue.spot != about.spot]
-        lost = [clue.before for clue in others if not _in_the_centre(clue) and clue.shown != clue.before]
+        lost = [clue.before for clue in others if clue.zone != CENTRE and clue.shown != clue.before]
         built = []
-        for clue in filter(_in_the_centre, others):
+        for clue in (clue for clue in others if clue.zone == CENTRE):
             unchanged = clue.shown == clue.before and not (clue.moved and clue.shown == WILD)
             cleared = clue.before == HIGHEST and clue.shown is None
             set_aside = clue.shown == "back" or (clue.before == "back" and clue.shown is None)
-            if unchanged or cleared or set_aside or (clue.visits and _one_card(clue, clue.shown == WILD)):
+            watched = clue.came_from or (clue.visits and not 0 < clue.began - self._blind_at < FETCH_SECONDS)
+            if unchanged or cleared or set_aside or (watched and (clue.shown == WILD or _one_card(clue))):
                 continue
             if clue.shown in lost and _one_card(clue):
                 lost.remove(clue.shown)
@@ -76,10 +78,6 @@ class Haze:
         return tuple(built)
 
 
-def _in_the_centre(clue: Clue) -> bool:
-    return min(clue.zones, key=clue.zones.__getitem__) == CENTRE
-
-
-def _one_card(clue: Clue, seen_to_land: bool = False) -> bool:
+def _one_card(clue: Clue) -> bool:
     before = clue.before or 0
-    return seen_to_land or (isinstance(before, int) and clue.shown == before + 1)
+    return isinstance(before, int) and clue.shown == before + 1

@@ -20,6 +20,7 @@ from companion.sightings import Areas, Look
 DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
 LEAST_CONFIDENCE = 0.6  # for a card to count towards a deal
 FAINT_SECONDS = 2.0
+UNTURNED_SECONDS = 2.0  # with nothing new on the table: then the other stocks are staying face down for now
 JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in mid-round
 LULL_SECONDS = 0.5  # between checks on cards that are in the air
 END_SECONDS = 4.0  # a win stays open to revision this long, and longer if it rests on a guess
@@ -116,6 +117,7 @@ class Interpreter:
         faces = opening.without_held(faces, given) if given else faces
         self._crowded = min(self._crowded, self._t) if len(faces) >= players else math.inf
         faces += self._faint_stocks(faces, players, given)
+        faces += self._unturned_stocks(faces, players, given) if not resuming else []
         if len(faces) < players or self._t - max(spot.since for spot in faces) < DEALT_SECONDS:
             return
         zones = given or self._found(faces, players)
@@ -145,8 +147,16 @@ class Interpreter:
             faint = [spot for spot in faint if given.zone_of(spot) in wanting]
         return faint if faces and len(faces) + len(faint) == players else []
 
+    def _unturned_stocks(self, faces: list[Spot], players: int, given: Zones | None) -> list[Spot]:
+        """Some people turn their stock up only when their first turn comes."""
+        backs = [spot for spot in self.spots.all if spot.shown == "back"]
+        if not 0 < len(faces) < players or self._t - max(spot.since for spot in faces + backs) < UNTURNED_SECONDS:
+            return []
+        return opening.unturned_stocks(faces, backs, players, given) if faces[0].since > self._ended else []
+
     def _found(self, faces: list[Spot], players: int) -> Zones | None:
-        zones = opening.zones_of_deal(faces, [spot for spot in self.spots.all if spot.shown == "back"], players)
+        backs = [spot for spot in self.spots.all if spot.shown == "back" and spot not in faces]
+        zones = opening.zones_of_deal(faces, backs, players)
         if zones and self.zones and len(self.zones.rows) == players:  # seat 0 stays where it was
             before = self.zones.seat_point(self.zones.rows[0])
             first = min(range(players), key=lambda seat: abs(zones.seat_point(zones.rows[seat]) - before))

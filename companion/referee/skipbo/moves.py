@@ -173,14 +173,6 @@ class Moves:
             cost += costs.STILL_HELD
         return story.after(_move(seat, Role(seat, HAND), card, target), self.clue, cost)
 
-    def withdrawals(self, story: Story) -> Story:
-        """A card that was lifted goes somewhere. A hand that just leaves has more likely laid or tidied one."""
-        for lift in story.lifts:
-            if not lift.withdrawn and (story.spot_of(lift.role), lift.t) in self.clue.withdrawn:
-                lifts = tuple(other._replace(withdrawn=True) if other is lift else other for other in story.lifts)
-                story = story._replace(lifts=lifts).plus(costs.DETOUR)
-        return story
-
     def weighed(self, story: Story, target: Role) -> Story:
         """A story's price for what it leaves unexplained once the visible card has landed."""
         cost = 0.0
@@ -314,6 +306,14 @@ class Moves:
                 undone = undone.adjusted(entry.step, self.clue)
         return undone
 
+    def withdrawals(self, story: Story) -> Story:
+        """A card that was lifted goes somewhere. A hand that just leaves has more likely laid or tidied one."""
+        for lift in story.lifts:
+            if not lift.withdrawn and (story.spot_of(lift.role), lift.t) in self.clue.withdrawn:
+                lifts = tuple(other._replace(withdrawn=True) if other is lift else other for other in story.lifts)
+                story = story._replace(lifts=lifts).plus(costs.DETOUR)
+        return story
+
     def settled(self, story: Story, seat: int | None = None) -> Iterator[Story]:
         """The story with each card in the air accounted for: those of one seat's side, or else the overdue ones."""
         for lift in story.lifts:
@@ -352,7 +352,7 @@ class Moves:
         for number in [n for n, pile in enumerate(state.builds) if pile.height] + empty:
             target = Role(CENTRE, build(number))
             gap = lift.card - state.building_pile(number).needs if isinstance(lift.card, int) else 0
-            started = not state.building_pile(number).height and clue.visited.get(CENTRE, 0) > lift.t - THINKING_SECONDS
+            started = not state.building_pile(number).height and CENTRE in clue.visited
             hidden = story.spot_of(target) in clue.busy or clue.hazy or started
             cost = costs.LANDED_COVERED + 1.5 * gap if hidden else costs.LANDED_UNSEEN * (1 + gap)
             if hidden and not (clue.hazy or started) and story.spot_of(target) not in clue.touched:

@@ -37,6 +37,28 @@ def zones_of_deal(faces: Sequence[Spot], backs: Sequence[Spot], players: int) ->
     return next((zones for zones in choices if len(faces) == players or _fits_deal(faces, zones)), None)
 
 
+def unturned_stocks(faces: Sequence[Spot], backs: Sequence[Spot], players: int, given: Zones | None) -> list[Spot]:
+    """The face-down piles that complete a deal, if there is no doubt which they are: any other is the draw pile."""
+    wanting = players - len(faces)
+    if given:
+        choices = [[back for back in backs if given.zone_of(back) not in (None, CENTRE)]]
+    else:
+        choices = [list(some) for some in combinations(backs, wanting)] if len(backs) == wanting + 1 else []
+
+    def completes(some: list[Spot]) -> bool:
+        rest = [back for back in backs if back not in some]
+        zones = given or Zones.from_stocks([*faces, *some], rest)
+        drawn_from = given or all(abs(back.at - zones.middle) < _nearest(zones, back) for back in rest)
+        return bool(drawn_from and dealt_stocks([*faces, *some], zones))
+
+    fitting = [some for some in choices if len(some) == wanting and completes(some)]
+    return fitting[0] if len(fitting) == 1 else []
+
+
+def _nearest(zones: Zones, spot: Spot) -> float:
+    return min(abs(spot.at - row.anchor) for row in zones.rows)
+
+
 def _fits_deal(faces: Sequence[Spot], zones: Zones) -> bool:
     anchors = [row.anchor for row in zones.rows]
     held = [spot for spot in faces if spot.at not in anchors]

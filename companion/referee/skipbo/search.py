@@ -27,7 +27,7 @@ class Search:
         place = len(self._past)
         while place and self._past[place - 1][0].when > clue.when and self._past[place - 1][0].spot != clue.spot:
             place -= 1
-        self._go_through([clue, *(later.having_seen(clue.spot) for later in self.rewind(place))])
+        self._go_through([clue, *(later.having_seen(clue) for later in self.rewind(place))])
 
     def amend(self, clue: Clue) -> None:
         """Work the stories out again with this clue in place of its earlier self, if that is still open."""

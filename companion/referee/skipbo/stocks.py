@@ -51,6 +51,7 @@ class Stocks(Piles):
             patch: Json = {"stocks": [{"seat": seat, "count": count, "top": card_of(shown)}]}
             note = f"I could not see for a while; I take that stock to hold {count}."
             last_built = is_face(top) and shown != top and not lifted and self.clue.built == (top,)  # so none followed
+            last_built &= not self.clue.visits or (self.clue.face_down and is_face(shown) and time < 2 * TURNING)
             yield from self._as_it_lies(story if last_built else story.doubting(seat), role, patch, note)
             return
         yield from self._put_back(story, role, shown)

@@ -47,6 +47,7 @@ class Clue(NamedTuple):
     came_from: tuple[int, ...] = ()  # for each time that a hand came straight here from a pile, its spot
     trails: bool = False  # fingertips are being followed at this table
     visits: int = 0  # how often fingertips were seen to stop here
+    began: float = 0.0  # the first of those stops
     withdrawn: frozenset[tuple[int, float]] = frozenset()  # recent changes, after which no hand stopped elsewhere
     face_down: bool = False  # this pile has shown a back before, so its cards need turning
     visited: Mapping[int, float] = {}  # by zone, when a hand last stopped where a card may lie unseen
@@ -59,9 +60,17 @@ class Clue(NamedTuple):
         """Whether fingers stopped here, and did not just pass."""
         return self.handled and bool(self.rested or self.visits)
 
-    def having_seen(self, spot: int | None) -> "Clue":
-        """This clue, once a late one has told what that spot was hiding."""
-        return self._replace(touched=self.touched - {spot}) if spot in self.touched else self
+    @property
+    def zone(self) -> int:
+        return min(self.zones, key=self.zones.__getitem__)
+
+    def having_seen(self, other: "Clue") -> "Clue":
+        """This clue, once a late one has told what its spot was hiding."""
+        started = other.spot is not None and other.before is None
+        visited = {
+            zone: t for zone, t in self.visited.items() if not (started and zone == other.zone and t <= other.when)
+        }
+        return self._replace(touched=self.touched - {other.spot}, visited=visited)
 
 
 class Entry(NamedTuple):

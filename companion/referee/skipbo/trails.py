@@ -15,6 +15,7 @@ CARRY_SECONDS = 1.1  # from a pile to the place where its card lands
 CARRY_SPEED = 10.0  # card widths a second, for a longer way
 SPARSE_SECONDS = 0.1  # between looks: a stop may then show only as a slow step between two quick ones
 SLOWER = 0.8  # than both of those
+SLOW = 4.0  # card widths a second
 ON_PILE_WIDTHS = 0.3
 REMEMBER_SECONDS = 20.0
 
@@ -27,6 +28,7 @@ class Stop:
     previous: "Stop | None"  # the same hand's, since it came into the picture
     way_in: tuple[complex, complex]  # where that hand was first seen, and where it first stopped
     read: float = math.inf  # the time of the first change sighted at its pile since
+    arms: tuple[float, ...] = ()  # the cost of its being each seat's, if a sighting showed the arm
     last: bool = False  # from here the hand left the picture
 
     @property
@@ -85,8 +87,8 @@ class Trails:
         speed = abs(step) / seconds if seconds else 0.0
         resting, (before, last) = speed <= RESTING_SPEED, hand.speeds
         turned = (step * hand.step.conjugate()).real < 0
-        slowed = seconds > SPARSE_SECONDS and RESTING_SPEED < last < SLOWER * min(before, speed)
-        arrived = seconds > SPARSE_SECONDS and was == hand.entry  # it came in between two looks
+        slowed = seconds > SPARSE_SECONDS and RESTING_SPEED < last < min(speed, max(SLOWER * min(before, speed), SLOW))
+        arrived = seconds > SPARSE_SECONDS and was == hand.entry and speed < 2 * SLOW  # it came between two looks
         pile = self._pile_at(was, was - hand.step) if (slowed or arrived) and not turned else None
         was = was if pile is None else pile
         hand.at, hand.step, hand.speeds = tip, 0 if resting else step, (last, speed)

@@ -38,14 +38,15 @@ class Visits:
                 self._at_piles.append((stop, spot))
 
     def to(self, spot: Spot, when: float) -> list[Stop]:
-        """The stops at a pile since its last change, in order."""
+        """The stops at a pile since its last change and until this time, in order."""
         since = max(self._sighted.get(spot.number, 0), when - VISITS_SECONDS)
-        return [stop for stop in self._trails.stops if stop.end > since and spot.distance(stop.at) < 1]
+        stops = (stop for stop in self._trails.stops if since < stop.end and stop.start <= when < stop.read)
+        return [stop for stop in stops if spot.distance(stop.at) < 1]
 
-    def account_for(self, spot: Spot, visits: list[Stop], when: float, t: float) -> None:
-        """A change that was made at `when` and seen at `t` shows what hands have done at this spot."""
-        self._sighted[spot.number] = max(when, t - 0.1)
-        for stop in [*visits, *(stop for stop, held in self._at_piles if held is spot)]:
+    def account_for(self, spot: Spot, visits: list[Stop], when: float) -> None:
+        """A change shows what hands had done at its spot."""
+        self._sighted[spot.number] = when
+        for stop in [*visits, *(stop for stop, held in self._at_piles if held is spot and stop.start <= when)]:
             stop.read = min(stop.read, when)
         if visits:
             self._changes.append((spot.number, when, visits))
@@ -76,11 +77,18 @@ class Visits:
         return [stop for stop in self._trails.stops if stop.end > t and self._spots.nearest(stop.at)]
 
     def arm_costs(self, at: complex, arm: Point | None, visits: list[Stop]) -> tuple[float, ...]:
-        """If the arm was not made out, the way that its fingertips came in is a weaker sign of whose it is."""
-        if arm is None and visits:
-            entry, first = visits[-1].way_in
-            if abs(entry - first) > TRAIL_WIDTHS:
-                return tuple(TRAIL_TRUST * cost for cost in self._zones.arm_costs(first, (entry.real, entry.imag)))
-            if abs(entry - at) > 2 * TRAIL_WIDTHS:
-                return tuple(cost / 2 for cost in self._zones.arm_costs(at, (entry.real, entry.imag)))
-        return self._zones.arm_costs(at, arm)
+        """If the arm was not made out, the hand's earlier stops tell whose it is, or else the way that it came in."""
+        costs = self._zones.arm_costs(at, arm)
+        if arm is not None or not visits:
+            for stop in visits[-1:]:
+                stop.arms = costs
+            return costs
+        earlier: Stop | None = visits[-1]
+        while earlier and not earlier.arms:
+            earlier = earlier.previous
+        entry, first = visits[-1].way_in
+        if earlier:
+            costs = earlier.arms
+        elif abs(entry - first) > TRAIL_WIDTHS:
+            costs = self._zones.arm_costs(first, (entry.real, entry.imag))
+        return tuple(TRAIL_TRUST * cost for cost in costs)

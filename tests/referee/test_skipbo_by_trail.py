@@ -1,0 +1,116 @@
+"""What the fingertips' way tells the Skip-Bo referee, where the piles alone would not."""
+
+import pytest
+
+from companion.referee.skipbo.trails import Trails
+from companion.referee.spots import Spots
+from companion.sightings import Look, Sighting
+from tests.referee.skipbo_table import HIDDEN, Table, build, discard, stock
+
+
+def with_discards(*cards, tops=(7, 9)):
+    """It is Ann's turn, and these lie on her first discard pile."""
+    table = Table(tops=tops)
+    for card, bos in zip(cards, (12, 11, 10), strict=False):
+        table.reach(0, (discard(0), card))
+        table.reach(1, (discard(1), bos))
+    return table
+
+
+def test_a_twin_that_is_carried_to_the_centre_came_off_its_pile():
+    table = with_discards(1, 1)
+    table.reach(0, (discard(0), 1), (build(), 1))
+    assert (table.moves[-1], table.match.state.discards[0][0]) == ("0 discard 1 build", (1,))
+
+
+def test_a_twin_is_a_discard_if_the_hand_leaves_though_it_would_fit():
+    table = with_discards(1, 1)
+    table.reach(0, (discard(0), 1))
+    assert (table.match.state.discards[0][0], table.match.state.turn) == ((1, 1, 1), 1)
+
+
+@pytest.mark.parametrize(("away", "fouls"), [(1, []), (4, [(0, "taken_into_hand", "taken_back")])])
+def test_a_discard_that_fits_may_leave_the_picture_only_for_a_moment(away, fouls):
+    table = with_discards(1)
+    table.reach(0, (discard(0), None))
+    table.wait(away - 0.6)
+    table.reach(0, (discard(0), 1))
+    assert table.fouls == fouls
+
+
+def test_a_stock_card_that_fits_may_be_thought_over_outside_the_picture():
+    table = Table(tops=(1, 9))
+    table.reach(0, (stock(0), "back"))
+    table.wait(6)
+    table.reach(0, (build(), 1))
+    assert (table.moves, table.fouls) == (["0 stock 1 build"], [])
+
+
+def test_cards_that_are_all_held_in_the_playing_hand_are_no_foul():
+    table = Table()
+    table.reach(0, (build(), 1), (build(2), 1), (build(), 2), (discard(0), 5))
+    table.wait(4)
+    assert table.moves == ["0 hand 1 build", "0 hand 1 build", "0 hand 2 build", "0 hand 5 discard"]
+    assert (table.fouls, table.left, table.match.report()["questions"]) == ([], [5, 5], [])
+
+
+def test_a_stock_card_on_a_new_pile_that_has_not_shown_is_not_called_kept():
+    table = with_discards(5, tops=(2, 9))
+    table.reach(0, (build(), HIDDEN))
+    table.reach(0, (stock(0), "back"), (build(), HIDDEN))
+    table.wait(5)
+    assert table.fouls == []
+
+
+def test_a_card_on_anothers_pile_is_not_taken_for_a_lift_when_the_hand_leaves():
+    table = with_discards(4, 5)
+    table.reach(0, (build(), 1))
+    table.reach(0, (discard(1), 12))  # as if Bo's 11 had been lifted off his 12
+    table.wait(3)
+    assert table.fouls == [(0, "not_your_pile", "open")]
+
+
+def test_a_pile_that_stays_covered_gives_its_card_if_the_hand_came_from_it():
+    table = Table(tops=(1, 9))
+    table.reach(0, (stock(0), HIDDEN), (build(), 1), covered=(stock(0),))
+    assert table.moves == ["0 stock 1 build"]
+
+
+def test_a_stock_card_that_completes_a_pile_and_is_cleared_with_it_is_counted():
+    table = Table(tops=(12, 9), lying=[(build(), 11), (discard(0), 3), (discard(1), 4)], left=[4, 3])
+    table.reach(0, (stock(0), HIDDEN), (build(), None), covered=(stock(0),))
+    assert table.left == [3, 3]
+
+
+def test_a_last_stock_card_wins_though_its_bare_place_is_misread_once():
+    table = Table(tops=(1, 9), stock=1)
+    table.reach(0, (stock(0), HIDDEN), (build(), 1))
+    table.look(Sighting(stock(0), 5, confidence=0.45, touch=0.35, touched_at=table.t - 2.5))
+    table.wait(3)
+    assert table.match.report()["winners"] == [0]
+
+
+def test_the_way_in_tells_whose_arm_it_was():
+    table = Table()
+    table.reach(0, (discard(0), 5))
+    table.reach(0, (build(), HIDDEN))
+    table.look(Sighting(build(), 1, touch=0.35, touched_at=table.t - 1.7))
+    table.look(Sighting(build(), 1, moved=False, again=True))
+    assert table.fouls == [(0, "out_of_turn", "open")]
+
+
+@pytest.mark.parametrize(
+    ("way", "stops"),
+    [
+        ([0, 3, 4, 5.4, 9], [4]),  # it only slows at the pile
+        ([4, 5.2, 9, 13], [4]),  # it is first seen there
+        ([0, 1.5, 4, 6.5, 8], []),  # it passes over at full speed
+    ],
+)
+def test_a_stop_is_found_between_sparse_looks(way, stops):
+    spots = Spots()
+    spots.see(Look(0, (Sighting((4, 0), 7),)))
+    trails = Trails(spots)
+    for n, x in enumerate(way):
+        trails.see(Look(1 + 0.24 * n, hands=((x, 0),)))
+    assert [stop.at.real for stop in trails.stops] == stops
