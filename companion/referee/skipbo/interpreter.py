@@ -9,7 +9,7 @@ from companion.history.match import Match
 from companion.referee.interpreter import Pictures, Pile
 from companion.referee.skipbo import opening
 from companion.referee.skipbo.clues import Clues
-from companion.referee.skipbo.moves import THINKING_SECONDS
+from companion.referee.skipbo.lifts import THINKING_SECONDS
 from companion.referee.skipbo.scribe import Scribe
 from companion.referee.skipbo.search import Search
 from companion.referee.skipbo.story import Clue, Role, Story, card_of

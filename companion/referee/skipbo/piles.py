@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from companion.games.core import Json
 from companion.games.skipbo import HAND, Move
 from companion.referee.skipbo import costs
-from companion.referee.skipbo.moves import LATE_SECONDS, Moves
+from companion.referee.skipbo.lifts import LATE_SECONDS
+from companion.referee.skipbo.moves import Moves
 from companion.referee.skipbo.story import TURN, Clue, Lift, Owed, Role, Story, card_of, source_of, target_of
 from companion.sightings import Value
 
