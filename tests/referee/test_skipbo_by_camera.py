@@ -390,3 +390,18 @@ def test_a_card_built_behind_a_blocked_lens_is_no_stock_card_if_a_discard_pile_l
         table.show(at, value)
     table.wait(10)
     assert (table.left, table.heights, table.match.report()["questions"]) == ([4, 5], [2], [])
+
+
+def test_a_stock_that_was_overlooked_and_mistaken_for_a_discard_pile_is_found_again():
+    table = Table(tops=(1, 9), stock=3)
+    table.move(0, 1, stock(0), build(), leaving="back")
+    table.lay(0, None, stock(0))  # it is only turned over, but read as bare table
+    table.lay(0, 7, discard(0))
+    table.wait(40)
+    table.lay(1, 12, discard(1))
+    for card, leaving in ((2, "back"), (3, None)):
+        table.show(stock(0), leaving, by=0, touch=1.3)
+        table.wait(0.4)
+        table.lay(0, card, build())
+    table.wait(3)
+    assert table.match.report()["winners"] == [0]

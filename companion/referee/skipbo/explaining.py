@@ -192,9 +192,9 @@ class Explainer(Stocks, Discards, Building):
             roles = [Role(zone, discard(n)) for n in range(len(state.discards[zone]) + 1)]
             if Role(zone, STOCK) not in placed and state.stocks[zone].left:
                 stock = Role(zone, STOCK)
-                yield from self._stock(
-                    story.placed(self.spot, stock).owing(stock, None).plus(-costs.SLID), stock, shown, 0
-                )
+                pushed = not self.clue.visits or any(story.slid.get(spot) == stock for spot in self.clue.came_from)
+                cost = (0 if pushed or shown == story.top(stock) else costs.NO_TRIP) - costs.SLID
+                yield from self._stock(story.placed(self.spot, stock).owing(stock, None).plus(cost), stock, shown, 0)
         if not is_face(shown):
             return
         in_use = [
@@ -202,7 +202,8 @@ class Explainer(Stocks, Discards, Building):
         ]
         for role in in_use:
             if role not in placed:  # a pile that was slid here, or started where we could not see
-                yield from self._showing(story.placed(self.spot, role).plus(-2 * (story.top(role) == shown)), shown)
+                cost = -2 if story.top(role) == shown else costs.SLID * (role in story.hazy and not self.clue.hazy)
+                yield from self._showing(story.placed(self.spot, role).plus(cost), shown)
         if len(in_use) >= PILES:
             for roomier in self._making_room(story, in_use):
                 if roomier.cost < self.limit:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from companion.games.core import Json
-from companion.games.skipbo import HAND, Move
+from companion.games.skipbo import HAND, STOCK, Move
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.lifts import LATE_SECONDS
 from companion.referee.skipbo.moves import Moves
@@ -41,6 +41,7 @@ class Piles(Moves):
 
     def _slid(self, story: Story, role: Role) -> Story:
         """The whole pile is being moved, and must turn up again soon."""
+        story = story._replace(slid={**story.slid, self.spot: role}) if role.place == STOCK else story
         return story.placed(self.spot, None).owing(role, Owed(self.clue.when, 0)).plus(costs.SLID)
 
     def _put_back(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from companion.games.core import WILD, Json
-from companion.games.skipbo import STOCK
+from companion.games.skipbo import PILES, STOCK, discard
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.moves import TAKING, TURNING
 from companion.referee.skipbo.piles import Piles, Shown
@@ -22,7 +22,10 @@ def _dawdle(extra: float) -> float:
 
 class Stocks(Piles):
     def _stock_guesses(self, story: Story) -> Iterator[Story]:
-        role = story.roles.get(self.spot)
+        role, former = story.roles.get(self.spot), story.slid.get(self.spot)
+        if former and role != former and self.clue.shown == "back" and story.state.stocks[former.seat].left:
+            yield self._stock_found(story, former)
+            story = story.plus(costs.SLID)
         if not role or role.seat not in story.guessed or story.lifts:
             yield story
             return
@@ -37,6 +40,19 @@ class Stocks(Piles):
                     "discards": [{"seat": role.seat, "pile": pile.place.pile + 1, "top": card_of(story.top(stock))}],
                 }
                 yield sure.placed(here, pile).placed(there, stock).adjusted(patch, self.clue, costs.STOCK_ELSEWHERE)
+
+    def _stock_found(self, story: Story, stock: Role) -> Story:
+        """A back where the stock used to be: it never moved, and what we took for it is a discard pile."""
+        seat, role, elsewhere = stock.seat, story.roles.get(self.spot), story.spot_of(stock)
+        patch: Json = {"stocks": [{"seat": seat, "top": card_of(self.clue.before)}]}
+        free = (Role(seat, discard(n)) for n in range(PILES) if not story.state.discard_pile(seat, n))
+        pile = role if role and role.seat == seat else next(free, None)
+        found = story.placed(self.spot, stock).owing(stock, None)
+        if elsewhere and pile:
+            patch["discards"] = [{"seat": seat, "pile": pile.place.pile + 1, "cards": [card_of(story.top(stock))]}]
+            found = found.placed(elsewhere, pile).doubting(seat)
+        lifts = tuple(lift for lift in story.lifts if lift.role not in (stock, pile))
+        return found._replace(lifts=lifts).adjusted(patch, self.clue)
 
     def _stock(self, story: Story, role: Role, shown: Shown, time: float) -> Iterator[Story]:
         """`time` is how long fingers were there, beyond what the story has accounted for."""

@@ -138,6 +138,7 @@ class Story(NamedTuple):
     leeway: Mapping[Role, tuple[int, int]] = {}  # how much lower or higher a pile under a wild may be
     hazy: frozenset[Role] = frozenset()  # piles that may not be as the state has them
     guessed: frozenset[int] = frozenset()  # seats whose stock may be another of their piles
+    slid: Mapping[int, Role] = {}  # spots that a stock seemed to leave
     doubts: frozenset[int] = frozenset()  # seats whose stock count rests on a guess
     packets: bool = False  # this table lays several cards in one touch
     returned: int = 0  # the serial of the last move that was taken back
