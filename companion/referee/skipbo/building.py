@@ -4,13 +4,20 @@ from collections.abc import Iterator
 from itertools import chain
 
 from companion.games.core import WILD, Piece, spoken
+from companion.games.skipbo import HAND, Move
 from companion.games.skipbo.table import HIGHEST
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.piles import Piles, Shown
-from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face
+from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face, target_of
 from companion.referee.skipbo.zones import CENTRE
 
 MOST_HIDDEN = 4  # cards under a wild; a hand holds five
+
+
+def _fetched_top(story: Story, role: Role) -> bool:
+    """Whether this pile's top card came off another pile, so that it was not part of a packet."""
+    moves = (entry.step for entry in story.entries() if isinstance(entry.step, Move))
+    return next((move.source != HAND for move in moves if target_of(move) == role), False)
 
 
 class Building(Piles):
@@ -51,7 +58,7 @@ class Building(Piles):
         elif isinstance(shown, int):
             hidden = (shown - 1 - height) % HIGHEST
             clearing = costs.CLEARED_UNSEEN + costs.QUICK_HAND * (spare < 0.75)
-            too_many = max(0.0, hidden - MOST_HIDDEN - spare)
+            too_many = max(0.0, hidden - 1 - spare) * (hidden > MOST_HIDDEN)  # more than one hand holds
             runs = [(0, 0.0)] + [(hidden, clearing * (shown <= height) + costs.HIDDEN * too_many)] * bool(hidden)
         else:  # a wild says nothing of the height, but the time that the hand stayed does
             runs = [
@@ -103,7 +110,8 @@ class Building(Piles):
             cost = self.packet(story)  # the wild was the top of a packet
             if high or low:  # or of a run that was quicker than it seemed
                 cost = min(cost, costs.QUICK_HAND + costs.LEEWAY * ((below - height) % HIGHEST - high - 1))
-            cost += costs.HIDDEN / 4 * max(0, (below - height) % HIGHEST - high - 2)
+            cost += costs.LONGER_PACKET * max(0, (below - height) % HIGHEST - high - 1)
+            cost += costs.SECOND_FAULT * (not high and _fetched_top(story, role))
             story = story._replace(packets=story.packets or not (high or low))
         else:
             return

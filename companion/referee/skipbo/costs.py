@@ -5,7 +5,7 @@ should excuse a player must cost less than `FOUL + SURE`, and whatever should no
 """
 
 SURE = 2.5
-DISPUTED = 1.25  # a stock count is a guess, if a story with another count is within this of the best
+DISPUTED = 1.75  # a stock count is a guess, if a story with another count is within this of the best
 WIDTH = 13.0  # stories this much dearer than the best are dropped
 
 FOUL = 6.0
@@ -14,6 +14,7 @@ STANDS = 2.0  # the table plays on after a foul
 JUMP_STANDS = 6.0  # and after a jump, which by then was more likely a packet
 PACKET = 10.0  # several cards laid in one touch
 USUAL_PACKET = 8.0  # at a table that has done so before
+LONGER_PACKET = 0.3  # for each further card under a wild
 QUICK_HAND = 4.0  # more cards under a hand than it seemed to have time for
 HIDDEN = 0.8  # each card laid under a hand that stayed long enough
 CLEARED_UNSEEN = 3.0  # a pile was completed, set aside and started again between two sightings
@@ -37,7 +38,7 @@ OTHER_READING = 1.0  # of two readings that differ, the less confident is right
 MISREAD_SOURCE = 6.5
 COINCIDENCE = 2.6  # a card from the hand has the very value that is in the air
 EMPTY_HANDED = 6.0  # a hand comes straight from a stock, and lays a card that is not from it
-PASSED_BY = 4.0  # the same, from a discard pile
+PASSED_BY = 4.5  # the same, from a discard pile
 NO_TRIP = 3.5  # an unseen stock card lands, though no hand came from that stock
 DETOUR = 2.0  # a lifted card is not taken straight to the place where it lands
 STILL_HELD = 2.5  # a card from the hand is laid by fingers that come straight from another pile

@@ -55,6 +55,9 @@ class Landings:
                 cost += costs.NO_TRIP / (3 if 0 < self.clue.when - lift.t < CARRY_SECONDS else 1)
             elif self.clue.visits and lift.followed and not lift.withdrawn:
                 cost += costs.DETOUR
+            weak = guessed or min(lift.doubt, lift.misread) < costs.FOUL
+            if weak and lift.role.place == STOCK and self.clue.visits and self.clue.when - lift.t > 2 * CARRY_SECONDS:
+                story = story.doubting(lift.role.seat)  # perhaps no card left it, and this one is from the hand
         story, lift = self._first_off(story, lift)
         story, (owner, place), clue = story.without(lift), lift.role, self.clue
         if place == STOCK:

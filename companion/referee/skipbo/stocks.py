@@ -113,5 +113,5 @@ class Stocks(Piles):
         elif shown is not None:
             patch = {"stocks": [{"seat": seat, "count": max(1, story.state.stocks[seat].left), "top": card_of(shown)}]}
             settling = is_face(shown) and not story.latest_move()  # people are still squaring up the deal
-            story = story._replace(hazy=story.hazy | {role}) if settling else story
+            story = story._replace(hazy=story.hazy | {role}).plus(costs.BRUSHED) if settling else story
             yield from self._as_it_lies(story if role in story.hazy else story.doubting(seat), role, patch, "")
