@@ -53,7 +53,7 @@ class Change:
     touch: float
     touched_at: float | None
     arm: Point | None
-    or_else: Value | None = None  # what another reading gave, if no two agree
+    or_else: tuple[Value | None, ...] = ()  # what other readings gave, if no two agree
 
 
 class Spots:
@@ -137,6 +137,6 @@ class Spots:
         if shown != before:
             spot.since = t
         confirmed = len(agreeing) > 1
-        or_else = None if confirmed or len(weights) == 1 else weights.most_common(2)[1][0]
+        or_else = () if confirmed else tuple(value for value in weights if value != shown)
         touch = first.touch, first.touched_at, first.arm
         return Change(spot, t, shown, before, confidence, confirmed, first.moved, *touch, or_else)

@@ -11,9 +11,10 @@ from companion.simulation.breakers import simulate
 from companion.simulation.breakers.acting import Actors
 from companion.simulation.breakers.rows import TILE_MM, any_seating, free_row
 from companion.simulation.eye import FLAWLESS, areas_of, looks_of
+from companion.simulation.scoring import score
 from companion.simulation.script import CALM, Script, Spell
 from companion.simulation.stage import Stage
-from companion.simulation.trials import NAMES, follow, match_for
+from companion.simulation.trials import NAMES, follow, match_for, trial
 
 
 class Table:
@@ -341,3 +342,19 @@ def test_it_sits_out_the_shuffle_and_the_draw_and_deals_the_next_round(players):
     tallies = match.snapshot()["tallies"]
     assert [(tally["points"], tally["unsure"]) for tally in tallies] == [(t["points"], False) for t in script.truths]
     assert match.report()["fouls"] == []
+
+
+@pytest.mark.parametrize(
+    ("seed", "exact"),
+    [
+        pytest.param(80115, True, id="a tile shows in a hand for long"),
+        pytest.param(60142, True, id="a tile that was taken back shows in a hand"),
+        pytest.param(80141, False, id="a set is laid unseen where the last trick lay"),
+        pytest.param(80148, False, id="a set that was laid unseen is brushed by the next hand"),
+        pytest.param(60156, False, id="a set is half laid when the lens is blocked"),
+        pytest.param(60191, False, id="only part of a set that was laid unseen is ever read"),
+    ],
+)
+def test_a_hard_round_is_scored_exactly_or_marked_unsure(seed, exact):
+    result = score(*trial("breakers", seed))
+    assert result.exact or (result.unsure and not exact)

@@ -405,3 +405,32 @@ def test_a_stock_that_was_overlooked_and_mistaken_for_a_discard_pile_is_found_ag
         table.lay(0, card, build())
     table.wait(3)
     assert table.match.report()["winners"] == [0]
+
+
+def last_card_with_its_place_misread(*readings):
+    table = Table(tops=(1, 9), stock=1)
+    table.look(Sighting(stock(0), 5, confidence=0.6, touch=0.4, touched_at=table.t, arm=(13.2, 11)))
+    for value in readings:
+        table.look(Sighting(stock(0), value, confidence=0.5, moved=False, again=True))
+    table.wait(0.6)
+    table.lay(0, 1, build())
+    return table
+
+
+def test_a_last_stock_card_wins_if_one_of_two_readings_saw_its_place_bare():
+    assert last_card_with_its_place_misread(None).match.report()["winners"] == [0]
+
+
+def test_a_table_that_falls_silent_settles_a_likely_win_as_unsure():
+    table = last_card_with_its_place_misread()
+    assert table.match.report()["winners"] == []
+    table.wait(30)
+    assert (table.match.report()["winners"], table.match.report()["unsure"]) == ([0], True)
+
+
+def test_a_long_pause_in_mid_round_ends_nothing():
+    table = Table(tops=(1, 9), stock=2)
+    table.move(0, 1, stock(0), build(), leaving=5)
+    table.wait(60)
+    table.referee.finish()
+    assert (table.match.report()["winners"], table.left) == ([], [1, 2])

@@ -158,7 +158,8 @@ class Clues:
             return PHANTOM if len(lay.tiles) > 1 or not lay.found else NO_PLAY
         if len(lay.tiles) == 1:
             faint, aside = firmness < FAINT or not lay.tiles[0].borne_out, not self._seats.is_central(lay.at)
-            held = lay.touch < BRUSH_SECONDS and not (stayed or lay.taken_at)
+            vanished = lay.removed is not None and lay.tiles[0].taker is None and not lay.unwatched
+            held = lay.touch < BRUSH_SECONDS and not lay.taken_at and (vanished or not stayed)
             fleeting = lay.removed is not None and lay.removed - lay.landed < NEXT_SET_SECONDS
             if fleeting or (aside and (held or (lay.by_backs and lay.found and not lay.unwatched))):
                 return NO_PLAY

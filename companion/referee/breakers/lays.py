@@ -258,7 +258,7 @@ class Lays:
         a_lead = readings(lay.values, self.rules) and any(abs(lay.at - o.at) < HAND_WIDTHS for o in sources)
         lay.is_copy = not lay.unwatched and bool(slid or on_a_heap or (Counter(lay.values) <= picked_up and not a_lead))
         for other in sources:
-            other.carried |= other in slid and lay.is_copy
+            other.carried |= other in slid and lay.is_copy and lay.touch > 0  # else it shows in a hand
             other.dropped_on_heap |= lay.is_copy and not slid
 
     def _review_leaving(self, lay: Lay, t: float) -> None:

@@ -35,7 +35,8 @@ class Spell:
         self.lost_a_set = (
             (self.end - self.start > UNSEEN_TRICK_SECONDS and bool(cleared or not lying))
             or (not lying and self._heap_grew(played, table))
-            or any(lay.alone and self.start - lay.landed < NEXT_TILE_SECONDS for lay in cleared)  # perhaps half laid
+            or any(self._was_half_laid(lay, lying) for lay in cleared)
+            or any(self._was_replaced(lay) for lay in lying)
             or self._swept_a_stranger(table, seats)
         )
 
@@ -48,6 +49,15 @@ class Spell:
     def _lying(self, lays: Sequence[Lay]) -> list[Lay]:
         """Those that had not gone when it began."""
         return [lay for lay in lays if lay.removed is None or lay.removed > self.start]
+
+    def _was_half_laid(self, lay: Lay, trick: Sequence[Lay]) -> bool:
+        may_grow = lay.alone or any(len(other.tiles) > len(lay.tiles) for other in trick)
+        return may_grow and self.start - lay.landed < NEXT_TILE_SECONDS
+
+    def _was_replaced(self, lay: Lay) -> bool:
+        """Whether a row had partly gone when the lens cleared, and a hand then took something else from its place."""
+        had_gone = any(t.gone and t.taker is None and t.gone < self.end + LAST_LOOK_SECONDS for t in lay.tiles)
+        return had_gone and lay.taken_at is not None and lay.taken_at.end > self.end + LAST_LOOK_SECONDS
 
     def _heap_grew(self, played: Sequence[Lay], table: Lays) -> bool:
         """By more than the sweep that we saw."""

@@ -6,6 +6,7 @@ should excuse a player must cost less than `FOUL + SURE`, and whatever should no
 
 SURE = 2.5
 DISPUTED = 1.75  # a stock count is a guess, if a story with another count is within this of the best
+SILENCE = 2.5  # against a round going on, at a table where nothing has happened for long
 WIDTH = 13.0  # stories this much dearer than the best are dropped
 
 FOUL = 6.0

@@ -35,8 +35,8 @@ class Explainer(Stocks, Discards, Building):
                 for result in self._showing(variant, clue.shown):
                     caught_up = role in story.hazy and clue.shown != clue.before and role in result.roles.values()
                     yield result._replace(hazy=result.hazy - {role}) if caught_up else result
-            if clue.or_else and clue.moved:
-                yield from self._showing(story.plus(costs.OTHER_READING), clue.or_else)
+            for other in clue.or_else if clue.moved else ():
+                yield from self._showing(story.plus(costs.OTHER_READING), other)
             expected = clue.shown != clue.before and any(lift.card == clue.shown for lift in story.lifts if lift.card)
             unchanged = self.idle * (clue.shown != clue.before)  # then something else made the pile look different
             disbelieving = story.plus(clue.doubt + unchanged + costs.COINCIDENCE * expected)

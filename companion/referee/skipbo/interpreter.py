@@ -25,6 +25,7 @@ JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in 
 LULL_SECONDS = 0.5  # between checks on cards that are in the air
 END_SECONDS = 4.0  # a win stays open to revision this long, and longer if it rests on a guess
 GATHER_SECONDS = 15.0
+SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
 
 
 class Interpreter:
@@ -36,7 +37,7 @@ class Interpreter:
         self._clues: Clues | None = None
         self._scribe = Scribe(match, self._pictures_of)
         self._round = match.round_number
-        self._t = self._written = self._lulled = 0.0
+        self._t = self._changed = self._lulled = 0.0
         self._won: float | None = None
         self._ended = -math.inf  # when the last round was left; its cards are no deal
         self._crowded = math.inf  # since when there have been more piles than a deal has
@@ -54,6 +55,7 @@ class Interpreter:
 
     def _follow(self, search: Search, clues: Clues, changes: list[Change], blind: bool) -> None:
         t = self._t
+        self._changed = t if changes or blind else self._changed
         for change in changes:
             if change.before not in (None, "back") and not change.spot.face_up:
                 self._losses.append(t)
@@ -70,6 +72,8 @@ class Interpreter:
         news = bool(changes or amended)
         if t - self._lulled > LULL_SECONDS and not blind and not self.spots.voting:
             self._lulled, news = t, True
+            if t - self._changed > SILENCE_SECONDS:
+                search.fall_silent()
             if any(story.lifts or any(o.t < t for o in story.owed.values()) for story in search.stories):
                 search.add(clues.lull(t))
         if news:
@@ -199,6 +203,7 @@ class Interpreter:
                 self.search.add(self._clues.about(change))
             if self.search.best.lifts:
                 self.search.add(self._clues.lull(self._t + THINKING_SECONDS)._replace(hazy=True))
+            self.search.fall_silent()
             self._scribe.write(self.search, self._t, may_call=False, final=self.search.best.state.over)
 
     def _pictures_of(self, roles: list[Role]) -> dict[str, bytes]:

@@ -51,6 +51,12 @@ class Search:
     def forget_since(self, t: float) -> None:
         self.rewind(next((n for n, (clue, _) in enumerate(self._past) if clue.when >= t), len(self._past)))
 
+    def fall_silent(self) -> None:
+        """Nobody plays on, which speaks for a story in which the round is over. Its counts are then a guess."""
+        ended = next((story for story in self.stories if story.state.over), self.best)
+        if ended is not self.best and ended.cost - self.best.cost < costs.SILENCE:
+            self.stories = [ended._replace(doubts=frozenset(range(ended.state.players)))]
+
     def margin(self, foul: Entry) -> float:
         """How much dearer the best story without this foul is."""
         rivals = (story.cost for story in self.stories if not _tells_of(story, foul))

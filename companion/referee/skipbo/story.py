@@ -31,7 +31,7 @@ class Clue(NamedTuple):
     spot: int | None = None
     shown: Value | None = None
     before: Value | None = None
-    or_else: Value | None = None  # what another reading gave, if no two agree
+    or_else: tuple[Value | None, ...] = ()  # what other readings gave, if no two agree
     doubt: float = 0.0  # the cost of disbelieving it
     misread: float = costs.LOST  # and of disbelieving `before`
     confirmed: bool = True  # two readings agree
