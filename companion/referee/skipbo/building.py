@@ -59,7 +59,7 @@ class Building(Piles):
             hidden = (shown - 1 - height) % HIGHEST
             clearing = costs.CLEARED_UNSEEN + costs.QUICK_HAND * (spare < 0.75)
             too_many = max(0.0, hidden - 1 - spare) * (hidden > MOST_HIDDEN)  # more than one hand holds
-            runs = [(0, 0.0)] + [(hidden, clearing * (shown <= height) + costs.HIDDEN * too_many)] * bool(hidden)
+            runs = [(0, 0.0)] + [(hidden, clearing * (shown <= height) + costs.TOO_MANY * too_many)] * bool(hidden)
         else:  # a wild says nothing of the height, but the time that the hand stayed does
             runs = [
                 (n, min(3.0, 1.3 * abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare))
@@ -115,7 +115,7 @@ class Building(Piles):
             story = story._replace(packets=story.packets or not (high or low))
         else:
             return
-        cost += costs.CLEARED_UNSEEN * (shown == 1 and self.clue.spare < 0.75)
+        cost += costs.CLEARED_UNSEEN * (is_face(shown) and below < height and cost > costs.LEEWAY)
         patch = {"builds": [{"pile": role.place.pile + 1, "height": below, "top": WILD}]}
         story = self._without_leeway(story, role).adjusted(patch, self.clue, cost)
         yield from self._built(story, role, shown) if is_face(shown) else [self.weighed(story, role)]

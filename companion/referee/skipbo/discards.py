@@ -18,7 +18,8 @@ class Discards(Piles):
         lingering = min(costs.TIDIED, 1.5 * max(0, self.clue.spare - 0.5))  # squaring up takes longer than a play
         same = self.twin + lingering if shown == top else 0.0
         if shown == top:
-            yield story.plus(self.idle if top else 0)
+            brief = self.idle == costs.TIDIED and self.clue.spare < 0.4
+            yield story.plus(self.idle + costs.BRIEFLY * brief if top else 0)
         elif top == UNREAD and is_face(shown) and cards == whole:
             read = story.adjusted(new_top(role, card_of(shown)), self.clue, self.idle)
             yield self.weighed(read, role).plus(costs.COINCIDENCE) if self.idle else read
