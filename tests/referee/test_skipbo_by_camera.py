@@ -434,3 +434,12 @@ def test_a_long_pause_in_mid_round_ends_nothing():
     table.wait(60)
     table.referee.finish()
     assert (table.match.report()["winners"], table.left) == ([], [1, 2])
+
+
+@pytest.mark.parametrize(("seconds", "winners"), [(10, []), (30, [0])])
+def test_one_card_more_than_counted_is_believed_until_the_table_falls_silent(seconds, winners):
+    table = Table(tops=(1, 9), stock=1)
+    table.move(0, 1, stock(0), build(), leaving="back")
+    table.wait(seconds)
+    report = table.match.report()
+    assert (report["winners"], report["unsure"]) == (winners, bool(winners))

@@ -137,7 +137,10 @@ class Explainer(Stocks, Discards, Building):
         clue, stray = self.clue, story.placed(self.spot, None)
         nearest = min(clue.zones.values())
         if not is_face(shown) or (shown == clue.before and (not clue.moved or shown in (HIGHEST, WILD))):
-            yield story  # the draw pile, a completed pile, or clutter that has been paid for
+            # The draw pile, a completed pile, or clutter that has been paid for. No hand brings a card to those.
+            anywhere = Role(CENTRE, build(0))
+            brought = is_face(shown) and clue.moved and self.unexplained_trips(story, anywhere)
+            yield self.weighed(story, anywhere) if brought else story
         else:
             set_aside = shown in (HIGHEST, WILD) and self._being_cleared(story)
             yield stray.plus(

@@ -21,6 +21,7 @@ from companion.referee.skipbo.story import (
 from companion.referee.skipbo.trails import CARRY_SECONDS
 from companion.referee.skipbo.zones import CENTRE
 
+MORE_CARDS = "That stock has more cards than I had counted."
 MISDEALT_CARDS = 5  # a deal is not miscounted by more
 
 
@@ -90,8 +91,7 @@ class Landings:
         if lift.shown is None:
             note = "That stock ran out sooner than I had counted."
             return self.run_out(story, seat).adjusted(patch, self.clue, costs.MISCOUNTED, note)
-        note = "That stock has more cards than I had counted."
-        return story.doubting(seat).adjusted(patch, self.clue, costs.MISCOUNTED, note)
+        return story.doubting(seat).adjusted(patch, self.clue, costs.MISCOUNTED, MORE_CARDS)
 
     def run_out(self, story: Story, seat: int) -> Story:
         """A stock is gone that we had counted well above empty: then no count of ours is to be trusted."""

@@ -1,10 +1,12 @@
 """Keeps the likeliest few stories, and the recent past open to clues that come late."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import islice
 
+from companion.games.skipbo import STOCK, Move
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.explaining import Explainer
+from companion.referee.skipbo.landings import MORE_CARDS
 from companion.referee.skipbo.story import Clue, Entry, Story
 
 MOST_STORIES = 24
@@ -53,8 +55,10 @@ class Search:
 
     def fall_silent(self) -> None:
         """Nobody plays on, which speaks for a story in which the round is over. Its counts are then a guess."""
-        ended = next((story for story in self.stories if story.state.over), self.best)
-        if ended is not self.best and ended.cost - self.best.cost < costs.SILENCE:
+        ended = next((story for story in self.stories if story.state.over), None)
+        if not ended or ended.cost - self.best.cost >= costs.SILENCE:
+            ended = _out_by_our_count(self.best)
+        if ended and not self.best.state.over:
             self.stories = [ended._replace(doubts=frozenset(range(ended.state.players)))]
 
     def margin(self, foul: Entry) -> float:
@@ -68,8 +72,24 @@ class Search:
         return frozenset(seat for seat in doubted if self.best.state.stocks[seat].left)
 
 
+def _out_by_our_count(story: Story) -> Story | None:
+    """The story as a win, if only the sight of one more stock card than we had counted stands against that."""
+    latest = story.latest_move()
+    if not (latest and isinstance(latest.step, Move) and latest.step.source == STOCK):
+        return None
+    seat = latest.step.giver
+    if not any(entry.note == MORE_CARDS and entry.t > latest.t - ENDING_SECONDS for entry in _recent(story)):
+        return None
+    out = story.adjusted({"stocks": [{"seat": seat, "count": 0}]}, Clue(latest.serial, latest.t))
+    return out if story.state.stocks[seat].left == 1 and out.state.over else None
+
+
+def _recent(story: Story) -> Iterator[Entry]:
+    return islice(story.entries(), RECENT_ENTRIES)
+
+
 def _tells_of(story: Story, foul: Entry) -> bool:
-    return any(entry.foul and entry.same_foul(foul) for entry in islice(story.entries(), RECENT_ENTRIES))
+    return any(entry.foul and entry.same_foul(foul) for entry in _recent(story))
 
 
 def _disputed(best: Story, rival: Story) -> set[int]:
