@@ -9,6 +9,7 @@ from companion.games.breakers import Move, State
 from companion.games.breakers.sets import HIGHEST, Tiles, in_order
 from companion.games.core import WILD, Foul, Json
 from companion.referee.breakers.clues import Clue
+from companion.referee.breakers.lays import ONE_TOUCH_SECONDS
 
 # Costs are log odds against.
 FOUL = 4.5
@@ -17,7 +18,6 @@ UNWATCHED_FOUL = 3.5  # nobody is accused of it: the order of play is not known
 PASS = 0.25
 LEAD_BEFORE_SWEEP = (3.0, 1.0)  # if the old trick then stays, and if it is soon cleared
 SWEEP_SOON_SECONDS = 20.0
-ONE_REACH_SECONDS = 0.7
 OTHER_OPENER = 2.0
 UNSEEN_SET = 3.0
 MISREAD = 4.0  # on top of the support for what was read, for a value that no reading gave
@@ -227,7 +227,7 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
         assumed = "I took {name}'s set to be " + spoken_tiles(move.tiles) + ": one tile was hard to read."
     entries = (*lead_in.entries, Entry(clue.t, move, standing=bool(foul)))
     cost += STANDS * bool(foul) + (leaving.swept if leaving else 0)
-    twice = old.top is not None and old.state.holder == move.seat and abs(clue.t - old.top.t) < ONE_REACH_SECONDS
+    twice = old.top is not None and old.state.holder == move.seat and abs(clue.t - old.top.t) < ONE_TOUCH_SECONDS
     twice &= clue.adds_to is None  # nobody lays two sets in one reach, so the hand only brushed one of them
     in_part = foul is not None and (clue.patchy or clue.unwatched) and foul.code in ("not_a_set", "wrong_set")
     played = _with(old, verdict._replace(fate=Fate.PLAYED, entries=entries, assumed=assumed), cost)._replace(

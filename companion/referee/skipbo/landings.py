@@ -126,9 +126,8 @@ class Landings:
         return unseen or story.spot_of(stock) in self.clue.touched or story.top(stock) == "back"
 
     def _centre_hidden(self, story: Story) -> bool:
-        return any(
-            role.seat == CENTRE and spot in self.clue.busy & self.clue.touched for spot, role in story.roles.items()
-        )
+        hidden = self.clue.busy & self.clue.touched
+        return any(role.seat == CENTRE and spot in hidden for spot, role in story.roles.items())
 
 
 def move_of(seat: int, source: Role, card: Piece, target: Role, reveal: Piece = None) -> Move:

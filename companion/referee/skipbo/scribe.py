@@ -1,13 +1,13 @@
 """Keeps the match's log in step with the best story, and decides what the players are told."""
 
 from collections.abc import Callable
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from companion.games.skipbo import STOCK, Move
 from companion.history import Option, Step
 from companion.history.match import Match
 from companion.referee.skipbo import costs
-from companion.referee.skipbo.search import RECENT_ENTRIES, Search
+from companion.referee.skipbo.search import RECENT_ENTRIES, Search, recent_entries
 from companion.referee.skipbo.story import Entry, Role, Story, source_of, target_of
 
 CALL_SECONDS = 8.0  # a foul that only becomes certain later than this is let go
@@ -87,7 +87,7 @@ class Scribe:
     def _close_calls(self, best: Story, t: float, stands: bool) -> None:
         if not self.calls:
             return
-        recent, latest = list(islice(best.entries(), RECENT_ENTRIES)), best.latest_move()
+        recent, latest = list(recent_entries(best)), best.latest_move()
         for call, called in list(self.calls.items()):
             told = next((entry for entry in recent if entry.foul and entry.serial == called.serial), None)
             if len(recent) == RECENT_ENTRIES and called.t < recent[-1].t and self.match.status_of(call) != "open":

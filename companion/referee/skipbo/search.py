@@ -55,10 +55,12 @@ class Search:
 
     def fall_silent(self) -> None:
         """Nobody plays on, which speaks for a story in which the round is over. Its counts are then a guess."""
+        if self.best.state.over:
+            return
         ended = next((story for story in self.stories if story.state.over), None)
         if not ended or ended.cost - self.best.cost >= costs.SILENCE:
             ended = _out_by_our_count(self.best)
-        if ended and not self.best.state.over:
+        if ended:
             self.stories = [ended._replace(doubts=frozenset(range(ended.state.players)))]
 
     def margin(self, foul: Entry) -> float:
@@ -78,18 +80,18 @@ def _out_by_our_count(story: Story) -> Story | None:
     if not (latest and isinstance(latest.step, Move) and latest.step.source == STOCK):
         return None
     seat = latest.step.giver
-    if not any(entry.note == MORE_CARDS and entry.t > latest.t - ENDING_SECONDS for entry in _recent(story)):
+    if not any(entry.note == MORE_CARDS and entry.t > latest.t - ENDING_SECONDS for entry in recent_entries(story)):
         return None
     out = story.adjusted({"stocks": [{"seat": seat, "count": 0}]}, Clue(latest.serial, latest.t))
     return out if story.state.stocks[seat].left == 1 and out.state.over else None
 
 
-def _recent(story: Story) -> Iterator[Entry]:
+def recent_entries(story: Story) -> Iterator[Entry]:
     return islice(story.entries(), RECENT_ENTRIES)
 
 
 def _tells_of(story: Story, foul: Entry) -> bool:
-    return any(entry.foul and entry.same_foul(foul) for entry in _recent(story))
+    return any(entry.foul and entry.same_foul(foul) for entry in recent_entries(story))
 
 
 def _disputed(best: Story, rival: Story) -> set[int]:
