@@ -96,3 +96,8 @@ class Table:
     @property
     def left(self):
         return self.match.report()["left"]
+
+
+def built_up_to(table, height, seat=0, pile=0):
+    for number in range(1, height + 1):
+        table.lay(seat, number, build(pile))

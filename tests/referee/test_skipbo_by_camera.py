@@ -1,12 +1,9 @@
+"""Skip-Bo's plays, fouls and take-backs, as the camera sees them."""
+
 import pytest
 
 from companion.sightings import Sighting
-from tests.referee.skipbo_table import AREAS, ASIDE, Table, build, discard, stock
-
-
-def built_up_to(table, height, seat=0, pile=0):
-    for number in range(1, height + 1):
-        table.lay(seat, number, build(pile))
+from tests.referee.skipbo_table import AREAS, ASIDE, Table, build, built_up_to, discard, stock
 
 
 @pytest.mark.parametrize("areas", [AREAS, None])
@@ -153,12 +150,6 @@ def test_a_forgotten_discard_is_no_foul():
     assert "A turn ends with a discard." in str(table.match.snapshot())
 
 
-def test_one_wrong_reading_accuses_nobody():
-    table = Table()
-    table.lay(0, 1, build(), first=7)
-    assert (table.moves, table.fouls) == (["0 hand 1 build"], [])
-
-
 def test_a_completed_pile_is_set_aside_and_its_place_used_again():
     table = Table()
     built_up_to(table, 12)
@@ -173,149 +164,6 @@ def test_a_card_shown_outside_the_piles_is_neither_a_play_nor_a_pile():
     assert (table.moves, len(table.referee.interpreter.piles())) == ([], 2)
 
 
-def test_an_empty_stock_outranks_our_count():
-    table = Table(tops=(1, 9))
-    table.move(0, 1, stock(0), build(), leaving=None)
-    assert table.match.report()["points"] == [50, 0]
-
-
-def test_gathering_is_no_play_and_the_next_deal_starts_the_next_round():
-    table = Table(tops=(1, 9), stock=1)
-    table.move(0, 1, stock(0), build(), leaving=None)
-    for at in (build(), stock(1)):
-        table.lay(1, None, at)
-    table.wait(6)
-    assert (table.match.report()["points"], table.fouls) == ([30, 0], [])
-    table.deal((4, 5))
-    assert (table.match.round_number, table.match.state.turn) == (2, 1)
-
-
-def blocked_while_bo_plays():
-    table = Table(tops=(4, 1), stock=[1, 5], first=1)
-    table.wait(15, blind=True)
-    for at, value in ((stock(1), 8), (build(), 3), (discard(1), 6)):
-        table.show(at, value)
-    table.wait(8)
-    return table
-
-
-def test_after_a_blocked_lens_it_plays_on_asks_once_and_marks_the_tally_unsure():
-    table = blocked_while_bo_plays()
-    table.move(0, 4, stock(0), build(), leaving=None)
-    report = table.match.report()
-    assert (report["winners"], report["unsure"], len(report["questions"]), table.fouls) == ([0], True, 1, [])
-    assert "Count before you gather" in str(table.match.snapshot())
-
-
-def test_an_answer_settles_the_count():
-    table = blocked_while_bo_plays()
-    with table.match.reading() as ledger:
-        ((question, call),) = ledger.rounds[-1].questions.items()
-    table.match.answer(question, [option["label"] for option in call.event.data["options"]].index("2"))
-    table.move(0, 4, stock(0), build(), leaving=None)
-    assert (table.match.report()["points"], table.match.report()["unsure"]) == ([35, 0], False)
-
-
-def test_it_goes_on_from_a_dismissed_foul():
-    table = Table()
-    table.lay(0, 9, build())
-    with table.match.reading() as ledger:
-        (foul,) = ledger.rounds[-1].fouls
-    table.match.rule_on(foul, "dismissed")
-    table.lay(0, 10, build())
-    assert (table.fouls, table.heights) == ([(0, "out_of_sequence", "dismissed")], [10])
-
-
-def test_what_is_moved_in_a_pause_is_no_foul():
-    table = Table()
-    table.match.pause()
-    table.lay(1, 9, build())
-    table.match.pause(False)
-    table.wait(4)
-    table.lay(0, 10, build())
-    assert (table.fouls, table.heights, table.left) == ([], [10], [5, 5])
-
-
-@pytest.mark.parametrize("areas", [AREAS, None])
-def test_it_starts_in_mid_round_from_the_counts(areas):
-    lying = [(build(), 6), (discard(0), 3), (discard(1), 11), (discard(1, 1), 2)]
-    table = Table(areas=areas, lying=lying, left=[1, 4])
-    table.move(0, 7, stock(0), build(), leaving=None)
-    assert (table.match.report()["points"], table.fouls) == ([45, 0], [])
-
-
-def test_joining_in_mid_round_without_the_counts_asks_for_each():
-    table = Table(lying=[(build(), 6), (discard(0), 3), (discard(1), 11), (discard(1, 1), 2)])
-    table.lay(0, 7, build())
-    table.wait(5)
-    asked = sorted(question["text"].split("'")[0] for question in table.match.report()["questions"])
-    assert (asked, table.fouls) == (["How many cards are in Ann", "How many cards are in Bo"], [])
-
-
-def test_a_held_card_behind_a_stock_does_not_spoil_the_deal():
-    table = Table(lying=[((13.0, 9.6), 4)])
-    table.show((13.0, 9.6), None, by=0)
-    table.lay(0, 1, build())
-    table.wait(8)
-    assert (table.moves, table.fouls, table.match.report()["questions"]) == (["0 hand 1 build"], [], [])
-
-
-def test_a_faintly_read_stock_completes_the_deal():
-    table = Table(tops=(7,))
-    table.look(Sighting(stock(1), 9, confidence=0.5))
-    table.look(Sighting(stock(1), 9, confidence=0.5, moved=False, again=True))
-    table.wait(4)
-    table.lay(0, 1, build())
-    assert (table.moves, table.match.state.stocks[1].top) == (["0 hand 1 build"], 9)
-
-
-def test_an_unmoved_discard_that_reads_differently_is_no_play():
-    table = Table()
-    table.lay(0, 6, discard(0))
-    table.show(discard(0), 9, moved=False)
-    table.wait(5)
-    assert (len(table.moves), table.fouls, table.match.state.turn) == (1, [], 1)
-
-
-def test_a_blocked_lens_brings_no_question_if_only_the_stocks_top_card_can_have_gone():
-    table = Table(tops=(1, 9))
-    table.wait(4, blind=True)
-    table.look(Sighting(stock(0), 8), Sighting(build(), 1))  # when the lens clears, all is read at once
-    table.look(Sighting(stock(0), 8, moved=False, again=True), Sighting(build(), 1, moved=False, again=True))
-    table.wait(8)
-    assert (table.left, table.fouls, table.match.report()["questions"]) == ([4, 5], [], [])
-
-
-def test_cards_gathered_with_no_winner_seen_bring_a_question_and_no_foul():
-    table = Table()
-    places = [build(0), build(1), discard(0), discard(1)]
-    for seat, value, at in zip((0, 0, 0, 1), (1, 1, 5, 6), places, strict=True):
-        table.lay(seat, value, at)
-    for at in (*places, stock(0), stock(1)):
-        table.show(at, None, by=0)
-    table.wait(5)
-    report = table.match.report()
-    assert (report["fouls"], report["winners"], len(report["moves"])) == ([], [], 4)
-    assert "Who won" in report["questions"][0]["text"]
-
-
-def test_the_last_stock_card_turned_and_played_in_one_motion_wins():
-    table = Table(tops=(1, 9), stock=2)
-    table.move(0, 1, stock(0), build(), leaving="back")
-    table.move(0, 2, stock(0), build(), leaving=None)
-    assert table.match.report()["points"] == [35, 0]
-
-
-def test_a_full_stock_that_is_gone_for_a_moment_wins_nothing():
-    table = Table(stock=30)
-    table.lay(0, 1, build())
-    table.lay(0, None, stock(0))
-    table.wait(5)
-    table.lay(0, 7, stock(0))
-    table.wait(20)
-    assert (table.match.report()["winners"], table.left) == ([], [30, 30])
-
-
 def test_a_stock_may_be_slid_to_another_place():
     table = Table()
     table.lay(0, 1, build())
@@ -324,122 +172,9 @@ def test_a_stock_may_be_slid_to_another_place():
     assert (table.moves, table.fouls, table.left) == (["0 hand 1 build"], [], [5, 5])
 
 
-def test_a_win_that_was_only_possible_does_not_overtake_the_play_that_follows():
-    table = Table(tops=(10, 9), stock=1)
-    table.lay(0, 10, discard(0))
-    for turn in range(1, 25):
-        table.lay(turn % 2, 10, discard(turn % 2))
-    table.wait(3)  # until then, the last 10 may have been lifted and not laid
-    assert (table.match.report()["winners"], len(table.moves)) == ([], 25)
-
-
-@pytest.mark.parametrize("areas", [AREAS, None])
-def test_a_stock_may_stay_face_down_until_its_owners_first_turn(areas):
-    table = Table(tops=(7, "back"), areas=areas, lying=[((10.4, 5.0), "back")])
-    table.lay(0, 1, build())
-    table.lay(0, 5, discard(0))
-    table.lay(1, 2, stock(1))
-    table.move(1, 2, stock(1), build(), leaving="back")
-    assert table.moves == ["0 hand 1 build", "0 hand 5 discard", "1 stock 2 build"]
-    assert (table.left, table.fouls, table.match.report()["questions"]) == ([5, 4], [], [])
-
-
 def test_a_wrong_card_swapped_for_the_right_one_in_one_reach_clears_the_foul():
     table = Table()
     built_up_to(table, 3)
     table.lay(0, 11, build())
     table.lay(0, 4, build(), touch=0.9)
     assert (table.fouls, table.heights) == ([(0, "out_of_sequence", "taken_back")], [4])
-
-
-def test_of_two_readings_that_differ_the_rules_choose():
-    table = Table()
-    built_up_to(table, 3)
-    table.look(Sighting(build(), 11, confidence=0.9, touch=0.4, touched_at=table.t, arm=(7.6, 11)))
-    table.look(Sighting(build(), 4, confidence=0.8, moved=False, again=True))
-    table.wait(2)
-    assert (table.moves[-1], table.fouls) == ("0 hand 4 build", [])
-
-
-def test_one_faint_reading_of_a_discard_does_not_make_tidying_it_a_foul():
-    table = Table()
-    table.lay(0, 10, discard(0))
-    table.look(Sighting(discard(0), 1, confidence=0.45, moved=False))
-    table.wait(2)
-    table.lay(0, 10, discard(0), touch=1.2)
-    assert (table.moves, table.fouls) == (["0 hand 10 discard"], [])
-
-
-def test_a_blocked_lens_brings_no_question_if_nothing_was_built_behind_it():
-    table = Table(tops=(1, 9))
-    table.move(0, 1, stock(0), build(), leaving="back")
-    table.wait(4, blind=True)
-    table.look(Sighting(stock(0), 8), covered=(build(),))  # the centre shows only later
-    table.look(Sighting(stock(0), 8, moved=False, again=True), covered=(build(),))
-    table.wait(10)
-    assert (table.left, table.match.report()["questions"]) == ([4, 5], [])
-
-
-def test_a_card_built_behind_a_blocked_lens_is_no_stock_card_if_a_discard_pile_lost_it():
-    table = Table(tops=(1, 9))
-    table.lay(0, 2, discard(0))
-    table.lay(1, 12, discard(1))
-    table.move(0, 1, stock(0), build(), leaving="back")
-    table.wait(4, blind=True)
-    for at, value in ((stock(0), 8), (build(), 2), (discard(0), None)):
-        table.show(at, value)
-    table.wait(10)
-    assert (table.left, table.heights, table.match.report()["questions"]) == ([4, 5], [2], [])
-
-
-def test_a_stock_that_was_overlooked_and_mistaken_for_a_discard_pile_is_found_again():
-    table = Table(tops=(1, 9), stock=3)
-    table.move(0, 1, stock(0), build(), leaving="back")
-    table.lay(0, None, stock(0))  # it is only turned over, but read as bare table
-    table.lay(0, 7, discard(0))
-    table.wait(40)
-    table.lay(1, 12, discard(1))
-    for card, leaving in ((2, "back"), (3, None)):
-        table.show(stock(0), leaving, by=0, touch=1.3)
-        table.wait(0.4)
-        table.lay(0, card, build())
-    table.wait(3)
-    assert table.match.report()["winners"] == [0]
-
-
-def last_card_with_its_place_misread(*readings):
-    table = Table(tops=(1, 9), stock=1)
-    table.look(Sighting(stock(0), 5, confidence=0.6, touch=0.4, touched_at=table.t, arm=(13.2, 11)))
-    for value in readings:
-        table.look(Sighting(stock(0), value, confidence=0.5, moved=False, again=True))
-    table.wait(0.6)
-    table.lay(0, 1, build())
-    return table
-
-
-def test_a_last_stock_card_wins_if_one_of_two_readings_saw_its_place_bare():
-    assert last_card_with_its_place_misread(None).match.report()["winners"] == [0]
-
-
-def test_a_table_that_falls_silent_settles_a_likely_win_as_unsure():
-    table = last_card_with_its_place_misread()
-    assert table.match.report()["winners"] == []
-    table.wait(30)
-    assert (table.match.report()["winners"], table.match.report()["unsure"]) == ([0], True)
-
-
-def test_a_long_pause_in_mid_round_ends_nothing():
-    table = Table(tops=(1, 9), stock=2)
-    table.move(0, 1, stock(0), build(), leaving=5)
-    table.wait(60)
-    table.referee.finish()
-    assert (table.match.report()["winners"], table.left) == ([], [1, 2])
-
-
-@pytest.mark.parametrize(("seconds", "winners"), [(10, []), (30, [0])])
-def test_one_card_more_than_counted_is_believed_until_the_table_falls_silent(seconds, winners):
-    table = Table(tops=(1, 9), stock=1)
-    table.move(0, 1, stock(0), build(), leaving="back")
-    table.wait(seconds)
-    report = table.match.report()
-    assert (report["winners"], report["unsure"]) == (winners, bool(winners))
