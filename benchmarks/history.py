@@ -94,7 +94,7 @@ def main() -> int:
         running(Path(folder, "games.db"), 0, interface=LOOPBACK) as served,
         Store(Path(folder, "empty.db")) as empty,
     ):
-        fill(store := served.night.store)
+        fill(store := served.live_table.store)
         ann, longest = store.players.named("Ann").id, max(store.matches(), key=lambda match: match["moves"])
         number = max(store.review(longest["id"]).ledger.rounds, key=lambda round_: round_.moves).number
         replay = f"{longest['id']}/rounds/{number}"

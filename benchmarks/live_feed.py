@@ -80,11 +80,11 @@ def measure(events):
         tempfile.TemporaryDirectory() as folder,
         running(Path(folder, "games.db"), 0, lan=True, interface=LOOPBACK) as served,
     ):
-        match, network = served.night.store.new_match("skipbo", PLAYERS, stock=5), served.night.network
+        match, network = served.live_table.store.new_match("skipbo", PLAYERS, stock=5), served.live_table.network
         for winner in range(3):
             match.end_round(winner)
             match.deal()
-        served.night.put_on_table(match)
+        served.live_table.put_on_table(match)
         door = network.port, network.secret, Path(folder, "games.db-files", "certificate.pem")
         pages = spawn.Process(target=open_pages, args=[door, events, ready, results])
         pages.start()

@@ -10,25 +10,25 @@ from companion.history import NotFound, NotSaved
 from companion.paths import WEB
 from companion.server import history
 from companion.server.guards import Refused, guard, is_local
-from companion.server.night import Night
+from companion.server.live_table import LiveTable
 from companion.server.routes import camera, match, network, pages, teaching
 
 MAX_BODY_BYTES = 1_000_000  # routes that take files set their own limits
 
 
-def create_app(night: Night, teacher: teaching.Teacher = teaching.real_teacher) -> Flask:
+def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_teacher) -> Flask:
     # Windows takes these from its registry, where they are often wrong, and browsers then refuse our scripts.
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
         mimetypes.add_type(kind, suffix)
     app = Flask(__name__, static_folder=WEB / "static", template_folder=WEB / "templates")
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False, "separators": (",", ":")}  # replays are large
-    app.extensions["night"] = night
-    guard(app, night.network)
+    app.extensions["live_table"] = live_table
+    guard(app, live_table.network)
     for routes in (pages.routes, match.routes, camera.routes, network.routes, teaching.blueprint(teacher)):
         app.register_blueprint(routes)
-    app.register_blueprint(history.blueprint(night.store))
-    app.context_processor(lambda: {"local": is_local(), "simulated": bool(night.simulation)})
+    app.register_blueprint(history.blueprint(live_table.store))
+    app.context_processor(lambda: {"local": is_local(), "simulated": bool(live_table.simulation)})
 
     @app.errorhandler(BadInput)
     def bad_input(error: BadInput) -> Response:

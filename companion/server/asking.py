@@ -10,15 +10,15 @@ from companion.errors import BadInput
 from companion.games import fields
 
 if TYPE_CHECKING:
-    from companion.server.night import Night
+    from companion.server.live_table import LiveTable
 
 CHUNK_BYTES = 1 << 20
 MAX_TEXT = 2000  # characters; room for any stream address or path
 
 
-def night() -> "Night":
-    tonight: Night = current_app.extensions["night"]
-    return tonight
+def live_table() -> "LiveTable":
+    table: LiveTable = current_app.extensions["live_table"]
+    return table
 
 
 def body() -> Mapping[str, Any]:

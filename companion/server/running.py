@@ -19,8 +19,8 @@ from companion.server import USUAL_PORT
 from companion.server.app import create_app
 from companion.server.camera import WatcherFactory, real_watcher
 from companion.server.listener import Listener, PortInUse
+from companion.server.live_table import LiveTable, Simulation
 from companion.server.network import EVERY_INTERFACE, HomeNetwork
-from companion.server.night import Night, Simulation
 from companion.server.routes.teaching import Teacher, real_teacher
 
 LOOPBACK = "127.0.0.1"
@@ -28,7 +28,7 @@ LOOPBACK = "127.0.0.1"
 
 class Served(NamedTuple):
     url: str
-    night: Night
+    live_table: LiveTable
     app: Flask
 
 
@@ -48,19 +48,19 @@ def running(
         store = stack.enter_context(Store(db))
         folder = db.with_name(f"{db.name}-files") if db else Path(stack.enter_context(tempfile.TemporaryDirectory()))
         network = HomeNetwork(folder, interface)
-        night = Night(store, folder, network, watcher, simulation)
-        app = create_app(night, teacher)
+        live_table = LiveTable(store, folder, network, watcher, simulation)
+        app = create_app(live_table, teacher)
         local = _listen(app, port)
         stack.callback(local.close)
         stack.callback(network.close)
-        stack.callback(night.end)  # first, so that waiting pages are let go before their ports close
+        stack.callback(live_table.end)  # first, so that waiting pages are let go before their ports close
         network.preferred_port = local.port % 65535 + 1
-        night.begin()
-        if lan or night.door_switched_on:
+        live_table.begin()
+        if lan or live_table.door_switched_on:
             network.open(app)
-            night.changed()
+            live_table.changed()
         local.start()
-        yield Served(f"http://{LOOPBACK}:{local.port}/", night, app)
+        yield Served(f"http://{LOOPBACK}:{local.port}/", live_table, app)
 
 
 def _listen(app: Flask, port: int | None) -> Listener:
@@ -78,7 +78,7 @@ def serve(
     """Serve until Ctrl-C."""
     with contextlib.suppress(KeyboardInterrupt), running(db, port, lan=lan, simulation=simulation) as served:
         click.echo(f"Table Companion is at {served.url}")
-        for link in list(served.night.network.to_json()["links"].values())[:1]:
+        for link in list(served.live_table.network.to_json()["links"].values())[:1]:
             click.echo(f"On the home network it is at {link}")
         click.echo("Press Ctrl-C to stop.")
         if browser:

@@ -85,7 +85,7 @@ class Server:
 
     def start(self):
         served = self._running.enter_context(running(self.db, self._port, interface=LOOPBACK, **self._options))
-        self.url, self.night, self.store = served.url.rstrip("/"), served.night, served.night.store
+        self.url, self.live_table, self.store = served.url.rstrip("/"), served.live_table, served.live_table.store
         self._port = int(self.url.rpartition(":")[2])
 
     def stop(self):
@@ -93,7 +93,7 @@ class Server:
 
     def play(self, game="skipbo", players=("Ann", "Bo"), **options):
         match = self.store.new_match(game, players, **options)
-        self.night.put_on_table(match)
+        self.live_table.put_on_table(match)
         return match
 
 

@@ -66,8 +66,8 @@ def test_the_pages_before_play(screen, served, check):
     screen.goto(f"{served.url}/screens")
     screen.get_by_role("button", name="Open to the home network").press("Enter")
     check(".invitation img")
-    served.night.use_camera(Choice("phone"))
-    served.night.camera.push(jpeg(), "")
+    served.live_table.use_camera(Choice("phone"))
+    served.live_table.camera.push(jpeg(), "")
     for path, selector in {"camera": "#heights td", "layout": ".grip", "teach": "#faces", "phone": ".notice"}.items():
         screen.goto(f"{served.url}/{path}")
         check(selector)

@@ -104,7 +104,7 @@ def test_an_unfinished_match_goes_back_on_the_table(served, page):
     page.get_by_role("button", name="Play on").click()
     page.get_by_role("dialog").get_by_role("button", name="Play on").click()
     expect(page).to_have_url(f"{served.url}/")
-    assert served.night.match is match
+    assert served.live_table.match is match
 
 
 def test_a_damaged_import_then_a_good_one_and_the_export_again(served, page, axe):

@@ -79,7 +79,7 @@ def test_the_turn_and_a_count_are_fixed_and_play_is_paused(page, served, match):
     tap(page, "Bo: 10 cards left", "One fewer: Cards in the stock", "Set the count")
     expect(page.get_by_role("button", name="Bo: 9 cards left")).to_be_visible()
     assert match.state.turn == 1
-    served.night.use_camera(Choice("phone"))
+    served.live_table.use_camera(Choice("phone"))
     tap(page, "Pause")
     expect(page.locator("#call")).to_contain_text("Paused")
     tap(page, "Play on")
@@ -131,7 +131,7 @@ def test_the_open_page_carries_on_after_a_restart_in_mid_round(page, served, mat
     served.stop()
     expect(page.locator("#connection")).to_contain_text("cannot be reached")
     served.start()
-    served.night.match.revise(add=[Step(ONE | {"card": 2})])
+    served.live_table.match.revise(add=[Step(ONE | {"card": 2})])
     tap(page, "Building pile 1 needs 3", "3 from hand")
     expect(page.get_by_role("button", name="Building pile 1 needs 4")).to_be_visible()
     expect(page.locator("#connection")).to_be_hidden()

@@ -114,7 +114,7 @@ def test_a_match_starts_in_mid_round_and_a_player_joins_after_it(page, served):
     page.keyboard.type("Cy")
     tap(page, "Move up player 3", "Take these seats", "Next round")
     expect(page.locator(".place")).to_have_count(3)
-    assert (served.night.match.players, served.store.matches()[0]["totals"]) == (["Ann", "Cy", "Bo"], [0, 85, 0])
+    assert (served.live_table.match.players, served.store.matches()[0]["totals"]) == (["Ann", "Cy", "Bo"], [0, 85, 0])
 
 
 def test_an_unfinished_match_is_resumed(page, served):

@@ -53,7 +53,7 @@ def test_a_deck_is_taught_on_the_page_once_a_stray_card_is_tapped_away(page, ser
     shown.click(position={"x": x, "y": y})
     page.get_by_role("button", name="Use this deck").click(timeout=FILM_MS)
     expect(page.locator("#taught")).to_contain_text("Your own deck is in use")
-    assert Deck.load(served_with_models.night.shelf.deck("skipbo")).game == "skipbo"
+    assert Deck.load(served_with_models.live_table.saved.deck("skipbo")).game == "skipbo"
 
 
 def as_a_camera(script, path):

@@ -45,7 +45,7 @@ def test_a_stream_that_is_late_and_then_drops_shows_on_the_page_and_is_retried(p
     expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
     tap(page, "Start refereeing")
     expect(page.locator("#view")).to_be_visible()
-    served.night.camera.watcher.advice = ["The picture is too dark."]
+    served.live_table.camera.watcher.advice = ["The picture is too dark."]
     expect(page.locator("#watching")).to_contain_text("too dark")
     plugged_in.clear()
     expect(page.locator("#call")).to_contain_text("Trying again")
@@ -76,14 +76,14 @@ def test_the_phone_page_reconnects_by_itself_after_a_restart(launch, new_page, p
         expect(phone.locator("#status")).to_contain_text("Reconnecting")
         served.start()
         expect(phone.locator("#status")).to_contain_text("Sending to the table")
-        assert served.night.camera.watcher.saw_a_frame.wait(10)
-        assert served.night.camera.watcher.match is served.night.match
+        assert served.live_table.camera.watcher.saw_a_frame.wait(10)
+        assert served.live_table.camera.watcher.match is served.live_table.match
 
 
 def test_seats_are_dragged_by_mouse_finger_or_keys_and_saved(new_page, served):
     served.play()
-    served.night.use_camera(Choice("phone"))
-    served.night.camera.push(jpeg(), "")
+    served.live_table.use_camera(Choice("phone"))
+    served.live_table.camera.push(jpeg(), "")
     page = new_page(has_touch=True, viewport={"width": 1280, "height": 1000})
     page.goto(f"{served.url}/layout")
     expect(page.locator("#preview")).to_be_visible()
@@ -93,7 +93,7 @@ def test_seats_are_dragged_by_mouse_finger_or_keys_and_saved(new_page, served):
         box = page.evaluate("document.querySelector('[aria-label=\"Move Ann\"]').getBoundingClientRect().toJSON()")
         with page.expect_response(lambda response: response.request.method == "POST"):
             act(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        return served.night.camera.watcher.layout.seats[0][0][0]
+        return served.live_table.camera.watcher.layout.seats[0][0][0]
 
     def by_mouse(x, y):
         page.mouse.move(x, y)
@@ -110,7 +110,7 @@ def test_seats_are_dragged_by_mouse_finger_or_keys_and_saved(new_page, served):
     assert edges == pytest.approx([192 + 50, 192 + 100, 192 + 100 - 6.4], abs=1)
     tap(page, "Save for next time")
     expect(page.locator("#status")).to_contain_text("A layout is saved")
-    assert served.night.shelf.layout("skipbo", 2).seats[0][0][0] == edges[-1]
+    assert served.live_table.saved.layout("skipbo", 2).seats[0][0][0] == edges[-1]
 
 
 def test_a_missed_piece_is_tapped_and_the_deck_is_kept(page, served, teacher):

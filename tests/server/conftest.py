@@ -30,7 +30,7 @@ def guest(served, client):
     guest = served.app.test_client()
     opened = guest.open
     guest.open = lambda *args, **options: opened(*args, **{"base_url": "https://localhost"} | options)
-    assert guest.get(f"/join/{served.night.network.secret}").status_code == 303
+    assert guest.get(f"/join/{served.live_table.network.secret}").status_code == 303
     return guest
 
 

@@ -15,14 +15,14 @@ def phone(served, client):
     """A phone is the camera, and has sent its first picture."""
     client.post("/api/camera", json={"kind": "phone"})
     assert client.post("/api/camera/frame?sender=1", data=jpeg()).json == {"advice": []}
-    assert served.night.camera.watcher.saw_a_frame.wait(10)
+    assert served.live_table.camera.watcher.saw_a_frame.wait(10)
 
 
 def referee(served, client):
     client.post("/api/camera/refereeing", json={"refereeing": True})
     client.post("/api/camera/frame?sender=1", data=jpeg())
-    assert served.night.camera.watcher.saw_a_frame.wait(10)
-    return served.night.camera.watcher
+    assert served.live_table.camera.watcher.saw_a_frame.wait(10)
+    return served.live_table.camera.watcher
 
 
 def detail(response):
@@ -30,9 +30,9 @@ def detail(response):
 
 
 def test_a_live_camera_is_aimed_before_it_referees(served, client, match_url, phone):
-    assert served.night.camera.watcher.match is None
+    assert served.live_table.camera.watcher.match is None
     assert client.get("/api/camera/view.jpg").status_code == 204
-    assert referee(served, client).match is served.night.match
+    assert referee(served, client).match is served.live_table.match
     assert client.get("/api/camera/view.jpg").mimetype == "image/jpeg"
 
 
@@ -46,7 +46,7 @@ def test_a_camera_leaves_in_mid_match(served, client, match_url, phone):
 def test_a_live_camera_goes_on_to_the_next_match(served, client, match_url, phone):
     referee(served, client)
     rematch = client.post(f"{match_url}/rematch").json
-    assert served.night.camera.watcher.match.id == rematch["match"]["id"]
+    assert served.live_table.camera.watcher.match.id == rematch["match"]["id"]
 
 
 def test_the_watcher_starts_afresh_when_a_player_joins(served, client, match_url, phone):
@@ -57,7 +57,7 @@ def test_the_watcher_starts_afresh_when_a_player_joins(served, client, match_url
 
 def test_a_referee_that_stopped_on_an_error_says_so_and_can_be_started_again(served, client, match_url, phone):
     referee(served, client).error = "The disk is full."
-    served.night.changed()
+    served.live_table.changed()
     assert client.get("/api/live").json["camera"].items() >= {"stopped": True, "trouble": "The disk is full."}.items()
     assert not client.post("/api/camera/refereeing", json={"refereeing": True}).json["camera"]["stopped"]
 
@@ -141,6 +141,6 @@ def test_a_taught_deck_reaches_the_referee(served, client, match_url, phone):
     assert client.post("/api/teaching/taps", json={"points": [[0.5, 2]]}).status_code == 400
     assert client.post("/api/teaching/taps", json={"points": [[0.5, 0.25]]}).json["ready"]
     assert client.post("/api/teaching/keep").json["decks"] == ["skipbo"]
-    assert served.night.camera.watcher.deck.read_text() == "skipbo"
+    assert served.live_table.camera.watcher.deck.read_text() == "skipbo"
     assert client.post("/api/teaching/forget", json={"game": "skipbo"}).json["decks"] == []
-    assert served.night.camera.watcher.deck is None
+    assert served.live_table.camera.watcher.deck is None

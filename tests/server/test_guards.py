@@ -43,7 +43,7 @@ def test_the_secret_moves_into_a_cookie_that_scripts_cannot_read(guest):
 
 
 def test_a_secret_typed_in_capitals_is_accepted(served, guest):
-    typed = served.app.test_client().get(f"/join/{served.night.network.secret.upper()}?page=phone", **HTTPS)
+    typed = served.app.test_client().get(f"/join/{served.live_table.network.secret.upper()}?page=phone", **HTTPS)
     assert (typed.status_code, typed.location) == (303, "/phone")
 
 

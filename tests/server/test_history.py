@@ -9,7 +9,7 @@ from tests.history.evenings import eventful, tallied
 
 @pytest.fixture
 def store(served):
-    return served.night.store
+    return served.live_table.store
 
 
 def test_every_page_opens_on_an_empty_history(client):

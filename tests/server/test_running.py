@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from companion.server import certificate, feed, listener, network, night
+from companion.server import certificate, feed, listener, live_table, network
 from companion.server.guards import COOKIE
 from companion.server.running import LOOPBACK
 
@@ -22,7 +22,7 @@ from companion.server.running import LOOPBACK
 def ask_by_https(served, tmp_path, path="/api/live"):
     """As a phone that has joined, and that trusts only the certificate on disk."""
     trust = ssl.create_default_context(cafile=tmp_path / "games.db-files" / "certificate.pem")
-    door = served.night.network
+    door = served.live_table.network
     with contextlib.closing(http.client.HTTPSConnection(LOOPBACK, door.port, context=trust, timeout=30)) as connection:
         connection.request("GET", path, headers={"Cookie": f"{COOKIE}={door.secret}"})
         response = connection.getresponse()
@@ -30,7 +30,7 @@ def ask_by_https(served, tmp_path, path="/api/live"):
 
 
 def test_the_home_network_is_shut_until_it_is_opened(served, client, tmp_path):
-    assert served.night.network.port is None
+    assert served.live_table.network.port is None
     assert client.get("/api/network/qr.svg").status_code == 409
     assert client.post("/api/network", json={"open": True}).json["network"]["open"]
     assert ask_by_https(served, tmp_path)[0] == 200
@@ -44,7 +44,7 @@ def test_the_home_network_is_shut_until_it_is_opened(served, client, tmp_path):
 
 def test_a_stalled_handshake_holds_up_nobody(start, tmp_path, monkeypatch):
     monkeypatch.setattr(listener, "SILENT_SECONDS", 3600)
-    with start(lan=True) as served, socket.create_connection((LOOPBACK, served.night.network.port)) as stalled:
+    with start(lan=True) as served, socket.create_connection((LOOPBACK, served.live_table.network.port)) as stalled:
         stalled.sendall(b"\x16\x03\x01")  # the first bytes of a TLS greeting, and no more
         assert ask_by_https(served, tmp_path)[0] == 200
 
@@ -56,11 +56,14 @@ def test_a_restart_brings_back_the_match_the_phone_and_its_way_in(start, tmp_pat
         client.post("/api/network", json={"open": True})
         client.post("/api/camera", json={"kind": "phone"})
         before = client.post("/api/camera/refereeing", json={"refereeing": True}).json
-        kept = (tmp_path / "games.db-files" / "certificate.pem").read_bytes(), served.night.network.secret
+        kept = (tmp_path / "games.db-files" / "certificate.pem").read_bytes(), served.live_table.network.secret
     with start() as served:
         after = json.loads(ask_by_https(served, tmp_path)[1])
         assert (after["match"], after["camera"]["refereeing"]) == (before["match"], True)
-        assert kept == ((tmp_path / "games.db-files" / "certificate.pem").read_bytes(), served.night.network.secret)
+        assert kept == (
+            (tmp_path / "games.db-files" / "certificate.pem").read_bytes(),
+            served.live_table.network.secret,
+        )
 
 
 def test_the_next_day_starts_with_the_door_shut_and_the_camera_off(start, monkeypatch):
@@ -69,7 +72,7 @@ def test_the_next_day_starts_with_the_door_shut_and_the_camera_off(start, monkey
         client.post("/api/match", json={"game": "skipbo", "players": ["Ann", "Bo"]})
         client.post("/api/network", json={"open": True})
         client.post("/api/camera", json={"kind": "phone"})
-    monkeypatch.setattr(night, "SAME_NIGHT_SECONDS", 0)
+    monkeypatch.setattr(live_table, "SAME_EVENING_SECONDS", 0)
     with start() as served:
         live = served.app.test_client().get("/api/live").json
         assert (live["match"]["players"], live["camera"], live["network"]["open"]) == (["Ann", "Bo"], None, False)
@@ -77,9 +80,9 @@ def test_the_next_day_starts_with_the_door_shut_and_the_camera_off(start, monkey
 
 def test_the_lan_flag_holds_for_one_run(start):
     with start(lan=True) as served:
-        assert served.night.network.port
+        assert served.live_table.network.port
     with start() as served:
-        assert served.night.network.port is None
+        assert served.live_table.network.port is None
 
 
 def test_damaged_files_beside_the_database_are_made_again(start, tmp_path):
@@ -98,7 +101,7 @@ def test_a_certificate_is_kept_until_it_nearly_expires(tmp_path, monkeypatch):
 
 
 def test_a_new_address_gets_a_new_code_and_the_old_one_is_foreign(served, client, guest, monkeypatch):
-    door = served.night.network
+    door = served.live_table.network
     monkeypatch.setattr(door, "_interface", network.EVERY_INTERFACE)  # only for naming: the port stays on loopback
     monkeypatch.setattr(network, "ADDRESS_SECONDS", 0)
     for now, gone in (("192.0.2.1", "192.0.2.2"), ("192.0.2.2", "192.0.2.1")):

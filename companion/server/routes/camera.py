@@ -12,7 +12,7 @@ from werkzeug.utils import secure_filename
 from companion.errors import BadInput
 from companion.games import fields
 from companion.games.core import Json
-from companion.server.asking import body, chunks, night, text
+from companion.server.asking import body, chunks, live_table, text
 from companion.server.camera import KINDS, Choice
 from companion.server.guards import require_local
 from companion.server.routes.match import live_state
@@ -35,7 +35,7 @@ def jpeg(picture: bytes | None) -> Response:
 
 @routes.post("/camera")
 def choose() -> Response:
-    night().use_camera(_choice(body()))
+    live_table().use_camera(_choice(body()))
     return live_state()
 
 
@@ -57,15 +57,15 @@ def _choice(asked: Mapping[str, Any]) -> Choice | None:
 
 @routes.post("/camera/video")
 def upload() -> Response:
-    night().require_match()
+    live_table().require_match()
     name = secure_filename(request.args.get("name", ""))[-NAME_LETTERS:] or "video"
-    path = night().shelf.upload_path(name)
+    path = live_table().saved.upload_path(name)
     try:
         if MAX_VIDEO_BYTES >= (request.content_length or 0) > shutil.disk_usage(path.parent).free - SPARE_BYTES:
             raise RequestEntityTooLarge(NO_ROOM)
         with path.open("wb") as file:
             file.writelines(chunks("video", MAX_VIDEO_BYTES))
-        night().use_camera(Choice("video", str(path), request.args.get("paced") == "true", uploaded=True))
+        live_table().use_camera(Choice("video", str(path), request.args.get("paced") == "true", uploaded=True))
     except Exception as error:
         shutil.rmtree(path.parent, ignore_errors=True)
         if isinstance(error, BadInput):  # where we put it is no business of the sender's
@@ -78,31 +78,31 @@ def upload() -> Response:
 
 @routes.post("/camera/frame")
 def frame() -> Json:
-    night().camera.push(b"".join(chunks("frame", MAX_PUSH_BYTES)), request.args.get("sender", ""))
-    return {"advice": (night().surroundings["camera"] or {}).get("advice", [])}
+    live_table().camera.push(b"".join(chunks("frame", MAX_PUSH_BYTES)), request.args.get("sender", ""))
+    return {"advice": (live_table().surroundings["camera"] or {}).get("advice", [])}
 
 
 @routes.post("/camera/refereeing")
 def refereeing() -> Response:
-    night().referee(fields.flag(fields.required(body(), "refereeing"), "refereeing"))
+    live_table().referee(fields.flag(fields.required(body(), "refereeing"), "refereeing"))
     return live_state()
 
 
 @routes.get("/camera/preview.jpg")
 def preview() -> Response:
-    return jpeg(night().camera.preview(night().hands_dealt))
+    return jpeg(live_table().camera.preview(live_table().hands_dealt))
 
 
 @routes.get("/camera/view.jpg")
 def view() -> Response:
-    return jpeg(night().camera.view())
+    return jpeg(live_table().camera.view())
 
 
 @routes.get("/layout")
 def layout() -> Json:
-    match, camera = night().require_match(), night().camera
+    match, camera = live_table().require_match(), live_table().camera
     game, seats = match.game.name, len(match.players)
-    saved = night().shelf.layout(game, seats)
+    saved = live_table().saved.layout(game, seats)
     given = camera.layout or (None if camera.match else saved)  # a saved one is taken up when refereeing starts
     table, source = (given, "players") if given else (camera.watcher.table(), "camera")
     if (size := camera.picture_size()) is None:
@@ -114,7 +114,7 @@ def layout() -> Json:
 
 
 def _table() -> TableFile | None:
-    given, seats = fields.required(body(), "table"), len(night().require_match().players)
+    given, seats = fields.required(body(), "table"), len(live_table().require_match().players)
     table = None if given is None else TableFile.from_json(given)
     if table and len(table.seats) != seats:
         raise Conflict(f"That layout has {len(table.seats)} seats, and {seats} are playing.")
@@ -123,16 +123,16 @@ def _table() -> TableFile | None:
 
 @routes.post("/layout")
 def set_layout() -> Json:
-    night().camera.set_layout(_table())
-    night().changed()
+    live_table().camera.set_layout(_table())
+    live_table().changed()
     return layout()
 
 
 @routes.post("/layout/saved")
 def save_layout() -> Json:
-    match, table = night().require_match(), _table()
+    match, table = live_table().require_match(), _table()
     if table:
-        night().camera.set_layout(table)
-    night().shelf.save_layout(match.game.name, len(match.players), table)
-    night().changed()
+        live_table().camera.set_layout(table)
+    live_table().saved.save_layout(match.game.name, len(match.players), table)
+    live_table().changed()
     return layout()

@@ -13,7 +13,7 @@ from companion.games import fields
 from companion.games.core import Json
 from companion.history import Match
 from companion.history.events import TABLE
-from companion.server.asking import body, night
+from companion.server.asking import body, live_table
 
 routes = Blueprint("match", __name__, url_prefix="/api")
 
@@ -52,20 +52,20 @@ COMMANDS: dict[str, Callable[[Match, Asked, str | None], object]] = {
 
 
 def live_state(status: int = 200) -> Response:
-    return Response(night().live(), status, mimetype="application/json")
+    return Response(live_table().live(), status, mimetype="application/json")
 
 
 @routes.get("/live")
 def live() -> Response:
-    night().simulate(again=False)  # the demo waits for its first page
+    live_table().simulate(again=False)  # the demo waits for its first page
     if seen := request.args.get("after"):
-        night().feed.wait(seen)
+        live_table().feed.wait(seen)
     return live_state()
 
 
 @routes.get("/setup")
 def setup() -> Json:
-    store = night().store
+    store = live_table().store
     last = [store.match(summary["id"]).snapshot() for summary in store.matches(limit=1)]
     return {
         "games": [game.to_json() for game in catalog.GAMES.values()],
@@ -80,20 +80,22 @@ def start() -> Response:
     asked = body()
     fields.only(asked, ("game", "players", "rules", "left", *SEATING), "a choice for a match")
     game, players = need(asked, "game"), need(asked, "players")
-    match = night().store.new_match(game, players, rules=asked.get("rules"), left=asked.get("left"), **_seating(asked))
-    night().put_on_table(match)
+    match = live_table().store.new_match(
+        game, players, rules=asked.get("rules"), left=asked.get("left"), **_seating(asked)
+    )
+    live_table().put_on_table(match)
     return live_state(201)
 
 
 @routes.post("/match/<match_id>/resume")
 def resume(match_id: str) -> Response:
-    night().put_on_table(night().store.match(match_id))
+    live_table().put_on_table(live_table().store.match(match_id))
     return live_state()
 
 
 @routes.post("/match/<match_id>/rematch")
 def rematch(match_id: str) -> Response:
-    night().rematch(night().store.match(match_id))
+    live_table().rematch(live_table().store.match(match_id))
     return live_state()
 
 
@@ -101,11 +103,11 @@ def rematch(match_id: str) -> Response:
 def correct(match_id: str, command: str) -> Response:
     if command not in COMMANDS:
         raise NotFound(f"There is no command {fields.shown(command)}; there are {', '.join(COMMANDS)}.")
-    asked, match = body(), night().store.match(match_id)
-    if match is not night().match:
+    asked, match = body(), live_table().store.match(match_id)
+    if match is not live_table().match:
         raise Conflict("Another match is on the table now.")
     COMMANDS[command](match, asked, _key(command, asked))
-    night().feed.announce()
+    live_table().feed.announce()
     return live_state()
 
 

@@ -8,7 +8,7 @@ from werkzeug.exceptions import Conflict
 from werkzeug.wrappers import Response as Redirect
 
 from companion.games import fields
-from companion.server.asking import body, night
+from companion.server.asking import body, live_table
 from companion.server.guards import COOKIE, is_local, require_local
 from companion.server.routes.match import live_state
 
@@ -22,25 +22,25 @@ def switch() -> Response:
     require_local("open or close the home network")
     wanted = fields.flag(fields.required(body(), "open"), "open")
     if wanted:
-        night().network.open(current_app.wsgi_app)
+        live_table().network.open(current_app.wsgi_app)
     else:
-        night().network.close()
-    night().door_switched_on = wanted
-    night().changed()
+        live_table().network.close()
+    live_table().door_switched_on = wanted
+    live_table().changed()
     return live_state()
 
 
 @routes.post("/api/network/secret")
 def new_secret() -> Response:
     require_local("make a new code")
-    night().network.change_secret()
-    night().changed()
+    live_table().network.change_secret()
+    live_table().changed()
     return live_state()
 
 
 @routes.get("/api/network/qr.svg")
 def qr_code() -> Response:
-    links = night().network.to_json()["links"]
+    links = live_table().network.to_json()["links"]
     if not links:
         raise Conflict("The home network is not open, or this computer is on none.")
     host = request.args.get("host", next(iter(links)))

@@ -2,14 +2,14 @@
 
 from flask import Blueprint, render_template
 
-from companion.server.asking import night
+from companion.server.asking import live_table
 
 routes = Blueprint("pages", __name__)
 
 
 @routes.get("/")
 def table() -> str:
-    return render_template("table.html" if night().match or night().simulation else "new.html")
+    return render_template("table.html" if live_table().match or live_table().simulation else "new.html")
 
 
 @routes.get("/<any(new, seats, camera, layout, teach, screens, phone):name>")

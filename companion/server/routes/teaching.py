@@ -14,7 +14,7 @@ from companion.errors import BadInput
 from companion.games import fields
 from companion.games.core import Json
 from companion.images import Picture
-from companion.server.asking import body, chunks, night
+from companion.server.asking import body, chunks, live_table
 from companion.server.routes.camera import jpeg
 from companion.server.routes.match import live_state
 from companion.sightings import Point
@@ -68,8 +68,8 @@ def blueprint(teacher: Teacher) -> Blueprint:
 
     @routes.post("/snapshot")
     def snapshot() -> Json:
-        game, picture = catalog.find(fields.required(body(), "game")), night().camera.watcher.picture()
-        if night().hands_dealt:
+        game, picture = catalog.find(fields.required(body(), "game")), live_table().camera.watcher.picture()
+        if live_table().hands_dealt:
             raise Conflict(
                 "In mid-round the camera's picture could show a hand. Take a photo, or teach between rounds."
             )
@@ -97,7 +97,7 @@ def blueprint(teacher: Teacher) -> Blueprint:
         _, game, lesson = room.require_lesson()
         if lesson.deck is None:
             raise Conflict(lesson.report)
-        path = night().shelf.deck_path(game)
+        path = live_table().saved.deck_path(game)
         path.parent.mkdir(parents=True, exist_ok=True)
         lesson.deck.save(path)
         room.current = None
@@ -106,7 +106,7 @@ def blueprint(teacher: Teacher) -> Blueprint:
     @routes.post("/forget")
     def forget() -> Response:
         game = catalog.find(fields.required(body(), "game")).name
-        night().shelf.deck_path(game).unlink(missing_ok=True)
+        live_table().saved.deck_path(game).unlink(missing_ok=True)
         return _take_up_deck(game)
 
     return routes
@@ -117,8 +117,8 @@ def _is_tap(point: Any) -> bool:
 
 
 def _take_up_deck(game: str) -> Response:
-    watched = night().camera.match
+    watched = live_table().camera.match
     if watched and watched.game.name == game:
-        night().referee(True)
-    night().changed()
+        live_table().referee(True)
+    live_table().changed()
     return live_state()

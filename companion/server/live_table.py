@@ -1,4 +1,4 @@
-"""One game night: the match on the table, its camera and who may watch."""
+"""What is live now: the match on the table, its camera and who may watch."""
 
 import contextlib
 import json
@@ -17,25 +17,25 @@ from companion.server.camera import Camera, Choice, WatcherFactory
 from companion.server.feed import Feed
 from companion.server.files import read_object, write_object
 from companion.server.network import HomeNetwork
-from companion.server.shelf import Shelf
+from companion.server.saved_files import SavedFiles
 from companion.vision.sources import Source
 from companion.vision.table_file import TableFile
 
 Simulation = Callable[[Store], tuple[Match, Source, TableFile | None]]
 
 GLANCE_SECONDS = 0.25  # between looks at the camera and the network, which cannot announce their own changes
-SAME_NIGHT_SECONDS = 4 * 3600  # a restart within this brings back the camera and the open door; tomorrow's does not
+SAME_EVENING_SECONDS = 4 * 3600  # a restart within this brings back the camera and the open door; tomorrow's does not
 NOTE_SECONDS = 300  # between notes that the night is still going on
 
 log = logging.getLogger(__name__)
 
 
-class Night:
+class LiveTable:
     def __init__(
         self, store: Store, folder: Path, network: HomeNetwork, watcher: WatcherFactory, simulation: Simulation | None
     ) -> None:
         self.store, self.network, self.simulation = store, network, simulation
-        self.shelf = Shelf(folder)
+        self.saved = SavedFiles(folder)
         self.camera = Camera(watcher)
         self.feed = Feed()
         self.match: Match | None = None
@@ -55,10 +55,10 @@ class Night:
     def begin(self) -> None:
         """Carry on from before a restart, as far as can be done."""
         notes = read_object(self._notes)
-        self.shelf.clear_uploads()
+        self.saved.clear_uploads()
         with contextlib.suppress(BadInput, KeyError, TypeError):
             match = self.store.match(notes["match"]) if notes["match"] else None
-            recent = time.time() - notes["at"] < SAME_NIGHT_SECONDS
+            recent = time.time() - notes["at"] < SAME_EVENING_SECONDS
             self.match = match if match and (recent or not match.over) else None
             if recent and type(notes["door"]) is int:  # phones that have joined look for us on that port
                 self.door_switched_on, self.network.preferred_port = True, notes["door"]
@@ -115,7 +115,7 @@ class Night:
             elif choice.kind == "video":
                 match = self.require_match()
                 self.camera.use(choice, choice.open())
-                self.camera.watch(match, self.shelf.deck(match.game.name))
+                self.camera.watch(match, self.saved.deck(match.game.name))
             elif not self.camera.is_running(choice):
                 self.camera.use(choice, choice.open())
                 self._watch(None)
@@ -133,8 +133,8 @@ class Night:
         if match:
             seats, layout = len(match.players), self.camera.layout
             if layout is None or len(layout.seats) != seats:
-                self.camera.layout = self.shelf.layout(match.game.name, seats)
-        self.camera.watch(match, self.shelf.deck(match.game.name) if match else None)
+                self.camera.layout = self.saved.layout(match.game.name, seats)
+        self.camera.watch(match, self.saved.deck(match.game.name) if match else None)
 
     def simulate(self, *, again: bool) -> None:
         with self._lock:
@@ -175,7 +175,7 @@ class Night:
             now = {
                 "camera": self.camera.to_json(),
                 "network": self.network.to_json(),
-                "decks": self.shelf.taught_games(),
+                "decks": self.saved.taught_games(),
             }
             if now != self.surroundings:
                 self.surroundings = now

@@ -10,7 +10,7 @@ from companion.server.files import write_object
 from companion.vision.table_file import TableFile
 
 
-class Shelf:
+class SavedFiles:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
