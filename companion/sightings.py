@@ -40,6 +40,8 @@ class Look:
     covered: tuple[Point, ...] = ()  # known pieces that cannot be seen just now
     hands: tuple[Point, ...] = ()  # the fingertips of arms that reach into the picture
     blind: bool = False  # the lens is blocked or the camera lost: anything may be happening
+    arms: tuple[Point, ...] = ()  # for each of the hands, if known, where its arm leads back to
+    remap: tuple[float, ...] = ()  # the plane was found better: the 3 x 3 matrix from earlier coordinates to these
 
 
 @dataclass(frozen=True, slots=True)
