@@ -11,8 +11,9 @@ from companion.cli import COMMANDS, cli
 from companion.vision.table_file import TableFile
 
 ROOT = Path(__file__).parents[1]
-REFERENCE = (ROOT / "docs" / "commands.md").read_text("utf-8")
-SECTIONS = dict(re.findall(r"^## `companion (\w+)(.*?)(?=^## |\Z)", REFERENCE, re.MULTILINE | re.DOTALL))
+PAGES = [ROOT / "docs" / "commands.md", *sorted((ROOT / "docs" / "commands").glob("*.md"))]
+REFERENCE = "\n".join(page.read_text("utf-8") for page in PAGES)
+SECTIONS = dict(re.findall(r"^## `companion (\w+)(.*?)(?=^##? |\Z)", REFERENCE, re.MULTILINE | re.DOTALL))
 
 
 def test_the_commands_documented_are_those_that_exist():
