@@ -20,11 +20,11 @@ from companion.vision.deck import Deck
 from companion.vision.eyes import Eyes
 from companion.vision.models import load_models
 from companion.vision.sources import Frame, Source
+from companion.vision.table import PIECE_MM
 from companion.vision.table_file import TableFile
 
 ADVICE_SECONDS = 3.0
 BEFORE_SECONDS = 2.5  # how far back the "before" picture of a call looks
-PIECE_MM = {"card": 57.0, "tile": 27.0}  # only for the size written in a layout that we found
 BLOCKED = "I cannot see the table: is something in front of the lens?"
 log = logging.getLogger(__name__)
 
@@ -104,27 +104,27 @@ class Watcher:
     def _see(self, frame: Frame) -> None:
         eyes = self._eyes
         if self._table and not self._frame:
-            eyes.table = self._table.scaled_to(frame.image.shape[1], frame.image.shape[0])
+            eyes.surveyor.table = self._table.scaled_to(frame.image.shape[1], frame.image.shape[0])
         self._frame = frame
         look = eyes.see(frame.image, frame.t)
         self._blind_since = min(self._blind_since, frame.t) if look.blind else math.inf
         if look.sightings:
             self._album.update(frame.t, [piece.cutting for piece in eyes.pieces])
-        if self.match and eyes.map:
+        if self.match and eyes.plane:
             if not self._referee:
-                self._referee = Referee(self.match, eyes.areas, self._pictures)
+                self._referee = Referee(self.match, eyes.surveyor.areas, self._pictures)
                 look = replace(look, sightings=self._all_that_lies())
-            self.on_look(look, eyes.areas)
+            self.on_look(look, eyes.surveyor.areas)
             self._referee.see(look)
 
     def _all_that_lies(self) -> tuple[Sighting, ...]:
-        table = self._eyes.map
+        table = self._eyes.plane
         assert table
         readings = [piece.reading for piece in self._eyes.pieces]
-        return tuple(Sighting(table.place(r.middle), r.value, r.confidence, table.angle(r)) for r in readings)
+        return tuple(Sighting(table.place(r.middle), r.value, r.confidence, table.angle(r.corners)) for r in readings)
 
     def _pictures(self, places: tuple[Point, ...]) -> dict[str, bytes]:
-        table = self._eyes.map
+        table = self._eyes.plane
         if not (places and table and self._frame):
             return {}
         pixels = table.pixels(places)
@@ -133,7 +133,7 @@ class Watcher:
 
     def _in_play(self) -> list[tuple[views.Cutting, str]]:
         """The pieces that the referee counts as piles. Any other may be in somebody's hand."""
-        table = self._eyes.map
+        table = self._eyes.plane
         if not (self._referee and table):
             return []
         piles = self._referee.interpreter.piles()
@@ -176,9 +176,9 @@ class Watcher:
     def table(self) -> TableFile | None:
         """The layout in the present picture's pixels."""
         with self._lock:
-            table, areas = self._eyes.map, self._referee.interpreter.areas() if self._referee else None
+            table, areas = self._eyes.plane, self._referee.interpreter.areas() if self._referee else None
             if not (table and areas and self._frame):
-                return self._eyes.table or self._table
+                return self._eyes.surveyor.table or self._table
             height, width = self._frame.image.shape[:2]
 
             def pixels(polygon: Polygon) -> Polygon:
@@ -194,4 +194,4 @@ class Watcher:
         """Use another layout from now on, or with None find it again. The referee goes on from the match."""
         with self._lock:
             self._table, self._frame, self._referee = table, None, None
-            self._eyes = Eyes(self._kind, deck=self._eyes.deck)
+            self._eyes = Eyes(self._kind, deck=self._eyes.surveyor.deck)

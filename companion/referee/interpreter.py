@@ -1,13 +1,12 @@
 """What a game adds to the referee: something that explains one round's looks."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 from companion.history.match import Match
+from companion.referee.announcer import Announcer
+from companion.referee.seating import Seating
 from companion.sightings import Areas, Look, Point
-
-Pictures = Callable[[tuple[Point, ...]], dict[str, bytes]]  # "before" and "after" JPEGs of the piles at these places
 
 
 @dataclass(frozen=True)
@@ -19,13 +18,13 @@ class Pile:
 
 
 class Interpreter(Protocol):
-    """Follows a match by camera, writing to it. One lives for as long as the camera watches that match.
+    """Follows a match by camera, writing its moves to it. A replay starts with a new one.
 
     It deals each next round itself, once it has sat out the gathering and seen the new deal.
     Every call comes with the match's lock held.
     """
 
-    def __init__(self, match: Match, areas: Areas | None, pictures: Pictures) -> None: ...
+    def __init__(self, match: Match, seating: Seating, announcer: Announcer) -> None: ...
 
     def see(self, look: Look) -> None: ...
 
@@ -34,6 +33,9 @@ class Interpreter(Protocol):
 
     def finish(self) -> None:
         """No more looks will come: write down whatever is pending."""
+
+    def trouble(self) -> str | None:
+        """If people are playing and it cannot follow them: what to tell them, with what would help."""
 
     def piles(self) -> list[Pile]: ...
 

@@ -1,47 +1,88 @@
-"""Hands looks to the game's interpreter, and yields to the people at the table."""
+"""Hands looks to the game's interpreter, yields to the people at the table, and replays on a better plane."""
 
+import logging
 from dataclasses import replace
 
 from companion.history.match import Match
-from companion.referee.interpreter import Interpreter, Pictures
-from companion.sightings import Areas, Look, Sighting
+from companion.referee.announcer import Announcer, Pictures
+from companion.referee.interpreter import Interpreter
+from companion.referee.remapping import Matrix
+from companion.referee.seating import Seating
+from companion.referee.tape import Lying, Tape
+from companion.referee.watchdog import Watchdog
+from companion.sightings import Areas, Look
 
-SAME_PLACE_WIDTHS = 0.5
+TAPE_SECONDS = 3600.0  # longer than any round, and a bound on the memory that a forgotten camera takes
+FRESH_SECONDS = 3.0  # a foul that only a replay finds is still called if it is this recent
+log = logging.getLogger(__name__)
 
 
 class Referee:
     def __init__(self, match: Match, areas: Areas | None, pictures: Pictures = lambda places: {}) -> None:
         self.match = match
-        self.interpreter: Interpreter = match.game.load_interpreter()(match, areas, pictures)
-        self._acts = match.acts_by_people
-        self._put_off: list[Sighting] = []
+        self._seating, self._announcer = Seating(areas), Announcer(match, pictures)
+        self._watchdog = Watchdog(match)
+        self._tape, self._put_off = Tape(), Lying()
+        self._acts, self._t = match.acts_by_people, 0.0
+        self.interpreter = self._new_interpreter()
+        self._cut_tape()
 
     def see(self, look: Look) -> None:
         with self.match.reading() as ledger:
-            if ledger.paused:
-                self._put_aside(look)
+            self._t = look.t
+            if not ledger.paused:
+                self._yield_to_people()
+            if look.remap:
+                self._remap(look.remap)
+            if ledger.paused:  # what happens now is not play, but afterwards we must know what lies where
+                self._put_off.update(look)
                 self.interpreter.see(Look(look.t, blind=True))
                 return
-            self._yield_to_people()
-            if self._put_off:
-                twice = [vote for seen in self._put_off for vote in (seen, replace(seen, again=True, moved=False))]
-                look, self._put_off = replace(look, sightings=(*twice, *look.sightings)), []
+            if self._put_off.sightings:
+                look, self._put_off = replace(look, sightings=(*self._put_off.confirmed(), *look.sightings)), Lying()
+            self._tape.add(look)
             self.interpreter.see(look)
+            self._watchdog.check(self.interpreter.trouble(), look.t)
+            if self.match.round_number != self._round or look.t - self._tape.looks[0].t > TAPE_SECONDS:
+                self._cut_tape()
 
     def finish(self) -> None:
         with self.match.reading() as ledger:
             if not ledger.paused:
                 self._yield_to_people()
                 self.interpreter.finish()
+                self._watchdog.finish(self._t)
+
+    def _new_interpreter(self) -> Interpreter:
+        interpreter: Interpreter = self.match.game.load_interpreter()(self.match, self._seating, self._announcer)
+        return interpreter
 
     def _yield_to_people(self) -> None:
         if self._acts != self.match.acts_by_people:
             self._acts = self.match.acts_by_people
             self.interpreter.resume()
+            self._cut_tape()
 
-    def _put_aside(self, look: Look) -> None:
-        """What happens in a pause is not play, but afterwards we must know what lies where."""
-        for seen in look.sightings:
-            here = complex(*seen.at)
-            self._put_off = [old for old in self._put_off if abs(complex(*old.at) - here) > SAME_PLACE_WIDTHS]
-            self._put_off.append(Sighting(seen.at, seen.value, seen.confidence, seen.angle, moved=False))
+    def _cut_tape(self) -> None:
+        """What the match says now stays, whatever a replay finds."""
+        self._tape.cut()
+        self._announcer.forget()
+        self._round, self._kept = self.match.round_number, {step.id for step in self.match.steps}
+
+    def _remap(self, matrix: Matrix) -> None:
+        for part in (self._tape, self._put_off, self._seating):
+            part.remap(matrix)
+        if self.match.state.over or self.match.paused:  # the players have seen this tally, or are putting it right
+            self._cut_tape()
+        self._replay()
+
+    def _replay(self) -> None:
+        log.info("Refereeing %d looks again at %.1f s", len(self._tape.looks), self._t)
+        self._announcer.start_replay(self._t)
+        self.match.revise(retract=[step.id for step in self.match.steps if step.id not in self._kept])
+        self.interpreter = self._new_interpreter()
+        for look in self._tape.looks:
+            if look.t > self._t - FRESH_SECONDS:
+                self._announcer.end_replay(self._t)
+            self.interpreter.see(look)
+        self._announcer.end_replay(self._t)

@@ -2,20 +2,22 @@
 
 import math
 from collections import deque
-from copy import copy
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from companion.images import Numbers, Picture
-from companion.sightings import Areas, Look, Sighting
-from companion.vision.crops import upright
+from companion.sightings import Look, Point, Sighting
 from companion.vision.gate import Blob, Gate
-from companion.vision.geometry import TableMap, flatten_by_file, flatten_by_pieces, moved
+from companion.vision.geometry import moved
+from companion.vision.hands import Hands
 from companion.vision.pieces import Piece
-from companion.vision.reading import Reading, TaughtDeck, Window, name_pieces, read_around, read_picture, read_window
+from companion.vision.reading import Reading, TaughtDeck, read_around, read_picture
+from companion.vision.rim import Rim
+from companion.vision.surveyor import Surveyor
+from companion.vision.table import PIECE_MM, Plane
 from companion.vision.table_file import TableFile
-from companion.vision.touches import Touches
 from companion.vision.views import cut
 
 SETTLE_SECONDS = 0.06  # a laid piece must have stopped sliding for this long
@@ -24,8 +26,11 @@ RESTING_SECONDS = 0.8  # an arm this still may stay, so we read what lies beside
 FURNITURE_SECONDS = 8.0  # whatever lies over the edge this long is part of the table, unless it hides a piece
 FOR_GOOD_SECONDS = 45.0
 SURVEY_SECONDS = 15.0  # between looks at the whole table, for anything that the gate missed
+EARLY_SURVEY_SECONDS = 3.0  # while pieces are few, since the rim may yet leave some out
+LAIN_SECONDS = 1.0  # a piece that is still for this long is in nobody's hand
 SEARCH_SECONDS = 1.0  # between tries to find the table again in a picture that is all different
 LAYING_SECONDS = 4.0  # the longest that starting a pile is taken to last
+ARM_HEIGHT_MM = 90.0  # above the table at the rim; a slanted camera sees an arm beyond where it is
 COVERED_SHARE = 0.03
 REPLACES = 0.28  # overlap at which a new piece lies on an old one and not beside it
 TOUCH_SECONDS = 0.12  # fingers that stayed this long may have laid an identical card
@@ -34,26 +39,24 @@ REACH = {"card": 0.68, "tile": 1.6}  # piece widths from fingertips to a piece t
 
 
 class Eyes:
-    """Watches one camera. `map` is None until a piece lying face up has shown how large pieces are."""
+    """Watches one camera."""
 
     def __init__(self, kind: str, table: TableFile | None = None, deck: TaughtDeck | None = None) -> None:
-        self.kind, self.table, self.deck = kind, table, deck
-        self.map: TableMap | None = None
-        self.areas: Areas | None = None
+        self.kind, self.surveyor = kind, Surveyor(kind, table, deck)
         self.pieces: list[Piece] = []
         self.gate: Gate | None = None
         self.frame: Picture = np.zeros((1, 1, 3), np.uint8)
-        self._readings: deque[Reading] = deque(maxlen=40)
-        self._unfitted = False  # there are readings since the last trick was swept
-        self._sizes: TableMap | None = None
         self._width = 0.0  # of a piece in the middle of the frame, in pixels
-        self._touches = Touches()
-        self._shift: Numbers = np.eye(3)  # from the first frame's pixels to this one's
+        self.hands, self._rim = Hands(), Rim(kind)
         self._surveyed = self._rested = -math.inf
         self._emptied: deque[tuple[float, Reading]] = deque(maxlen=20)
         self._loose: list[Blob] = []  # islands that are no pieces: hands, or clutter
         self._cleared: Blob | None = None  # what was taken for an arm, and may hide news
         self._sightings: list[Sighting] = []
+
+    @property
+    def plane(self) -> Plane | None:
+        return self.surveyor.plane
 
     def see(self, frame: Picture, t: float) -> Look:
         if self.gate is None or frame.shape != self.frame.shape:
@@ -67,8 +70,10 @@ class Eyes:
             self._follow(gate, shift)
         if gate.blind and not self._recovers(gate):
             return Look(t, blind=True)
+        remap = self._refit(gate)
+        self._place_rim(gate, bool(remap) or shift is not None)
         self._spot_loose_hands(gate)
-        self._touches.update(gate, seconds, self._width)
+        self.hands.update(gate, seconds, self._width)
         for piece in self.pieces:
             piece.covered = gate.under_arm(piece.place) > COVERED_SHARE or (piece.due and gate.is_restless(piece.place))
             piece.due |= piece.covered
@@ -79,12 +84,16 @@ class Eyes:
         for blob in gate.blobs:
             (self._watch_arm if blob.is_arm else self._watch_island)(gate, blob)
         self._check_uncovered(gate)
-        self._refit(gate)
         self._survey(gate)
-        if not self.map:
+        if not (plane := self.plane):
             return Look(t)
-        covered = tuple(self.map.place(piece.reading.middle) for piece in self.pieces if piece.due)
-        return Look(t, tuple(self._sightings), covered, tuple(self.map.place(hand.tip) for hand in self._touches.hands))
+        covered = tuple(plane.place(piece.reading.middle) for piece in self.pieces if piece.due)
+        tips = tuple(plane.place(hand.tip) for hand in self.hands.present)
+        arms = tuple(self._arm(plane, hand.entry) for hand in self.hands.present)
+        return Look(t, tuple(self._sightings), covered, tips, arms=arms, remap=remap)
+
+    def _arm(self, plane: Plane, entry: Point) -> Point:
+        return plane.below(entry, ARM_HEIGHT_MM / PIECE_MM[self.kind], self.frame.shape[1::-1])
 
     def _start(self, frame: Picture, t: float) -> None:
         before, self.gate, self._surveyed = self.gate, Gate(frame, t), -math.inf
@@ -93,18 +102,27 @@ class Eyes:
         if before:  # the camera changed its resolution
             self._follow(self.gate, np.diag([zoom, zoom, 1]))
 
-    def _expect(self, sizes: TableMap) -> None:
-        """From now on, look for pieces of these sizes."""
-        height, width = self.frame.shape[:2]
-        self._sizes, self._width = sizes, sizes.piece_width((width / 2, height / 2))
+    def _refit(self, gate: Gate) -> tuple[float, ...]:
+        known, remap = self.plane, self.surveyor.refit(self.frame)
+        if self.plane:
+            self._width = self.plane.piece_width((self.frame.shape[1] / 2, self.frame.shape[0] / 2))
+        if remap is None:
+            return ()
+        self._surveyed = -math.inf  # a better plane may show more
+        return tuple(remap.ravel().tolist()) if known else ()
+
+    def _place_rim(self, gate: Gate, changed: bool) -> None:
+        lain = [
+            piece for piece in self.pieces if not (piece.lain or piece.due) and gate.t - piece.sighted > LAIN_SECONDS
+        ]
+        for piece in lain:
+            piece.lain = True
+        if self.plane and (self._rim.include([piece.reading.middle for piece in lain], self._width / 2) or changed):
+            gate.watch_within(self._rim.outline(self.plane, *self.frame.shape[1::-1]))
 
     def _follow(self, gate: Gate, shift: Numbers) -> None:
-        self._shift = shift @ self._shift
-        self._readings.clear()
-        for table in filter(None, (self.map, self._sizes)):
-            table.follow(shift)
-        if self._sizes:
-            self._expect(self._sizes)
+        self.surveyor.follow(shift)
+        self._rim.follow(shift)
         for piece in self.pieces:
             piece.reading = replace(piece.reading, corners=moved(piece.reading.corners, shift))
             piece.place, piece.detail, piece.due = gate.footprint(piece.reading.corners), None, True
@@ -116,7 +134,7 @@ class Eyes:
         if gate.t - self._surveyed < SEARCH_SECONDS or (gate.last_motion > gate.t - 0.5).mean() > 0.05:
             return False
         self._surveyed = gate.t
-        if self.pieces and not read_window(self.frame, self.kind, self._width, deck=self.deck):
+        if self.pieces and not self._read_table(lambda corners: True):
             return False
         gate.settle_all()
         self._surveyed = -math.inf
@@ -150,46 +168,44 @@ class Eyes:
         if not gate.is_solid(blob) or still > (FOR_GOOD_SECONDS if hidden else FURNITURE_SECONDS):
             gate.settle(blob)
             self._cleared = None if gate.is_restless(blob) else blob
-        elif self.map and still < 3 * RESTING_SECONDS:
+        elif self.plane and still < 3 * RESTING_SECONDS:
             for reading in self._read(gate, blob):
                 place = gate.footprint(reading.corners, 1.2)
                 if gate.disturbed(place) > 0.3 and not (gate.is_held(reading.corners) or gate.is_restless(place)):
                     self._take(gate, reading)
                     gate.settle(place)
 
-    def _window(self, gate: Gate, blob: Blob, margin: float) -> Window:
-        left, top, right, bottom = (edge / gate.scale for edge in blob.window)
-        rows, columns = self.frame.shape[:2]
-        return (
-            max(0, int(left - margin)),
-            max(0, int(top - margin)),
-            min(columns, int(right + margin)),
-            min(rows, int(bottom + margin)),
-        )
-
     def _read(self, gate: Gate, blob: Blob) -> list[Reading]:
-        assert self._sizes
-        left, top, right, bottom = (edge / gate.scale for edge in blob.window)
-        width = self._sizes.piece_width(((left + right) / 2, (top + bottom) / 2))
-        window = self._window(gate, blob, (0.6 if min(right - left, bottom - top) > width else 1.4) * width)
-        return read_window(self.frame, self.kind, width, window, self.deck, lambda box: gate.footprint(box).meets(blob))
+        assert self.plane
+        pixels = self.plane.within_view(gate.hull(blob), *self.frame.shape[1::-1])
+        margin = 0.6 if np.ptp(self.plane.places(pixels), axis=0).min() > 1 else 1.4
+        return self.surveyor.read(self.frame, pixels, margin, lambda box: gate.footprint(box).meets(blob))
+
+    def _read_table(self, wanted: Callable[[Numbers], bool]) -> list[Reading]:
+        assert self.plane
+        return self.surveyor.read(self.frame, self.plane.in_view(*self.frame.shape[1::-1]), 0, wanted, survey=True)
+
+    def _search(self, gate: Gate, blob: Blob) -> None:
+        """Look for pieces of any size and slant, since the plane is unknown or may be wrong."""
+        hull = gate.hull(blob)
+        margin = 0.5 * np.ptp(hull, axis=0).max()
+        left, top = np.maximum(hull.min(0) - margin, 0).astype(int).tolist()
+        right, bottom = (hull.max(0) + margin).astype(int).tolist()
+        found = read_around(self.frame, self.kind, (left, top, right, bottom), self.surveyor.deck)
+        self.surveyor.start_from(self.frame, [r for r in found if gate.footprint(r.corners).meets(blob)])
 
     def _look_at(self, gate: Gate, blob: Blob) -> bool:
         """Report what changed in a place. False if an arm is still in the way."""
-        if not self.map:
-            self._measure(
-                gate,
-                read_around(
-                    self.frame, self.kind, self._window(gate, blob, 0.5 * max(blob.mask.shape) / gate.scale), self.deck
-                ),
-            )
-        if not self.map:
+        if not self.plane:
+            self._search(gate, blob)
             return True
         known = [piece for piece in self.pieces if piece.place.meets(blob)]
         free = [piece for piece in known if not piece.covered]
         if known and not free:
             return False
         readings = self._read(gate, blob)
+        if not (readings or known or self.surveyor.settled):
+            self._search(gate, blob)
         accounted = [*(reading.corners for reading in readings), *(piece.reading.corners for piece in known)]
         if gate.changed_beside(blob, accounted) > HAND_WIDTHS[self.kind] * self._width**2 / 4 and gate.is_solid(blob):
             self._loose.append(gate.take_for_arm(blob))
@@ -220,50 +236,20 @@ class Eyes:
                     gate.stir(piece.place, 0)
 
     def _survey(self, gate: Gate) -> None:
-        if gate.t - self._surveyed < SURVEY_SECONDS:
+        if gate.t - self._surveyed < (SURVEY_SECONDS if self.surveyor.settled else EARLY_SURVEY_SECONDS):
             return
         self._surveyed = gate.t
 
         def news(corners: Numbers) -> bool:
-            place, box = gate.footprint(corners), Reading("", 0, upright(corners))
+            place, box = gate.footprint(corners), Reading("", 0, corners)
             known = any(piece.reading.overlap(box) >= REPLACES for piece in self.pieces)
             return not known and gate.disturbed(place) <= COVERED_SHARE and not gate.is_restless(place)
 
-        if self.map:
-            if faces := self._faces():
-                self._expect(TableMap(flatten_by_pieces(faces, *self.frame.shape[1::-1]), faces))
-            readings = read_window(self.frame, self.kind, self._width, None, self.deck, news)
+        if self.plane:
+            for reading in self._read_table(news):
+                self._take(gate, reading)
         else:
-            readings = [reading for reading in read_picture(self.frame, self.kind, self.deck) if news(reading.corners)]
-            self._measure(gate, readings)
-        for reading in readings if self.map else []:
-            self._take(gate, reading)
-
-    def _faces(self) -> list[Reading]:
-        """The pieces found lately, if they are enough to show the tilt."""
-        faces = [reading for reading in self._readings if reading.value != "back"]
-        return faces if len(faces) >= 4 else []
-
-    def _refit(self, gate: Gate) -> None:
-        """A first set of tiles is too small to show the tilt. Coordinates may change while no tile is in play."""
-        due = self._unfitted and self.kind == "tile" and not (self.table or gate.blobs)
-        if due and self.map and all(piece.reading.value == "back" for piece in self.pieces):
-            self._unfitted, heap = False, [piece.reading for piece in self.pieces]
-            if faces := self._faces():
-                self.map = self.map.refitted(flatten_by_pieces(faces, *self.frame.shape[1::-1]), faces, heap or faces)
-
-    def _measure(self, gate: Gate, readings: list[Reading]) -> None:
-        faces = [reading for reading in readings if reading.value != "back" and reading.confidence > 0.8]
-        if not faces:
-            return
-        height, width = self.frame.shape[:2]
-        if self.table:
-            self.map = TableMap(flatten_by_file(self.table) @ np.linalg.inv(self._shift), faces)
-            self.areas = self.map.areas(self.table, self._shift)
-        else:
-            self.map = TableMap(flatten_by_pieces(faces, width, height), faces)
-        self._expect(copy(self.map))
-        self._surveyed = gate.t - SURVEY_SECONDS + 0.5
+            self.surveyor.start_from(self.frame, read_picture(self.frame, self.kind, self.surveyor.deck))
 
     def _take(self, gate: Gate, reading: Reading) -> None:
         below = sorted(self.pieces, key=lambda piece: -piece.reading.overlap(reading))
@@ -280,8 +266,7 @@ class Eyes:
         )
         piece.remember(self.frame)
         self.pieces = [other for other in self.pieces if other not in below] + [piece]
-        self._readings.append(reading)
-        self._unfitted = True
+        self.surveyor.learn(self.frame, reading)
         if old and old.detail is None and old.reading.value == reading.value and old.reading.overlap(reading) > 0.9:
             self._keep(gate, piece)  # only the camera moved
             return
@@ -298,7 +283,7 @@ class Eyes:
 
     def _keep(self, gate: Gate, piece: Piece) -> None:
         if piece.due or piece.sighted < gate.t:
-            if self._touches.at(piece.reading, piece.sighted, REACH[self.kind]).seconds >= TOUCH_SECONDS:
+            if self.hands.at(piece.reading, piece.sighted, REACH[self.kind]).seconds >= TOUCH_SECONDS:
                 self._report(gate, piece, moved=False)
             piece.due = False
             piece.remember(self.frame)
@@ -308,7 +293,7 @@ class Eyes:
         if piece.looks_the_same(self.frame):
             self._keep(gate, piece)
             return
-        (reading,) = name_pieces(self.frame, [(1.0, piece.reading.corners)], self.kind, self.deck)
+        reading = self.surveyor.name(self.frame, piece.reading.corners)
         if reading.belief > 0.9 and reading.confidence > 0.8 and (reading.value != "back" or self.kind == "card"):
             self._take(gate, reading)
         else:
@@ -319,25 +304,25 @@ class Eyes:
     def _read_again(self, gate: Gate) -> None:
         waiting = [p for p in self.pieces if p.votes and not p.due and gate.t - p.sighted >= AGAIN_SECONDS]
         waiting = [piece for piece in waiting if gate.still_for(piece.place) >= SETTLE_SECONDS]
-        boxes = [(1.0, piece.reading.corners) for piece in waiting]
-        for piece, reading in zip(waiting, name_pieces(self.frame, boxes, self.kind, self.deck), strict=True):
+        for piece in waiting:
+            reading = self.surveyor.name(self.frame, piece.reading.corners)
             piece.votes = [] if reading.value in piece.votes or len(piece.votes) > 1 else [*piece.votes, reading.value]
             piece.reading = reading
             self._report(gate, piece, again=True, moved=False)
 
     def _report(self, gate: Gate, piece: Piece, bare: bool = False, moved: bool = True, again: bool = False) -> None:
-        assert self.map
+        assert self.plane
         reading = piece.reading
-        touch = self._touches.at(reading, gate.t if again else piece.sighted, REACH[self.kind])
+        touch = self.hands.at(reading, gate.t if again else piece.sighted, REACH[self.kind])
         sighting = Sighting(
-            at=self.map.place(reading.middle),
+            at=self.plane.place(reading.middle),
             value=None if bare else reading.value,
             confidence=1.0 if bare else round(reading.confidence, 3),
-            angle=self.map.angle(reading),
+            angle=self.plane.angle(reading.corners),
             moved=moved,
             touch=round(touch.seconds, 2),
             touched_at=touch.ended,
-            arm=self.map.place(touch.entry) if touch.entry else None,
+            arm=self._arm(self.plane, touch.entry) if touch.entry else None,
             again=again,
         )
         piece.sighted = gate.t

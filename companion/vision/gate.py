@@ -1,7 +1,8 @@
 """The motion gate: what differs from the settled table, on a small copy of each frame.
 
-An arm always reaches in over the picture's edge, so a changed region that touches the edge is an arm, and
-one that does not is an island: something left on the table, or taken from it. No colour is assumed.
+It watches only inside the rim of the play. An arm always reaches in over that rim or the picture's edge, so a
+changed region that touches either is an arm, and one that does not is an island: something left on the table, or
+taken from it. No colour is assumed.
 """
 
 import math
@@ -13,7 +14,6 @@ import cv2
 import numpy as np
 
 from companion.images import Numbers, Picture
-from companion.sightings import Point
 from companion.vision.reading import Window
 from companion.vision.steadying import find_shift
 
@@ -27,7 +27,6 @@ UPSET_SHARE = 0.12  # of the picture; more than arms change, so the camera may h
 BLIND_SHARE = 0.6
 RESTLESS_LOOKS = 5.0  # within about RESTLESS_SECONDS; no pile is played on that often, but held cards sway
 RESTLESS_SECONDS = 3.0
-LEFT_BEHIND_SECONDS = 0.25
 JOIN = np.ones((5, 5), np.uint8)  # bridges the gaps where an arm matches the table
 
 
@@ -80,12 +79,22 @@ class Gate:
         self._unrest = np.zeros(self.size[::-1], np.float32)
         self.blobs: list[Blob] = []
         self.share = 0.0
+        self.inside: Picture = np.full_like(self.changed, 255)
+        self.watch_within(None)
         self.t = self._adapted = self._steadied = t
 
     def _shrunk(self, frame: Picture) -> Picture:
         # Sampling to twice the size and then averaging costs a third of averaging it all.
         double = cv2.resize(frame, (self.size[0] * 2, self.size[1] * 2), interpolation=cv2.INTER_LINEAR)
         return cv2.resize(double, self.size, interpolation=cv2.INTER_AREA)
+
+    def watch_within(self, rim: Numbers | None) -> None:
+        """From now on only inside this outline, in frame pixels; with None, everywhere."""
+        was_outside, self.inside = ~self.inside, np.full_like(self.inside, 255 * (rim is None))
+        cv2.copyTo(self.picture, was_outside, self.settled)
+        if rim is not None:
+            cv2.fillPoly(self.inside, [np.rint(rim * self.scale).astype(np.int32)], 255)
+        self.edge = cv2.subtract(self.inside, cv2.erode(self.inside, JOIN[:3, :3], borderValue=0))
 
     @property
     def blind(self) -> bool:
@@ -102,7 +111,8 @@ class Gate:
         if t - self._steadied > (0.2 if suspect_bump or self.share > UPSET_SHARE else STEADY_SECONDS):
             self._steadied, shift = t, self._steady(lit)
             lit = lit if shift is None else self._compare()
-        joined = cv2.dilate(self.changed, JOIN)
+        self.changed &= self.inside
+        joined = cv2.dilate(self.changed, JOIN) & self.inside
         self._find_blobs(joined)
         if t - self._adapted > ADAPT_SECONDS and not self.blind:
             cv2.copyTo(self._unrest * math.exp((self._adapted - t) / RESTLESS_SECONDS), ~self.arms, self._unrest)
@@ -142,35 +152,12 @@ class Gate:
             left, top, width, height = cv2.boundingRect(outline)
             mask = np.zeros((height, width), np.uint8)
             cv2.drawContours(mask, [outline], 0, 255, -1, offset=(-left, -top))
-            at_edge = left == 0 or top == 0 or left + width == self.size[0] or top + height == self.size[1]
+            at_edge = cv2.countNonZero(self.edge[top : top + height, left : left + width] & mask) > 0
             blob = Blob((left, top, left + width, top + height), mask, at_edge)
             if cv2.countNonZero(self.changed[blob.region]) >= LEAST_BLOB:
                 self.blobs.append(blob)
                 if at_edge:
                     self.arms[blob.region] |= mask
-
-    def reach(self, arm: Blob, finger: float) -> tuple[Point, Point]:
-        """An arm's fingertips, and where it comes in over the edge. `finger` is a length in gate pixels."""
-        points: Numbers = np.asarray(cv2.findNonZero(arm.mask)).reshape(-1, 2)
-        x, y = points[:, 0] + arm.window[0], points[:, 1] + arm.window[1]
-        on_edge = (x == 0) | (y == 0) | (x == self.size[0] - 1) | (y == self.size[1] - 1)
-        if on_edge.any():
-            entry = float(x[on_edge].mean()), float(y[on_edge].mean())
-        else:  # a hand with no sleeve to be seen comes from the side that it is on
-            across, down = 2 * x.mean() / self.size[0] - 1, 2 * y.mean() / self.size[1] - 1
-            out = max(1e-6, abs(across), abs(down))
-            entry = float(across / out + 1) * self.size[0] / 2, float(down / out + 1) * self.size[1] / 2
-        distance = np.hypot(x - np.float32(entry[0]), y - np.float32(entry[1]))
-        end = distance > distance.max() - finger
-        # A pile that the hand has changed and left stays joined to it. Only what moved with the hand is the hand.
-        moved = self.last_motion[y, x]
-        fresh = moved >= np.sort(moved[::7])[len(moved) // 7 * 17 // 20] - LEFT_BEHIND_SECONDS
-        if fresh[end].mean() < 0.6:
-            distance = distance * fresh
-            nearer = distance > max(0, distance.max() - finger)
-            if nearer.any() and math.hypot(x[end].mean() - x[nearer].mean(), y[end].mean() - y[nearer].mean()) > finger:
-                end = nearer
-        return (float(x[end].mean()), float(y[end].mean())), entry
 
     def take_for_arm(self, blob: Blob) -> Blob:
         arm = replace(blob, is_arm=True)
@@ -188,6 +175,11 @@ class Gate:
     def _outline(self, corners: Numbers, grow: float) -> Numbers:
         middle = corners.mean(0)
         return np.asarray(np.round(((corners - middle) * grow + middle) * self.scale), np.int32)
+
+    def hull(self, blob: Blob) -> Numbers:
+        """A blob's convex outline, in frame pixels."""
+        points = cv2.convexHull(cv2.findNonZero(blob.mask)).reshape(-1, 2) if blob.area else np.zeros((1, 2))
+        return np.asarray((points + blob.window[:2] + 0.5) / self.scale, np.float32)
 
     def still_for(self, blob: Blob) -> float:
         return self.t - cv2.minMaxLoc(self.last_motion[blob.region], blob.mask)[1]

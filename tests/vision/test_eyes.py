@@ -16,8 +16,9 @@ from companion.drawing.tiles import TileStyle
 from companion.vision import views
 from companion.vision.advice import advice
 from companion.vision.eyes import Eyes
-from companion.vision.geometry import TableMap, flatten_by_pieces, moved
+from companion.vision.geometry import moved
 from companion.vision.reading import Reading, in_reading_order, read_picture
+from companion.vision.table import Plane, flatten_by_pieces
 
 WIDTH = 56
 STYLE = CardStyle("panel", Lettering(geometric_typeface(Random(77))), seed=77)
@@ -141,7 +142,8 @@ def test_a_picture_with_no_cards_has_no_readings(frame):
 def test_the_tilt_is_found_from_how_the_cards_shrink():
     tilt = np.array([[1, 0.2, 0], [0, 1, 0], [0, 0.0004, 1]])
     cards = [Reading(1, 1, moved(box(x, y, 60, 94), tilt)) for x in (100, 500, 900) for y in (60, 330, 600)]
-    table = TableMap(flatten_by_pieces(cards, 960, 540), cards)
+    outlines = [card.corners for card in cards]
+    table = Plane.sized_by(flatten_by_pieces(outlines, "card", 960, 540), outlines)
     assert max(card.width for card in cards) / min(card.width for card in cards) > 1.2
     assert [np.linalg.norm(np.diff(moved(c.corners[:2], table.matrix), axis=0)) for c in cards] == pytest.approx(
         [1] * 9, abs=0.04
@@ -166,12 +168,12 @@ def test_breakers_finds_the_tilt_from_the_first_trick():
         return math.dist(first, last) / 2
 
     first_trick = film(heap | near), film(heap | near | far)
-    heap_was = eyes.map.place(moved(list(heap), tilt)[0].tolist())
+    heap_was = eyes.plane.place(moved(list(heap), tilt)[0].tolist())
     film(heap)
     second_trick = film(heap | near), film(heap | near | far)
     assert spacing(first_trick[1]) < 0.85 * spacing(first_trick[0])
     assert [spacing(row) for row in second_trick] == pytest.approx([1.2, 1.2], abs=0.1)
-    assert eyes.map.place(moved(list(heap), tilt)[0].tolist()) == pytest.approx(heap_was, abs=0.1)
+    assert eyes.plane.place(moved(list(heap), tilt)[0].tolist()) == pytest.approx(heap_was, abs=0.1)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from companion.games import breakers
 from companion.games.breakers.table import TILES
 from companion.games.core import WILD
 from companion.history import Match
+from companion.referee.announcer import Announcer
 from companion.referee.breakers.accounts import Account, Accounts, Entry, Fate, passing
 from companion.referee.breakers.clues import Clues
 from companion.referee.breakers.hands import Hands
@@ -15,8 +16,9 @@ from companion.referee.breakers.seats import Seats
 from companion.referee.breakers.spells import Spell
 from companion.referee.breakers.telling import Teller
 from companion.referee.breakers.tiles import OPENING_SECONDS, STIR_SECONDS, Tiles
-from companion.referee.interpreter import Pictures, Pile
-from companion.sightings import Areas, Look
+from companion.referee.interpreter import Pile
+from companion.referee.seating import Seating
+from companion.sightings import Areas, Look, Point
 
 THINK_SECONDS = 0.15
 BUSY_SECONDS = 8.0  # after the last change, for which time alone can alter a verdict
@@ -31,12 +33,12 @@ STRAYED_TILES = 2  # and after sets that were seen late or in part
 
 
 class Interpreter:
-    def __init__(self, match: Match, areas: Areas | None, pictures: Pictures) -> None:
-        self._match, self._pictures, self._given = match, pictures, areas
+    def __init__(self, match: Match, seating: Seating, announcer: Announcer) -> None:
+        self._match, self._seating, self._announcer = match, seating, announcer
         self._hands = Hands()
         self._tiles = Tiles(self._hands)
         self._lays = Lays(self._tiles, match.state.rules)
-        self._seats = Seats(match.state.players, areas)
+        self._seats = Seats(match.state.players, seating)
         self._spells: list[Spell] = []
         self._t = self._thought = self._faces_seen = -math.inf
         self._blind_since = math.inf
@@ -56,9 +58,10 @@ class Interpreter:
             self._think(ended=False)
 
     def resume(self) -> None:
-        match = self._match
-        overruled = any(match.status_of(call.event) != call.status for call in self._teller.calls.values())
-        answered = any(match.status_of(question) == "answered" for question, _ in self._teller.questions.values())
+        overruled = any(self._announcer.status_of(call.event) != call.status for call in self._teller.calls.values())
+        answered = any(
+            self._announcer.status_of(question) == "answered" for question, _ in self._teller.questions.values()
+        )
         if overruled or answered or self._record != self._read_record():
             self._go_on_from_the_match()
 
@@ -68,6 +71,9 @@ class Interpreter:
             for tile in self._tiles.settle(self._t):
                 self._lays.add(tile, self._t)
             self._think(ended=True)
+
+    def trouble(self) -> str | None:
+        return None
 
     def piles(self) -> list[Pile]:
         tiles = [tile for lay in self._shown for tile in lay.lying]
@@ -90,11 +96,11 @@ class Interpreter:
         """Start a new account from the match as it stands. Lays so far are no part of it."""
         match = self._match
         if self._seats.players != match.state.players:
-            self._seats = Seats(match.state.players, self._given)
+            self._seats = Seats(match.state.players, self._seating)
         self._done = {lay.number for lay in self._lays.all}
         self._accounts = Accounts(Account(match.state, any_opener=match.round_number == 1 or bool(match.steps)))
         self._clues = Clues(self._lays, self._seats)
-        self._teller = Teller(match, self._lay_pictures)
+        self._teller = Teller(match, self._announcer, self._places_of)
         self._unplayed, self._gathered, self._pool, self._pictured = not match.steps, False, 0, match.state.over
         self._undealt = TILES - sum(breakers.start(match.setup).left)
         self._record = self._read_record()
@@ -103,14 +109,14 @@ class Interpreter:
         return self._match.round_number, self._match.setup, [step.id for step in self._match.steps]
 
     def _go_on_from_the_match(self) -> None:
-        match, unchanged = self._match, self._record == self._read_record()
+        unchanged = self._record == self._read_record()
         lying = {lay.number: lay for lay in self._lays.all if lay.lying}
         for call in self._teller.calls.values():
-            status = call.status == "open" and match.status_of(call.event)
+            status = call.status == "open" and self._announcer.status_of(call.event)
             if status == "dismissed" and unchanged and call.lay in lying:  # no foul, so we misread it
                 self._teller.add_unread(call.seat, call.size, lying[call.lay].landed)
             elif status == "open":
-                match.close_foul(call.event, "withdrawn", self._t)
+                self._announcer.close_foul(call.event, "withdrawn", self._t)
         self._take_stock()
 
     def _think(self, ended: bool) -> None:
@@ -175,16 +181,16 @@ class Interpreter:
         in_play |= {call.lay for call in teller.calls.values()}
         self._shown = [lay for lay in lays if lay.number in in_play]
         if state.over and not self._pictured and self._shown:
-            self._match.picture_round_end(self._lay_pictures(self._shown[-1].number))
+            self._announcer.show_round_end(self._places_of(self._shown[-1].number))
         self._pictured, self._record = state.over, self._read_record()
         cleared = max((lay.removed or t for lay in self._shown[-1:]), default=self._faces_seen)
         if state.over and (shuffling or (t - cleared > DEAL_SECONDS and t - self._faces_seen > BARE_SECONDS)):
             self._seats.remember(self._shown)
             self._gathered, self._done, self._shown = True, {lay.number for lay in self._lays.all}, []
 
-    def _lay_pictures(self, number: int) -> dict[str, bytes]:
+    def _places_of(self, number: int) -> list[Point]:
         tiles = [tile for lay in self._lays.all if lay.number == number for tile in lay.tiles]
-        return self._pictures(tuple((tile.at.real, tile.at.imag) for tile in tiles))
+        return [(tile.at.real, tile.at.imag) for tile in tiles]
 
 
 def _choose(accounts: Sequence[Account], silent: bool) -> tuple[Account, list[Account]]:

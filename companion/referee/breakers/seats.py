@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from companion.referee.breakers.lays import Lay
 from companion.referee.layouts import seatings
+from companion.referee.seating import Seating
 from companion.sightings import Areas, Polygon
 
 # Costs are log odds against a seat.
@@ -36,9 +37,8 @@ class _Reach(NamedTuple):
 
 
 class Seats:
-    def __init__(self, players: int, areas: Areas | None) -> None:
-        self.players = players
-        self.given = areas if areas and len(areas.seats) == players else None
+    def __init__(self, players: int, seating: Seating) -> None:
+        self.players, self._seating, self.given = players, seating, seating.given(players)
         self.middle, self.directions = 0j, seatings("breakers", players)[0]
         self._side_cost, self._facing_cost = SIDE_COSTS[0], FACING_COSTS[0]
         self._earlier: deque[_Reach] = deque(maxlen=REMEMBERED_LAYS)

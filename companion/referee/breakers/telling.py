@@ -6,13 +6,15 @@ from itertools import combinations_with_replacement
 
 from companion.games import breakers
 from companion.history import Match, Option, Step
+from companion.referee.announcer import Announcer
 from companion.referee.breakers.accounts import VALUES, Account, Entry, Fate, Verdict, spoken_tiles
 from companion.referee.breakers.clues import Clues
+from companion.sightings import Point
 
 ASK_AFTER_LAYS = 2  # later play settles most doubts by itself
 STALE_SECONDS = 9.0  # after which a call would only confuse
 CLOSED_AS = {Fate.PLAYED: "stood", Fate.TAKEN_BACK: "taken_back"}
-LayPictures = Callable[[int], dict[str, bytes]]
+LayPlaces = Callable[[int], list[Point]]
 
 
 @dataclass
@@ -27,8 +29,8 @@ class _Call:
 class Teller:
     """One lives for as long as people leave the account alone."""
 
-    def __init__(self, match: Match, pictures: LayPictures) -> None:
-        self.match, self.pictures = match, pictures
+    def __init__(self, match: Match, announcer: Announcer, places: LayPlaces) -> None:
+        self.match, self.announcer, self.places = match, announcer, places
         self.calls: dict[tuple[int, int, str], _Call] = {}  # by lay, seat and code: none is made twice
         self.questions: dict[int, tuple[int, Sequence[int]]] = {}  # by lay: the question, and the steps that it names
         self._written: list[Entry] = []
@@ -45,7 +47,7 @@ class Teller:
         retracted = self._ids[same:]
         for lay, (question, steps) in list(self.questions.items()):
             if set(steps) & set(retracted):
-                self.match.withdraw(question, t)
+                self.announcer.withdraw(question, t)
                 self.questions[lay] = question, ()
         added = self.match.revise(retracted, [_step(entry) for entry in entries[same:]], unsure)
         self._written, self._ids, self._unsure = self._written[:same] + entries[same:], self._ids[:same] + added, unsure
@@ -80,19 +82,19 @@ class Teller:
                 continue
             hidden = clues.hidden_sets(earlier[-1].clue.t if earlier else 0.0, clue.t, t)
             if foul.code == "not_a_set" or clue.adds_to or not _may_excuse(hidden, verdict):
-                event = self.match.call_foul(verdict.move, foul, t, self.pictures(clue.lay))
+                event = self.announcer.call_foul(verdict.move, foul, t, self.places(clue.lay))
                 self.calls[key] = _Call(event, clue.lay, verdict.move.seat, len(verdict.move.tiles))
 
     def _close(self, call: _Call, status: str, t: float) -> None:
         if status != call.status:
-            self.match.close_foul(call.event, status, t)
+            self.announcer.close_foul(call.event, status, t)
             call.status = status
 
     def note_assumptions(self, account: Account, t: float) -> None:
         for verdict in account.verdicts:
             if verdict.assumed and verdict.clue.finished and verdict.clue.lay not in self._noted:
                 self._noted.add(verdict.clue.lay)
-                self.match.note(verdict.assumed.format(name=self.match.players[verdict.move.seat]), t)
+                self.announcer.note(verdict.assumed.format(name=self.match.players[verdict.move.seat]), t)
 
     def ask(self, best: Account, rivals: Sequence[Account], t: float) -> None:
         """One question for each lay on which a close rival disagrees, withdrawn if the table settles it."""
@@ -103,7 +105,7 @@ class Teller:
                 doubts[differing[0][1].clue.lay] = rival, *differing[0]
         for lay, (question, steps) in list(self.questions.items()):
             if steps and lay not in doubts:
-                self.match.withdraw(question, t)
+                self.announcer.withdraw(question, t)
                 self.questions[lay] = question, ()
         for lay, (rival, n, ours, theirs) in doubts.items():
             ripe = best.state.over or (len(_plays(best.verdicts[n + 1 :])) >= ASK_AFTER_LAYS and ours.clue.finished)
@@ -122,7 +124,7 @@ class Teller:
             Option(self._label(theirs), retract, [_step(entry) for entry in add], settles),
         ]
         text = f"Who played {spoken_tiles(ours.move.tiles)}?"
-        question = self.match.ask(text, options, t, self.pictures(ours.clue.lay))
+        question = self.announcer.ask(text, options, t, self.places(ours.clue.lay))
         self.questions[ours.clue.lay] = question, retract
 
     def _label(self, verdict: Verdict) -> str:
@@ -134,9 +136,11 @@ class Teller:
         if wanted and self._counted is None:
             counts = ", ".join(f"{name} {left}" for name, left in zip(self.match.players, state.left, strict=True))
             text = f"Count before you gather. Are these the tiles left: {counts}?"
-            self._counted = self.match.ask(text, [Option("Yes", settles=True), Option("No, we will fix the tally")], t)
+            self._counted = self.announcer.ask(
+                text, [Option("Yes", settles=True), Option("No, we will fix the tally")], t
+            )
         elif not wanted and self._counted is not None:
-            self.match.withdraw(self._counted, t)
+            self.announcer.withdraw(self._counted, t)
             self._counted = None
 
 

@@ -4,9 +4,10 @@ import math
 from collections import deque
 
 from companion.games.skipbo import Move
-from companion.history import Option, Step
 from companion.history.match import Match
-from companion.referee.interpreter import Pictures, Pile
+from companion.referee.announcer import Announcer
+from companion.referee.interpreter import Pile
+from companion.referee.seating import Seating
 from companion.referee.skipbo import opening
 from companion.referee.skipbo.clues import Clues
 from companion.referee.skipbo.lifts import THINKING_SECONDS
@@ -15,7 +16,8 @@ from companion.referee.skipbo.search import Search
 from companion.referee.skipbo.story import Clue, Role, Story, card_of
 from companion.referee.skipbo.zones import CENTRE, Zones
 from companion.referee.spots import Change, Spot, Spots
-from companion.sightings import Areas, Look
+from companion.referee.watchdog import ask_who_won
+from companion.sightings import Areas, Look, Point
 
 DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
 LEAST_CONFIDENCE = 0.6  # for a card to count towards a deal
@@ -29,13 +31,13 @@ SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
 
 
 class Interpreter:
-    def __init__(self, match: Match, areas: Areas | None, pictures: Pictures) -> None:
-        self.match, self._given, self._pictures = match, areas, pictures
+    def __init__(self, match: Match, seating: Seating, announcer: Announcer) -> None:
+        self.match, self._seating, self._announcer = match, seating, announcer
         self.spots = Spots()
         self.zones: Zones | None = None
         self.search: Search | None = None
         self._clues: Clues | None = None
-        self._scribe = Scribe(match, self._pictures_of)
+        self._scribe = Scribe(match, announcer, self._places_of)
         self._round = match.round_number
         self._t = self._changed = self._lulled = 0.0
         self._won: float | None = None
@@ -95,12 +97,7 @@ class Interpreter:
         search.forget_since(self._losses[0] - 1)
         self._scribe.write(search, self._t, may_call=False, final=True)
         if search.best.latest_move() and not search.best.state.over:
-            winners = [
-                Option(name, add=[Step(patch={"winner": seat}, t=self._t)])
-                for seat, name in enumerate(self.match.players)
-            ]
-            nobody = Option("Nobody", add=[Step(patch={"stuck": True}, t=self._t)], settles=True)
-            self.match.ask("The cards have been gathered. Who won that round?", [*winners, nobody], self._t)
+            ask_who_won(self.match, "The cards have been gathered. Who won that round?", self._t)
         self._leave_round(may_join=not search.best.state.over)
 
     def _leave_round(self, may_join: bool) -> None:
@@ -117,7 +114,7 @@ class Interpreter:
             resuming, over = under_way and self._ended == -math.inf, round_.state.over
             players = round_.state.players if resuming else seated
         faces = [spot for spot in self.spots.face_up if spot.confidence > LEAST_CONFIDENCE]
-        given = Zones.from_areas(self._given) if self._given and len(self._given.seats) == players else None
+        given = Zones.from_areas(areas) if (areas := self._seating.given(players)) else None
         faces = opening.without_held(faces, given) if given else faces
         self._crowded = min(self._crowded, self._t) if len(faces) >= players else math.inf
         faces += self._faint_stocks(faces, players, given)
@@ -169,7 +166,7 @@ class Interpreter:
 
     def _start(self, zones: Zones) -> tuple[Story, Clue]:
         self.zones, self._clues, self._round = zones, Clues(self.spots, zones), self.match.round_number
-        self._scribe = Scribe(self.match, self._pictures_of)
+        self._scribe = Scribe(self.match, self._announcer, self._places_of)
         return self._from_match(), self._clues.lull(self._t)
 
     def _from_match(self) -> Story:
@@ -206,9 +203,12 @@ class Interpreter:
             self.search.fall_silent()
             self._scribe.write(self.search, self._t, may_call=False, final=self.search.best.state.over)
 
-    def _pictures_of(self, roles: list[Role]) -> dict[str, bytes]:
+    def _places_of(self, roles: list[Role]) -> list[Point]:
         held = self.search.best.roles if self.search else {}
-        return self._pictures(tuple(spot.point for spot in self.spots.all if held.get(spot.number) in roles))
+        return [spot.point for spot in self.spots.all if held.get(spot.number) in roles]
+
+    def trouble(self) -> str | None:
+        return None
 
     def piles(self) -> list[Pile]:
         roles, names = self.search.best.roles if self.search else {}, self.match.players
@@ -219,7 +219,7 @@ class Interpreter:
         ]
 
     def areas(self) -> Areas | None:
-        return self.zones.areas() if self.zones else self._given
+        return self.zones.areas() if self.zones else self._seating.given(len(self.match.players))
 
 
 def _label(role: Role, names: list[str]) -> str:

@@ -6,23 +6,25 @@ from itertools import takewhile
 from companion.games.skipbo import STOCK, Move
 from companion.history import Option, Step
 from companion.history.match import Match
+from companion.referee.announcer import Announcer
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.search import RECENT_ENTRIES, Search, recent_entries
 from companion.referee.skipbo.story import Entry, Role, Story, source_of, target_of
+from companion.sightings import Point
 
 CALL_SECONDS = 8.0  # a foul that only becomes certain later than this is let go
 PLAYED_ON_SECONDS = 3.0  # and sooner, if play has gone on
 WINNING_FOUL_SECONDS = 8.0  # a foul that would end the round stands, if it is not taken back by then
 DOUBT_SECONDS = 3.0  # a doubt that lasts this long is worth a question
 COUNT_FIRST = "Count before you gather: I am not sure how many cards are left in the stocks."
-RolePictures = Callable[[list[Role]], dict[str, bytes]]
+RolePlaces = Callable[[list[Role]], list[Point]]
 
 
 class Scribe:
     """Writes one round."""
 
-    def __init__(self, match: Match, pictures: RolePictures) -> None:
-        self.match, self.pictures = match, pictures
+    def __init__(self, match: Match, announcer: Announcer, places: RolePlaces) -> None:
+        self.match, self.announcer, self.places = match, announcer, places
         self.written: list[tuple[Entry, int]] = []  # by depth, with each step's id
         self.calls: dict[int, Entry] = {}
         self.questions: dict[int, int] = {}  # by seat
@@ -31,10 +33,10 @@ class Scribe:
         self._unsure = self._ended = False
 
     def open_foul(self) -> Entry | None:
-        return next((entry for call, entry in self.calls.items() if self.match.status_of(call) == "open"), None)
+        return next((entry for call, entry in self.calls.items() if self.announcer.status_of(call) == "open"), None)
 
     def answered(self) -> set[int]:
-        seats = {seat for seat, question in self.questions.items() if self.match.status_of(question) == "answered"}
+        seats = {seat for seat, question in self.questions.items() if self.announcer.status_of(question) == "answered"}
         self.questions = {seat: question for seat, question in self.questions.items() if seat not in seats}
         return seats
 
@@ -52,9 +54,9 @@ class Scribe:
         self._revise(last, t, unsure)
         self._ask(best, t)
         if won and not self._ended:
-            self.match.picture_round_end(self.pictures(list(best.roles.values())))
+            self.announcer.show_round_end(self.places(list(best.roles.values())))
             if unsure:
-                self.match.note(COUNT_FIRST, t)
+                self.announcer.note(COUNT_FIRST, t)
         self._ended = won
 
     def _revise(self, last: Entry | None, t: float, unsure: bool) -> None:
@@ -74,15 +76,15 @@ class Scribe:
         for entry in fresh:
             if entry.note and (entry.serial, entry.note) not in self._noted:
                 self._noted.add((entry.serial, entry.note))
-                self.match.note(entry.note, t, _concerns(entry))
+                self.announcer.note(entry.note, t, _concerns(entry))
 
     def _call(self, search: Search, t: float) -> None:
         for entry in takewhile(lambda entry: t - entry.t < CALL_SECONDS, search.best.entries()):
             move, known = entry.step, any(entry.serial == called.serial for called in self.calls.values())
             fresh = entry is search.best.latest_move() or t - entry.t < PLAYED_ON_SECONDS
             if entry.foul and isinstance(move, Move) and fresh and not known and search.margin(entry) >= costs.SURE:
-                pictures = self.pictures([source_of(move), target_of(move)])
-                self.calls[self.match.call_foul(move, entry.foul, t, pictures)] = entry
+                places = self.places([source_of(move), target_of(move)])
+                self.calls[self.announcer.call_foul(move, entry.foul, t, places)] = entry
 
     def _close_calls(self, best: Story, t: float, stands: bool) -> None:
         if not self.calls:
@@ -90,18 +92,18 @@ class Scribe:
         recent, latest = list(recent_entries(best)), best.latest_move()
         for call, called in list(self.calls.items()):
             told = next((entry for entry in recent if entry.foul and entry.serial == called.serial), None)
-            if len(recent) == RECENT_ENTRIES and called.t < recent[-1].t and self.match.status_of(call) != "open":
+            if len(recent) == RECENT_ENTRIES and called.t < recent[-1].t and self.announcer.status_of(call) != "open":
                 del self.calls[call]
-            elif told is None and self.match.status_of(call) != "taken_back":
-                self.match.close_foul(call, "taken_back" if best.returned == called.serial else "withdrawn", t)
+            elif told is None and self.announcer.status_of(call) != "taken_back":
+                self.announcer.close_foul(call, "taken_back" if best.returned == called.serial else "withdrawn", t)
             elif told and (told is not latest or stands):
-                self.match.close_foul(call, "stood", t)
+                self.announcer.close_foul(call, "stood", t)
 
     def _ask(self, best: Story, t: float) -> None:
         doubts = {seat for seat in best.doubts if best.state.stocks[seat].left}
         self._doubted = {seat: self._doubted.get(seat, t) for seat in doubts}
         for seat in set(self.questions) - doubts:
-            self.match.withdraw(self.questions.pop(seat), t)
+            self.announcer.withdraw(self.questions.pop(seat), t)
         for seat, since in self._doubted.items():
             if seat not in self.questions and t - since >= DOUBT_SECONDS:
                 left = best.state.stocks[seat].left
@@ -114,7 +116,7 @@ class Scribe:
                     for count in range(max(1, left - 3), left + 3)
                 ]
                 text = f"How many cards are in {self.match.players[seat]}'s stock? I make it {left}."
-                self.questions[seat] = self.match.ask(text, options, t, self.pictures([Role(seat, STOCK)]))
+                self.questions[seat] = self.announcer.ask(text, options, t, self.places([Role(seat, STOCK)]))
 
 
 def _same_step(one: Entry, other: Entry) -> bool:

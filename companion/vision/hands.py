@@ -4,13 +4,18 @@ import math
 from collections import deque
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+
+from companion.images import Numbers
 from companion.sightings import Point
-from companion.vision.gate import Gate
+from companion.vision.gate import Blob, Gate
 from companion.vision.reading import Reading
 
 REMEMBER_SECONDS = 12.0
 FINGER_WIDTHS = 0.7  # the end of an arm that counts as fingertips, in piece widths
 RESTING_SPEED = 4.0  # piece widths a second; a faster hand is only passing over
+LEFT_BEHIND_SECONDS = 0.25
 LARGEST_ARM = 0.25  # of the picture
 
 
@@ -30,20 +35,20 @@ class Touch:
     entry: Point | None = None
 
 
-class Touches:
+class Hands:
     def __init__(self) -> None:
-        self.hands: list[Hand] = []
+        self.present: list[Hand] = []
         self._trail: deque[Hand] = deque()
 
     def update(self, gate: Gate, seconds: float, piece_width: float) -> None:
-        before, self.hands = self.hands, []
+        before, self.present = self.present, []
         width = piece_width * gate.scale
         for blob in gate.blobs:
             if blob.is_arm and width**2 < blob.mask.size and gate.share < LARGEST_ARM:
-                tip, entry = ((x / gate.scale, y / gate.scale) for x, y in gate.reach(blob, FINGER_WIDTHS * width))
+                tip, entry = ((x / gate.scale, y / gate.scale) for x, y in _reach(gate, blob, FINGER_WIDTHS * width))
                 step = min((math.dist(tip, hand.tip) for hand in before), default=math.inf)
-                self.hands.append(Hand(gate.t, seconds, tip, entry, step <= RESTING_SPEED * piece_width * seconds))
-        self._trail.extend(self.hands)
+                self.present.append(Hand(gate.t, seconds, tip, entry, step <= RESTING_SPEED * piece_width * seconds))
+        self._trail.extend(self.present)
         while self._trail and self._trail[0].t < gate.t - REMEMBER_SECONDS:
             self._trail.popleft()
 
@@ -63,3 +68,26 @@ class Touches:
             return Touch()
         last = resting or near
         return Touch(sum(hand.seconds for hand in resting), last[-1].t, last[len(last) // 2].entry)
+
+
+def _reach(gate: Gate, arm: Blob, finger: float) -> tuple[Point, Point]:
+    """An arm's fingertips, and where it comes in over the rim. `finger` is a length in gate pixels."""
+    points: Numbers = np.asarray(cv2.findNonZero(arm.mask)).reshape(-1, 2) + arm.window[:2]
+    x, y = points.T
+    on_edge = gate.edge[y, x] > 0
+    if on_edge.any():
+        entry = points[on_edge].mean(0)
+    else:  # a hand with no sleeve to be seen comes from the side that it is on
+        rim = np.asarray(cv2.findNonZero(gate.edge)).reshape(-1, 2)
+        entry = rim[np.hypot(*(rim - points.mean(0)).T).argmin()]
+    distance = np.hypot(x - np.float32(entry[0]), y - np.float32(entry[1]))
+    end = distance > distance.max() - finger
+    # A pile that the hand has changed and left stays joined to it. Only what moved with the hand is the hand.
+    moved = gate.last_motion[y, x]
+    fresh = moved >= np.sort(moved[::7])[len(moved) // 7 * 17 // 20] - LEFT_BEHIND_SECONDS
+    if fresh[end].mean() < 0.6:
+        distance = distance * fresh
+        nearer = distance > max(0, distance.max() - finger)
+        if nearer.any() and math.dist(points[end].mean(0), points[nearer].mean(0)) > finger:
+            end = nearer
+    return (float(x[end].mean()), float(y[end].mean())), (float(entry[0]), float(entry[1]))
