@@ -13,6 +13,7 @@ from PIL import ImageFont
 
 from companion.drawing.cards import EDITIONS, CardStyle
 from companion.drawing.lettering import Lettering, Typeface, any_lettering, from_font, geometric_typeface
+from companion.drawing.rooms import draw_room
 from companion.drawing.surfaces import draw_surface
 from companion.drawing.tiles import TileStyle
 from companion.errors import BadInput
@@ -20,6 +21,8 @@ from companion.images import Numbers, Picture
 from companion.sightings import Value
 
 HELD_OUT = ("fontpkg_albert_sans", "fontpkg_cabin", "fontpkg_fjalla_one", "fontpkg_kanit", "fontpkg_bitter")
+# Free of copyright, and shipped with scikit-image.
+ROOM_PHOTOS = ("astronaut.png", "brick.png", "camera.png", "chelsea.png", "coffee.png", "grass.png", "rocket.jpg")
 WEIGHTS = (450, 600, 750, 900)
 
 
@@ -83,6 +86,7 @@ class Materials:
         self.geometric = [geometric_typeface(Random(seed + 1000 * held_out)) for seed in range(300)]
         self.surfaces: list[list[Picture]] = []
         self.tile_photos: list[TilePhoto] = []
+        self.room_photos = [_read(Path(str(files("skimage.data") / name))) for name in ROOM_PHOTOS]
         if photos:
             self._load(photos, held_out)
 
@@ -113,6 +117,18 @@ class Materials:
             source, zoom = rng.choice(rng.choice(self.surfaces)), 2 ** rng.uniform(-1.2, 1)
         else:
             source, zoom = draw_surface(rng, size, size), rng.uniform(0.8, 1.5)
+        return self._window(rng, source, zoom, size)
+
+    def room(self, rng: Random, size: int) -> Picture:
+        def photo() -> Picture:
+            if rng.random() < 0.3:
+                return self.surface(rng, size)
+            return self._window(rng, rng.choice(self.room_photos), 2 ** rng.uniform(-1.3, 0.8), size)
+
+        return draw_room(rng, size, self.lettering(rng), photo)
+
+    @staticmethod
+    def _window(rng: Random, source: Picture, zoom: float, size: int) -> Picture:
         middle = rng.uniform(0, source.shape[1]), rng.uniform(0, source.shape[0])
         matrix: Numbers = cv2.getRotationMatrix2D(middle, rng.choice([0, 90, rng.uniform(0, 360)]), zoom)
         matrix[:, 2] += size / 2 - middle[0], size / 2 - middle[1]

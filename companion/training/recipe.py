@@ -17,7 +17,7 @@ class Course:
     batch: int
 
 
-FULL = {"finder": Course(32_000, 5, 16), "reader": Course(160_000, 5, 96)}
+FULL = {"finder": Course(40_000, 5, 16), "reader": Course(170_000, 5, 96)}
 TINY = {"finder": Course(64, 1, 16), "reader": Course(192, 1, 96)}
 FEATURES_LAYER = {"finder": "/model.10/cv2/act/", "reader": "/model.4/cv2/act/"}  # what a taught deck learns from
 

@@ -12,8 +12,9 @@ from companion.drawing.tiles import TILE_VALUES
 from companion.images import Numbers, Picture
 from companion.sightings import Value
 from companion.training.materials import Materials
-from companion.training.scenes import Scene
-from companion.vision.crops import NOTHING, straighten
+from companion.training.scenes import SCENE_SIZE, Scene, photographed_scene
+from companion.vision.crops import KINDS, NOTHING, straighten
+from companion.vision.models import FORMAT_1, load_models
 
 HARD: tuple[Value, ...] = (6, 9, 6, 9, 1, "W", "W", "back", "back")  # drawn more often: they are confused most
 
@@ -35,6 +36,8 @@ def drawn_sample(rng: Random, materials: Materials, kind: str) -> tuple[Picture,
     value = rng.choice((*(CARD_VALUES if kind == "card" else TILE_VALUES * 2), *HARD[: 9 if kind == "card" else 5]))
     if kind == "card" and rng.random() < 0.4:
         scene.under(middle, middle, degrees)
+    elif rng.random() < 0.15:
+        scene.sides(middle, middle, degrees)
     elif kind == "tile":
         for x, y in box(middle, middle, width * 2.04, 0, degrees)[:2]:
             if rng.random() < 0.4:
@@ -76,7 +79,24 @@ def photographed_sample(rng: Random, materials: Materials) -> tuple[Picture, Val
     return cv2.resize(photograph(rng, crop), (64, 64)), photo.values[index]
 
 
+def lookalike(rng: Random, materials: Materials) -> Picture:
+    """What a finder that never saw a room takes for a piece: in a room, or beside real tiles."""
+    for _ in range(3):
+        if materials.tile_photos and rng.random() < 0.2:
+            picture, pieces = photographed_scene(rng, materials, whole=0)
+        else:
+            picture, pieces = photograph(rng, materials.room(rng, SCENE_SIZE), blur=0.7), []
+        for _, corners in load_models(FORMAT_1)[0].find(picture, rng.choice(KINDS)):
+            shared = (cv2.intersectConvexConvex(corners, piece)[0] for _, piece in pieces)
+            if max(shared, default=0) < 0.3 * cv2.contourArea(corners):
+                return straighten(picture, corners)
+    width = rng.uniform(20, 60)
+    return straighten(materials.room(rng, SCENE_SIZE), box(80, 80, width, 1.5 * width, rng.uniform(0, 180)))
+
+
 def any_sample(rng: Random, materials: Materials) -> tuple[Picture, Value]:
+    if rng.random() < 0.08:
+        return lookalike(rng, materials), NOTHING
     if materials.tile_photos and rng.random() < 0.09:
         return photographed_sample(rng, materials)
     return drawn_sample(rng, materials, "card" if rng.random() < 0.62 else "tile")

@@ -9,7 +9,8 @@ import numpy as np
 from companion.drawing.arms import arm_corners, draw_arm
 from companion.drawing.camera import photograph
 from companion.drawing.cards import CARD_SHAPE, CARD_VALUES
-from companion.drawing.paint import box, lay
+from companion.drawing.paint import any_colour, box, fill, lay, shade
+from companion.drawing.sleeves import sleeve
 from companion.drawing.surfaces import draw_clutter
 from companion.drawing.tiles import TILE_VALUES, TileStyle
 from companion.images import Numbers, Picture
@@ -36,9 +37,11 @@ class Scene:
         reach = width * (0.025 if kind == "card" else 0.07)
         self.shadow = rng.uniform(-reach, reach), rng.uniform(-reach, reach), rng.uniform(0.1, 0.55)
         # A tilted camera foreshortens the table along one direction.
-        turn, squash = rng.uniform(0, math.pi), 0.3 * rng.random() ** 2.5
+        turn, squash = rng.uniform(0, math.pi), 0.42 * rng.random() ** 2.5
         along = np.array([math.cos(turn), math.sin(turn)])
         self.tilt = np.eye(2) - squash * np.outer(along, along)
+        self.rise = along * squash**0.5 * rng.choice([-1, 1])  # and shows height along it
+        self.sleeved = kind == "card" and rng.random() < 0.16
         self._sprites: dict[Value, Picture] = {}
 
     def any_value(self) -> Value:
@@ -53,7 +56,19 @@ class Scene:
         corners = (box(x, y, self.width, self.height, degrees) - self.size / 2) @ self.tilt + self.size / 2
         self.pieces.append(corners.astype(np.float32))
         lay(self.picture, self._sprites[value], self.pieces[-1], self.shadow, self.owners, len(self.pieces))
+        if self.sleeved:
+            sleeve(self.rng, self.picture, self.pieces[-1])
         return self.pieces[-1]
+
+    def sides(self, x: float, y: float, degrees: float) -> None:
+        """What a slanted camera shows below a top at (x, y): the edges of a squared pile, or of a tile."""
+        rng = self.rng
+        top = (box(x, y, self.width, self.height, degrees) - self.size / 2) @ self.tilt + self.size / 2
+        tall, paper = rng.uniform(0.1, 0.9 if self.kind == "card" else 0.4), any_colour(rng, (0, 0.15), (0.5, 1))
+        for depth in np.arange(tall * self.width, 0, -1.5):
+            layer = top + self.rise * depth + [rng.gauss(0, 0.4) for _ in "xy"]
+            fill(self.picture, layer, shade(paper, rng.uniform(0.75, 1)))
+            fill(self.owners, layer, 255)
 
     def under(self, x: float, y: float, degrees: float) -> None:
         """The cards below a top card at (x, y): a loose pile, a fan towards the player, or a fan in a hand."""
@@ -102,6 +117,8 @@ def _lay_row(scene: Scene, taken: list[tuple[float, float]]) -> None:
         turn = degrees + rng.gauss(0, 1.5 if tiles else 4) + 180 * (rng.random() < 0.3)
         if not tiles and rng.random() < 0.55:
             scene.under(*place, turn)
+        elif rng.random() < 0.3:
+            scene.sides(*place, turn)
         scene.put(*place, turn)
     taken += free
 
@@ -110,6 +127,10 @@ def drawn_scene(rng: Random, materials: Materials) -> Labelled:
     kind = "card" if rng.random() < 0.62 else "tile"
     width = PIECE_WIDTHS[0] * (PIECE_WIDTHS[1] / PIECE_WIDTHS[0]) ** rng.random()
     scene = Scene(rng, materials, kind, SCENE_SIZE, width)
+    if rng.random() < 0.15:  # the table ends here
+        beyond = np.zeros_like(scene.owners)
+        fill(beyond, box(*(rng.choice([0, SCENE_SIZE]) for _ in "xy"), SCENE_SIZE, 999, rng.uniform(0, 180)), 255)
+        cv2.copyTo(materials.room(rng, SCENE_SIZE), beyond, scene.picture)
     for _ in range(rng.choice([0, 0, 0, 1, 2])):
         scene.clutter(rng.uniform(0, SCENE_SIZE), rng.uniform(0, SCENE_SIZE))
     taken: list[tuple[float, float]] = []
@@ -121,7 +142,7 @@ def drawn_scene(rng: Random, materials: Materials) -> Labelled:
     return photograph(rng, scene.picture, blur=0.7), whole
 
 
-def photographed_scene(rng: Random, materials: Materials) -> Labelled:
+def photographed_scene(rng: Random, materials: Materials, whole: float = WHOLE) -> Labelled:
     """A window of a real photo of tiles, at any angle."""
     photo = rng.choices(materials.tile_photos, [len(photo.values) ** 0.5 for photo in materials.tile_photos])[0]
     chosen = rng.choice(photo.corners)
@@ -133,10 +154,12 @@ def photographed_scene(rng: Random, materials: Materials) -> Labelled:
     picture = cv2.resize(double, (SCENE_SIZE,) * 2, interpolation=cv2.INTER_AREA)
     frame = box(SCENE_SIZE / 2, SCENE_SIZE / 2, SCENE_SIZE, SCENE_SIZE)
     tiles = [(cv2.transform(corners[None], matrix)[0] / 2).astype(np.float32) for corners in photo.corners]
-    whole = [tile for tile in tiles if cv2.intersectConvexConvex(tile, frame)[0] >= WHOLE * cv2.contourArea(tile)]
-    return photograph(rng, picture, blur=0.5), [("tile", tile) for tile in whole]
+    shown = [tile for tile in tiles if cv2.intersectConvexConvex(tile, frame)[0] >= whole * cv2.contourArea(tile)]
+    return photograph(rng, picture, blur=0.5), [("tile", tile) for tile in shown]
 
 
 def any_scene(rng: Random, materials: Materials) -> Labelled:
+    if rng.random() < 0.2:
+        return photograph(rng, materials.room(rng, SCENE_SIZE), blur=0.7), []
     real = materials.tile_photos and rng.random() < 0.12
     return photographed_scene(rng, materials) if real else drawn_scene(rng, materials)

@@ -47,7 +47,7 @@ class Eyes:
         self.gate: Gate | None = None
         self.frame: Picture = np.zeros((1, 1, 3), np.uint8)
         self._width = 0.0  # of a piece in the middle of the frame, in pixels
-        self.hands, self._rim = Hands(), Rim(kind)
+        self.hands, self._rim = Hands(PIECE_MM[kind]), Rim(kind)
         self._surveyed = self._rested = -math.inf
         self._emptied: deque[tuple[float, Reading]] = deque(maxlen=20)
         self._loose: list[Blob] = []  # islands that are no pieces: hands, or clutter
@@ -73,7 +73,7 @@ class Eyes:
         remap = self._refit(gate)
         self._place_rim(gate, bool(remap) or shift is not None)
         self._spot_loose_hands(gate)
-        self.hands.update(gate, seconds, self._width)
+        self.hands.update(gate, seconds, self._width, [piece.reading.middle for piece in self.pieces if piece.lain])
         for piece in self.pieces:
             piece.covered = gate.under_arm(piece.place) > COVERED_SHARE or (piece.due and gate.is_restless(piece.place))
             piece.due |= piece.covered
@@ -88,8 +88,8 @@ class Eyes:
         if not (plane := self.plane):
             return Look(t)
         covered = tuple(plane.place(piece.reading.middle) for piece in self.pieces if piece.due)
-        tips = tuple(plane.place(hand.tip) for hand in self.hands.present)
-        arms = tuple(self._arm(plane, hand.entry) for hand in self.hands.present)
+        tips = tuple(plane.place(hand.tip) for hand in self.hands.reaching)
+        arms = tuple(self._arm(plane, hand.entry) for hand in self.hands.reaching)
         return Look(t, tuple(self._sightings), covered, tips, arms=arms, remap=remap)
 
     def _arm(self, plane: Plane, entry: Point) -> Point:

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -17,6 +18,9 @@ FINGER_WIDTHS = 0.7  # the end of an arm that counts as fingertips, in piece wid
 RESTING_SPEED = 4.0  # piece widths a second; a faster hand is only passing over
 LEFT_BEHIND_SECONDS = 0.25
 LARGEST_ARM = 0.25  # of the picture
+IDLE_SECONDS = 1.2  # fingers that stay this long clear of every piece are waiting, or holding a hand of cards
+SWAY_MM = 55.0  # how far they drift meanwhile
+REST_SECONDS = 20.0  # a place where they waited is remembered for this long
 
 
 @dataclass(frozen=True)
@@ -35,12 +39,24 @@ class Touch:
     entry: Point | None = None
 
 
+@dataclass
+class _Rest:
+    at: Point
+    seconds: float
+    last: float
+
+
 class Hands:
-    def __init__(self) -> None:
+    """`present` holds every hand in view, and `reaching` those that are not idle."""
+
+    def __init__(self, piece_mm: float) -> None:
         self.present: list[Hand] = []
+        self.reaching: list[Hand] = []
+        self._sway = SWAY_MM / piece_mm
+        self._rests: list[_Rest] = []
         self._trail: deque[Hand] = deque()
 
-    def update(self, gate: Gate, seconds: float, piece_width: float) -> None:
+    def update(self, gate: Gate, seconds: float, piece_width: float, pieces: Sequence[Point]) -> None:
         before, self.present = self.present, []
         width = piece_width * gate.scale
         for blob in gate.blobs:
@@ -48,9 +64,24 @@ class Hands:
                 tip, entry = ((x / gate.scale, y / gate.scale) for x, y in _reach(gate, blob, FINGER_WIDTHS * width))
                 step = min((math.dist(tip, hand.tip) for hand in before), default=math.inf)
                 self.present.append(Hand(gate.t, seconds, tip, entry, step <= RESTING_SPEED * piece_width * seconds))
+        self._rests = [
+            rest for rest in self._rests if gate.t - rest.last < (REST_SECONDS if rest.seconds > IDLE_SECONDS else 0.5)
+        ]
+        self.reaching = [hand for hand in self.present if not self._idles(hand, self._sway * piece_width, pieces)]
         self._trail.extend(self.present)
         while self._trail and self._trail[0].t < gate.t - REMEMBER_SECONDS:
             self._trail.popleft()
+
+    def _idles(self, hand: Hand, sway: float, pieces: Sequence[Point]) -> bool:
+        if any(math.dist(hand.tip, piece) < sway for piece in pieces):
+            return False
+        near = [rest for rest in self._rests if math.dist(hand.tip, rest.at) < sway]
+        if not near:
+            self._rests.append(_Rest(hand.tip, 0.0, hand.t))
+            return False
+        rest = max(near, key=lambda rest: rest.seconds)
+        rest.seconds, rest.last = rest.seconds + hand.seconds, hand.t
+        return rest.seconds > IDLE_SECONDS
 
     def at(self, piece: Reading, since: float, reach: float) -> Touch:
         """Fingers on a piece, or within `reach` piece widths of its middle line, after `since`."""

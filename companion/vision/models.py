@@ -17,11 +17,12 @@ from companion.vision.crops import KINDS, stretched
 STRIDE = 16  # pixels; the finder's input is padded to a multiple of it
 LEAST_SCORE = 0.25  # weaker boxes are not worth reading
 SURE_ODDS = 0.995
+FORMAT_1 = MODELS / "format-1"  # the weights that decks of format 1 were taught with, and need for good
 BATCH = 32  # crops at a time, to keep memory flat
 
 
-def _open(name: str) -> onnxruntime.InferenceSession:
-    path = Path(os.environ.get("COMPANION_MODELS") or MODELS) / f"{name}.onnx"
+def _open(folder: Path, name: str) -> onnxruntime.InferenceSession:
+    path = folder / f"{name}.onnx"
     if not path.is_file():
         raise BadInput(f"The model {path} is missing: install Table Companion again.")
     onnxruntime.disable_telemetry_events()
@@ -42,8 +43,8 @@ def _blob(pictures: Sequence[Picture]) -> Numbers:
 class Finder:
     """Finds whole pieces that are about 17 to 46 pixels wide."""
 
-    def __init__(self) -> None:
-        self._session = _open("finder")
+    def __init__(self, folder: Path) -> None:
+        self._session = _open(folder, "finder")
 
     def _run(self, picture: Picture, output: str) -> Numbers:
         height, width = picture.shape[:2]
@@ -69,8 +70,8 @@ class Finder:
 class Reader:
     """Names straightened crops."""
 
-    def __init__(self) -> None:
-        self._session = _open("reader")
+    def __init__(self, folder: Path) -> None:
+        self._session = _open(folder, "reader")
 
     def look(self, crops: Sequence[Picture]) -> tuple[Numbers, Numbers]:
         """For each crop: the odds of each of `LABELS`, and the 96 x 8 x 8 features that a taught deck uses."""
@@ -91,5 +92,6 @@ class Reader:
 
 
 @cache
-def load_models() -> tuple[Finder, Reader]:
-    return Finder(), Reader()
+def load_models(folder: Path | None = None) -> tuple[Finder, Reader]:
+    folder = folder or Path(os.environ.get("COMPANION_MODELS") or MODELS)
+    return Finder(folder), Reader(folder)

@@ -12,7 +12,7 @@ from companion.sightings import Point
 from companion.vision.table import PIECE_MM, Plane
 
 LEAST_MM = 380.0  # play takes up this much room, however few pieces show it yet
-MARGIN_MM = 125.0  # room for a fan of discards, and for a hand behind it
+MARGIN_MM = 170.0  # room for a fan of discards, and for a hand behind it
 FEWEST_PLACES = 2
 CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, math.tau, 48, endpoint=False)])
 

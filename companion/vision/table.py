@@ -141,7 +141,7 @@ def flatten_by_pieces(outlines: Sequence[Numbers], kind: str, width: int, height
         short, long, skew = _sides((flat[:, :2] / np.maximum(flat[:, 2:], 1e-3)).reshape(-1, 4, 2))
         sizes = np.log([short, long]) - [[0], [camera[3]]]
         errors = np.r_[(sizes - np.median(sizes.mean(0))).ravel(), skew] / OUTLINE_ERROR
-        # A card in a hand or half under another fits no plane, so a large error counts for little more than a small one.
+        # A card in a hand or half under another fits no plane, so a large error counts for little.
         return np.asarray(np.r_[np.sign(errors) * np.sqrt(4 * np.log1p(errors**2 / 4)), (camera - usual) / spread])
 
     def descend(camera: Numbers) -> Numbers:

@@ -58,10 +58,9 @@ class Interpreter:
             self._think(ended=False)
 
     def resume(self) -> None:
-        overruled = any(self._announcer.status_of(call.event) != call.status for call in self._teller.calls.values())
-        answered = any(
-            self._announcer.status_of(question) == "answered" for question, _ in self._teller.questions.values()
-        )
+        status_of = self._announcer.status_of
+        overruled = any(status_of(call.event) != call.status for call in self._teller.calls.values())
+        answered = any(status_of(question) == "answered" for question, _ in self._teller.questions.values())
         if overruled or answered or self._record != self._read_record():
             self._go_on_from_the_match()
 

@@ -1,5 +1,6 @@
 """Keeps the likeliest few stories, and the recent past open to clues that come late."""
 
+import logging
 from collections.abc import Hashable, Iterator
 from itertools import islice
 
@@ -7,13 +8,16 @@ from companion.games.skipbo import STOCK, Move
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.explaining import Explainer
 from companion.referee.skipbo.landings import MORE_CARDS
-from companion.referee.skipbo.story import Clue, Entry, Story
+from companion.referee.skipbo.story import Clue, Entry, Story, is_face
 
 MOST_STORIES = 24
 RECENT_ENTRIES = 12
 OPEN_CLUES = 40  # a late clue can still take its place among this many
 ENDING_SECONDS = 6.0
 RIVAL_SECONDS = 30.0  # a story that has not led for this long gives up its place
+REACH_SECONDS = 1.0
+SHOWN_RIVALS = 4
+log = logging.getLogger(__name__)
 
 
 class Search:
@@ -27,9 +31,13 @@ class Search:
 
     def add(self, clue: Clue) -> None:
         place = len(self._past)
-        while place and self._past[place - 1][0].when > clue.when and self._past[place - 1][0].spot != clue.spot:
+        while place and _comes_before(clue, self._past[place - 1][0]):
             place -= 1
         self._go_through([clue, *(later.having_seen(clue) for later in self.rewind(place))])
+        if clue.spot is not None and log.isEnabledFor(logging.DEBUG):
+            log.debug("%.1f s: pile %d shows %s after %s", clue.when, clue.spot, clue.shown, clue.before)
+            for story in self.stories[:SHOWN_RIVALS]:
+                log.debug("  %+.1f %s", story.cost - self.best.cost, _ending(story))
 
     def amend(self, clue: Clue) -> None:
         """Work the stories out again with this clue in place of its earlier self, if that is still open."""
@@ -72,6 +80,31 @@ class Search:
         """The seats whose stock count we would not swear to."""
         doubted = self.best.doubts.union(*(_disputed(self.best, story) for story in self.stories[1:]))
         return frozenset(seat for seat in doubted if self.best.state.stocks[seat].left)
+
+
+def _comes_before(clue: Clue, other: Clue) -> bool:
+    """Times within one short reach are unsure, but a card leaves its stock before it lands."""
+
+    def feeds(source: Clue, target: Clue) -> bool:
+        return source.shown == "back" and is_face(source.before) and target.shown == source.before != target.before
+
+    if clue.spot == other.spot:
+        return False
+    if abs(clue.when - other.when) < REACH_SECONDS and (feeds(clue, other) or feeds(other, clue)):
+        return feeds(clue, other)
+    return clue.when < other.when
+
+
+def _ending(story: Story) -> str:
+    """Its last few steps, for the log."""
+
+    def told(entry: Entry) -> str:
+        if not isinstance(move := entry.step, Move):
+            return str(move)
+        return f"seat {move.seat}: {move.card} {move.source} > {move.target}{' FOUL' if entry.foul else ''}"
+
+    steps = [told(entry) for entry in islice(story.entries(), 2)][::-1]
+    return "; ".join([*steps, *(f"{lift.card} in the air" for lift in story.lifts)])
 
 
 def _out_by_our_count(story: Story) -> Story | None:

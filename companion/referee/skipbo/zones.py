@@ -15,6 +15,7 @@ COST_A_WIDTH = 7.0  # for lying outside an area
 ROW_WIDTHS = 6.8  # a stock and four discard piles reach this far from the stock
 FAN_WIDTHS = 2.2  # behind a seat's row there are only hands
 SHOULDER_WIDTHS = 6.0  # behind the row
+ARM_WIDTHS = 2.5  # less of an arm than this shows its direction poorly
 WRONG_ARM = 11.0  # for an arm that plainly came from another seat
 SQUARE_DEGREES = 9  # a stock this near to square with the picture is taken to mark a square row
 
@@ -160,12 +161,12 @@ class Zones:
                 row.piles = [*row.piles[-5:], spot.base]
 
     def arm_costs(self, at: complex, entry: Point | None) -> tuple[float, ...]:
-        if entry is None or abs(complex(*entry) - at) < 0.5:
+        came = complex(*entry) - at if entry else 0
+        if not (trust := min(1, max(0, abs(came) / ARM_WIDTHS - 0.3))):
             return (0.0,) * len(self.rows)
-        came = complex(*entry) - at
         shoulders = (self.seat_point(row) + row.outward * SHOULDER_WIDTHS for row in self.rows)
         off = [math.degrees(abs(cmath.phase((shoulder - at) / came))) for shoulder in shoulders]
-        return tuple(WRONG_ARM * min(1, max(0, (degrees - min(off) - 10) / 30)) for degrees in off)
+        return tuple(trust * WRONG_ARM * min(1, max(0, (degrees - min(off) - 10) / 30)) for degrees in off)
 
     def along(self, zone: int, at: complex) -> float:
         """From 0 at the left of a zone to 1 at its right, as its player (or seat 0) sees it."""
