@@ -16,12 +16,12 @@ from companion.referee.referee import Referee
 from companion.sightings import Areas, Look, Point, Polygon, Sighting
 from companion.vision import views
 from companion.vision.advice import advice
-from companion.vision.deck import Deck
 from companion.vision.eyes import Eyes
 from companion.vision.models import load_models
 from companion.vision.sources import Frame, Source
 from companion.vision.table import PIECE_MM
 from companion.vision.table_file import TableFile
+from companion.vision.teach import load_deck
 
 ADVICE_SECONDS = 3.0
 BEFORE_SECONDS = 2.5  # how far back the "before" picture of a call looks
@@ -47,7 +47,7 @@ class Watcher:
         self._kind = match.game.piece if match else "card"
         self._table, self._eyes = (
             table,
-            Eyes(self._kind, deck=Deck.load(deck, match.game.name if match else None) if deck else None),
+            Eyes(self._kind, deck=load_deck(deck, match.game.name if match else None) if deck else None),
         )
         self._referee: Referee | None = None
         self._album = views.Album()

@@ -25,12 +25,12 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
     from tqdm import tqdm
 
     from companion.vision.annotate import annotated
-    from companion.vision.deck import Deck
     from companion.vision.pictures import load_picture, save_picture
     from companion.vision.reading import in_reading_order, read_picture
+    from companion.vision.teach import load_deck
 
     played = catalog.find(game)
-    taught = Deck.load(deck, played.name) if deck else None
+    taught = load_deck(deck, played.name) if deck else None
     if draw and draw.exists() and not draw.is_dir():
         raise BadInput(f"--draw needs a folder, and {draw} is a file.")
     saved: set[Path] = set()

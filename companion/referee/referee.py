@@ -72,8 +72,6 @@ class Referee:
     def _remap(self, matrix: Matrix) -> None:
         for part in (self._tape, self._put_off, self._seating):
             part.remap(matrix)
-        if self.match.state.over or self.match.paused:  # the players have seen this tally, or are putting it right
-            self._cut_tape()
         self._replay()
 
     def _replay(self) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from companion.images import Numbers, Picture
 from companion.sightings import Value
 from companion.vision.crops import LABELS, NOTHING, straighten, upright
-from companion.vision.models import Finder, Reader, load_models
+from companion.vision.models import load_models
 
 BEST_WIDTH = 31  # pixels across a piece at which the finder is surest
 KNOWN_WIDTHS = (16, 52)  # pixels; outside this range the finder is guessing
@@ -27,8 +27,8 @@ Window = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 class TaughtDeck(Protocol):
-    def find(self, picture: Picture, kind: str, finder: Finder) -> list[tuple[float, Numbers]]: ...
-    def odds(self, crops: Sequence[Picture], reader: Reader) -> Numbers: ...
+    def find(self, picture: Picture, kind: str) -> list[tuple[float, Numbers]]: ...
+    def odds(self, crops: Sequence[Picture]) -> Numbers: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +66,8 @@ def name_pieces(
     """The reader's best value for each scored box, however little it believes in it."""
     if not boxes:
         return []
-    reader, crops = load_models()[1], [straighten(picture, corners) for _, corners in boxes]
-    odds = np.array(deck.odds(crops, reader) if deck else reader.odds(crops))
+    crops = [straighten(picture, corners) for _, corners in boxes]
+    odds = np.array((deck or load_models()[1]).odds(crops))
     if kind == "card":
         odds[:, [LABELS.index(number) for number in (13, 14, 15)]] = 0
     no_piece = odds[:, LABELS.index(NOTHING)]
@@ -94,10 +94,9 @@ def find_boxes(
     if gain != 1:
         small = cv2.addWeighted(small, gain, small, 0, 128 - gain * float(np.median(small[::4, ::4])))
     scale = part.shape[1] / size[0], part.shape[0] / size[1]
-    finder = load_models()[0]
     return [
         (score, ((corners + 0.5) * scale - 0.5 + (left, top)).astype(np.float32))
-        for score, corners in (deck.find(small, kind, finder) if deck else finder.find(small, kind))
+        for score, corners in (deck or load_models()[0]).find(small, kind)
         if KNOWN_WIDTHS[0] <= min(cv2.minAreaRect(corners)[1]) <= KNOWN_WIDTHS[1]
     ]
 

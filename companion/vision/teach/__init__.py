@@ -1,10 +1,13 @@
 """Learning a deck or a set of tiles from one photo of its values in order."""
 
+import logging
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -14,12 +17,12 @@ from companion.drawing.tiles import TILE_VALUES
 from companion.images import Numbers, Picture
 from companion.sightings import Point, Value
 from companion.vision.annotate import annotated
-from companion.vision.deck import Deck
+from companion.vision.deck import Deck, Outdated
 from companion.vision.reading import Reading, name_pieces, read_window
 from companion.vision.teach.finding import Found, find_pieces
 from companion.vision.teach.learning import learn_to_find, learn_to_read
 from companion.vision.teach.order import in_rows
-from companion.vision.teach.scenes import SEEN_WIDTHS, Scene, Scenes
+from companion.vision.teach.scenes import SEEN_WIDTHS, Scene, Scenes, faces_of
 from companion.vision.teach.taps import with_taps
 
 VALUES = {"card": CARD_VALUES, "tile": TILE_VALUES}
@@ -30,6 +33,7 @@ SURE = 0.8  # confidence at which the shipped reader's opinion of the photo coun
 TURNED_BY = 4  # more values that must agree before we take the photo to be on its side
 MUDDLED = 0.15  # the share of a value's views read as another, at which the report names the pair
 Marks = Counter[tuple[Value, Value | None]]  # how often each value was read as each, or overlooked
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,23 +67,44 @@ def teach(photo: Picture, game: str, points: Sequence[Point] | None = None) -> L
     if muddle := _out_of_order([readings[piece] for piece in pieces], values):
         return _refusal(photo, pieces, muddle, len(values))
 
-    scenes = Scenes(photo, pieces, values, kind)
-    with ThreadPoolExecutor(2) as pool:  # OpenCV, ONNX Runtime and numpy all let go of Python's lock
-        drawn = list(pool.map(scenes.draw, (f"lesson {number}" for number in range(LESSON_SCENES))))
-        finding = pool.submit(learn_to_find, drawn)
-        deck = Deck(entry.name, *learn_to_read(drawn), finding.result())
-        exam = list(pool.map(scenes.draw, (f"exam {number}" for number in range(EXAM_SCENES))))
-        reading_only = replace(deck, finding=None)
-        before, after, plainer = pool.map(lambda deck: _examine(exam, kind, deck), (None, deck, reading_only))
-    # The shipped finder has seen far more of the world, so it stays unless the new one is clearly better.
-    if _share_right(plainer) > _share_right(after) - BETTER_BY:
-        deck, after = reading_only, plainer
+    deck, before, after = _learn(faces_of(photo, pieces), entry.name)
     shares = _share_right(after), _share_right(before)
     result = "On simulated tables, {:.1%} of them are now read right; before, {:.1%}.".format(*shares)
     report = " ".join([f"Learned {len(values)} {kind}s.", result, *_advice(after, pieces, kind)])
     corners = [piece.corners for piece in pieces]
     picture = annotated(photo, zip(corners, map(str, values), strict=True))
     return Lesson(deck, report, picture, corners, len(values), *shares)
+
+
+def load_deck(path: Path, game: str | None = None) -> Deck:
+    """One that was taught with earlier weights is fitted to today's first, which takes as long as teaching did."""
+    try:
+        return Deck.load(path, game)
+    except Outdated as old:
+        if len(old.faces) != len(VALUES[catalog.find(old.game).piece]):
+            raise
+        log.warning("Fitting %s to this version's models. This happens once.", path)
+        deck = _learn(old.faces, old.game)[0]
+    with suppress(OSError):  # where it cannot be kept, it is fitted again next time
+        deck.save(path)
+    return deck
+
+
+def _learn(faces: Sequence[Picture], game: str) -> tuple[Deck, Marks, Marks]:
+    """The deck, and its exam's marks before and after."""
+    kind = catalog.find(game).piece
+    scenes = Scenes(faces, VALUES[kind], kind)
+    with ThreadPoolExecutor(2) as pool:  # OpenCV, ONNX Runtime and numpy all let go of Python's lock
+        drawn = list(pool.map(scenes.draw, (f"lesson {number}" for number in range(LESSON_SCENES))))
+        finding = pool.submit(learn_to_find, drawn)
+        deck = Deck(game, *learn_to_read(drawn), finding.result(), faces)
+        exam = list(pool.map(scenes.draw, (f"exam {number}" for number in range(EXAM_SCENES))))
+        reading_only = replace(deck, finding=None)
+        before, after, plainer = pool.map(lambda deck: _examine(exam, kind, deck), (None, deck, reading_only))
+    # The shipped finder has seen far more of the world, so it stays unless the new one is clearly better.
+    if _share_right(plainer) > _share_right(after) - BETTER_BY:
+        deck, after = reading_only, plainer
+    return deck, before, after
 
 
 def _refusal(photo: Picture, pieces: list[Found], report: str, expected: int) -> Lesson:

@@ -35,10 +35,9 @@ class Scene(NamedTuple):
 
 
 class Scenes:
-    def __init__(self, photo: Picture, pieces: Sequence[Found], values: Sequence[Value], kind: str) -> None:
-        self.kind, self.values = kind, values
-        self.shape = float(np.median([piece.length / piece.width for piece in pieces]))
-        self.faces = [_cut(photo, piece.corners, self.shape) for piece in pieces]
+    def __init__(self, faces: Sequence[Picture], values: Sequence[Value], kind: str) -> None:
+        self.faces, self.kind, self.values = faces, kind, values
+        self.shape = faces[0].shape[0] / faces[0].shape[1]
 
     def draw(self, seed: str) -> Scene:
         table = _Table(self, Random(seed))
@@ -134,6 +133,11 @@ class _Table:
         showing = np.bincount(self.owners.ravel(), minlength=256)[1:]
         pairs = zip(self.laid, showing, strict=False)
         return [piece for piece, pixels in pairs if pixels >= WHOLE * cv2.contourArea(piece[1])]
+
+
+def faces_of(photo: Picture, pieces: Sequence[Found]) -> list[Picture]:
+    shape = float(np.median([piece.length / piece.width for piece in pieces]))
+    return [_cut(photo, piece.corners, shape) for piece in pieces]
 
 
 def _cut(photo: Picture, corners: Numbers, shape: float) -> Picture:

@@ -1,6 +1,7 @@
 import json
 import math
 import zipfile
+from pathlib import Path
 from random import Random
 
 import cv2
@@ -15,7 +16,7 @@ from companion.vision import teach as teaching
 from companion.vision.deck import Deck
 from companion.vision.pictures import load_picture, save_picture
 from companion.vision.reading import read_picture
-from companion.vision.teach import teach
+from companion.vision.teach import load_deck, teach
 from companion.vision.teach.finding import Found
 from companion.vision.teach.order import in_rows
 from companion.vision.teach.taps import with_taps
@@ -154,8 +155,9 @@ def rewritten(source, path, **changes):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"format": 2}, "newer version"),
-        ({"probe": np.zeros(3)}, "other models"),
+        ({"format": 3}, "newer version"),
+        ({"probe": np.zeros(3), "format": 1}, "other models"),
+        ({"faces": np.zeros((17, 5))}, "damaged"),
         ({"finding_outer": np.zeros((2, 2))}, "damaged"),
         ({"trust": np.nan}, "damaged"),
         ({"game": np.array([{}])}, "damaged"),  # a pickle, which must never be loaded
@@ -164,6 +166,20 @@ def rewritten(source, path, **changes):
 def test_a_deck_that_does_not_fit_is_refused(maya_deck, tmp_path, changes, cause):
     with pytest.raises(BadInput, match=cause):
         Deck.load(rewritten(maya_deck, tmp_path / "changed.deck", **changes))
+
+
+def test_a_deck_of_the_first_release_still_reads_with_later_weights():
+    marks = tally(MAYA, load_deck(Path(__file__).with_name("format-1") / "maya-tiles.deck"), 8)
+    assert share_right(marks) >= 0.99, marks
+
+
+def test_a_deck_from_other_weights_is_fitted_again_by_itself_and_kept(maya_deck, tmp_path, monkeypatch):
+    monkeypatch.setattr(teaching, "LESSON_SCENES", 250)
+    with np.load(maya_deck) as stored:
+        spoilt = {"probe": stored["probe"] + 1, "reading_outer": 0 * stored["reading_outer"]}
+    path = rewritten(maya_deck, tmp_path / "old.deck", **spoilt)
+    load_deck(path)
+    assert share_right(tally(MAYA, Deck.load(path), 4)) >= 0.95
 
 
 def test_what_is_no_deck_is_refused(maya_deck, tmp_path, monkeypatch):
