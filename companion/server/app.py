@@ -7,9 +7,8 @@ from werkzeug.exceptions import HTTPException
 
 from companion.errors import BadInput
 from companion.history import NotFound, NotSaved
-from companion.language import translated
 from companion.paths import WEB
-from companion.server import history, languages
+from companion.server import history
 from companion.server.guards import Refused, guard, is_local
 from companion.server.live_table import LiveTable
 from companion.server.routes import camera, match, network, pages, teaching
@@ -25,7 +24,6 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False, "separators": (",", ":")}  # replays are large
     app.extensions["live_table"] = live_table
-    languages.speak(app)
     guard(app, live_table.network)
     for routes in (pages.routes, match.routes, camera.routes, network.routes, teaching.blueprint(teacher)):
         app.register_blueprint(routes)
@@ -49,7 +47,6 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
 
 
 def _explain(status: int, name: str, reason: str) -> Response:
-    name, reason = translated(name), translated(reason)
     if request.path.startswith("/api/"):
         return make_response(jsonify(error=reason), status)
     return make_response(render_template("error.html", name=name, reason=reason), status)
