@@ -25,6 +25,7 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
     from tqdm import tqdm
 
     from companion.vision.annotate import annotated
+    from companion.vision.mirror import Mirror
     from companion.vision.pictures import load_picture, save_picture
     from companion.vision.reading import in_reading_order, read_picture
     from companion.vision.teach import load_deck
@@ -36,7 +37,7 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
     saved: set[Path] = set()
     for image in tqdm(images, unit="picture", leave=False, disable=None if len(images) > 1 else True):
         picture = load_picture(image)
-        readings = in_reading_order(read_picture(picture, played.piece, taught))
+        readings = in_reading_order(read_picture(picture, played.piece, Mirror(taught)))
         pieces = [
             {
                 "value": r.value,

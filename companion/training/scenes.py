@@ -129,7 +129,8 @@ def drawn_scene(rng: Random, materials: Materials) -> Labelled:
     scene = Scene(rng, materials, kind, SCENE_SIZE, width)
     if rng.random() < 0.15:  # the table ends here
         beyond = np.zeros_like(scene.owners)
-        fill(beyond, box(*(rng.choice([0, SCENE_SIZE]) for _ in "xy"), SCENE_SIZE, 999, rng.uniform(0, 180)), 255)
+        x, y = rng.choice([0, SCENE_SIZE]), rng.choice([0, SCENE_SIZE])
+        fill(beyond, box(x, y, SCENE_SIZE, 999, rng.uniform(0, 180)), 255)
         cv2.copyTo(materials.room(rng, SCENE_SIZE), beyond, scene.picture)
     for _ in range(rng.choice([0, 0, 0, 1, 2])):
         scene.clutter(rng.uniform(0, SCENE_SIZE), rng.uniform(0, SCENE_SIZE))

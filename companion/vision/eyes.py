@@ -191,7 +191,7 @@ class Eyes:
         margin = 0.5 * np.ptp(hull, axis=0).max()
         left, top = np.maximum(hull.min(0) - margin, 0).astype(int).tolist()
         right, bottom = (hull.max(0) + margin).astype(int).tolist()
-        found = read_around(self.frame, self.kind, (left, top, right, bottom), self.surveyor.deck)
+        found = read_around(self.frame, self.kind, (left, top, right, bottom), self.surveyor.mirror)
         self.surveyor.start_from(self.frame, [r for r in found if gate.footprint(r.corners).meets(blob)])
 
     def _look_at(self, gate: Gate, blob: Blob) -> bool:
@@ -249,7 +249,7 @@ class Eyes:
             for reading in self._read_table(news):
                 self._take(gate, reading)
         else:
-            self.surveyor.start_from(self.frame, read_picture(self.frame, self.kind, self.surveyor.deck))
+            self.surveyor.start_from(self.frame, read_picture(self.frame, self.kind, self.surveyor.mirror))
 
     def _take(self, gate: Gate, reading: Reading) -> None:
         below = sorted(self.pieces, key=lambda piece: -piece.reading.overlap(reading))

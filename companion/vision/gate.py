@@ -152,7 +152,7 @@ class Gate:
             left, top, width, height = cv2.boundingRect(outline)
             mask = np.zeros((height, width), np.uint8)
             cv2.drawContours(mask, [outline], 0, 255, -1, offset=(-left, -top))
-            at_edge = cv2.countNonZero(self.edge[top : top + height, left : left + width] & mask) > 0
+            at_edge = bool(self.edge[top : top + height, left : left + width][mask > 0].any())
             blob = Blob((left, top, left + width, top + height), mask, at_edge)
             if cv2.countNonZero(self.changed[blob.region]) >= LEAST_BLOB:
                 self.blobs.append(blob)

@@ -10,6 +10,7 @@ import numpy as np
 from companion.images import Numbers, Picture
 from companion.sightings import Areas
 from companion.vision.geometry import moved, outline
+from companion.vision.mirror import Mirror
 from companion.vision.reading import Reading, TaughtDeck, name_pieces, read_window
 from companion.vision.table import Plane, flatten_by_file, flatten_by_pieces
 from companion.vision.table_file import TableFile
@@ -31,10 +32,16 @@ class Surveyor:
 
     def __init__(self, kind: str, table: TableFile | None, deck: TaughtDeck | None) -> None:
         self.kind, self.table, self.deck = kind, table, deck
-        self.plane: Plane | None = None
+        self.mirror, self._mirrored = Mirror(deck), False
+        self._plane: Plane | None = None  # as the picture shows it
         self._outlines: deque[Numbers] = deque(maxlen=KEPT_OUTLINES)
         self._unfitted = 0
         self._shift: Numbers = np.eye(3)  # from the first frame's pixels to this one's
+
+    @property
+    def plane(self) -> Plane | None:
+        """As the table really is, so that seats run clockwise in a mirrored picture too."""
+        return self._plane.mirrored if self._plane and self._mirrored else self._plane
 
     @property
     def settled(self) -> bool:
@@ -48,24 +55,24 @@ class Surveyor:
         self, frame: Picture, pixels: Numbers, margin: float, wanted: Callable[[Numbers], bool], survey: bool = False
     ) -> list[Reading]:
         """The pieces within `margin` piece widths of these pixels. A `survey` is large, and so less thorough."""
-        assert self.plane
-        patch = self.plane.patch(frame, pixels, margin, coarse=survey)
+        assert self._plane
+        patch = self._plane.patch(frame, pixels, margin, coarse=survey)
         window = None if survey else (0, 0, patch.picture.shape[1], patch.picture.shape[0])
         found = read_window(
-            patch.picture, self.kind, patch.width, window, self.deck, lambda box: wanted(patch.to_frame(box))
+            patch.picture, self.kind, patch.width, window, self.mirror, lambda box: wanted(patch.to_frame(box))
         )
         return [replace(reading, corners=patch.to_frame(reading.corners)) for reading in found]
 
     def name(self, frame: Picture, corners: Numbers) -> Reading:
-        assert self.plane
-        patch = self.plane.patch(frame, corners, 0.2)
-        (reading,) = name_pieces(patch.picture, [(1.0, patch.from_frame(corners))], self.kind, self.deck)
+        assert self._plane
+        patch = self._plane.patch(frame, corners, 0.2)
+        (reading,) = name_pieces(patch.picture, [(1.0, patch.from_frame(corners))], self.kind, self.mirror)
         return replace(reading, corners=corners)
 
     def learn(self, frame: Picture, reading: Reading) -> None:
         """From a piece that was read on the plane."""
-        if self.plane and _plain_face(reading):
-            patch = self.plane.patch(frame, reading.corners, 0.5)
+        if self._plane and _plain_face(reading):
+            patch = self._plane.patch(frame, reading.corners, 0.5)
             self._outlines.append(patch.to_frame(outline(patch.picture, patch.from_frame(reading.corners))))
             self._unfitted += 1
 
@@ -75,7 +82,7 @@ class Surveyor:
         outlines = [outline(frame, box) for box in boxes]
         for _ in range(2 if boxes else 0):
             trial = Surveyor(self.kind, None, self.deck)
-            trial.plane = self._fitted(frame, outlines)
+            trial.mirror, trial._plane = self.mirror, self._fitted(frame, outlines)
             for box in boxes:
                 for reading in trial.read(frame, box, 0.6, lambda other, box=box: _same_place(box, other)):  # type: ignore[misc]
                     trial.learn(frame, reading)
@@ -87,18 +94,26 @@ class Surveyor:
 
     def refit(self, frame: Picture) -> Numbers | None:
         """If the plane has changed: the homography from the old table coordinates to the new."""
+        old, turned = self.plane, self._mirrored != self.mirror.mirrored
+        if not (self._fit_again(frame) or (old and turned)):
+            return None
+        self._mirrored = self.mirror.mirrored
+        assert self.plane
+        return self.plane.matrix @ old.inverse if old else np.eye(3)
+
+    def _fit_again(self, frame: Picture) -> bool:
         if self._unfitted <= REFIT_SHARE * len(self._outlines):
-            return None
-        old, new, self._unfitted = self.plane, self._fitted(frame, list(self._outlines)), 0
-        if old and old.distortion(new, np.mean(self._outlines, axis=1)) < DISTORTION:
-            return None
+            return False
+        new, self._unfitted = self._fitted(frame, list(self._outlines)), 0
+        if self._plane and self._plane.distortion(new, np.mean(self._outlines, axis=1)) < DISTORTION:
+            return False
         log.debug("The plane now rests on %d outlines", len(self._outlines))
-        self.plane = new
-        return new.matrix @ old.inverse if old else np.eye(3)
+        self._plane = new
+        return True
 
     def follow(self, shift: Numbers) -> None:
         """The camera moved: `shift` takes old pixels to new ones."""
-        self._shift, self.plane = shift @ self._shift, self.plane and self.plane.shifted(shift)
+        self._shift, self._plane = shift @ self._shift, self._plane and self._plane.shifted(shift)
         self._outlines = deque((moved(corners, shift) for corners in self._outlines), KEPT_OUTLINES)
 
     def _fitted(self, frame: Picture, outlines: list[Numbers]) -> Plane:

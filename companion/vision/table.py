@@ -62,7 +62,8 @@ class Plane:
     def below(self, pixel: Point, height: float, size: Sequence[int]) -> Point:
         """The place under something that is `height` piece widths above the table, in a picture of this size."""
         focal = FOCAL[0] * max(size)
-        axes = np.linalg.inv([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]]) @ self.inverse
+        camera = np.array([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]])
+        axes = np.linalg.inv(camera) @ self.inverse
         across, down, origin = (axes / np.linalg.norm(axes[:, :2], axis=0).mean()).T
         *foot, lens = np.linalg.solve(np.c_[across, down, np.cross(across, down)], -origin)
         x, y = (foot + (self.places([pixel])[0] - foot) * max(0.5, 1 - height / abs(lens))).tolist()
@@ -72,6 +73,7 @@ class Plane:
         """The same table after the camera moved: `shift` takes old pixels to new ones."""
         return Plane(self.matrix @ np.linalg.inv(shift))
 
+    @cached_property
     def mirrored(self) -> "Plane":
         return Plane(np.diag([-1.0, 1, 1]) @ self.matrix)
 

@@ -4,6 +4,7 @@ A cost is the log odds against something: 0 is expected, 2.3 one in ten, 4.6 one
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -79,7 +80,9 @@ class Clues:
         situation = [(lay.number, lay.values, lay.removed, lay.heaped) for lay in lays], self._seats.directions
         if situation != self._situation:
             self._situation, self._settled = situation, {}
-        slow = {self._seats.costs(lay).index(0) for lay in lays if lay.in_pieces}
+        # From a slant, fingers hide part of a set and it seems to come in pieces, so one such set makes no habit.
+        habits = Counter((self._seats.costs(lay).index(0), lay.in_pieces) for lay in lays if len(lay.tiles) > 1)
+        slow = {seat for seat, in_pieces in habits if in_pieces and habits[seat, True] >= habits[seat, False]}
         brisk = {self._seats.costs(lay).index(0) for lay in lays[:-1] if len(lay.tiles) > 1} - slow
         clues = []
         for n, lay in enumerate(lays):
@@ -126,7 +129,7 @@ class Clues:
             still=still,
             finished=finished,
             last=following is None,
-            in_pieces=costs.index(0) in slow or (bool(slow) and len(lay.tiles) == 1),
+            in_pieces=lay.in_pieces or costs.index(0) in slow or (bool(slow) and len(lay.tiles) == 1),
             brisk=costs.index(0) in brisk,
             gone=lay.removed is not None,
             leaving=self._leaving(lay, lays, following, spells, t),

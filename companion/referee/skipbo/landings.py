@@ -23,6 +23,7 @@ from companion.referee.skipbo.zones import CENTRE
 
 MORE_CARDS = "That stock has more cards than I had counted."
 MISDEALT_CARDS = 5  # a deal is not miscounted by more
+ONE_REACH_SECONDS = 1.0
 
 
 class Landings:
@@ -33,7 +34,13 @@ class Landings:
         self.limit = float("inf")
 
     def origins(self, story: Story) -> list[Role]:
-        return [story.roles[spot] for spot in self.clue.came_from if spot in story.roles]
+        """The piles from which a hand came here. Between two piles side by side, its two stops look like one."""
+        clue = self.clue
+        trips = [story.roles[spot] for spot in clue.came_from if spot in story.roles]
+        lifts = (lift for lift in story.lifts if lift.card is not None and lift.card == clue.shown)
+        return trips + [
+            lift.role for lift in lifts if abs(clue.when - lift.t) < ONE_REACH_SECONDS and lift.role not in trips
+        ]
 
     def unexplained_trips(self, story: Story, target: Role) -> list[Role]:
         """The players' piles from which a hand came here, less those whose card the story has brought along."""

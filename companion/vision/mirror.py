@@ -1,0 +1,50 @@
+"""Reads pieces through a selfie camera too. The reader is much surer of a number that is the right way round."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from companion.images import Numbers, Picture
+from companion.vision.crops import LABELS, NOTHING
+from companion.vision.models import load_models
+from companion.vision.reading import TaughtDeck
+
+FACES = [n for n, label in enumerate(LABELS) if label not in ("back", NOTHING)]
+# In log odds.
+PLAIN = 4.0  # a face counts if it is read at least this surely one way round
+ALIKE = 3.0  # and the two ways differ by more than they do for an 8
+UNUSUAL = 4.0  # against a camera being mirrored
+SETTLED = 60.0  # after this much evidence, pieces are read one way only
+
+
+class Mirror:
+    """Stands in for the deck of one camera or one photo, and learns from all that it reads."""
+
+    def __init__(self, deck: TaughtDeck | None) -> None:
+        self._finder, self._reader = (deck, deck) if deck else load_models()
+        self._evidence = -UNUSUAL
+
+    @property
+    def mirrored(self) -> bool:
+        return self._evidence > 0
+
+    def find(self, picture: Picture, kind: str) -> list[tuple[float, Numbers]]:
+        return self._finder.find(picture, kind)
+
+    def odds(self, crops: Sequence[Picture]) -> Numbers:
+        if abs(self._evidence) > SETTLED:
+            return self._odds(crops, self.mirrored)
+        plain, flipped = self._odds(crops, False), self._odds(crops, True)
+        sureness = _sureness(plain), _sureness(flipped)
+        gain = sureness[1] - sureness[0]
+        self._evidence += float(gain[(np.maximum(*sureness) > PLAIN) & (abs(gain) > ALIKE)].sum())
+        return flipped if self.mirrored else plain
+
+    def _odds(self, crops: Sequence[Picture], flipped: bool) -> Numbers:
+        return self._reader.odds([np.asarray(cv2.flip(crop, 1), np.uint8) for crop in crops] if flipped else crops)
+
+
+def _sureness(odds: Numbers) -> Numbers:
+    best = np.clip(odds[:, FACES].max(axis=1).astype(float), 0.5, 1 - 1e-6)
+    return np.asarray(np.log(best / (1 - best)))
