@@ -77,6 +77,8 @@ class Announcer:
         if self._replaying:
             self._put_off[number := self._leave_unsaid()] = text, options, places
             return number
+        if self.in_doubt and not self._match.state.over:  # it would rest on the same doubtful layout
+            return self._leave_unsaid()
         self._questions.append(self._match.ask(text, options, t, self._pictures(tuple(places))))
         return self._questions[-1]
 

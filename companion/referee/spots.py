@@ -23,6 +23,7 @@ class Spot:
     shown: Value | None = None
     confidence: float = 0.0
     since: float = 0.0
+    was_face_down: bool = False
     votes: list[Sighting] = field(default_factory=list)
     voted: float = 0.0
 
@@ -134,6 +135,7 @@ class Spots:
         agreeing = [vote.confidence for vote in votes if vote.value == shown]
         confidence = fmean(agreeing) * (1 if len(agreeing) > 1 else 1 / len(votes))
         spot.votes, spot.shown, spot.confidence = [], shown, confidence
+        spot.was_face_down |= shown == "back"
         if shown != before:
             spot.since = t
         confirmed = len(agreeing) > 1

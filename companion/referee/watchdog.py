@@ -18,6 +18,8 @@ class Watchdog:
         self._match = match
         self._since: float | None = None
         self._question: int | None = None
+        self._lost_round: int | None = None
+        self._version = match.version
 
     def check(self, trouble: str | None, t: float) -> None:
         if trouble is None:
@@ -28,10 +30,19 @@ class Watchdog:
             self._since = t
         elif self._question is None and t - self._since >= PATIENCE_SECONDS:
             self._question = self._match.ask(trouble, [Option("OK")], t)
-            self._match.revise(unsure=True)
+            self._lost_round = self._match.round_number
+        self._keep_unsure()
+
+    def _keep_unsure(self) -> None:
+        """What was missed stays missed, however well the rest of the round goes."""
+        if self._lost_round is not None and self._version != self._match.version:
+            if self._lost_round == self._match.round_number:
+                self._match.revise(unsure=True)
+            self._version = self._match.version
 
     def finish(self, t: float) -> None:
         """The camera has stopped."""
+        self._keep_unsure()
         played = self._since is not None or any(step.move for step in self._match.steps)
         if played and not self._match.state.over:
             ask_who_won(self._match, NOT_FOLLOWED, t)

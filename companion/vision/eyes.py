@@ -31,6 +31,7 @@ LAIN_SECONDS = 1.0  # a piece that is still for this long is in nobody's hand
 SEARCH_SECONDS = 1.0  # between tries to find the table again in a picture that is all different
 LAYING_SECONDS = 4.0  # the longest that starting a pile is taken to last
 ARM_HEIGHT_MM = 90.0  # above the table at the rim; a slanted camera sees an arm beyond where it is
+EDGE_WIDTHS = 1.7  # from the middle of a tile to the far side of the next in its set
 COVERED_SHARE = 0.03
 REPLACES = 0.28  # overlap at which a new piece lies on an old one and not beside it
 TOUCH_SECONDS = 0.12  # fingers that stayed this long may have laid an identical card
@@ -90,7 +91,12 @@ class Eyes:
         covered = tuple(plane.place(piece.reading.middle) for piece in self.pieces if piece.due)
         tips = tuple(plane.place(hand.tip) for hand in self.hands.reaching)
         arms = tuple(self._arm(plane, hand.entry) for hand in self.hands.reaching)
-        return Look(t, tuple(self._sightings), covered, tips, arms=arms, remap=remap)
+        at_edge = tuple(plane.place(piece.reading.middle) for piece in self.pieces if self._is_at_edge(piece.reading))
+        return Look(t, tuple(self._sightings), covered, tips, arms=arms, at_edge=at_edge, remap=remap)
+
+    def _is_at_edge(self, reading: Reading) -> bool:
+        (x, y), (height, width) = reading.middle, self.frame.shape[:2]
+        return min(x, y, width - x, height - y) < EDGE_WIDTHS * reading.width
 
     def _arm(self, plane: Plane, entry: Point) -> Point:
         return plane.below(entry, ARM_HEIGHT_MM / PIECE_MM[self.kind], self.frame.shape[1::-1])

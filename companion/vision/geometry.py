@@ -10,6 +10,7 @@ from companion.sightings import Point
 
 SIDE_STEPS, DEPTH_STEPS = 16, 41  # samples along a side of a box, and across it
 DEPTH_WIDTHS = 0.3  # how far from a box's side the piece's edge may lie
+OUTWARD = 1.0  # against a line inside the box: a printed panel has stronger edges than its card
 ALONG = np.linspace(0.2, 0.8, SIDE_STEPS)  # the corners are round
 
 
@@ -38,5 +39,5 @@ def _edge(picture: Picture, start: Numbers, end: Numbers, width: float) -> Numbe
     crossings = np.rint(np.linspace(first, last, SIDE_STEPS)).astype(int)
     strength = np.linalg.norm(slopes[np.arange(SIDE_STEPS)[:, None], crossings].sum(0), axis=1)
     off = (first + last) / (DEPTH_STEPS - 1) - 1
-    best = int((strength * (1 - off**2)).argmax())
+    best = int((strength * (1 - off**2) * (1 + OUTWARD * np.minimum(off, 0))).argmax())
     return np.cross([*grid[0, first[best]], 1], [*grid[-1, last[best]], 1])

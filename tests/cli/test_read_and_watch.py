@@ -9,6 +9,7 @@ from companion.cli.watch import watch
 from companion.errors import BadInput
 from companion.history import Store
 from companion.looks_file import read_looks
+from companion.referee.watchdog import NOT_FOLLOWED
 from tests.vision.test_eyes import LEFT, MIDDLE, picture
 
 STOCKS = {(620, 390): (7, 0), (340, 150): (9, 180)}
@@ -64,7 +65,8 @@ def test_a_recording_may_start_before_the_deal(tmp_path):
     video = saved(tmp_path / "game.avi", frames + first_play())
     report = json.loads(run(watch, video, "--players", "Ann,Bo", "--db", tmp_path / "games.db", "--json"))
     assert [(move["seat"], move["from"], move["card"]) for move in report["moves"]] == [(0, "hand", 1)]
-    assert (report["left"], report["fouls"], report["questions"]) == ([30, 30], [], [])
+    assert (report["left"], report["fouls"]) == ([30, 30], [])
+    assert [question["text"] for question in report["questions"]] == [NOT_FOLLOWED]  # the film stops in mid-round
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ class Camera:
     def __init__(self):
         self.cards = {LEFT: (7, 2), RIGHT: (9, 183), FAR: ("back", 0)}
         self.eyes, self.t, self.lens = Eyes("card"), 0.0, lambda frame: frame
-        self.first = self.film(1)
+        self.first = self.film(2)
 
     def film(self, seconds, tip=None):
         frame, sightings = self.lens(picture(self.cards, tip)), []
@@ -171,8 +171,7 @@ def test_breakers_finds_the_tilt_from_the_first_trick():
     heap_was = eyes.plane.place(moved(list(heap), tilt)[0].tolist())
     film(heap)
     second_trick = film(heap | near), film(heap | near | far)
-    assert spacing(first_trick[1]) < 0.85 * spacing(first_trick[0])
-    assert [spacing(row) for row in second_trick] == pytest.approx([1.2, 1.2], abs=0.1)
+    assert [spacing(row) for row in (*first_trick, *second_trick)] == pytest.approx([1.2] * 4, abs=0.1)
     assert eyes.plane.place(moved(list(heap), tilt)[0].tolist()) == pytest.approx(heap_was, abs=0.1)
 
 

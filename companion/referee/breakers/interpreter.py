@@ -30,6 +30,8 @@ DEAL_SECONDS = 15.0  # from the winning set going: time enough for a shuffle tha
 BARE_SECONDS = 3.0
 LAST_SET_TILES = 6  # after a guess, a player whom we count this few may well be out
 STRAYED_TILES = 2  # and after sets that were seen late or in part
+CUT_OFF_SECONDS = 45.0  # after a set lay at the picture's edge, for which others may lie beyond it
+CUT_OFF = "Tiles lie at the edge of my picture, so I may miss a set. Move the phone back, or play in the middle."
 
 
 class Interpreter:
@@ -43,8 +45,9 @@ class Interpreter:
         self._t = self._thought = self._faces_seen = -math.inf
         self._blind_since = math.inf
         self._shown: list[Lay] = []
+        self._at_edge: list[complex] = []
         self._paused = bool(match.steps)  # as after a pause, whatever lies on the table is in the counts already
-        self._play_from = -math.inf
+        self._play_from = self._cut_off = -math.inf
         self._take_stock()
 
     def see(self, look: Look) -> None:
@@ -53,6 +56,7 @@ class Interpreter:
         self._hands.see(look)
         for tile in self._tiles.see(look):
             self._lays.add(tile, t)
+        self._at_edge = [complex(*place) for place in look.at_edge]
         due = THINK_SECONDS if t - self._tiles.changed < BUSY_SECONDS else 1.0
         if not look.blind and (self._tiles.changed == t or t - self._thought >= due):
             self._think(ended=False)
@@ -72,7 +76,7 @@ class Interpreter:
             self._think(ended=True)
 
     def trouble(self) -> str | None:
-        return None
+        return CUT_OFF if self._t - self._cut_off < CUT_OFF_SECONDS else None
 
     def piles(self) -> list[Pile]:
         tiles = [tile for lay in self._shown for tile in lay.lying]
@@ -170,6 +174,7 @@ class Interpreter:
         silent = ended or shuffling or t - self._tiles.changed > SILENCE_SECONDS
         best, rivals = _choose(accounts, silent)
         entries, unsure = _closing(best._replace(guessed=best.guessed or bool(rivals)), silent, shuffling, t)
+        self._mind_the_edge(best, lays)
         teller.write(entries, unsure, t)
         teller.call_fouls(best, self._clues, t)
         teller.note_assumptions(best, t)
@@ -186,6 +191,13 @@ class Interpreter:
         if state.over and (shuffling or (t - cleared > DEAL_SECONDS and t - self._faces_seen > BARE_SECONDS)):
             self._seats.remember(self._shown)
             self._gathered, self._done, self._shown = True, {lay.number for lay in self._lays.all}, []
+
+    def _mind_the_edge(self, best: Account, lays: Sequence[Lay]) -> None:
+        judged = {verdict.clue.lay for verdict in best.verdicts if verdict.foul or verdict.fate is Fate.PLAYED}
+        tiles = [tile for lay in lays if lay.number in judged for tile in lay.lying]
+        if any(abs(tile.at - place) < 0.5 for tile in tiles for place in self._at_edge):
+            self._cut_off = self._t
+        self._announcer.in_doubt = self.trouble() is not None
 
     def _places_of(self, number: int) -> list[Point]:
         tiles = [tile for lay in self._lays.all if lay.number == number for tile in lay.tiles]

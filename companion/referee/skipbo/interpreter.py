@@ -14,6 +14,7 @@ from companion.referee.skipbo.lifts import THINKING_SECONDS
 from companion.referee.skipbo.scribe import Scribe
 from companion.referee.skipbo.search import Search
 from companion.referee.skipbo.story import Clue, Role, Story, card_of
+from companion.referee.skipbo.trust import Trust, is_plain_deal
 from companion.referee.skipbo.zones import CENTRE, Zones
 from companion.referee.spots import Change, Spot, Spots
 from companion.referee.watchdog import ask_who_won
@@ -28,6 +29,8 @@ LULL_SECONDS = 0.5  # between checks on cards that are in the air
 END_SECONDS = 4.0  # a win stays open to revision this long, and longer if it rests on a guess
 GATHER_SECONDS = 15.0
 SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
+UNFOLLOWED_CARDS = 1  # laid face up beyond the stocks, with no deal found: by then people are playing
+LOST = "I can't follow this round. Please check that every player's piles are in the picture, and move the phone back."
 
 
 class Interpreter:
@@ -44,6 +47,8 @@ class Interpreter:
         self._ended = -math.inf  # when the last round was left; its cards are no deal
         self._crowded = math.inf  # since when there have been more piles than a deal has
         self._may_join = True
+        self._trust = Trust(proven=False)
+        self._unfollowed = 0
         self._losses: deque[float] = deque()  # when piles vanished or were turned over
 
     def see(self, look: Look) -> None:
@@ -51,9 +56,15 @@ class Interpreter:
         if self.search and self._clues:
             self._clues.see(look)
             self._follow(self.search, self._clues, changes, look.blind)
-        elif not look.blind and not self.spots.voting and look.t - self._lulled > 0.2:
+            return
+        self._count_unfollowed(changes)
+        if not look.blind and not self.spots.voting and look.t - self._lulled > 0.2:
             self._lulled = look.t
             self._await_deal()
+
+    def _count_unfollowed(self, changes: list[Change]) -> None:
+        laid = [c for c in changes if c.touch and c.spot.face_up and c.before not in ("back", c.shown)]
+        self._unfollowed = self._unfollowed + len(laid) if self.spots.face_up and not self.match.state.over else 0
 
     def _follow(self, search: Search, clues: Clues, changes: list[Change], blind: bool) -> None:
         t = self._t
@@ -80,6 +91,8 @@ class Interpreter:
                 search.add(clues.lull(t))
         if news:
             tidying_up = sum(loss > t - 4 for loss in self._losses) > 3
+            self._trust.update(search.best, t, hazy=tidying_up or bool(search.best.hazy))
+            self._announcer.in_doubt = not self._trust.proven
             self._scribe.write(search, t, may_call=not tidying_up)
             latest = search.best.latest_move()
             won = search.best.state.over and not (latest and latest.foul and not self.match.state.over)
@@ -128,12 +141,14 @@ class Interpreter:
                 self.match.deal(t=self._t, stock_tops=[card_of(stock.shown) for stock in stocks])
             for row, stock in zip(zones.rows, stocks, strict=True):
                 row.stock = stock.base
-            story, clue = self._start(zones)
+            plain = bool(given) or is_plain_deal(stocks)
+            story, clue = self._start(zones, Trust(proven=plain, lost=not plain))
             self.search = Search(opening.from_deal(story, stocks, clue))
         elif self._may_join and not over and (resuming or self._t - self._crowded > JOIN_SECONDS):
             zones = zones or self.zones or Zones.from_rows(faces, players)
             if {zones.zone_of(spot) for spot in faces} >= {s for s in range(players) if round_.state.stocks[s].left}:
-                story, clue = self._start(zones)
+                proven = bool(given) or (zones is self.zones and self._trust.proven)
+                story, clue = self._start(zones, Trust(proven))
                 self.search = Search(opening.in_mid_round(story, faces, zones, clue))
 
     def _faint_stocks(self, faces: list[Spot], players: int, given: Zones | None) -> list[Spot]:
@@ -164,7 +179,8 @@ class Interpreter:
             zones.rows = zones.rows[first:] + zones.rows[:first]
         return zones
 
-    def _start(self, zones: Zones) -> tuple[Story, Clue]:
+    def _start(self, zones: Zones, trust: Trust) -> tuple[Story, Clue]:
+        self._trust, self._unfollowed = trust, 0
         self.zones, self._clues, self._round = zones, Clues(self.spots, zones), self.match.round_number
         self._scribe = Scribe(self.match, self._announcer, self._places_of)
         return self._from_match(), self._clues.lull(self._t)
@@ -181,6 +197,7 @@ class Interpreter:
                 self._ended, self._may_join = -math.inf, True  # the round had not ended after all
             return
         old = self.search.best
+        self._trust.forgive()
         if state.over or self.match.round_number != self._round or state.players != len(self.zones.rows):
             unplayed = not old.latest_move()
             self._leave_round(may_join=unplayed)
@@ -208,7 +225,9 @@ class Interpreter:
         return [spot.point for spot in self.spots.all if held.get(spot.number) in roles]
 
     def trouble(self) -> str | None:
-        return None
+        if self.search:
+            return LOST if self._trust.lost else None
+        return LOST if self._unfollowed >= UNFOLLOWED_CARDS + self.match.state.players else None
 
     def piles(self) -> list[Pile]:
         roles, names = self.search.best.roles if self.search else {}, self.match.players
