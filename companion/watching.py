@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from companion.debugging import save_view
 from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history.match import Match
@@ -43,6 +44,7 @@ class Watcher:
         load_models()  # so that a missing file is reported now, and not from the thread
         self.source, self.match = source, match
         self.error: str | None = None
+        self.debug_folder: Path | None = None
         self.on_look: Callable[[Look, Areas | None], None] = lambda look, areas: None
         self._kind = match.game.piece if match else "card"
         self._table, self._eyes = (
@@ -55,6 +57,7 @@ class Watcher:
         self._thread: threading.Thread | None = None
         self._stopping = threading.Event()
         self._frame: Frame | None = None
+        self._began = 0.0
         self._advice: list[str] = []
         self._advised, self._blind_since, self._finished = -math.inf, math.inf, False
 
@@ -105,7 +108,7 @@ class Watcher:
         eyes = self._eyes
         if self._table and not self._frame:
             eyes.surveyor.table = self._table.scaled_to(frame.image.shape[1], frame.image.shape[0])
-        self._frame = frame
+        self._began, self._frame = self._began if self._frame else frame.t, frame
         look = eyes.see(frame.image, frame.t)
         self._blind_since = min(self._blind_since, frame.t) if look.blind else math.inf
         if look.sightings:
@@ -113,14 +116,23 @@ class Watcher:
         if self.match and eyes.plane:
             if not self._referee:
                 self._referee = Referee(self.match, eyes.surveyor.areas, self._pictures)
-                look = replace(look, sightings=self._all_that_lies())
-            self.on_look(look, eyes.surveyor.areas)
-            self._referee.see(look)
+                self._tell(Look(self._began))  # the table was watched, and bare, until the first piece showed its plane
+                look = replace(look, sightings=(*self._lying_beside(look), *look.sightings))
+            self._tell(look)
+            if self.debug_folder and any(seen.again or seen.value is None for seen in look.sightings):
+                save_view(self.debug_folder, look.t, eyes, self._referee.interpreter)
 
-    def _all_that_lies(self) -> tuple[Sighting, ...]:
+    def _tell(self, look: Look) -> None:
+        assert self._referee
+        self.on_look(look, self._eyes.surveyor.areas)
+        self._referee.see(look)
+
+    def _lying_beside(self, look: Look) -> tuple[Sighting, ...]:
+        """What was seen before there was a referee to tell."""
         table = self._eyes.plane
         assert table
-        readings = [piece.reading for piece in self._eyes.pieces]
+        news = {seen.at for seen in look.sightings}
+        readings = [piece.reading for piece in self._eyes.pieces if table.place(piece.reading.middle) not in news]
         return tuple(Sighting(table.place(r.middle), r.value, r.confidence, table.angle(r.corners)) for r in readings)
 
     def _pictures(self, places: tuple[Point, ...]) -> dict[str, bytes]:

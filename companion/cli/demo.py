@@ -34,7 +34,7 @@ def demo(game: str, port: int | None, no_browser: bool, save: Path | None) -> No
         return
 
     def start(store: "Store") -> "tuple[Match, Film, TableFile]":
-        film = Film(script, paced=True)
+        film = Film(script, paced=True, slanted=True)
         return match_for(store, script.truths[0]), film, film.table
 
     from companion.server.running import serve

@@ -2,8 +2,8 @@
 
 from companion.history.database import NotFound, NotSaved
 from companion.history.match import Match
-from companion.history.refereeing import Option, Overtaken
+from companion.history.refereeing import Option
 from companion.history.rounds import Step
 from companion.history.store import Store
 
-__all__ = ["Match", "NotFound", "NotSaved", "Option", "Overtaken", "Step", "Store"]
+__all__ = ["Match", "NotFound", "NotSaved", "Option", "Step", "Store"]

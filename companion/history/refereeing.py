@@ -13,10 +13,6 @@ from companion.history.rounds import Call, Round, Step
 RULINGS = ("taken_back", "stood", "dismissed", "withdrawn")
 
 
-class Overtaken(Exception):
-    """People have acted since the referee last looked, so nothing was written. Go on from the match's state."""
-
-
 class Option(NamedTuple):
     """One answer to a question. Its steps take the place of those retracted, or go where the question was asked."""
 
@@ -34,15 +30,12 @@ class Refereeing(Dealing):
         unsure: bool | None = None,
         *,
         before: int | None = None,
-        seen: int | None = None,
     ) -> list[int]:
         """Write and rewrite this round's account in one act, and give the new steps' ids.
 
-        They go at the end, or `before` a step. `seen` is `acts_by_people` as the referee last read it.
+        They go at the end, or `before` a step.
         """
         with self._acting(CAMERA):
-            if seen is not None and seen != self._ledger.acts_by_people:
-                raise Overtaken
             round_ = self._round()
             ids = self._rewrite(round_, retract, add, before)
             if unsure is not None and not round_.holds(round_.last_word):

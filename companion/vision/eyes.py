@@ -124,7 +124,9 @@ class Eyes:
         for piece in lain:
             piece.lain = True
         if self.plane and (self._rim.include([piece.reading.middle for piece in lain], self._width / 2) or changed):
-            gate.watch_within(self._rim.outline(self.plane, *self.frame.shape[1::-1]))
+            gate.watch_within(
+                self._rim.outline(self.plane, self.frame.shape[1], self.frame.shape[0], self.surveyor.marked)
+            )
 
     def _follow(self, gate: Gate, shift: Numbers) -> None:
         self.surveyor.follow(shift)

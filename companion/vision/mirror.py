@@ -22,7 +22,8 @@ class Mirror:
     """Stands in for the deck of one camera or one photo, and learns from all that it reads."""
 
     def __init__(self, deck: TaughtDeck | None) -> None:
-        self._finder, self._reader = (deck, deck) if deck else load_models()
+        self._find = (deck or load_models()[0]).find
+        self._read = (deck or load_models()[1]).odds
         self._evidence = -UNUSUAL
 
     @property
@@ -30,7 +31,7 @@ class Mirror:
         return self._evidence > 0
 
     def find(self, picture: Picture, kind: str) -> list[tuple[float, Numbers]]:
-        return self._finder.find(picture, kind)
+        return self._find(picture, kind)
 
     def odds(self, crops: Sequence[Picture]) -> Numbers:
         if abs(self._evidence) > SETTLED:
@@ -42,7 +43,7 @@ class Mirror:
         return flipped if self.mirrored else plain
 
     def _odds(self, crops: Sequence[Picture], flipped: bool) -> Numbers:
-        return self._reader.odds([np.asarray(cv2.flip(crop, 1), np.uint8) for crop in crops] if flipped else crops)
+        return self._read([np.asarray(cv2.flip(crop, 1), np.uint8) for crop in crops] if flipped else crops)
 
 
 def _sureness(odds: Numbers) -> Numbers:

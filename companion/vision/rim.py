@@ -33,13 +33,15 @@ class Rim:
             moved = cv2.perspectiveTransform(np.array([self._pixels], np.float32), shift)[0]
             self._pixels = deque(map(tuple, moved.tolist()), self._pixels.maxlen)
 
-    def outline(self, plane: Plane, width: int, height: int) -> Numbers | None:
-        """In pixels; None while too little is known."""
+    def outline(self, plane: Plane, width: int, height: int, marked: Numbers | None = None) -> Numbers | None:
+        """In pixels; None while too little is known. It takes in the corners that a table file has `marked`."""
         if len(self._pixels) < FEWEST_PLACES:
             return None
         aimed_at = (width / 2, height / 2)
         middle, radius = cv2.minEnclosingCircle(plane.places([*self._pixels, aimed_at]))
         circle = CIRCLE * max(LEAST_MM / self._mm, radius + MARGIN_MM / self._mm) + middle
+        if marked is not None:
+            circle = cv2.convexHull(np.r_[circle, plane.places(marked)].astype(np.float32))
         view = plane.places(plane.in_view(width, height))
         _, shared = cv2.intersectConvexConvex(circle.astype(np.float32), view)
         return plane.pixels(shared.reshape(-1, 2))

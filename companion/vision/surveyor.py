@@ -51,6 +51,11 @@ class Surveyor:
     def areas(self) -> Areas | None:
         return self.plane.areas(self.table, self._shift) if self.plane and self.table else None
 
+    @property
+    def marked(self) -> Numbers | None:
+        """The table file's rectangle, in this frame's pixels."""
+        return moved(self.table.corners, self._shift) if self.table and self.table.corners else None
+
     def read(
         self, frame: Picture, pixels: Numbers, margin: float, wanted: Callable[[Numbers], bool], survey: bool = False
     ) -> list[Reading]:

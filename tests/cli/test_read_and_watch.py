@@ -82,3 +82,19 @@ def test_bad_input_is_named_and_stores_nothing(video, tmp_path, name, flags, cau
     with pytest.raises(BadInput, match=cause):
         run(watch, tmp_path / name, "--players", "Ann,Bo", "--db", tmp_path / "games.db", *flags)
     assert not (tmp_path / "games.db").exists()
+
+
+def test_watch_draws_each_change_for_fault_finding(video, tmp_path):
+    run(watch, video, "--players", "Ann,Bo", "--db", tmp_path / "games.db", "--debug", tmp_path / "views")
+    deal, *_, play = sorted((tmp_path / "views").iterdir())
+    assert float(deal.stem) < 1 < 2 < float(play.stem)
+    assert cv2.imread(str(play)).shape == (540, 960, 3)
+
+
+def test_read_takes_a_mirrored_photo(tmp_path):
+    cv2.imwrite(str(tmp_path / "selfie.png"), cv2.flip(picture({LEFT: (12, 0), MIDDLE: (2, 0), (700, 180): (6, 0)}), 1))
+    assert {piece["value"] for piece in json.loads(run(read, tmp_path / "selfie.png", "--json"))["pieces"]} == {
+        2,
+        6,
+        12,
+    }

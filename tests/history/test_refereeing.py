@@ -7,7 +7,7 @@ import pytest
 from companion.errors import BadInput
 from companion.games import skipbo
 from companion.games.core import Foul
-from companion.history import Option, Overtaken, Step
+from companion.history import Option, Step
 from tests.games.tables import build, discard
 
 FOUL = Foul("out_of_sequence", "That pile needs a 1, not a 7.")
@@ -61,14 +61,6 @@ def test_the_camera_cannot_overrule_the_counts_that_people_gave(match):
     match.end_round(1, [2, 0])
     win(match)
     assert match.snapshot()["totals"] == [0, 35]
-
-
-def test_a_referee_that_has_not_seen_a_correction_writes_nothing(match):
-    seen = match.acts_by_people
-    match.adjust({"turn": 1})
-    with pytest.raises(Overtaken):
-        win(match, seen=seen)
-    assert match.state.stocks[0].left == 2
 
 
 def test_the_camera_cannot_overrule_a_ruling(match):

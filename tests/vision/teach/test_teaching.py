@@ -169,7 +169,7 @@ def test_a_deck_that_does_not_fit_is_refused(maya_deck, tmp_path, changes, cause
 
 
 def test_a_deck_of_the_first_release_still_reads_with_later_weights():
-    marks = tally(MAYA, load_deck(Path(__file__).with_name("format-1") / "maya-tiles.deck"), 8)
+    marks = tally(MAYA, load_deck(Path(__file__).with_name("format-1") / "maya-tiles.deck"), 24)
     assert share_right(marks) >= 0.99, marks
 
 

@@ -100,7 +100,7 @@ async function showHeights() {
       h(
         "tr",
         {},
-        ["Height, about", ...games.map((game) => game.title)].map((words) => h("th", { scope: "col" }, words)),
+        ["Distance, about", ...games.map((game) => game.title)].map((words) => h("th", { scope: "col" }, words)),
       ),
     ),
     h(
