@@ -1,7 +1,8 @@
 """Where the bundled files and the user's own files are."""
 
 import os
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from platformdirs import user_data_path
 
@@ -24,3 +25,9 @@ def data_folder() -> Path:
 
 def default_database() -> Path:
     return data_folder() / "games.db"
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """An absolute path as SQLite takes it. `as_uri` gives a mapped drive's server as the host, which SQLite refuses."""
+    name = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{name}" if name.startswith("/") else f"file:///{name}"

@@ -1,15 +1,18 @@
 """The `companion` command: finds each subcommand when it is needed, and turns failures into one line."""
 
+import ctypes
 import importlib
 import io
+import logging
 import os
+import platform
 import signal
 import sys
 from collections.abc import Sequence
 
 import click
 
-from companion.cli.failures import explain
+from companion.cli.failures import error_line, explain
 
 COMMANDS = {
     "demo": "demo:demo",
@@ -25,6 +28,9 @@ COMMANDS = {
     "train": "train:train",
 }
 STOPPED = 130  # the exit status that shells give to Ctrl-C
+M_ARENA_MAX = -8  # from glibc's malloc.h
+
+log = logging.getLogger(__name__)
 
 
 class LazyGroup(click.Group):
@@ -41,11 +47,15 @@ class LazyGroup(click.Group):
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="table-companion")
-def cli() -> None:
+@click.option("-v", "--verbose", is_flag=True, help="Log what the companion is doing, to standard error.")
+def cli(verbose: bool) -> None:
     """A camera referee and scorekeeper for Skip-Bo and Skip-Bo Breakers.
 
     Try `companion demo` first; `companion serve` starts a game night.
     """
+    if verbose:
+        logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+        logging.getLogger("companion").setLevel(logging.DEBUG)  # ours only: Pillow would log every chunk of a PNG
 
 
 def run(words: Sequence[str] | None = None) -> int:
@@ -62,9 +72,16 @@ def run(words: Sequence[str] | None = None) -> int:
         cause = explain(error)
         if cause is None:
             raise  # a bug of ours: its traceback is what a report needs
-        click.echo(f"Error: {' '.join(cause.split())}", err=True)
+        log.debug("The command failed", exc_info=True)
+        click.echo(error_line(cause), err=True)
         return error.exit_code if isinstance(error, click.ClickException) else 1
     return status if isinstance(status, int) else 0
+
+
+def _share_one_heap() -> None:
+    """glibc gives each new thread a heap that it keeps, so every change of camera would leave some 100 MB behind."""
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def main() -> None:
@@ -72,7 +89,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    if sys.argv[1:2] != ["train"]:
+    if next((word for word in sys.argv[1:] if not word.startswith("-")), None) != "train":
+        _share_one_heap()
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     # A polite kill tidies up as Ctrl-C does. Ctrl-C is set too, since a script's background job starts deaf to it.
     for stop in (signal.SIGINT, signal.SIGTERM):

@@ -37,6 +37,10 @@ def explain(error: Exception) -> str | None:
     return None
 
 
+def error_line(cause: str) -> str:
+    return f"Error: {' '.join(cause.split())}"
+
+
 def _missing_software(error: ImportError) -> str | None:
     if library := _DESKTOP_LIBRARY.search(str(error)):
         return (

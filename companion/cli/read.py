@@ -1,11 +1,13 @@
 """`companion read`."""
 
 import json
+import sys
 from pathlib import Path
 
 import click
 
 from companion import catalog
+from companion.cli.failures import error_line, explain
 from companion.errors import BadInput
 
 
@@ -21,7 +23,7 @@ from companion.errors import BadInput
 )
 @click.option("--json", "as_json", is_flag=True, help="One JSON object for each picture.")
 def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | None, as_json: bool) -> None:
-    """Read the cards or tiles in photos."""
+    """Read the cards or tiles in photos. One that cannot be read is named, and the others are still read."""
     from tqdm import tqdm
 
     from companion.vision.annotate import annotated
@@ -35,8 +37,14 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
     if draw and draw.exists() and not draw.is_dir():
         raise BadInput(f"--draw needs a folder, and {draw} is a file.")
     saved: set[Path] = set()
+    refused = False
     for image in tqdm(images, unit="picture", leave=False, disable=None if len(images) > 1 else True):
-        picture = load_picture(image)
+        try:
+            picture = load_picture(image)
+        except (BadInput, OSError) as error:
+            tqdm.write(error_line(explain(error) or str(error)), sys.stderr)
+            refused = True
+            continue
         readings = in_reading_order(read_picture(picture, played.piece, Mirror(taught)))
         pieces = [
             {
@@ -54,3 +62,5 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
             path = draw / f"{image.stem}.read-{len(saved)}.jpg" if path in saved else path
             saved.add(path)
             save_picture(path, annotated(picture, [(reading.corners, str(reading.value)) for reading in readings]))
+    if refused:
+        raise click.exceptions.Exit(1)

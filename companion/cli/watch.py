@@ -1,7 +1,6 @@
 """`companion watch`."""
 
 import json
-import logging
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -51,7 +50,6 @@ def _counts(flag: str, text: str | None) -> list[int] | None:
 @click.option("--db", type=click.Path(path_type=Path), help="The database, if not the one in your data folder.")
 @click.option("--sightings", type=click.Path(path_type=Path), help="Save what was seen there, for fault finding.")
 @click.option("--debug", type=click.Path(path_type=Path, file_okay=False), help="Draw each change into this folder.")
-@click.option("--verbose", is_flag=True, help="Log what the referee weighs, to stderr.")
 @click.option("--json", "as_json", is_flag=True, help="Print the last round as one JSON object.")
 @_switch_flags
 def watch(
@@ -63,7 +61,6 @@ def watch(
     db: Path | None,
     sightings: Path | None,
     debug: Path | None,
-    verbose: bool,
     as_json: bool,
     **chosen: Any,
 ) -> None:
@@ -94,9 +91,6 @@ def watch(
         if debug:
             debug.mkdir(parents=True, exist_ok=True)
             watcher.debug_folder = debug
-        if verbose:
-            logging.basicConfig(format="%(message)s")
-            logging.getLogger("companion").setLevel(logging.DEBUG)
         if sightings:
             file = stack.enter_context(sightings.open("w", encoding="utf-8"))
             watcher.on_look = lambda look, areas: write_look(file, look, areas)

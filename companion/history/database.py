@@ -14,6 +14,7 @@ import sqlite_utils
 
 from companion.errors import BadInput
 from companion.history import schema
+from companion.paths import sqlite_uri
 
 BUSY_SECONDS = 20.0  # another process may be importing years of matches
 RETRY_SECONDS = 0.05
@@ -141,7 +142,7 @@ def _format_of(path: Path) -> int:
     path = path.resolve()
     # Even a read-only connection leaves side files, unless it is told that nothing is being written.
     in_use = any(path.with_name(path.name + side).exists() for side in ("-wal", "-journal"))
-    with closing(sqlite3.connect(f"{path.as_uri()}?{'mode=ro' if in_use else 'immutable=1'}", uri=True)) as file:
+    with closing(sqlite3.connect(f"{sqlite_uri(path)}?{'mode=ro' if in_use else 'immutable=1'}", uri=True)) as file:
         application, version, tables, pages = file.execute(
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master), page_count"
             " FROM pragma_application_id, pragma_user_version, pragma_page_count"

@@ -98,3 +98,11 @@ def test_read_takes_a_mirrored_photo(tmp_path):
         6,
         12,
     }
+
+
+def test_read_goes_on_past_a_file_that_is_no_photo(tmp_path):
+    (tmp_path / "notes.jpg").write_text("not a photo")
+    cv2.imwrite(str(tmp_path / "table.png"), picture({LEFT: (11, 30)}))
+    result = CliRunner().invoke(read, [str(tmp_path / "notes.jpg"), str(tmp_path / "table.png"), "--json"])
+    assert (result.exit_code, json.loads(result.stdout)["pieces"][0]["value"]) == (1, 11)
+    assert "notes.jpg" in result.stderr

@@ -11,13 +11,6 @@ import cv2
 
 from companion.errors import BadInput
 
-# We say what went wrong in one line; FFmpeg and OpenCV would add pages of their own.
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-if "OPENCV_LOG_LEVEL" not in os.environ:
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "1")  # or one stalled stream holds up every other opening
-os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or Windows may take a minute to open a webcam
-
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 OPEN_SECONDS = 10.0  # FFmpeg watches a stream for up to five seconds to learn its format
 READ_SECONDS = 4.0  # a stream that is silent for this long is dialled again
