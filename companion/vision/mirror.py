@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from companion.images import Numbers, Picture
-from companion.vision.crops import LABELS, NOTHING
+from companion.vision.crops import LABELS
 from companion.vision.models import load_models
 from companion.vision.reading import TaughtDeck
 
-FACES = [n for n, label in enumerate(LABELS) if label not in ("back", NOTHING)]
+NUMBERS = [n for n, label in enumerate(LABELS) if isinstance(label, int)]  # a mirrored back can pass for a wild
 # In log odds.
-PLAIN = 4.0  # a face counts if it is read at least this surely one way round
+PLAIN = 4.0  # a number counts if it is read at least this surely one way round
 ALIKE = 3.0  # and the two ways differ by more than they do for an 8
 UNUSUAL = 4.0  # against a camera being mirrored
 SETTLED = 60.0  # after this much evidence, pieces are read one way only
@@ -39,7 +39,8 @@ class Mirror:
         plain, flipped = self._odds(crops, False), self._odds(crops, True)
         sureness = _sureness(plain), _sureness(flipped)
         gain = sureness[1] - sureness[0]
-        self._evidence += float(gain[(np.maximum(*sureness) > PLAIN) & (abs(gain) > ALIKE)].sum())
+        telling = gain[(np.maximum(*sureness) > PLAIN) & (abs(gain) > ALIKE)]
+        self._evidence += float(telling.clip(-UNUSUAL, UNUSUAL).sum())  # one stray box must not turn the table over
         return flipped if self.mirrored else plain
 
     def _odds(self, crops: Sequence[Picture], flipped: bool) -> Numbers:
@@ -47,5 +48,5 @@ class Mirror:
 
 
 def _sureness(odds: Numbers) -> Numbers:
-    best = np.clip(odds[:, FACES].max(axis=1).astype(float), 0.5, 1 - 1e-6)
+    best = np.clip(odds[:, NUMBERS].max(axis=1).astype(float), 0.5, 1 - 1e-6)
     return np.asarray(np.log(best / (1 - best)))
