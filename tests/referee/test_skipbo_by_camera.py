@@ -112,6 +112,19 @@ def test_a_stock_card_discarded_and_put_back():
     assert (table.fouls, table.moves, table.left) == ([(0, "stock_to_discard", "taken_back")], [], [5, 5])
 
 
+def test_a_card_put_back_on_its_stock_may_be_seen_there_before_it_is_missed():
+    table = Table()
+    table.lay(0, 12, discard(0))
+    table.lay(1, 4, discard(1))
+    table.move(0, 7, stock(0), discard(0), leaving="back")
+    table.wait(3)
+    table.show(stock(0), 7, by=0)
+    table.lay(0, 12, discard(0))
+    table.wait(3)
+    table.lay(0, 4, discard(0, 1))
+    assert (table.fouls, table.left) == ([(0, "stock_to_discard", "taken_back")], [5, 5])
+
+
 def test_the_arm_parts_playing_out_of_turn_from_discarding_on_anothers_pile():
     for seat, code in ((1, "out_of_turn"), (0, "not_your_pile")):
         table = Table()

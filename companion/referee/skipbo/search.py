@@ -31,8 +31,11 @@ class Search:
 
     def add(self, clue: Clue) -> None:
         place = len(self._past)
-        while place and _comes_before(clue, self._past[place - 1][0]):
-            place -= 1
+        for n, (other, _) in reversed(list(enumerate(self._past))):
+            if _comes_before(clue, other):
+                place = n
+            elif other.spot is not None or clue.when - other.when > REACH_SECONDS:  # a lull within a reach is no bar
+                break
         self._go_through([clue, *(later.having_seen(clue) for later in self.rewind(place))])
         if clue.spot is not None and log.isEnabledFor(logging.DEBUG):
             log.debug("%.1f s: pile %d shows %s after %s", clue.when, clue.spot, clue.shown, clue.before)
@@ -83,10 +86,11 @@ class Search:
 
 
 def _comes_before(clue: Clue, other: Clue) -> bool:
-    """Times within one short reach are unsure, but a card leaves its stock before it lands."""
+    """Times within one short reach are unsure, but a card leaves one pile before it lands on another."""
 
     def feeds(source: Clue, target: Clue) -> bool:
-        return source.shown == "back" and is_face(source.before) and target.shown == source.before != target.before
+        passed = is_face(source.before) and source.shown != source.before == target.shown != target.before
+        return passed and "back" in (source.shown, target.before)  # off a stock, or put back on one
 
     if clue.spot == other.spot:
         return False
