@@ -125,6 +125,15 @@ def test_a_card_put_back_on_its_stock_may_be_seen_there_before_it_is_missed():
     assert (table.fouls, table.left) == ([(0, "stock_to_discard", "taken_back")], [5, 5])
 
 
+def test_a_hand_laid_face_up_behind_the_row_is_no_discard():
+    table = Table(areas=None)
+    for place, value in enumerate((6, 11, 2)):
+        x, y = discard(0, place + 1)
+        table.lay(0, value, (x, y + 2.6))
+    table.lay(0, 4, discard(0))
+    assert (table.moves, table.fouls) == (["0 hand 4 discard"], [])
+
+
 def test_the_arm_parts_playing_out_of_turn_from_discarding_on_anothers_pile():
     for seat, code in ((1, "out_of_turn"), (0, "not_your_pile")):
         table = Table()

@@ -13,6 +13,7 @@ from companion.sightings import Areas, Point, Polygon
 CENTRE = -1  # in place of a seat
 COST_A_WIDTH = 7.0  # for lying outside an area
 ROW_WIDTHS = 6.8  # a stock and four discard piles reach this far from the stock
+START_WIDTHS = 1.6  # a pile starts within a card's length of its row, however far it is fanned later
 FAN_WIDTHS = 2.2  # behind a seat's row there are only hands
 SHOULDER_WIDTHS = 6.0  # behind the row
 ARM_WIDTHS = 2.5  # less of an arm than this shows its direction poorly
@@ -125,7 +126,7 @@ class Zones:
         for seat, row in enumerate(self.rows):
             offset = row.offset(spot.base)
             inward = -offset.real / min(3.2, max(2.0, ((row.anchor - self.middle) / row.outward).real))
-            beyond = max(0, abs(offset.imag) - ROW_WIDTHS) + max(0, offset.real - FAN_WIDTHS)
+            beyond = max(0, abs(offset.imag) - ROW_WIDTHS) + max(0, offset.real - START_WIDTHS)
             aside = max(0, abs(((spot.base - self.seat_point(row)) / row.outward).imag) - 3.6)
             askew = abs((cmath.rect(1, math.radians(spot.angle)) / row.outward).imag)
             costs[seat] = 20 * max(0, inward - 0.35) + COST_A_WIDTH * beyond + 2 * aside + 8 * max(0, askew - 0.35)
