@@ -40,7 +40,6 @@ class Look:
     covered: tuple[Point, ...] = ()  # known pieces that cannot be seen just now
     hands: tuple[Point, ...] = ()  # the fingertips of arms that reach into the picture
     blind: bool = False  # the lens is blocked or the camera lost: anything may be happening
-    arms: tuple[Point, ...] = ()  # for each of the hands, if known, where its arm leads back to
     at_edge: tuple[Point, ...] = ()  # pieces so near the picture's edge that their neighbours may be beyond it
     remap: tuple[float, ...] = ()  # the plane was found better: the 3 x 3 matrix from earlier coordinates to these
 

@@ -52,6 +52,7 @@ class Watcher:
             Eyes(self._kind, deck=load_deck(deck, match.game.name if match else None) if deck else None),
         )
         self._referee: Referee | None = None
+        self._first_areas: Areas | None = None  # each look says how later coordinates differ
         self._album = views.Album()
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
@@ -115,7 +116,8 @@ class Watcher:
             self._album.update(frame.t, [piece.cutting for piece in eyes.pieces])
         if self.match and eyes.plane:
             if not self._referee:
-                self._referee = Referee(self.match, eyes.surveyor.areas, self._pictures)
+                self._first_areas = eyes.surveyor.areas
+                self._referee = Referee(self.match, self._first_areas, self._pictures)
                 self._tell(Look(self._began))  # the table was watched, and bare, until the first piece showed its plane
                 look = replace(look, sightings=(*self._lying_beside(look), *look.sightings))
             self._tell(look)
@@ -124,7 +126,7 @@ class Watcher:
 
     def _tell(self, look: Look) -> None:
         assert self._referee
-        self.on_look(look, self._eyes.surveyor.areas)
+        self.on_look(look, self._first_areas)
         self._referee.see(look)
 
     def _lying_beside(self, look: Look) -> tuple[Sighting, ...]:

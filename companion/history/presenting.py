@@ -188,11 +188,12 @@ def _points(round_: Round, player: str) -> int | None:
 def report(ledger: Ledger) -> Json:
     """What `companion watch` prints: the last round in which anything happened, and all such as `rounds`."""
     played = [round_ for round_ in ledger.rounds if round_.moves or round_.fouls or round_.questions or round_.tally]
-    rounds = [_round_report(ledger, round_) for round_ in played or ledger.rounds[-1:]]
+    race = ledger.race()
+    rounds = [_round_report(ledger, round_, race[round_.number - 1]) for round_ in played or ledger.rounds[-1:]]
     return rounds[-1] | {"rounds": rounds}
 
 
-def _round_report(ledger: Ledger, round_: Round) -> Json:
+def _round_report(ledger: Ledger, round_: Round, totals: dict[str, int]) -> Json:
     result = round_.tally or ledger.game.rules.outcome(round_.state)._asdict()
     return {
         "moves": [{"t": step.t} | step.move for step in round_.steps if step.move],
@@ -206,5 +207,5 @@ def _round_report(ledger: Ledger, round_: Round) -> Json:
         **{key: list(result[key]) for key in ("winners", "left", "points")},
         "unsure": round_.unsure,
         "round": round_.number,
-        "totals": [ledger.race()[round_.number - 1][player] for player in round_.players],
+        "totals": [totals[player] for player in round_.players],
     }

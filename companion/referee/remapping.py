@@ -22,9 +22,8 @@ def remapped_sighting(seen: Sighting, matrix: Matrix) -> Sighting:
 
 
 def remapped(look: Look, matrix: Matrix) -> Look:
-    covered, hands, arms, at_edge = (
-        tuple(remapped_point(point, matrix) for point in points)
-        for points in (look.covered, look.hands, look.arms, look.at_edge)
+    covered, hands, at_edge = (
+        tuple(remapped_point(point, matrix) for point in points) for points in (look.covered, look.hands, look.at_edge)
     )
     sightings = tuple(remapped_sighting(seen, matrix) for seen in look.sightings)
-    return Look(look.t, sightings, covered, hands, look.blind, arms, at_edge)
+    return Look(look.t, sightings, covered, hands, look.blind, at_edge)

@@ -90,9 +90,8 @@ class Eyes:
             return Look(t)
         covered = tuple(plane.place(piece.reading.middle) for piece in self.pieces if piece.due)
         tips = tuple(plane.place(hand.tip) for hand in self.hands.reaching)
-        arms = tuple(self._arm(plane, hand.entry) for hand in self.hands.reaching)
         at_edge = tuple(plane.place(piece.reading.middle) for piece in self.pieces if self._is_at_edge(piece.reading))
-        return Look(t, tuple(self._sightings), covered, tips, arms=arms, at_edge=at_edge, remap=remap)
+        return Look(t, tuple(self._sightings), covered, tips, at_edge=at_edge, remap=remap)
 
     def _is_at_edge(self, reading: Reading) -> bool:
         (x, y), (height, width) = reading.middle, self.frame.shape[:2]

@@ -91,7 +91,10 @@ class Reader:
         return np.asarray(odds / odds.sum(1, keepdims=True))
 
 
-@cache
 def load_models(folder: Path | None = None) -> tuple[Finder, Reader]:
-    folder = folder or Path(os.environ.get("COMPANION_MODELS") or MODELS)
+    return _models_in(folder or Path(os.environ.get("COMPANION_MODELS") or MODELS))
+
+
+@cache
+def _models_in(folder: Path) -> tuple[Finder, Reader]:
     return Finder(folder), Reader(folder)
