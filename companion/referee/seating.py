@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from companion.referee.remapping import Matrix, remapped_point
 from companion.sightings import Areas, Polygon
 
-PICTURE_BOTTOM = 1j
+PICTURE_BOTTOM = 1j  # from the table's middle towards seat 0
 
 
 def degrees_between(one: complex, other: complex) -> float:
@@ -21,7 +21,6 @@ def unit(direction: complex) -> complex:
 class Seating:
     def __init__(self, given: Areas | None) -> None:
         self._given = given
-        self.first = PICTURE_BOTTOM  # from the table's middle towards seat 0
 
     def given(self, players: int) -> Areas | None:
         """The table file's areas, if they are for this many."""
@@ -29,7 +28,7 @@ class Seating:
 
     def clockwise(self, directions: Sequence[complex]) -> list[int]:
         """The order in which these directions from the table's middle are seats 0, 1, 2 and so on."""
-        first = min(directions, key=lambda direction: degrees_between(direction, self.first))
+        first = min(directions, key=lambda direction: degrees_between(direction, PICTURE_BOTTOM))
         return sorted(range(len(directions)), key=lambda n: round(cmath.phase(directions[n] / first), 9) % math.tau)
 
     def remap(self, matrix: Matrix) -> None:

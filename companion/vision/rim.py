@@ -9,6 +9,7 @@ import numpy as np
 
 from companion.images import Numbers
 from companion.sightings import Point
+from companion.vision.geometry import moved
 from companion.vision.table import PIECE_MM, Plane
 
 LEAST_MM = 380.0  # play takes up this much room, however few pieces show it yet
@@ -30,8 +31,7 @@ class Rim:
 
     def follow(self, shift: Numbers) -> None:
         if self._pixels:
-            moved = cv2.perspectiveTransform(np.array([self._pixels], np.float32), shift)[0]
-            self._pixels = deque(map(tuple, moved.tolist()), self._pixels.maxlen)
+            self._pixels = deque(map(tuple, moved(self._pixels, shift).tolist()), self._pixels.maxlen)
 
     def outline(self, plane: Plane, width: int, height: int, marked: Numbers | None = None) -> Numbers | None:
         """In pixels; None while too little is known. It takes in the corners that a table file has `marked`."""

@@ -23,7 +23,7 @@ from companion.referee.skipbo.zones import CENTRE
 
 MORE_CARDS = "That stock has more cards than I had counted."
 MISDEALT_CARDS = 5  # a deal is not miscounted by more
-ONE_REACH_SECONDS = 1.0
+ONE_REACH_SECONDS = 1.0  # changes this close together may be the two ends of one short move
 
 
 class Landings:

@@ -7,7 +7,7 @@ from itertools import islice
 from companion.games.skipbo import STOCK, Move
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.explaining import Explainer
-from companion.referee.skipbo.landings import MORE_CARDS
+from companion.referee.skipbo.landings import MORE_CARDS, ONE_REACH_SECONDS
 from companion.referee.skipbo.story import Clue, Entry, Story, is_face
 
 MOST_STORIES = 24
@@ -15,7 +15,6 @@ RECENT_ENTRIES = 12
 OPEN_CLUES = 40  # a late clue can still take its place among this many
 ENDING_SECONDS = 6.0
 RIVAL_SECONDS = 30.0  # a story that has not led for this long gives up its place
-REACH_SECONDS = 1.0
 SHOWN_RIVALS = 4
 log = logging.getLogger(__name__)
 
@@ -34,7 +33,7 @@ class Search:
         for n, (other, _) in reversed(list(enumerate(self._past))):
             if _comes_before(clue, other):
                 place = n
-            elif other.spot is not None or clue.when - other.when > REACH_SECONDS:  # a lull within a reach is no bar
+            elif other.spot is not None or clue.when - other.when > ONE_REACH_SECONDS:  # a recent lull is no bar
                 break
         self._go_through([clue, *(later.having_seen(clue) for later in self.rewind(place))])
         if clue.spot is not None and log.isEnabledFor(logging.DEBUG):
@@ -94,7 +93,7 @@ def _comes_before(clue: Clue, other: Clue) -> bool:
 
     if clue.spot == other.spot:
         return False
-    if abs(clue.when - other.when) < REACH_SECONDS and (feeds(clue, other) or feeds(other, clue)):
+    if abs(clue.when - other.when) < ONE_REACH_SECONDS and (feeds(clue, other) or feeds(other, clue)):
         return feeds(clue, other)
     return clue.when < other.when
 

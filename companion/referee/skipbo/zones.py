@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from companion.referee.layouts import seatings
+from companion.referee.seating import unit
 from companion.referee.spots import Spot
 from companion.sightings import Areas, Point, Polygon
 
@@ -61,7 +62,7 @@ class Zones:
     def from_areas(cls, areas: Areas) -> "Zones":
         seats = [_middle([complex(*corner) for corner in polygon]) for polygon in areas.seats]
         middle = _middle([complex(*corner) for corner in areas.centre]) if areas.centre else _middle(seats)
-        return cls([Row(seat, (seat - middle) / (abs(seat - middle) or 1) or 1j) for seat in seats], middle, areas)
+        return cls([Row(seat, unit(seat - middle)) for seat in seats], middle, areas)
 
     @classmethod
     def from_stocks(cls, stocks: Sequence[Spot], backs: Sequence[Spot] = ()) -> "Zones":
