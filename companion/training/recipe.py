@@ -17,7 +17,7 @@ class Course:
     batch: int
 
 
-FULL = {"finder": Course(40_000, 5, 16), "reader": Course(170_000, 5, 96)}
+FULL = {"finder": Course(40_000, 7, 16), "reader": Course(170_000, 7, 96)}
 TINY = {"finder": Course(64, 1, 16), "reader": Course(192, 1, 96)}
 FEATURES_LAYER = {"finder": "/model.10/cv2/act/", "reader": "/model.4/cv2/act/"}  # what a taught deck learns from
 
@@ -42,7 +42,7 @@ def _train_one(name: str, course: Course, out: Path, work: Path, photos: Path | 
 
     from companion.training.datasets import Samples, Scenes
     from companion.training.materials import Materials
-    from companion.training.trainers import FinderTrainer, ReaderTrainer
+    from companion.training.trainers import FinderTrainer, ReaderTrainer, in_half_precision
 
     cv2.setNumThreads(threads)
     drawings = (Scenes if name == "finder" else Samples)(work, Materials(photos), course.pictures, seed)
@@ -74,6 +74,7 @@ def _train_one(name: str, course: Course, out: Path, work: Path, photos: Path | 
         }
         trainer = (FinderTrainer if name == "finder" else ReaderTrainer)(overrides=settings)
         trainer.drawings = drawings
+        trainer.add_callback("on_train_start", in_half_precision)
         torch.set_num_threads(threads)
         trainer.train()  # type: ignore[no-untyped-call]
     export(name, last, out)

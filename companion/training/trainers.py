@@ -1,5 +1,6 @@
 """Ultralytics' trainers, fed from our drawn datasets in place of folders of files."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -9,6 +10,20 @@ from ultralytics.models.yolo.obb import OBBTrainer
 
 from companion.training.datasets import Samples, Scenes
 from companion.vision.crops import KINDS, LABELS
+
+
+def in_half_precision(trainer: Any) -> None:
+    """Run the layers in bfloat16, which Ultralytics offers only on a GPU. The loss keeps full precision."""
+    if not torch.cpu.get_capabilities().get("avx512_bf16"):
+        return
+    predict: Callable[..., Any] = torch.autocast("cpu", torch.bfloat16)(trainer.model.predict)
+
+    def widened(found: Any) -> Any:
+        if isinstance(found, dict):
+            return {name: widened(part) for name, part in found.items()}
+        return [part.float() for part in found] if isinstance(found, list) else found.float()
+
+    trainer.model.predict = lambda *given, **named: widened(predict(*given, **named))
 
 
 class _OnDrawings:
