@@ -1,4 +1,4 @@
-"""Install Table Companion beside this file, on first use, and run it. Needs only Python.
+"""Install Table Companion beside this file, on first use, and run it. Needs only Python, and that may be old.
 
 python run.py demo      or any other `companion` command
 python run.py test      the tests; further words go to pytest
@@ -6,55 +6,88 @@ python run.py test      the tests; further words go to pytest
 
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
-PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+IN_ENVIRONMENT = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+PYTHON = HOME / IN_ENVIRONMENT
 OLDEST_PYTHON = (3, 11)
+FETCHED_PYTHON = "3.12"  # has wheels of everything that we need, on the most systems
 
 
-def python(*words: str) -> subprocess.CompletedProcess:
-    return subprocess.run([str(PYTHON), *words], capture_output=True, text=True, errors="replace")
+def attempt(*command: object) -> str:
+    """Run it, and give what it complained of if it failed."""
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace")
+    return (done.stderr.strip() or "It gave no reason.") if done.returncode else ""
 
 
-def pip(*words: str) -> None:
-    # Standard output belongs to the command that the user asked for.
-    if subprocess.call([str(PYTHON), "-m", "pip", "--disable-pip-version-check", "-q", *words], stdout=sys.stderr):
-        sys.exit("The installation failed, for the reason above. Run this command again to go on with it.")
+def pip(python: Path, *words: str) -> str:
+    """Wheels only: compiling OpenCV takes an hour, and then usually fails."""
+    return attempt(python, "-m", "pip", "--disable-pip-version-check", "install", "-q", "--only-binary=:all:", *words)
 
 
-def create_environment() -> None:
-    if subprocess.call([sys.executable, "-m", "venv", str(HOME)], stdout=sys.stderr):
-        sys.exit("Python could not make an environment. On Debian or Ubuntu, run `sudo apt install python3-venv`.")
+def with_this_python(project: str) -> str:
+    if sys.version_info < OLDEST_PYTHON:
+        return f"Python {sys.version.split()[0]} is too old."
+    if failure := attempt(sys.executable, "-m", "venv", "--clear", HOME):
+        return f"{failure}\nOn Debian or Ubuntu, run `sudo apt install python3-venv`."
+    return pip(PYTHON, "--editable", project)
 
 
-def make_opencv_load() -> None:
-    """On a Linux with no desktop libraries, take the build of OpenCV that needs none. We open no windows."""
-    if "cannot open shared object" in python("-c", "import cv2").stderr:
-        pip("install", "--force-reinstall", "--no-deps", "opencv-python-headless")
+def with_another_python(project: str) -> str:
+    """uv finds one on this computer, or fetches one."""
+    print(f"This Python will not do. Trying Python {FETCHED_PYTHON}.", file=sys.stderr)
+    shutil.rmtree(HOME, ignore_errors=True)
+    with tempfile.TemporaryDirectory() as folder:
+        helper = Path(folder, IN_ENVIRONMENT)
+        return (
+            attempt(sys.executable, "-m", "venv", folder)
+            or pip(helper, "uv")
+            or attempt(helper, "-m", "uv", "venv", "--seed", "--python", FETCHED_PYTHON, HOME)
+            or pip(PYTHON, "--editable", project)
+        )
+
+
+def create_environment(project: str) -> None:
+    whole = False
+    try:
+        failure = with_this_python(project)
+        if failure and (second := with_another_python(project)):
+            sys.exit(
+                f"{failure}\n\n{second}\n\nThe installation failed, for the reasons above. Check that this computer "
+                f"is online, install the 64-bit Python {FETCHED_PYTHON} from python.org, and start again."
+            )
+        whole = True
+    finally:
+        if not whole:
+            shutil.rmtree(HOME, ignore_errors=True)
 
 
 def install(extra: str) -> None:
     """Does nothing, and needs no network, unless pyproject.toml or this folder's place has changed."""
-    receipt = HOME / f"installed{extra}.txt"
+    receipt, project = HOME / f"installed{extra}.txt", f"{ROOT}{extra}"
     wanted = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if PYTHON.exists() and receipt.exists() and receipt.read_text() == wanted:
         return
     print(f"Installing into {HOME}. This takes a minute or two, once.", file=sys.stderr)
-    if not PYTHON.exists() or python("-m", "pip", "--version").returncode:
-        create_environment()
-    pip("install", "--editable", f"{ROOT}{extra}")
-    make_opencv_load()
+    if not PYTHON.exists() or attempt(PYTHON, "-m", "pip", "--version"):
+        create_environment(project)
+    elif failure := pip(PYTHON, "--editable", project):  # one that worked is kept
+        sys.exit(f"{failure}\n\nThe update failed. Go online and start again; if that fails too, delete {HOME}.")
+    # On a Linux with no desktop libraries, take the build of OpenCV that needs none. We open no windows.
+    headless = "cannot open shared object" in attempt(PYTHON, "-c", "import cv2")
+    if headless and (failure := pip(PYTHON, "--force-reinstall", "--no-deps", "opencv-python-headless")):
+        sys.exit(failure)
     receipt.write_text(wanted)
 
 
 def main(words: list) -> None:
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit(f"Table Companion needs Python 3.11 or newer; this is {sys.version.split()[0]}.")
     if words[:1] == ["test"]:
         install("[test]")
         os.chdir(ROOT)

@@ -9,13 +9,18 @@ from pathlib import Path
 
 from tests.history.kills import kill_once
 
-KILLS = 50
+KILLS = 1000
+KILLS_A_MATCH = 25  # a longer log would make each start slow
 
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
-        acknowledged, lost = zip(*(kill_once(Path(folder, "games.db"), seed) for seed in range(KILLS)), strict=True)
-    print(f"{KILLS} kills of one match, resumed each time: {sum(acknowledged):,} events acknowledged, {sum(lost)} lost")
+        acknowledged, lost = zip(
+            *(kill_once(Path(folder, f"{seed // KILLS_A_MATCH}.db"), seed) for seed in range(KILLS)), strict=True
+        )
+    print(
+        f"{KILLS} kills, with the match resumed each time: {sum(acknowledged):,} events acknowledged, {sum(lost)} lost"
+    )
     return int(any(lost))
 
 

@@ -31,3 +31,8 @@ def sqlite_uri(path: PurePath) -> str:
     """An absolute path as SQLite takes it. `as_uri` gives a mapped drive's server as the host, which SQLite refuses."""
     name = quote(os.fsencode(path.as_posix()), safe="/:")
     return f"file://{name}" if name.startswith("/") else f"file:///{name}"
+
+
+def is_on_a_share(path: PurePath) -> bool:
+    """Whether a resolved path lies on a Windows network share, as one on a mapped drive does."""
+    return path.drive.startswith("\\\\") and not path.drive.endswith(":")

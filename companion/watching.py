@@ -13,18 +13,21 @@ from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history.match import Match
 from companion.images import Picture
+from companion.referee.interpreter import Pile
 from companion.referee.referee import Referee
 from companion.sightings import Areas, Look, Point, Polygon, Sighting
 from companion.vision import views
-from companion.vision.advice import advice
+from companion.vision.advice import Verdict, advice, verdict
 from companion.vision.eyes import Eyes
 from companion.vision.models import load_models
 from companion.vision.sources import Frame, Source
 from companion.vision.table import PIECE_MM
 from companion.vision.table_file import TableFile
 from companion.vision.teach import load_deck
+from companion.vision.turning import Turning
 
 ADVICE_SECONDS = 3.0
+PAUSED_SECONDS = 0.1  # between looks at whether play goes on
 BEFORE_SECONDS = 2.5  # how far back the "before" picture of a call looks
 BLOCKED = "I cannot see the table: is something in front of the lens?"
 log = logging.getLogger(__name__)
@@ -39,14 +42,19 @@ class Watcher:
     """With no match it only shows the picture and gives advice, for aiming the camera."""
 
     def __init__(
-        self, source: Source, match: Match | None, table: TableFile | None = None, deck: Path | None = None
+        self,
+        source: Source,
+        match: Match | None,
+        table: TableFile | None = None,
+        deck: Path | None = None,
+        kind: str = "card",
     ) -> None:
         load_models()  # so that a missing file is reported now, and not from the thread
         self.source, self.match = source, match
         self.error: str | None = None
         self.debug_folder: Path | None = None
         self.on_look: Callable[[Look, Areas | None], None] = lambda look, areas: None
-        self._kind = match.game.piece if match else "card"
+        self._kind = match.game.piece if match else kind
         self._table, self._eyes = (
             table,
             Eyes(self._kind, deck=load_deck(deck, match.game.name if match else None) if deck else None),
@@ -58,7 +66,9 @@ class Watcher:
         self._thread: threading.Thread | None = None
         self._stopping = threading.Event()
         self._frame: Frame | None = None
-        self._began = 0.0
+        self._began: float | None = None  # when these eyes saw their first frame
+        self._turning = Turning()
+        self._verdict: Verdict | None = None
         self._advice: list[str] = []
         self._advised, self._blind_since, self._finished = -math.inf, math.inf, False
 
@@ -82,13 +92,15 @@ class Watcher:
         for frame in self.source:
             if self._stopping.is_set():
                 return
+            if frame:
+                arrived = time.monotonic()
+                self._see(frame._replace(image=self._turning.undone(frame.image)) if self.match else frame)
+                continue
             with self._lock:
-                if frame:
-                    arrived = time.monotonic()
-                    self._see(frame)
-                elif self._referee and self._frame:
+                if self._referee and self._frame:
                     self._referee.see(Look(self._frame.t + time.monotonic() - arrived, blind=True))
-        self.finish()
+        if not self._stopping.is_set():
+            self.finish()
 
     def finish(self) -> None:
         with self._lock:
@@ -106,23 +118,38 @@ class Watcher:
             self.error = f"The referee stopped on an error ({error}). The match is saved: choose the camera again."
 
     def _see(self, frame: Frame) -> None:
-        eyes = self._eyes
-        if self._table and not self._frame:
-            eyes.surveyor.table = self._table.scaled_to(frame.image.shape[1], frame.image.shape[0])
-        self._began, self._frame = self._began if self._frame else frame.t, frame
+        with self._lock:
+            eyes, look = self._eyes, self._look_at(frame)
+        while self.match and not self._stopping.is_set():
+            with self._lock, self.match.reading() as ledger:
+                if self.source.live or not ledger.paused:  # a film can wait for the players
+                    if eyes is self._eyes and eyes.plane:
+                        self._referee_on(look, self.match)
+                    return
+            self._stopping.wait(PAUSED_SECONDS)
+
+    def _look_at(self, frame: Frame) -> Look:
+        eyes, self._frame = self._eyes, frame
+        if self._began is None:
+            self._began = frame.t
+            eyes.surveyor.table = self._table and self._table.scaled_to(frame.image.shape[1], frame.image.shape[0])
         look = eyes.see(frame.image, frame.t)
         self._blind_since = min(self._blind_since, frame.t) if look.blind else math.inf
         if look.sightings:
             self._album.update(frame.t, [piece.cutting for piece in eyes.pieces])
-        if self.match and eyes.plane:
-            if not self._referee:
-                self._first_areas = eyes.surveyor.areas
-                self._referee = Referee(self.match, self._first_areas, self._pictures)
-                self._tell(Look(self._began))  # the table was watched, and bare, until the first piece showed its plane
-                look = replace(look, sightings=(*self._lying_beside(look), *look.sightings))
-            self._tell(look)
-            if self.debug_folder and any(seen.again or seen.value is None for seen in look.sightings):
-                save_view(self.debug_folder, look.t, eyes, self._referee.interpreter)
+        return look
+
+    def _referee_on(self, look: Look, match: Match) -> None:
+        if not self._referee:
+            self._first_areas = self._eyes.surveyor.areas
+            self._referee = Referee(match, self._first_areas, self._pictures)
+            self._tell(
+                Look(self._began or 0)
+            )  # the table was watched, and bare, until the first piece showed its plane
+            look = replace(look, sightings=(*self._lying_beside(look), *look.sightings))
+        self._tell(look)
+        if self.debug_folder and any(seen.again or seen.value is None for seen in look.sightings):
+            save_view(self.debug_folder, look.t, self._eyes, self._referee.interpreter)
 
     def _tell(self, look: Look) -> None:
         assert self._referee
@@ -145,14 +172,14 @@ class Watcher:
         width = table.piece_width(pixels.mean(0).tolist())
         return self._album.before_and_after(self._frame.image, pixels, width, self._frame.t - BEFORE_SECONDS)
 
-    def _in_play(self) -> list[tuple[views.Cutting, str]]:
+    def _in_play(self) -> list[tuple[views.Cutting, Pile]]:
         """The pieces that the referee counts as piles. Any other may be in somebody's hand."""
         table = self._eyes.plane
         if not (self._referee and table):
             return []
         piles = self._referee.interpreter.piles()
         placed = [(table.place(piece.reading.middle), piece) for piece in self._eyes.pieces]
-        return [(piece.cutting, pile.label) for at, piece in placed for pile in piles if math.dist(at, pile.at) < 0.35]
+        return [(piece.cutting, pile) for at, piece in placed for pile in piles if math.dist(at, pile.at) < 0.35]
 
     def status(self) -> Json:
         with self._lock:
@@ -161,8 +188,9 @@ class Watcher:
                 clear = [piece.reading for piece in self._eyes.pieces if not piece.due]
                 blocked = frame.t - self._blind_since > 1
                 self._advised, self._advice = frame.t, [BLOCKED] if blocked else advice(frame.image, clear, self._kind)
-            progress, finished = self.source.progress, self._finished
-            return {"camera": self.source.status, "advice": self._advice, "progress": progress, "finished": finished}
+                self._verdict = None if self.match else verdict(clear, self._eyes.plane, self._kind, self._advice)
+            about = {"camera": self.source.status, "progress": self.source.progress, "finished": self._finished}
+            return about | {"advice": self._advice, "verdict": self._verdict and self._verdict._asdict()}
 
     def picture(self) -> Picture | None:
         return self._frame.image if self._frame else None
@@ -183,8 +211,9 @@ class Watcher:
     def piles(self) -> list[Json]:
         with self._lock:
             return [
-                {"corners": cutting.reading.corners.round().tolist(), "value": cutting.reading.value, "label": label}
-                for cutting, label in self._in_play()
+                {"corners": cutting.reading.corners.round().tolist(), "value": cutting.reading.value}
+                | {"label": pile.label, "stock_of": pile.stock_of}
+                for cutting, pile in self._in_play()
             ]
 
     def table(self) -> TableFile | None:
@@ -207,5 +236,5 @@ class Watcher:
     def set_table(self, table: TableFile | None) -> None:
         """Use another layout from now on, or with None find it again. The referee goes on from the match."""
         with self._lock:
-            self._table, self._frame, self._referee = table, None, None
+            self._table, self._began, self._referee = table, None, None
             self._eyes = Eyes(self._kind, deck=self._eyes.surveyor.deck)

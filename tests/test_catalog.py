@@ -12,8 +12,9 @@ from companion import catalog, paths
 from companion.errors import BadInput
 from companion.games import fields
 from companion.games.core import ROUND_OVER, Foul, Outcome, Switch
-from companion.history import Store, exporting, importing, reviewing, statistics
+from companion.history import Store, exporting, reviewing, statistics
 from companion.judging import judge
+from tests.history.evenings import bring
 
 
 class Heap(NamedTuple):
@@ -26,6 +27,14 @@ class Countdown:
 
     SEATS = range(2, 4)
     SWITCHES = (Switch("target", 1, "Rounds that win", 0, 9),)
+
+    MOVE_KEYS = ("seat", "shed")
+
+    def describe_patch(self, patch, names):
+        return []
+
+    def follows_from(self, patch, move):
+        return False
 
     def choices(self, players):
         return {}
@@ -83,7 +92,7 @@ def test_a_third_game_needs_only_its_own_rules_and_one_registration(monkeypatch)
         assert match.snapshot()["winners"] == ["Ann"]
         assert reviewing.replay(store, match.id, 1)["frames"][1]["text"] == "Ann shed 2"
         assert reviewing.whole_match(store, match.id)["rules"] == [("Rounds that win", "1")]
-        importing.unpack("".join(exporting.as_json(store)).encode()).add_to(other)
+        bring(other, "".join(exporting.as_json(store)).encode())
         assert statistics.of_player(other, other.players.named("Bo").id)["games"][0]["fouls"] == {"greedy": 1}
 
 

@@ -16,6 +16,7 @@ from companion.cli.failures import error_line, explain
 
 COMMANDS = {
     "demo": "demo:demo",
+    "start": "start:start",
     "serve": "serve:serve",
     "watch": "watch:watch",
     "read": "read:read",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from companion import catalog, jsontext, paths
+from companion import catalog, paths
 from companion.errors import BadInput
 
 if TYPE_CHECKING:
@@ -86,11 +86,15 @@ def history(
 def export(db: Path | None, form: str) -> None:
     """Write the whole history to standard output."""
     from companion.history import exporting
+    from companion.history.rescuing import Rescue
 
     with _open(db) as store:
-        for text in exporting.as_json(store) if form == "json" else exporting.as_csv(store):
+        rescue = Rescue(store.db)
+        for text in exporting.as_json(store, rescue) if form == "json" else exporting.as_csv(store):
             sys.stdout.buffer.write(text.encode())  # as bytes, or Windows would double the CSV's line ends
         sys.stdout.buffer.flush()
+    if rescue.report:
+        raise BadInput(f"{rescue.report} The rest was exported.")
 
 
 @click.command("import")
@@ -100,14 +104,17 @@ def export(db: Path | None, form: str) -> None:
 def import_(file: Path, db: Path | None, as_json: bool) -> None:
     """Add the matches of an export or a backup.
 
-    Matches that are there already are not added again. A damaged FILE adds nothing.
+    Matches that are there already are not added again. A damaged export adds nothing. Of a damaged database, all
+    that can be read is added.
     """
     from companion.history import importing
 
-    parcel = importing.unpack(jsontext.read_bytes(file, importing.LARGEST_FILE))
-    with _open(db, create=True) as store:
+    parcel = importing.unpack(sys.stdin.buffer) if str(file) == "-" else importing.unpack_file(file)
+    with parcel, _open(db, create=True) as store:
         added = parcel.add_to(store)
     click.echo(json.dumps(added._asdict()) if as_json else str(added))
+    if added.damage:
+        raise click.exceptions.Exit(1)
 
 
 @click.command()
@@ -119,10 +126,12 @@ def backup(file: Path, db: Path | None, force: bool) -> None:
 
     It is safe during a game. `companion import FILE` brings it back, and `--db FILE` uses it as it is.
     """
+    from companion.history.backups import back_up
+
     if not (db := db or paths.default_database()).exists():
         raise BadInput(f"There is no database at {db} to back up.")
     if file.exists() and not force:
         raise BadInput(f"{file} exists already. Choose another name, or add --force.")
     with _open(db) as store:
-        store.db.back_up(file)
+        back_up(store.db, file)
     click.echo(f"Backed up to {file}.")

@@ -1,6 +1,6 @@
 """What all games have in common, and what a game's rules must offer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Final, NamedTuple, Protocol
 
 Json = dict[str, Any]
@@ -61,6 +61,10 @@ class Rules(Protocol):
     def SWITCHES(self) -> tuple[Switch, ...]:
         """Every game has `target`, the score that wins a match."""
 
+    @property
+    def MOVE_KEYS(self) -> tuple[str, ...]:
+        """All that a written move may hold."""
+
     def choices(self, players: int) -> Json:
         """What a table of this size may choose besides the switches."""
 
@@ -73,6 +77,12 @@ class Rules(Protocol):
 
     def describe(self, move: Any) -> str:
         """What the mover did, in words that follow their name."""
+
+    def describe_patch(self, patch: Mapping[str, Any], names: Sequence[str]) -> list[str]:
+        """A clause for each thing that it sets, besides `turn`, `left`, `winner` and `stuck`."""
+
+    def follows_from(self, patch: Mapping[str, Any], move: Any) -> bool:
+        """Whether the patch says no more than what a move like this one turns up."""
 
     def check(self, state: Any, move: Any) -> Foul | None: ...
 

@@ -8,6 +8,15 @@ from companion.errors import BadInput
 from companion.games.core import WILD, Piece, Switch
 
 QUOTED_CHARACTERS = 40  # enough to recognise a value, short enough for one line
+# What the pages call the numbers that people type. Any other is "That number".
+TYPED = {
+    "left": "The number left",
+    "count": "The number of cards",
+    "held": "The number of cards held",
+    "stock": "The size of a stock",
+    "target": "The points that win the match",
+    "page": "The page number",
+}
 
 
 def shown(value: object) -> str:
@@ -25,7 +34,8 @@ def whole(value: object, name: str, least: int, most: int) -> int:
     if isinstance(value, float) and value.is_integer():  # spreadsheets and data frames write 4 as 4.0
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
-        raise BadInput(f'"{name}" must be a whole number from {least} to {most}, not {shown(value)}.')
+        wanted = f"must be a whole number from {least} to {most}"
+        raise BadInput(f'"{name}" {wanted}, not {shown(value)}.', f"{TYPED.get(name, 'That number')} {wanted}.")
     return value
 
 

@@ -1,9 +1,9 @@
 """Matches as append-only logs in SQLite, and what can be learnt from them."""
 
 from companion.history.database import NotFound, NotSaved
-from companion.history.match import Match
+from companion.history.match import Match, Unlikely
 from companion.history.refereeing import Option
 from companion.history.rounds import Step
 from companion.history.store import Store
 
-__all__ = ["Match", "NotFound", "NotSaved", "Option", "Step", "Store"]
+__all__ = ["Match", "NotFound", "NotSaved", "Option", "Step", "Store", "Unlikely"]

@@ -1,12 +1,11 @@
-"""The SQLite file: opening it safely, bringing it up to date, transactions and backups."""
+"""The SQLite file: opening it safely, bringing it up to date, and transactions."""
 
 import os
 import sqlite3
 import threading
 import time
-import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +13,11 @@ import sqlite_utils
 
 from companion.errors import BadInput
 from companion.history import schema
-from companion.paths import sqlite_uri
+from companion.paths import is_on_a_share, sqlite_uri
 
 BUSY_SECONDS = 20.0  # another process may be importing years of matches
 RETRY_SECONDS = 0.05
+LEAST_SIDE_BYTES = 512  # a smaller side file is what a start on a full disk left
 
 
 class NotFound(BadInput):
@@ -25,44 +25,93 @@ class NotFound(BadInput):
 
 
 class NotSaved(BadInput):
-    """The database could not be written. Nothing of the change was stored or shown, and it may be tried again."""
+    """The disk refused. Nothing of the change was stored or shown, and it may be tried again."""
+
+    def __init__(self, what: str, cause: str) -> None:
+        super().__init__(f"{what}: {cause}.", f"That could not be saved: {cause}.")
+
+
+class Damaged(BadInput):
+    def __init__(self, path: Path | None, what: str = "It cannot be read") -> None:
+        super().__init__(
+            f"{path} is damaged. {what}. `companion import {path} --db NEW` saves what is left of it, and dated"
+            f" backups lie in {path}-files.",
+            f"The file of games is damaged. {what}. Export what is left of it under History; the dated backups"
+            " are listed there too.",
+        )
 
 
 class Database:
-    """One connection, which threads take in turns. A path of None keeps everything in memory."""
+    """One connection, which threads take in turns. A path of None keeps everything in memory.
 
-    def __init__(self, path: Path | None) -> None:
+    A file that is write-protected, or on a full disk, can still be read. `rescue` reads one that is cut short, too.
+    """
+
+    def __init__(self, path: Path | None, *, rescue: bool = False) -> None:
         self.path = path
         self.lock = threading.RLock()
         self._writing = False  # not the connection's own flag: a full disk can end its transaction under us
+        self._read_only = False
         try:
-            found = _format_of(path) if path else 0
+            found = _format_of(path, rescue) if path else 0
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            self.connection = sqlite3.connect(path or ":memory:", BUSY_SECONDS, check_same_thread=False)
-            try:
-                self._prepare(found)
-            except BaseException:
-                self.connection.close()
-                raise
+            if not (path and found == schema.FORMAT):
+                self._connect(found)
+            elif rescue or not self._connect_to_write(path):
+                self.connection, self._read_only = connect_to_read(path, rescue), True
         except (sqlite3.Error, OSError) as error:
-            raise BadInput(f"{path} cannot be used as a database of games: {_cause(error)}.") from error
+            if _is_damage(error):
+                raise Damaged(path) from error
+            raise BadInput(f"{path} cannot be used as a database of games: {cause_of(error)}.") from error
+
+    def _connect_to_write(self, path: Path) -> bool:
+        if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+            with suppress(sqlite3.OperationalError):
+                self._connect(schema.FORMAT)
+                return True
+        return False
+
+    def _connect(self, found: int) -> None:
+        self.connection = sqlite3.connect(self.path or ":memory:", BUSY_SECONDS, check_same_thread=False)
+        try:
+            self._prepare(found)
+        except BaseException:
+            self.connection.close()
+            raise
+
+    def _try_writing_again(self) -> None:
+        """Room may have been made since."""
+        reader = self.connection
+        if self.path and self._connect_to_write(self.path):
+            reader.close()
+            self._read_only = False
+        else:
+            self.connection = reader
+            raise NotSaved(f"That could not be saved in {self.path}", "it is write-protected, or the disk is full")
 
     def _prepare(self, found: int) -> None:
-        self._use_wal()
-        # FULL keeps a commit through a power cut too; secure_delete leaves no trace of a removed picture.
-        for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+        self._choose_journal()
+        # FULL keeps a commit through a power cut too, and on macOS only with fullfsync.
+        # secure_delete leaves no trace of a removed picture.
+        for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON"):
             self.connection.execute(f"PRAGMA {pragma}")
+        self.connection.execute("SELECT count(*) FROM sqlite_master")  # the first read needs room for a side file
         if found == schema.FORMAT:
             return
         if found and self.path:
-            self.back_up(self.path.with_name(f"{self.path.name}.format-{found}.bak"))
+            from companion.history.backups import back_up  # which needs this module
+
+            back_up(self, self.path.with_name(f"{self.path.name}.format-{found}.bak"))
         with self.writing():
             schema.migrations.apply(sqlite_utils.Database(self.connection, execute_plugins=False))
             self.connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             self.connection.execute(f"PRAGMA user_version = {schema.FORMAT}")
 
-    def _use_wal(self) -> None:
+    def _choose_journal(self) -> None:
+        if self.path and is_on_a_share(self.path.resolve()):  # where a write-ahead log cannot work
+            self.connection.execute("PRAGMA journal_mode = DELETE")
+            return
         # SQLite does not wait for this lock by itself, and two processes may create the file at once.
         deadline = time.monotonic() + BUSY_SECONDS
         while True:
@@ -81,7 +130,17 @@ class Database:
             except sqlite3.DatabaseError as error:
                 if self._writing or isinstance(error, sqlite3.ProgrammingError):
                     raise
-                raise BadInput(f"{self.path} cannot be read: {_cause(error)}.") from error
+                if _is_damage(error):
+                    raise Damaged(self.path) from error
+                raise BadInput(f"{self.path} cannot be read: {cause_of(error)}.") from error
+
+    def readable_rows(self, sql: str, *values: Any) -> tuple[list[Any], bool]:
+        """The rows up to any damage, and whether that is all of them."""
+        rows: list[Any] = []
+        with self.lock, suppress(sqlite3.DatabaseError):
+            rows.extend(self.connection.execute(sql, values))
+            return rows, True
+        return rows, False
 
     def insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
         if rows:
@@ -94,6 +153,8 @@ class Database:
             if self._writing:
                 yield
                 return
+            if self._read_only:
+                self._try_writing_again()
             try:
                 self._writing = True
                 self.connection.execute("BEGIN IMMEDIATE")
@@ -101,48 +162,39 @@ class Database:
                 self.connection.commit()
             except BaseException as error:
                 self.connection.rollback()
+                if _is_damage(error):
+                    raise Damaged(self.path, "That was not saved") from error
                 if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
-                    raise NotSaved(f"That could not be saved in {self.path}: {_cause(error)}.") from error
+                    raise NotSaved(f"That could not be saved in {self.path}", cause_of(error)) from error
                 raise
             finally:
                 self._writing = False
-
-    def back_up(self, target: Path) -> None:
-        """Copy everything into one file, which appears whole or not at all. Play goes on meanwhile."""
-        if self.path and target.exists() and target.samefile(self.path):
-            raise BadInput("The backup cannot replace the database itself.")
-        partial = target.with_name(f".{uuid.uuid4().hex}.partial")
-        try:
-            with closing(sqlite3.connect(partial)) as copy:
-                if self.path:
-                    with closing(sqlite3.connect(self.path, BUSY_SECONDS)) as source:
-                        source.backup(copy)
-                else:
-                    with self.lock:
-                        self.connection.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")  # no side files
-            os.replace(partial, target)
-        except (sqlite3.Error, OSError) as error:
-            raise NotSaved(f"The backup could not be written to {target}: {_cause(error)}.") from error
-        finally:
-            if partial.exists():
-                partial.unlink()
 
     def close(self) -> None:
         with self.lock:
             self.connection.close()
 
 
-def _format_of(path: Path) -> int:
+def connect_to_read(path: Path, rescue: bool = False) -> sqlite3.Connection:
+    """A connection that needs no room on the file's disk, and no right to write there."""
+    path = path.resolve()
+    # Even a read-only connection leaves side files, unless it is told that nothing is being written.
+    sides = (path.with_name(path.name + side) for side in ("-wal", "-shm", "-journal"))
+    in_use = any(side.exists() and side.stat().st_size >= LEAST_SIDE_BYTES for side in sides)
+    address = f"{sqlite_uri(path)}?{'mode=ro' if in_use else 'immutable=1'}"
+    connection = sqlite3.connect(address, BUSY_SECONDS, check_same_thread=False, uri=True)
+    if rescue:
+        connection.execute("PRAGMA writable_schema = ON")  # SQLite then overlooks that pages are missing
+    return connection
+
+
+def _format_of(path: Path, rescue: bool) -> int:
     """The file's format, or 0 if there is nothing in it yet. It is only looked at, and others' files are refused."""
     if path.is_dir():
         raise BadInput(f"{path} is a folder, not a database of games.")
     if not path.exists() or not path.stat().st_size:
         return 0
-    path = path.resolve()
-    # Even a read-only connection leaves side files, unless it is told that nothing is being written.
-    in_use = any(path.with_name(path.name + side).exists() for side in ("-wal", "-journal"))
-    with closing(sqlite3.connect(f"{sqlite_uri(path)}?{'mode=ro' if in_use else 'immutable=1'}", uri=True)) as file:
+    with closing(connect_to_read(path, rescue)) as file:
         application, version, tables, pages = file.execute(
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master), page_count"
             " FROM pragma_application_id, pragma_user_version, pragma_page_count"
@@ -159,11 +211,15 @@ def _format_of(path: Path) -> int:
     return int(version)
 
 
-def _cause(error: BaseException) -> str:
+def _is_damage(error: BaseException) -> bool:
+    garbled = isinstance(error, sqlite3.OperationalError) and str(error).startswith(("Could not decode", "malformed"))
+    return garbled or getattr(error, "sqlite_errorname", "").startswith("SQLITE_CORRUPT")
+
+
+def cause_of(error: BaseException) -> str:
     plainer = {
         "database or disk is full": "the disk is full",
         "database is locked": "another program is keeping it locked",
-        "database disk image is malformed": "the file is damaged, so go back to a backup",
         "file is not a database": "it is not a database, and was left as it is",
         "unable to open database file": "it cannot be opened there",
         "attempt to write a readonly database": "the file is read-only",

@@ -8,7 +8,7 @@ from companion.games import fields
 from companion.games.core import Json
 from companion.history.events import CAMERA, TABLE
 from companion.history.journal import Journal
-from companion.history.rounds import Step
+from companion.history.rounds import Round, Step
 
 
 class Dealing(Journal):
@@ -22,17 +22,38 @@ class Dealing(Journal):
             if patch:
                 self._rewrite(self._round(), (), [Step(patch=patch)], None)
 
-    def seat(self, players: Sequence[str], *, key: str | None = None, **options: Any) -> None:
+    def seat(self, players: Sequence[str], *, rules: Any = None, key: str | None = None, **options: Any) -> None:
         """Players leave, join or change seats, from the next deal on; at once if nobody has played in this round.
 
         The options are `stock`, `teams` and `first`. Totals and stock sizes follow their players.
+        The switches in `rules` change from that deal too, and the others stay.
         """
         with self._acting(TABLE, key) as new:
             if new:
                 self._require_open()
-                self._seat(players, self._ledger.seating["setup"]["rules"], options)
+                changes = {} if rules is None else fields.mapping(rules, "rules")
+                switches = fields.switches({**self._ledger.seating["setup"]["rules"], **changes}, self.game.switches)
+                self._seat(players, switches, options)
                 if self._unplayed():
                     self._deal({})
+
+    def rename_seats(self, players: Sequence[str], round_number: int | None = None, *, key: str | None = None) -> None:
+        """The seats of a round had the wrong names. Its moves, counts, fouls and points go to these."""
+        with self._acting(TABLE, key) as new:
+            round_ = self._round(round_number)
+            seated = self._enrol(fields.listed(players, "players", len(round_.players)))
+            if not new or seated == round_.players:
+                return
+            if round_ is self._round() and self._ledger.seating["players"] == round_.players:
+                self._seat(players, self._ledger.seating["setup"]["rules"], {})
+            setup, counts = dict(round_.setup), self._counts_given(round_)
+            if sorted(seated) == sorted(round_.players):  # what was chosen for a player goes with them
+                if isinstance(setup.get("stock"), list):
+                    setup["stock"] = [setup["stock"][round_.players.index(player)] for player in seated]
+                if not round_.played:
+                    setup["first"] = seated.index(round_.players[int(setup["first"])])
+            self._write("deal", round=round_.number, players=seated, setup=setup)
+            self._give_counts(round_, counts)
 
     def deal(
         self,
@@ -65,21 +86,24 @@ class Dealing(Journal):
             raise BadInput("This match is over.")
 
     def _unplayed(self) -> bool:
-        return bool(self._ledger.rounds) and not self._round().moves and not self._round().tally
+        return bool(self._ledger.rounds) and not self._round().played
 
     def _seat(self, names: Sequence[str], switches: Json, options: Json) -> None:
         fields.only(options, ("stock", "teams", "first"), "a choice for the table")
         seats, count = self.game.seats, len(fields.listed(names, "players"))
         if count not in seats:
             raise BadInput(f"{self.game.title} is for {seats[0]} to {seats[-1]} players, not {count}.")
-        players, people = self._people.enrol(names), self._people.people()
-        known = {people[player].id: player for player in self._ledger.players}  # perhaps under a name since merged
-        players = [known.get(people[player].id, player) for player in players]
+        players = self._enrol(names)
         given = {name: value for name, value in options.items() if value is not None}
         first = {"first": given.pop("first")} if "first" in given else {}
         setup = {"players": count, "rules": switches} | self._carried_over(players) | given
         self.game.rules.start(setup | first)
         self._write("seating", players=players, setup=setup, **first)
+
+    def _enrol(self, names: Sequence[str]) -> list[str]:
+        players, people = self._people.enrol(names), self._people.people()
+        known = {people[player].id: player for player in self._ledger.players}  # perhaps under a name since merged
+        return [known.get(people[player].id, player) for player in players]
 
     def _carried_over(self, players: list[str]) -> Json:
         """The stocks and teams that a new seating keeps, as far as a table of its size can have them."""
@@ -101,21 +125,34 @@ class Dealing(Journal):
         setup = seating["setup"] | {"first": self.opener}
         setup |= {name: value for name, value in given.items() if value is not None and name != "rules"}
         self.game.rules.start(setup)
-        if again:  # counts that people gave for this table stay
-            last = self._round()
-            same = last.players == seating["players"]
-            self._rewrite(last, [step.id for step in last.steps if step.author == CAMERA or not same], (), None)
+        counts = self._clear_for(seating["players"]) if again else {}
         self._write("deal", t, round=len(self._ledger.rounds) + (not again), players=seating["players"], setup=setup)
+        self._give_counts(self._round(), counts)
+
+    def _counts_given(self, round_: Round) -> dict[str, int]:
+        """By player, if people gave counts for a round in which no move has been recorded."""
+        now, dealt = (self.game.rules.outcome(table).left for table in (round_.state, round_.deal))
+        return {} if round_.played or now == dealt else dict(zip(round_.players, now, strict=True))
+
+    def _give_counts(self, round_: Round, counts: Mapping[str, int]) -> None:
+        if counts.keys() & round_.players:
+            self._rewrite(round_, (), [Step(patch={"left": list(map(counts.get, round_.players))})], None)
+
+    def _clear_for(self, players: list[str]) -> dict[str, int]:
+        """Clear a round to deal it again. What people entered stays; if they move, gives their counts to take along."""
+        last = self._round()
+        same = last.players == players
+        counts = {} if same else self._counts_given(last)
+        self._rewrite(last, [step.id for step in last.steps if step.author == CAMERA or not same], (), None)
+        for foul, call in last.fouls.items():
+            if not (same or call.closed):
+                self._write("close", round=last.number, event=foul, how="taken_back")
+        return counts
 
     @property
     def opener(self) -> int:
-        """The seat that would open if a round were dealt now. If that player has left, it is their neighbour."""
+        """The seat that would open if a round were dealt now."""
         with self.reading() as ledger:
             if "first" in ledger.seating or not ledger.rounds:
                 return int(ledger.seating.get("first", 0))
-            last, seated = self._round(), ledger.seating["players"]
-            seat = int(last.setup["first"])
-            if not self._unplayed():
-                seat = self.game.rules.next_opener(last.state, seat)
-            in_turn = last.players[seat:] + last.players[:seat]
-            return next((seated.index(player) for player in in_turn if player in seated), 0)
+            return self._next_opener(self._round(), ledger.seating["players"])

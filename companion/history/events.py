@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from companion.errors import BadInput
 from companion.games.core import Json
-from companion.history.database import Database
+from companion.history.database import Damaged, Database
 
 CAMERA = "camera"
 TABLE = "table"  # the people at it
@@ -26,6 +25,11 @@ class Event(NamedTuple):
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def as_written(event: Event) -> Json:
+    """As an export has it."""
+    return {name: value for name, value in zip(event._fields, event, strict=True) if value is not None}
 
 
 def compact(data: Any) -> str:
@@ -49,8 +53,8 @@ def _read(db: Database, match: int, test: str, value: int | str) -> list[Event]:
     try:
         data = json.loads(f"[{','.join(row[-1] for row in rows)}]")  # several times as fast as one parse a row
         return [Event._make((*row[:-1], parsed)) for row, parsed in zip(rows, data, strict=True)]
-    except ValueError as error:
-        raise BadInput(f"The log of a match in {db.path} is damaged, so go back to a backup.") from error
+    except (ValueError, TypeError) as error:
+        raise Damaged(db.path, "The log of a match cannot be read") from error
 
 
 def write_events(db: Database, match: int, events: Iterable[Event]) -> None:

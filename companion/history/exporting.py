@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from companion.history import schema
-from companion.history.events import Event, compact, read_events
+from companion.history.events import compact
+from companion.history.rescuing import Rescue
 from companion.history.store import Store
 
 APPLICATION = "table-companion"
@@ -14,21 +15,20 @@ COLUMNS = ("match", "started_at", "game", "round", "seat", "player", "won", "lef
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def as_json(store: Store) -> Iterator[str]:
-    """One event a line, in plain ASCII and a fixed order, so that the same history always gives the same bytes."""
+def as_json(store: Store, rescue: Rescue | None = None) -> Iterator[str]:
+    """One event a line, in plain ASCII and a fixed order, so that the same history always gives the same bytes.
+
+    Of a damaged database it gives what can be read, and ends with a key that says what is missing.
+    """
+    rescue = rescue or Rescue(store.db)
     yield f'{{"application":"{APPLICATION}","format":{schema.FORMAT},\n"matches":['
-    rows = store.db.rows("SELECT number, id, game, deleted_at FROM matches ORDER BY started_at, id")
-    for place, (number, match_id, game, deleted_at) in enumerate(rows):
-        head = compact({"id": match_id, "game": game, "deleted_at": deleted_at})
-        events = ",\n".join(map(_event_line, read_events(store.db, number)))
-        yield f'{"," if place else ""}\n{head[:-1]},"events":[\n{events}]}}'
+    for place, match in enumerate(rescue.matches(vetted=False)):
+        events = ",\n".join(map(compact, match.pop("events")))
+        yield f'{"," if place else ""}\n{compact(match)[:-1]},"events":[\n{events}]}}'
     # Players come last: someone who joins while this is written is then in both lists.
-    players = ",\n".join(compact(player._asdict()) for player in store.players.everyone())
-    yield f'],\n"players":[\n{players}]}}\n'
-
-
-def _event_line(event: Event) -> str:
-    return compact({name: value for name, value in zip(event._fields, event, strict=True) if value is not None})
+    players = ",\n".join(map(compact, rescue.players()))
+    damage = f',\n"damage":{compact(rescue.report)}' if rescue.report else ""
+    yield f'],\n"players":[\n{players}]{damage}}}\n'
 
 
 def as_csv(store: Store) -> Iterator[str]:

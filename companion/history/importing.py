@@ -1,34 +1,45 @@
-"""Adding an export or a backup to a history: checked whole first, then written in one transaction."""
+"""Adding an export or a backup to a history: checked whole first, then written one match at a time."""
 
 import hashlib
+import json
+import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import IO, Any, NamedTuple, Self
 
-from companion import catalog, jsontext
+from companion import catalog
 from companion.errors import BadInput
 from companion.games import fields
+from companion.games.core import Json
 from companion.history import exporting, schema, words
-from companion.history.database import NotFound
+from companion.history.database import Damaged, NotFound
 from companion.history.events import Event, compact, read_events, write_events
-from companion.history.players import Player, name_key, tidy
+from companion.history.export_reader import EACH_MATCH, export_parts
+from companion.history.players import tidy
+from companion.history.rescuing import Rescue
 from companion.history.store import Store
+from companion.history.summaries import save_summary
 from companion.history.vetting import MAYBE, Vet, as_event, identifier, shaped, timestamp
 
 LARGEST_FILE = 1_000_000_000  # bytes: some 2,000 full matches as JSON
+CHUNK_BYTES = 1 << 16
 SQLITE_HEADER = b"SQLite format 3\0"
-EACH_MATCH: Final = None
 MATCH = {"id": str, "game": str, "deleted_at": (str, MAYBE), "events": list}
-PLAYER = {"id": str, "name": str, "merged_into": (str, MAYBE)}
+PLAYER = {"id": str, "name": str, "merged_into": (str, MAYBE), "merged_via?": str}
 
 
 class Added(NamedTuple):
-    added: int  # matches that were new
-    continued: int  # had been played further in the file
-    copied: int  # had been played on differently here and in the file, so both are kept
-    known: int
+    added: int = 0  # matches that were new
+    continued: int = 0  # had been played further in the file
+    copied: int = 0  # had been played on differently here and in the file, so both are kept
+    known: int = 0
+    pictures: int = 0
+    pictures_left_out: int = 0  # since keeping pictures is switched off
+    damage: str = ""  # what could not be read
 
     def __str__(self) -> str:
         more = {
@@ -37,63 +48,111 @@ class Added(NamedTuple):
             "here already": self.known,
         }
         details = "".join(f"; {number:,} {what}" for what, number in more.items() if number)
-        return f"Added {words.count(self.added, 'match', 'matches')}{details}."
+        pictures = f" and {words.count(self.pictures, 'picture')}" * bool(self.pictures)
+        left_out = f"Left out {words.count(self.pictures_left_out, 'picture')}, since keeping pictures is switched off."
+        said = f"Added {words.count(self.added, 'match', 'matches')}{pictures}{details}."
+        return " ".join(filter(None, (said, left_out * bool(self.pictures_left_out), self.damage)))
 
 
-@dataclass
 class Parcel:
-    """A file that has been checked."""
+    """A file that has been checked. Its matches wait on the disk, one to a line, until the parcel is closed."""
 
-    text: str
-    players: list[Player]
-    summaries: dict[str, str]
-    pictures: dict[str, list[tuple[int, str, bytes]]] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self._held = ExitStack()
+        self._folder = Path(self._held.enter_context(tempfile.TemporaryDirectory()))
+        self._checked = self._held.enter_context((self._folder / "matches").open("w+", encoding="ascii"))
+        self._players: list[Json] = []
+        self._backup: Rescue | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    def fill_from_export(self, parts: Iterable[tuple[str | None, Any]]) -> None:
+        head: dict[str, Any] = {}
+        ids: set[str] = set()
+        seated: set[str] = set()
+        for key, value in parts:
+            if key is EACH_MATCH:
+                seated |= self._check(value, ids)
+            else:
+                head[key] = value
+                _check_head(head, whole=False)
+        _check_head(head, whole=True)
+        fields.listed(fields.required(head, "matches"), "matches")
+        self._players = _players(fields.required(head, "players"))
+        if missing := seated - {player["id"] for player in self._players}:
+            raise BadInput(f'The player {min(missing)} has played, but is missing from "players".')
+
+    def fill_from_backup(self, chunks: Iterable[bytes], latest_moves: Path | None) -> None:
+        path = self._folder / "backup.db"  # a copy, since an older format has to be migrated
+        with path.open("wb") as file:
+            file.writelines(chunks)
+        if latest_moves and latest_moves.is_file():
+            shutil.copyfile(latest_moves, f"{path}-wal")
+        try:
+            self._backup = backup = Rescue(self._held.enter_context(Store(path, rescue=True)).db)
+        except Damaged:
+            raise BadInput("The file is damaged past reading.") from None
+        except BadInput as error:
+            raise BadInput(str(error).replace(str(path), "The file")) from None
+        ids: set[str] = set()
+        for match in backup.matches(vetted=True):
+            self._check(match, ids)
+        self._players = _players(backup.players())
+        if backup.report and not ids:
+            raise BadInput(backup.report)
+
+    def _check(self, written: object, ids: set[str]) -> set[str]:
+        """Vet a match and put it by. Gives its players."""
+        try:
+            match = shaped(written, "match", MATCH)
+            if identifier(match["id"], "id") in ids:
+                raise BadInput("it is in the file twice.")
+            if match["deleted_at"] is not None:
+                timestamp(match["deleted_at"], "deleted_at")
+            vet = Vet(catalog.find(match["game"]))
+            summary = vet.ledger(match["events"]).summary()
+        except BadInput as error:
+            place = f"Match {len(ids) + 1} is damaged"
+            raise BadInput(f"{place}: {error}", f"{place} in that file.") from None
+        ids.add(match["id"])
+        print(compact([match, summary]), file=self._checked)
+        return vet.players
 
     def add_to(self, store: Store) -> Added:
-        counts = dict.fromkeys(Added._fields, 0)
-        with store.db.writing():
-            self._add_players(store)
-            for key, match in _parts(self.text):
-                if key is EACH_MATCH:
-                    counts[self._add_match(store, match)] += 1
-        return Added(**counts)
-
-    def _add_players(self, store: Store) -> None:
-        """A newcomer with the name of a player who is here already is taken to be them."""
-        here = store.players.everyone()
-        stands_for = {player.id: player.merged_into or player.id for player in here}
-        by_name = {name_key(player.name): stands_for[player.id] for player in sorted(here, key=_merged, reverse=True)}
-        matched = {stands_for[player.id] for player in self.players if player.id in stands_for}
-        for player in sorted(self.players, key=_merged):
-            if player.id in stands_for:
-                continue
-            into = stands_for[player.merged_into] if player.merged_into else by_name.get(name_key(player.name))
-            if into in matched and not player.merged_into:  # the file knows these as two people
-                into = None
-            stands_for[player.id] = into or player.id
-            matched.add(stands_for[player.id])
-            store.db.insert("players", [player._replace(merged_into=into)])
-
-    def _add_match(self, store: Store, match: Mapping[str, Any]) -> str:
-        events, match_id, copy = [as_event(event) for event in match["events"]], match["id"], False
-        while (fork := _fork(stored := _stored_events(store, match_id), events)) is not None:
-            # The copy's id comes from where the two part, so the same file finds the same copy again.
-            match_id, copy = hashlib.sha256(f"{match_id} {fork.id} {fork.at}".encode()).hexdigest()[:32], True
-        game = catalog.find(match["game"]).name
-        number = store.find(match_id)[0] if stored else store.add_row(match_id, game, match["deleted_at"])
-        if len(events) <= len(stored):
-            return "known"
-        write_events(store.db, number, events[len(stored) :])
-        summary = self.summaries[match["id"]]
-        store.db.rows("UPDATE matches SET summary = ?, started_at = ? WHERE number = ?", summary, events[0].at, number)
-        for event, role, jpeg in self.pictures.get(match["id"], ()):
-            if len(stored) < event <= len(events):
-                store.pictures.add(number, event, {role: jpeg})
-        return "continued" if stored else "copied" if copy else "added"
+        """The lock is let go after each match, so that a game goes on meanwhile."""
+        counts: Counter[str] = Counter()
+        store.players.welcome(self._players)
+        self._checked.seek(0)
+        for match, summary in map(json.loads, self._checked):
+            pictures = self._backup.pictures(match["id"]) if self._backup else []
+            with store.db.writing():
+                number, outcome = _add_match(store, match, summary)
+                counts[outcome] += 1
+                here = store.pictures.of_match(number)
+                for event, role, jpeg in pictures:
+                    if 0 < event <= len(match["events"]) and role not in here.get(event, ()):
+                        counts["pictures" if store.pictures.kept else "pictures_left_out"] += 1
+                        store.pictures.add(number, event, {role: jpeg})
+        numbers: Json = dict(counts)
+        return Added(**numbers, damage=self._backup.report if self._backup else "")
 
 
-def _merged(player: Player) -> bool:
-    return player.merged_into is not None
+def _add_match(store: Store, match: Mapping[str, Any], summary: Json) -> tuple[int, str]:
+    events, match_id, copy = [as_event(event) for event in match["events"]], match["id"], False
+    while (fork := _fork(stored := _stored_events(store, match_id), events)) is not None:
+        # The copy's id comes from where the two part, so the same file finds the same copy again.
+        match_id, copy = hashlib.sha256(f"{match_id} {fork.id} {fork.at}".encode()).hexdigest()[:32], True
+    game = catalog.find(match["game"]).name
+    number = store.find(match_id)[0] if stored else store.add_row(match_id, game, match["deleted_at"])
+    if len(events) <= len(stored):
+        return number, "known"
+    write_events(store.db, number, events[len(stored) :])
+    save_summary(store.db, number, summary, events[0].at)
+    return number, "continued" if stored else "copied" if copy else "added"
 
 
 def _stored_events(store: Store, match_id: str) -> list[Event]:
@@ -108,70 +167,49 @@ def _fork(ours: list[Event], theirs: list[Event]) -> Event | None:
     return next((other for one, other in zip(ours, theirs, strict=False) if one != other), None)
 
 
-def unpack(data: bytes) -> Parcel:
-    try:
-        return _from_backup(data) if data.startswith(SQLITE_HEADER) else _from_export(jsontext.decode(data))
-    except BadInput as error:
-        raise BadInput(f"Nothing was imported. {error}") from None
-
-
-def _from_backup(data: bytes) -> Parcel:
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "backup.db")).write_bytes(data)  # a copy, since an older format has to be migrated
-        try:
-            with Store(path) as backup:
-                parcel = _from_export("".join(exporting.as_json(backup)))
-                sql = "SELECT matches.id, event, role, jpeg FROM pictures JOIN matches ON match = number"
-                for match_id, event, role, jpeg in backup.db.rows(f"{sql} ORDER BY pictures.id"):
-                    parcel.pictures.setdefault(match_id, []).append((event, role, jpeg))
-                return parcel
-        except BadInput as error:
-            raise BadInput(str(error).replace(str(path.resolve()), "The file").replace(str(path), "The file")) from None
-
-
-def _parts(text: str) -> Iterator[tuple[str | None, Any]]:
-    """The file's keys and values. The matches come one at a time, under EACH_MATCH."""
-    reader = jsontext.Reader(text)
-    if reader.peek() != "{":
-        cause = "is not a JSON export or a backup (a CSV export cannot be imported)" if reader.peek() else "is empty"
-        raise BadInput(f"The file {cause}.")
-    for key in reader.entries("{}"):
-        if key == "matches" and reader.peek() == "[":
-            yield key, []
-            for _ in reader.entries("[]"):
-                yield EACH_MATCH, reader.value()
+def unpack(file: IO[bytes], latest_moves: Path | None = None) -> Parcel:
+    """Its first bytes tell what it is. `latest_moves` is the write-ahead log of a database that was in use."""
+    chunks = _chunks(file)
+    with _nothing_imported(), ExitStack() as undo:
+        head, parcel = next(chunks, b""), undo.enter_context(Parcel())
+        if head.startswith(SQLITE_HEADER):
+            parcel.fill_from_backup(chain([head], chunks), latest_moves)
         else:
-            yield key, reader.value()
-    if reader.peek():
-        raise BadInput(f"Line {reader.line}: more follows the end of the export.")
+            parcel.fill_from_export(export_parts(head, chunks))
+        undo.pop_all()
+    return parcel
 
 
-def _from_export(text: str) -> Parcel:
-    head: dict[str, Any] = {}
-    summaries: dict[str, str] = {}
-    seated: set[str] = set()
-    for key, value in _parts(text):
-        if key is not EACH_MATCH:
-            head[key] = value
-            _check_head(head, whole=False)
-            continue
-        try:
-            match = shaped(value, "match", MATCH)
-            if identifier(match["id"], "id") in summaries:
-                raise BadInput("it is in the file twice.")
-            if match["deleted_at"] is not None:
-                timestamp(match["deleted_at"], "deleted_at")
-            vet = Vet(catalog.find(match["game"]))
-            summaries[match["id"]] = compact(vet.ledger(match["events"]).summary())
-            seated |= vet.players
-        except BadInput as error:
-            raise BadInput(f"Match {len(summaries) + 1} is damaged: {error}") from None
-    _check_head(head, whole=True)
-    fields.listed(fields.required(head, "matches"), "matches")
-    players = _players(fields.required(head, "players"))
-    if missing := seated - {player.id for player in players}:
-        raise BadInput(f'The player {min(missing)} has played, but is missing from "players".')
-    return Parcel(text, players, summaries)
+def unpack_file(path: Path) -> Parcel:
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder, not a file.")
+    try:
+        _check_size(path.stat().st_size)
+        file = path.open("rb")
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from error
+    with file:
+        return unpack(file, Path(f"{path}-wal"))
+
+
+@contextmanager
+def _nothing_imported() -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"Nothing was imported. {error}", f"Nothing was imported. {error.words}") from None
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    size = 0
+    while chunk := file.read(CHUNK_BYTES):
+        _check_size(size := size + len(chunk))
+        yield chunk
+
+
+def _check_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise BadInput(f"The file is larger than the limit of {LARGEST_FILE // 10**6:,} MB.")
 
 
 def _check_head(head: Mapping[str, Any], *, whole: bool) -> None:
@@ -185,12 +223,13 @@ def _check_head(head: Mapping[str, Any], *, whole: bool) -> None:
             )
 
 
-def _players(written: object) -> list[Player]:
-    players = [Player(**shaped(player, "player", PLAYER)) for player in fields.listed(written, "players")]
-    people = {player.id for player in players if player.merged_into is None}
-    if len({identifier(player.id, "id") for player in players}) < len(players):
+def _players(written: object) -> list[Json]:
+    players = [dict(shaped(player, "player", PLAYER)) for player in fields.listed(written, "players")]
+    ids = {identifier(player["id"], "id"): player["merged_into"] for player in players}
+    if len(ids) < len(players):
         raise BadInput("A player is in the file twice.")
     for player in players:
-        if player.merged_into is not None and player.merged_into not in people:
-            raise BadInput(f"{fields.shown(player.name)} is merged into a player who is not in the file.")
-    return [player._replace(name=tidy(player.name)) for player in players]
+        into = player["merged_into"]
+        if into is not None and (ids.get(into, into) or ids.get(player.get("merged_via", player["id"])) != into):
+            raise BadInput(f"{fields.shown(player['name'])} is merged into a player who is not in the file.")
+    return [player | {"name": tidy(player["name"])} for player in players]

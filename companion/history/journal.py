@@ -17,8 +17,10 @@ from companion.history.ledger import Ledger
 from companion.history.pictures import Pictures
 from companion.history.players import Players
 from companion.history.rounds import Round, Step
+from companion.history.summaries import save_summary
 
 POLL_SECONDS = 1.0  # another process cannot wake our listeners, so they look for its events this often
+REPORTED_KEYS = ("t", "text")  # we give these out beside a move, so they may come back with it
 LONGEST_KEY = 2_000  # characters; a page may use a whole request as its key
 
 
@@ -75,8 +77,10 @@ class Journal:
                     self._catch_up()
                     self._saved = committed = len(self._ledger.events)
                     self._act = (committed + 1, author, key)
+                    opener = self._opener_by_rule()
                     yield key not in self._ledger.keys
                     if len(self._ledger.events) > committed:
+                        self._keep_opener_by_rule(opener)
                         self._tally_changed_rounds(committed + 1)
                         self._save()
             except BaseException:
@@ -99,7 +103,7 @@ class Journal:
     def _save(self) -> None:
         write_events(self._db, self.number, self._ledger.events[self._saved :])
         self._saved = len(self._ledger.events)
-        save_summary(self._db, self.number, self._ledger)
+        save_summary(self._db, self.number, self._ledger.summary(), self._ledger.events[0].at)
 
     def _round(self, number: int | None = None) -> Round:
         rounds = self._ledger.rounds
@@ -109,8 +113,15 @@ class Journal:
         """A move as it is stored. One that comes as JSON is checked on the way."""
         rules = self.game.rules
         if isinstance(move, Mapping) or not isinstance(move, tuple):
-            move = rules.read_move(fields.mapping(move, "move"), round_.deal)
+            move = self._read(round_, move)
         return rules.write_move(move)
+
+    def _read(self, round_: Round, written: object) -> Any:
+        move = fields.mapping(written, "move")
+        fields.only(
+            {key: None for key in move if key not in REPORTED_KEYS}, self.game.rules.MOVE_KEYS, "part of a move"
+        )
+        return self.game.rules.read_move(move, round_.deal)
 
     def _step_data(self, round_: Round, step: Step) -> Json:
         if step.patch is None:
@@ -132,6 +143,26 @@ class Journal:
         if unsure != round_.unsure:
             self._write("doubt", round=round_.number, unsure=unsure)
 
+    def _opener_by_rule(self) -> tuple[Round, int] | None:
+        """A round that is dealt and not begun, and the seat that the round before it gives the lead to."""
+        if len(rounds := self._ledger.rounds) < 2 or rounds[-1].played:
+            return None
+        return rounds[-1], self._next_opener(rounds[-2], rounds[-1].players)
+
+    def _next_opener(self, last: Round, seated: list[str]) -> int:
+        """If the player whom the rules name has left, it is their neighbour."""
+        seat = int(last.setup["first"])
+        seat = self.game.rules.next_opener(last.state, seat) if last.played else seat
+        in_turn = last.players[seat:] + last.players[:seat]
+        return next((seated.index(player) for player in in_turn if player in seated), 0)
+
+    def _keep_opener_by_rule(self, before: tuple[Round, int] | None) -> None:
+        """A correction to the last round may change who leads this one, unless the players chose that themselves."""
+        if before and (now := self._opener_by_rule()) and now[0] is before[0]:
+            round_, first = now
+            if first != before[1] == round_.setup["first"]:
+                self._write("deal", round=round_.number, players=round_.players, setup=round_.setup | {"first": first})
+
     def _tally_changed_rounds(self, act: int) -> None:
         events = list(self._ledger.act(act))
         if events[0].kind in ("undo", "redo"):
@@ -151,8 +182,3 @@ class Journal:
         if over and round_.tally and result.items() <= round_.tally.items():
             return round_.tally  # the same result keeps its points, whatever the rules would give today
         return result | {"points": list(points), "working": working} if over else None
-
-
-def save_summary(db: Database, number: int, ledger: Ledger) -> None:
-    summary, started = compact(ledger.summary()), ledger.events[0].at
-    db.rows("UPDATE matches SET summary = ?, started_at = ? WHERE number = ?", summary, started, number)

@@ -1,8 +1,9 @@
 """The fold over a match's log. It needs no rules: scores come from the tallies as they were written."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import combinations
 
 from companion.catalog import Game
 from companion.games.core import Json
@@ -50,7 +51,9 @@ class Ledger:
         self.undone: set[int] = set()
         self.undoable: list[int] = []
         self.redoable: list[int] = []
-        self.acts_by_people = 0
+        self.acts_by_people: list[int] = []
+        self.corrections = 0  # those acts, but for pauses
+        self._renamings: set[int] = set()  # deals that only put other names on a round that was played in
         self.clock = Clock()
         self.rounds: list[Round] = []
         self.seating: Json = {}
@@ -81,7 +84,8 @@ class Ledger:
             self.redoable.clear()
         if event.author != TABLE or event.id != event.act:
             return
-        self.acts_by_people += 1
+        self.acts_by_people.append(event.id)
+        self.corrections += event.kind != "pause"
         if event.key is not None:
             self.keys[event.key] = event.id
         if event.kind == "undo":
@@ -120,6 +124,7 @@ class Ledger:
     def _deal(self, event: Event, again: Round | None) -> None:
         players, setup = event.data["players"], event.data["setup"]
         if again:
+            self._renamings |= {event.id} if again.played else set()
             again.redeal(players, setup)
         elif event.data["round"] == len(self.rounds) + 1:
             self.rounds.append(Round(self.game.rules, event.id, len(self.rounds) + 1, players, setup))
@@ -131,14 +136,30 @@ class Ledger:
                 return
             yield self.events[place]
 
+    def is_renaming(self, event: int) -> bool:
+        return event in self._renamings
+
+    def is_consequence(self, event: Event) -> bool:
+        """Whether this is the deal by which a corrected result changed who leads the next round."""
+        first = self.events[event.act - 1].data
+        stuck = first.get("patch") == {"stuck": True}  # how a deal ends a round that was left unfinished
+        return event.kind == "deal" and first.get("round") == event.data["round"] - 1 and not stuck
+
+    def by_people_since(self, seen: int) -> Iterator[Event]:
+        """What people have entered, or undone, after their first so many acts."""
+        for act in self.acts_by_people[seen:]:
+            yield from self.act(act)
+            if (first := self.events[act - 1]).kind in ("undo", "redo"):
+                yield from self.act(first.data["act"])
+
     @property
     def next_undo(self) -> int | None:
         """The act that undo would take back. A deal stays once its round has been played in."""
         if not self.undoable:
             return None
         act = self.undoable[-1]
-        dealt = [event.data["round"] for event in self.act(act) if event.kind == "deal"]
-        played = any(later.moves or later.tally for number in dealt for later in self.rounds[number - 1 :])
+        dealt = [e.data["round"] for e in self.act(act) if e.kind == "deal" and e.id not in self._renamings]
+        played = any(later.played for number in dealt for later in self.rounds[number - 1 :])
         return None if played else act
 
     @property
@@ -165,17 +186,32 @@ class Ledger:
         return race
 
     @property
+    def decisive_round(self) -> int | None:
+        """The number of the round in which the target was first reached."""
+        reached = (n for n, totals in enumerate(self.race(), 1) if max(totals.values()) >= max(self.target, 1))
+        return next(reached, None)
+
+    @property
     def winners(self) -> list[str]:
         """Whoever reached the target first, or led when the match was ended early. Partners win together."""
-        race = self.race()
-        decisive = next((totals for totals in race if max(totals.values()) >= max(self.target, 1)), None)
-        totals = decisive or (race[-1] if self.finished else {})
+        race, decisive = self.race(), self.decisive_round
+        totals = race[decisive - 1] if decisive else race[-1] if self.finished else {}
         best = max(totals.values(), default=0)
         return [player for player, total in totals.items() if total == best > 0]
 
     @property
     def over(self) -> bool:
         return self.finished or bool(self.winners)
+
+    def _partners(self) -> list[list[int]]:
+        """The pairs of places among `players` who were on one side in every round that they shared."""
+        players, together = self.players, defaultdict(list)
+        for round_ in self.rounds:
+            teams = round_.setup.get("teams") and self.game.rules.view(round_.deal)["teams"]
+            for (one, first), (other, second) in combinations(enumerate(round_.players), 2):
+                pair = tuple(sorted(map(players.index, (first, second))))
+                together[pair].append(any(one in team and other in team for team in teams or ()))
+        return [list(pair) for pair, rounds in together.items() if all(rounds)]
 
     def summary(self) -> Json:
         """What lists and statistics need, so that they never read a log."""
@@ -185,7 +221,7 @@ class Ledger:
         for round_ in self.rounds:
             for seat, player in enumerate(round_.players):
                 rounds_won[player] += bool(round_.tally and seat in round_.tally["winners"])
-                calls = (call for call in round_.fouls.values() if call.event.data["move"]["seat"] == seat)
+                calls = (call for call in round_.fouls.values() if call.player == player)
                 fouls[player].update(call.event.data["code"] for call in calls if call.status in UPHELD)
         return {
             "players": players,
@@ -196,6 +232,7 @@ class Ledger:
             "rounds_won": list(rounds_won.values()),
             "moves": sum(round_.moves for round_ in self.rounds),
             "fouls": [dict(counts) for counts in fouls.values()],
+            "partners": self._partners(),
             "seconds": round(self.clock.seconds),
             "updated_at": self.events[-1].at,
         }
@@ -207,7 +244,7 @@ def _apply_to_round(round_: Round, event: Event) -> None:
         for step in data["steps"]:
             round_.retract(step)
     elif kind == "foul":
-        round_.fouls[event.id] = Call(event)
+        round_.fouls[event.id] = Call(event, player=dict(enumerate(round_.players)).get(data["move"]["seat"]))
     elif kind == "question":
         round_.questions[event.id] = Call(event)
     elif kind == "close":

@@ -12,8 +12,14 @@ from companion.games import fields
 from companion.games.core import Foul, Json
 from companion.history import presenting
 from companion.history.events import TABLE
-from companion.history.refereeing import RULINGS, Refereeing
-from companion.history.rounds import Round, Step
+from companion.history.refereeing import RULINGS, Option, Refereeing
+from companion.history.rounds import Call, Round, Step
+
+MOST_POINTS = 100_000
+
+
+class Unlikely(BadInput):
+    """Nothing was changed. The message asks whether it is meant."""
 
 
 class Match(Refereeing):
@@ -59,9 +65,20 @@ class Match(Refereeing):
 
     @property
     def acts_by_people(self) -> int:
+        with self.reading() as ledger:
+            return len(ledger.acts_by_people)
+
+    @property
+    def corrections(self) -> int:
         """When this changes, the referee goes on from the match's state."""
         with self.reading() as ledger:
-            return ledger.acts_by_people
+            return ledger.corrections
+
+    def corrected_since(self, version: int) -> bool:
+        """Whether people have changed this round after that event."""
+        with self.reading() as ledger:
+            acts = (ledger.events[act - 1] for act in ledger.acts_by_people if act > version)
+            return any(first.data.get("round") == len(ledger.rounds) for first in acts)
 
     def status_of(self, call: int) -> str | None:
         """Where a foul or a question stands: "open", "answered" or how it was closed."""
@@ -86,12 +103,13 @@ class Match(Refereeing):
                 earlier = self._ledger.act(self._ledger.keys[str(key)])
                 return next((Foul(e.data["code"], e.data["reason"]) for e in earlier if e.kind == "foul"), None)
             round_ = self._round()
-            if self._ledger.finished:
-                raise BadInput("This match is over.")
-            played = rules.read_move(fields.mapping(move, "move"), round_.state)
+            if self._ledger.finished or not round_.tally:
+                self._require_open()
+            played = self._read(round_, move)
             for call in list(round_.fouls.values()):  # playing on from the state before it means it was taken back
                 if not call.closed and call.event.author == TABLE:
-                    self._write("close", round=round_.number, event=call.event.id, how="taken_back")
+                    how = "stood" if self._made(round_, call) else "taken_back"
+                    self._write("close", round=round_.number, event=call.event.id, how=how)
             if excuse := rules.excuse(round_.state, played):
                 self._write("note", round=round_.number, text=excuse.reminder, seat=excuse.seat)
                 self._rewrite(round_, (), [Step(patch=excuse.patch)], None)
@@ -102,7 +120,10 @@ class Match(Refereeing):
             return foul
 
     def rule_on(self, foul: int, how: str, *, key: str | None = None) -> bool:
-        """The table's ruling: "stood" makes the move, "taken_back" does not, and "dismissed" says it was no foul."""
+        """The table's ruling: "stood" makes the move, "taken_back" does not, and "dismissed" says it was no foul.
+
+        So a dismissed move counts if it was tapped in. If the camera called it, the camera was wrong about it.
+        """
         fields.only({str(how): None}, RULINGS[:3], "a ruling")
         with self._acting(TABLE, key) as new:
             round_, call = self._find("fouls", foul := self._event(foul, "foul"))
@@ -110,14 +131,34 @@ class Match(Refereeing):
                 raise BadInput("There is no such foul.")
             if not new or call.status == how:
                 return False
-            move = call.event.data["move"]
-            made = [step.id for step in round_.steps if step.standing and step.id > foul and step.move == move][:1]
+            made, replaced = self._made(round_, call), self._replaced(round_, call)
+            gone = made or [step.id for step in self._by_ruling(round_, call)]
             self._write("close", round=round_.number, event=foul, how=how)
-            if how == "stood" and not made:
-                self._rewrite(round_, (), [Step(move, t=call.event.t, standing=True)], round_.first_after(foul))
-            elif how == "taken_back":
-                self._rewrite(round_, made, (), None)
+            place = made[0] if made else replaced[0].id if replaced else round_.first_after(foul)
+            if how == "taken_back":
+                self._rewrite(round_, made, replaced if made else (), place)
+            elif (how == "stood" and not made) or (how == "dismissed" and call.event.author == TABLE):
+                if dict(enumerate(round_.players)).get(call.event.data["move"]["seat"]) != call.player:
+                    raise BadInput("The seats have changed since then. Enter the move again.")
+                self._rewrite(round_, gone, [Step(call.event.data["move"], None, call.event.t, how == "stood")], place)
             return True
+
+    def _made(self, round_: Round, call: Call) -> list[int]:
+        """The step, if there is one, by which the move of a foul counts."""
+        move, ruled = call.event.data["move"], self._by_ruling(round_, call)
+        later = (step for step in round_.steps if step.id > call.event.id and step.move == move)
+        return [step.id for step in later if step.standing or step in ruled][:1]
+
+    def _by_ruling(self, round_: Round, call: Call) -> list[Step]:
+        """What the players' latest ruling on it added."""
+        moves = [call.event.data["move"], *(step.move for step in self._replaced(round_, call))]
+        act = call.closed.act if call.closed and call.closed.author == TABLE else None
+        return [step for step in round_.steps if self._ledger.events[step.id - 1].act == act and step.move in moves]
+
+    def _replaced(self, round_: Round, call: Call) -> list[Step]:
+        """If the foul came of editing a move: that move as it was."""
+        gone = (event.data["steps"][0] for event in self._ledger.act(call.event.act) if event.kind == "retract")
+        return [round_.written[step] for step in gone if call.event.author == TABLE]
 
     def answer(self, question: int, option: int, *, key: str | None = None) -> bool:
         with self._acting(TABLE, key) as new:
@@ -137,14 +178,35 @@ class Match(Refereeing):
             return True
 
     def fix(self, step: int, move: Mapping[str, Any] | None, *, key: str | None = None) -> bool:
-        """Put a move in the place of one step of any round; None removes the step."""
+        """Put a move in the place of one step of any round; None removes the step.
+
+        A move that is a foul there is called, and counts unless it is taken back.
+        """
         with self._acting(TABLE, key) as new:
             round_ = self._round_with(step := self._event(step, "step"))
             if not new or not round_.holds(step):
                 return False
-            old = round_.written[step]
-            self._rewrite(round_, [step], [] if move is None else [Step(move, None, old.t, old.standing)], step)
+            old, rules = round_.written[step], self.game.rules
+            played = None if move is None else self._read(round_, move)
+            before = round_.states[round_.steps.index(old)]
+            was = old.move and rules.check(before, self._read(round_, old.move))
+            foul = played and rules.check(before, played)
+            if called := foul and not (was and was.code == foul.code):
+                self._call(played, foul, old.t, round_)
+            steps = [] if played is None else [Step(played, None, old.t, bool(called or (foul and old.standing)))]
+            self._rewrite(round_, [step, *self._lapsed(round_, old, played)], steps, step)
             return True
+
+    def _lapsed(self, round_: Round, old: Step, new: Any) -> list[int]:
+        """The later steps that only say what the old move turned up, and the new one does not."""
+        follows, lapsed = self.game.rules.follows_from, []
+        gone, instead = old.move and self._read(round_, old.move), [] if new is None else [new]
+        for step in round_.steps[round_.steps.index(old) + 1 :] if gone else ():
+            if step.patch is None:
+                instead.append(self._read(round_, step.move))
+            elif follows(step.patch, gone) and not any(follows(step.patch, move) for move in instead):
+                lapsed.append(step.id)
+        return lapsed
 
     def insert(self, move: Mapping[str, Any], before: int | None = None, *, key: str | None = None) -> bool:
         """A move that was missed, before a step or as the latest. It has happened, so it is not refereed."""
@@ -154,14 +216,14 @@ class Match(Refereeing):
                 self._rewrite(self._round() if before is None else self._round_with(before), (), [Step(move)], before)
             return new
 
-    def adjust(self, patch: Mapping[str, Any], *, key: str | None = None) -> bool:
+    def adjust(self, patch: Mapping[str, Any], *, sure: bool | None = None, key: str | None = None) -> bool:
         """Fix whose turn it is, a count or a pile. Each game's `adjusting` module lists the keys."""
         with self._acting(TABLE, key) as new:
             round_ = self._round()
             if not new or self.game.rules.adjust(round_.state, fields.mapping(patch, "patch")) == round_.state:
                 return False
             final: Json = {"final": True} if round_.holds(round_.last_word) else {}
-            self._write("step", round=round_.number, patch=patch, **final)
+            self._set_counts(round_, patch, sure, **final)
             return True
 
     def end_round(
@@ -169,12 +231,14 @@ class Match(Refereeing):
         winner: int | None,
         left: Sequence[int | None] | None = None,
         *,
+        points: Sequence[int] | None = None,
+        sure: bool | None = None,
         round_number: int | None = None,
         key: str | None = None,
     ) -> bool:
         """Tally a round from its winner and the counts left; with no winner it ends unscored.
 
-        This also edits an earlier round, and confirms a tally that was unsure.
+        This also edits an earlier round, and confirms a tally that was unsure. `points` outrank the rules' sum.
         """
         rules = self.game.rules
         with self._acting(TABLE, key) as new:
@@ -188,14 +252,41 @@ class Match(Refereeing):
             if winner is None and rules.outcome(rules.adjust(round_.state, patch)).winners:
                 patch["left"] = [count or 1 for count in patch["left"]]  # so nobody was out after all
             ended = rules.adjust(round_.state, patch)
-            if ended == round_.state and round_.tally and not round_.unsure:
+            if ended == round_.state and round_.tally and not round_.unsure and points is None:
                 return False
-            self._write("step", round=round_.number, patch=patch, final=True)
+            asked = [question for question, call in round_.questions.items() if not call.closed]
+            self._set_counts(round_, patch, sure, final=True)
             self._doubt(round_, False)
-            for question, call in round_.questions.items():
-                if not call.closed:
-                    self._write("close", round=round_.number, event=question, how="withdrawn")
+            for question in asked:
+                self._write("close", round=round_.number, event=question, how="withdrawn")
+            if points is not None:
+                given = [
+                    fields.whole(n, "points", 0, MOST_POINTS) for n in fields.listed(points, "points", len(counts))
+                ]
+                written = {"points": given, "working": "as written", "unsure": False}
+                self._write("tally", round=round_.number, tally=(self._tally(round_) or {}) | written)
             return True
+
+    def _set_counts(self, round_: Round, patch: Mapping[str, Any], sure: bool | None, **final: bool) -> None:
+        """A count above any that the round has seen is likely a slip.
+
+        Unless people are `sure`, they are asked: first if that is False, and afterwards if it is None.
+        """
+        rules = self.game.rules
+        tables = (round_.deal, round_.state, rules.adjust(round_.state, patch))
+        seats = zip(round_.players, *(rules.outcome(table).left for table in tables), strict=True)
+        people = self._people.people()
+        doubts = [
+            f"{people[player].name} was dealt {dealt}. Are {new} really left?"
+            for player, dealt, now, new in seats
+            if new > max(dealt, now) and not sure
+        ]
+        if doubts and sure is False:
+            raise Unlikely(" ".join(doubts))
+        step = self._write("step", round=round_.number, patch=patch, **final)
+        if doubts:
+            options = [self._option_data(round_, o) for o in (Option("Yes"), Option("No, take that back", [step]))]
+            self._write("question", round=round_.number, text=" ".join(doubts), options=options)
 
     def pause(self, paused: bool = True, *, key: str | None = None) -> bool:
         with self._acting(TABLE, key) as new:

@@ -3,14 +3,19 @@
 import json
 import unicodedata
 import uuid
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import regex
 
 from companion.errors import BadInput
 from companion.games import fields
+from companion.games.core import Json
 from companion.history.database import Database, NotFound
 
 LONGEST_NAME = 60  # characters; more than fits on a score sheet
+INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\N{BRAILLE PATTERN BLANK}]")
+VISIBLE = regex.compile(r"[^\p{Mark}\s]")
 
 
 class Player(NamedTuple):
@@ -30,9 +35,17 @@ def tidy(name: object) -> str:
     return name
 
 
+def new_name(name: object) -> str:
+    """Stricter than `tidy`, which must take every name that was ever stored."""
+    if not VISIBLE.search(name_key(name := tidy(name))):
+        raise BadInput("Every player needs a name that can be seen.")
+    return name
+
+
 def name_key(name: str) -> str:
-    """Equal for "ann" and "Ann ", and however an accent was typed."""
-    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
+    """Equal for "ann" and "Ann ", however an accent was typed, and whatever invisible marks came along."""
+    folded = unicodedata.normalize("NFKC", INVISIBLE.sub("", name)).casefold()
+    return " ".join(unicodedata.normalize("NFKC", folded).split())
 
 
 class Players:
@@ -57,7 +70,44 @@ class Players:
 
     def named(self, name: str) -> Player | None:
         found = [player for player in self.everyone() if name_key(player.name) == name_key(name)]
-        return min(found, key=lambda player: player.merged_into is not None, default=None)
+        # The first release told some names apart that are now alike, and their players stay apart.
+        return min(found, key=lambda player: (player.merged_into is not None, player.name != name), default=None)
+
+    def as_written(self) -> list[Json]:
+        """Every row, as an export has it."""
+        via = self._via()
+        return [p._asdict() | ({"merged_via": via[p.id]} if p.id in via else {}) for p in self.everyone()]
+
+    def welcome(self, written: Sequence[Mapping[str, Any]]) -> None:
+        """Add another history's players. Each person there is whoever here shares an id with them, or else a name.
+
+        Two people there are never made one by their names.
+        """
+        with self._db.writing():
+            here = {player: person.id for player, person in self.people().items()}
+            by_name = {name_key(p.name): here[p.id] for p in sorted(self.everyone(), key=lambda p: not p.merged_into)}
+            known = sorted((row for row in written if row["id"] in here), key=lambda row: not row["merged_into"])
+            same = {row["merged_into"] or row["id"]: here[row["id"]] for row in known}
+            via = self._via()
+            for row in sorted(written, key=lambda row: bool(row["merged_into"])):
+                if (person := row["merged_into"] or row["id"]) not in same:
+                    namesake = by_name.get(name_key(row["name"]))
+                    same[person] = namesake if namesake and namesake not in same.values() else person
+                if (player := row["id"]) not in here:
+                    self._db.insert(
+                        "players", [(player, row["name"], None if same[person] == player else same[person])]
+                    )
+                    if row["merged_into"] and (first := row.get("merged_via", person)) != same[person]:
+                        via[player] = first
+            self._keep_via(via)
+
+    def _via(self) -> dict[str, str]:
+        """For a player whose merge was followed by another, whom they were merged into first."""
+        rows = self._db.rows("SELECT value FROM settings WHERE name = 'merged_via' AND json_valid(value)")
+        return json.loads(rows[0][0]) if rows else {}
+
+    def _keep_via(self, via: Mapping[str, str]) -> None:
+        self._db.rows("REPLACE INTO settings VALUES ('merged_via', ?)", json.dumps(via))
 
     def ids_of(self, player: str) -> list[str]:
         return [row[0] for row in self._db.rows("SELECT id FROM players WHERE ?1 IN (id, merged_into)", player)]
@@ -70,7 +120,7 @@ class Players:
             for name in map(tidy, fields.listed(names, "players")):
                 player = self.named(name)
                 if player is None:
-                    player = Player(uuid.uuid4().hex, name)
+                    player = Player(uuid.uuid4().hex, new_name(name))
                     self._db.insert("players", [player])
                 if (person := player.merged_into or player.id) in seated:
                     raise BadInput(f"{seated[person]} and {name} are the same player; give each seat its own name.")
@@ -79,7 +129,7 @@ class Players:
         return ids
 
     def rename(self, player: str, name: str) -> None:
-        name = tidy(name)
+        name = new_name(name)
         with self._db.writing():
             player, taken = self.person(player).id, self.named(name)
             if taken and player not in (taken.id, taken.merged_into):
@@ -93,15 +143,18 @@ class Players:
             if gone == kept:
                 return
             ours, theirs = set(self.ids_of(gone.id)), set(self.ids_of(kept.id))
-            for (seated,) in self._db.rows("SELECT json_extract(summary, '$.players') FROM matches"):
+            for (seated,) in self._db.rows(
+                "SELECT json_extract(summary, '$.players') FROM matches WHERE json_valid(summary)"
+            ):
                 if ours & (table := set(json.loads(seated))) and theirs & table:
                     raise BadInput(
                         f"{gone.name} and {kept.name} have played in the same match, so they are two people."
                     )
+            self._keep_via(dict.fromkeys(ours - {gone.id}, gone.id) | self._via())
             self._db.rows("UPDATE players SET merged_into = ?1 WHERE ?2 IN (id, merged_into)", kept.id, gone.id)
 
     def separate(self, player: str) -> None:
-        """Take a merge back."""
+        """Take a merge back. Those who had been merged into this player before come along."""
         with self._db.writing():
             self.person(player)
             rows = self.everyone()
@@ -110,6 +163,13 @@ class Players:
             names = (name, *(f"{name[: LONGEST_NAME - 6]} {n}" for n in range(2, len(taken) + 2)))
             free = next(name for name in names if name_key(name) not in taken)
             self._db.rows("UPDATE players SET merged_into = NULL, name = ? WHERE id = ?", free, player)
+            via = {other: first for other, first in self._via().items() if other != player}
+            along = [player]
+            for first in along:
+                along += [other for other in via if via[other] == first and other not in along]
+            for other in along[1:]:
+                self._db.rows("UPDATE players SET merged_into = ? WHERE id = ?", player, other)
+            self._keep_via({other: first for other, first in via.items() if first != player})
 
     def person(self, player: str) -> Player:
         if person := self.people().get(player):

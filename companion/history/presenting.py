@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from companion.errors import BadInput
 from companion.games.core import Json
+from companion.history import words
 from companion.history.events import Event
 from companion.history.ledger import Ledger
 from companion.history.players import Player
@@ -38,6 +39,7 @@ class Presenter:
             "players": self.names(current.players),
             "next_players": self.names(ledger.seating["players"]),
             "setup": current.setup,
+            "next_setup": ledger.seating["setup"] | {"first": ledger.seating.get("first")},
             "view": self._rules.view(current.state),
             "moves": current.moves,
             "steps": [self.step(current, step) for step in current.steps[-RECENT_STEPS:]],
@@ -60,6 +62,7 @@ class Presenter:
             "target": ledger.target,
             "over": ledger.over,
             "winners": self.names(winners),
+            "why": self._why_won(),
             "totals": [race[-1][player] for player in seated],
             "tallies": [self.tally(round_) for round_ in tallied],
             "standings": [
@@ -75,6 +78,15 @@ class Presenter:
                 for player, total in race[-1].items()
             ],
         }
+
+    def _why_won(self) -> str:
+        """Said when the last round and the totals do not show it."""
+        ledger, decisive = self.ledger, self.ledger.decisive_round
+        if decisive and any(later.played for later in ledger.rounds[decisive:]):
+            who = words.together(self.names(ledger.winners))
+            how = f"reached {ledger.target} first, in round {decisive}" if ledger.target else f"won round {decisive}"
+            return f"{who} {how}. The rounds after it do not change who won."
+        return "The match was ended early, and the highest total wins." if ledger.winners and not decisive else ""
 
     def tally(self, round_: Round) -> Json | None:
         about = {"round": round_.number, "players": self.names(round_.players)}
@@ -94,8 +106,10 @@ class Presenter:
 
     def foul(self, round_: Round, call: Call) -> Json:
         data = call.event.data
-        seat, words = data["move"]["seat"], self._move_words(round_, data["move"])
-        about = {"seat": seat, "name": self._name(round_, seat), "text": words, "status": call.status}
+        seat = round_.players.index(call.player) if call.player in round_.players else data["move"]["seat"]
+        name = self._people[call.player].name if call.player else self._name(round_, seat)
+        text = self._move_words(round_, data["move"], name)
+        about = {"seat": seat, "name": name, "text": text, "status": call.status}
         return self._told(call.event) | data | about
 
     def question(self, round_: Round, call: Call) -> Json:
@@ -106,7 +120,12 @@ class Presenter:
 
     def note(self, round_: Round, note: Event) -> Json:
         seat = note.data["seat"]
-        return self._told(note) | note.data | {"name": None if seat is None else self._name(round_, seat)}
+        name, text = None if seat is None else self._name(round_, seat), note.data["text"]
+        return (
+            self._told(note)
+            | note.data
+            | {"name": name, "text": f"{name}: {text}" if name and name not in text else text}
+        )
 
     def _told(self, event: Event) -> Json:
         pictures = self._pictures.get(event.id, {})
@@ -117,7 +136,7 @@ class Presenter:
 
     def act_words(self, act: int) -> str:
         """What people did, in a few words."""
-        last = {event.kind: event.data for event in self.ledger.act(act)}
+        last = {event.kind: event.data for event in self.ledger.act(act) if not self.ledger.is_consequence(event)}
         for kind, verb in (("undo", "Undid"), ("redo", "Redid")):
             if kind in last:
                 return f"{verb}: {self.act_words(last[kind]['act'])}"
@@ -127,6 +146,8 @@ class Presenter:
             return "Ended the match"
         if "seating" in last:
             return f"Seated {', '.join(self.names(last['seating']['players']))}"
+        if (first := self.ledger.events[act - 1]).kind == "deal" and self.ledger.is_renaming(act):
+            return f"Gave round {first.data['round']} to {', '.join(self.names(first.data['players']))}"
         if "deal" in last:
             return f"Dealt round {last['deal']['round']}"
         number = next(iter(last.values()))["round"]
@@ -136,14 +157,14 @@ class Presenter:
 
     def _round_act_words(self, round_: Round, last: dict[str, Json]) -> str:
         step, closed = last.get("step", {}), last.get("close", {})
-        if "foul" in last:
+        if "foul" in last and "retract" not in last:
             return f"Foul: {self._move_words(round_, last['foul']['move'])}"
         if closed.get("how") == "answered":
             asked = self.ledger.events[closed["event"] - 1].data
             return (
                 f"Answered \u201c{asked['text']}\u201d with \u201c{asked['options'][closed['option']]['label']}\u201d"
             )
-        if closed.get("how") in RULING_WORDS and (not step or "standing" in step):
+        if closed.get("how") in RULING_WORDS and (not step or "standing" in step or self._is_ruled(closed, last)):
             foul = self.ledger.events[closed["event"] - 1].data
             return f"{RULING_WORDS[closed['how']]}: {self._move_words(round_, foul['move'])}"
         new = self._step_words(round_, Step(step.get("move"), step.get("patch"))) if step else ""
@@ -153,15 +174,19 @@ class Presenter:
             return f"Changed \u201c{old}\u201d to \u201c{new}\u201d" if new else f"Removed: {old}"
         return f"Added a missed move: {new}" if "before" in step and "move" in step else new or "A correction"
 
+    def _is_ruled(self, closed: Json, last: dict[str, Json]) -> bool:
+        """Whether a step came with a ruling, and is not the next move, which closes an open foul by itself."""
+        return closed["how"] == "dismissed" or "retract" in last
+
     def _name(self, round_: Round, seat: int) -> str:
         return self._people[round_.players[int(seat)]].name if seat < len(round_.players) else f"Seat {seat + 1}"
 
-    def _move_words(self, round_: Round, move: Json) -> str:
+    def _move_words(self, round_: Round, move: Json, name: str | None = None) -> str:
         try:
             did = self._rules.describe(self._rules.read_move(move, round_.deal))
         except BadInput:  # the round has been dealt again since, to other seats
             did = "played"
-        return f"{self._name(round_, move['seat'])} {did}"
+        return f"{name or self._name(round_, move['seat'])} {did}"
 
     def _step_words(self, round_: Round, step: Step) -> str:
         if step.patch is None:
@@ -172,13 +197,13 @@ class Presenter:
         elif patch.get("stuck"):
             return "The round ended unscored"
         if "turn" in patch:
-            parts.append(f"{'the' if parts else 'The'} turn went to {self._name(round_, patch['turn'])}")
+            parts.append(f"the turn went to {self._name(round_, patch['turn'])}")
         for seat, count in enumerate(patch.get("left", ())):
             if count is not None and seat != patch.get("winner"):
                 parts.append(f"{self._name(round_, seat)} has {count} left")
-        if patch.keys() - {"winner", "stuck", "turn", "left"} or not parts:
-            parts.append(f"{'the' if parts else 'The'} table was brought up to date")
-        return "; ".join(parts)
+        names = [self._name(round_, seat) for seat in range(self.ledger.game.seats[-1])]
+        said = "; ".join(parts + self._rules.describe_patch(patch, names)) or "the round was under way"
+        return said if said.startswith(tuple(names)) else said[0].upper() + said[1:]
 
 
 def _points(round_: Round, player: str) -> int | None:

@@ -82,8 +82,8 @@ class Refereeing(Dealing):
         with self._acting(CAMERA):
             self._pictures.add(self.number, self._round(round_number).id, pictures)
 
-    def _call(self, move: Any, foul: Foul, t: float | None) -> int:
-        round_ = self._round()
+    def _call(self, move: Any, foul: Foul, t: float | None, round_: Round | None = None) -> int:
+        round_ = round_ or self._round()
         return self._write("foul", t, round=round_.number, move=self._written(round_, move), **foul._asdict())
 
     def _with_pictures(self, event: int, pictures: Pair | None) -> int:

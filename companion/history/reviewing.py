@@ -41,14 +41,21 @@ def whole_match(store: Store, match_id: str) -> Json:
 
 def _corrects(review: Presenter, first: Event) -> bool:
     """Whether an act by people changed the record, as against playing the game by tapping it in."""
-    if first.kind in ("seating", "deal", "pause", "note", "undo", "redo"):  # an undone act is marked as such
-        return False
-    act = list(review.ledger.act(first.id))
-    if any(event.kind in ("seating", "deal", "foul", "note") for event in act):
+    ledger = review.ledger
+    act = [event for event in ledger.act(first.id) if not ledger.is_consequence(event)]
+    kinds = {event.kind for event in act}
+    if any(ledger.is_renaming(event.id) for event in act) or {"foul", "retract"} <= kinds:
+        return True
+    if kinds & {"seating", "deal", "foul", "note", "pause", "undo", "redo", "finish"}:  # an undone act is marked
         return False
     steps = [event.data for event in act if event.kind == "step"]
+    if steps and "final" in steps[0]:  # ending a round corrects only a result that was there already
+        results = (
+            e for e in reversed(ledger.events[: first.id - 1]) if e.kind == "tally" and e.act not in ledger.undone
+        )
+        return bool(next((e.data["tally"] for e in results if e.data["round"] == steps[0]["round"]), None))
     tapped_in = len(steps) == 1 and "move" in steps[0] and not steps[0].keys() & {"before", "standing"}
-    answered = first.data.get("how") == "answered"
+    answered = first.data.get("how") in ("answered", "dismissed")
     return answered or not tapped_in or first.kind == "retract"
 
 

@@ -26,6 +26,7 @@ class Call:
 
     event: Event
     closed: Event | None = None
+    player: str | None = None  # who made the foul; their seat may change before the round's first move
 
     @property
     def status(self) -> str:
@@ -56,7 +57,15 @@ class Round:
         return step in self._live
 
     def redeal(self, players: list[str], setup: Json) -> None:
+        if self.played:  # the same people sit where they sat, and had the wrong names
+            renamed = dict(zip(self.players, players, strict=False))
+            for call in self.fouls.values():
+                call.player = renamed.get(call.player or "", call.player)
         self.players, self.setup, self._states = players, setup, []
+
+    @property
+    def played(self) -> bool:
+        return bool(self.moves or self.tally)
 
     def add(self, step: Step, before: int | None, live: bool) -> None:
         place = self._order.index(before) if before is not None and before in self.written else len(self._order)

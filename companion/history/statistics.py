@@ -71,12 +71,13 @@ def _record(player: str, matches: list[Json]) -> Json:
 
 
 def _head_to_head(finished: list[tuple[Json, int]]) -> list[Json]:
-    """How often the player's total was above, level with or below each other player's."""
+    """How often the player's total was above, level with or below each opponent's."""
     rivals: dict[str, Json] = {}
     for match, place in finished:
         own = match["totals"][place]
-        for rival, name, total in zip(match["player_ids"], match["players"], match["totals"], strict=True):
-            if rival != match["player_ids"][place]:
+        seats = zip(match["player_ids"], match["players"], match["totals"], strict=True)
+        for other, (rival, name, total) in enumerate(seats):
+            if other != place and sorted((place, other)) not in match.get("partners", ()):
                 record = rivals.setdefault(rival, {"id": rival, "name": name, "ahead": 0, "level": 0, "behind": 0})
                 record["ahead" if own > total else "behind" if own < total else "level"] += 1
     return sorted(rivals.values(), key=lambda record: -(record["ahead"] + record["level"] + record["behind"]))

@@ -17,6 +17,7 @@ from companion.history.match import Match
 from companion.history.pictures import Pictures
 from companion.history.players import Players
 from companion.history.presenting import Presenter
+from companion.history.summaries import READABLE, mend_summaries
 
 
 class Filter(NamedTuple):
@@ -31,11 +32,13 @@ class Filter(NamedTuple):
 class Store:
     """Threads may share one. With no path, it lives in memory."""
 
-    def __init__(self, path: Path | str | None = None) -> None:
-        self.db = Database(None if path in (None, ":memory:") else Path(str(path)))
+    def __init__(self, path: Path | str | None = None, *, rescue: bool = False) -> None:
+        self.db = Database(None if path in (None, ":memory:") else Path(str(path)), rescue=rescue)
         self.players = Players(self.db)
         self.pictures = Pictures(self.db)
         self._open: WeakValueDictionary[str, Match] = WeakValueDictionary()
+        if not rescue:
+            mend_summaries(self.db)
 
     def __enter__(self) -> Self:
         return self
@@ -130,7 +133,7 @@ class Store:
                WHERE ? IN (players.id, players.merged_into))""": which.player,
         }
         chosen = {test: value for test, value in tests.items() if value}
-        always = ["deleted_at IS NOT NULL" if which.deleted else "deleted_at IS NULL"]
+        always = [READABLE, "deleted_at IS NOT NULL" if which.deleted else "deleted_at IS NULL"]
         always += ["NOT json_extract(summary, '$.over')"] * which.unfinished
         return " AND ".join([*always, *chosen]), list(chosen.values())
 

@@ -101,6 +101,11 @@ class Vet:
             "tally": self._tally,
         }
 
+    @property
+    def passed(self) -> list[Event]:
+        """The events before the first that was refused."""
+        return self._events
+
     def ledger(self, events: Sequence[Any]) -> Ledger:
         if len(events) > MOST_EVENTS:
             raise BadInput(f"a match may have {MOST_EVENTS:,} events, and this one has {len(events):,}.")

@@ -15,6 +15,7 @@ class Pile:
 
     at: Point
     label: str
+    stock_of: int | None = None  # the seat, if it is a stock
 
 
 class Interpreter(Protocol):

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 
+from companion.history.ledger import Ledger
 from companion.history.match import Match
 from companion.referee.announcer import Announcer, Pictures
 from companion.referee.interpreter import Interpreter
@@ -17,24 +18,31 @@ FRESH_SECONDS = 3.0  # a foul that only a replay finds is still called if it is 
 log = logging.getLogger(__name__)
 
 
+def _is_halted(ledger: Ledger) -> bool:
+    """Paused, or ended in mid-round: by the players, or by their correcting an earlier round."""
+    return ledger.paused or (not ledger.rounds[-1].tally and ledger.over)
+
+
 class Referee:
     def __init__(self, match: Match, areas: Areas | None, pictures: Pictures = lambda places: {}) -> None:
         self.match = match
         self._seating, self._announcer = Seating(areas), Announcer(match, pictures)
         self._watchdog = Watchdog(match)
         self._tape, self._put_off = Tape(), Lying()
-        self._acts, self._t = match.acts_by_people, 0.0
+        self._corrections, self._halted, self._t = match.corrections, False, 0.0
         self.interpreter = self._new_interpreter()
         self._cut_tape()
 
     def see(self, look: Look) -> None:
         with self.match.reading() as ledger:
             self._t = look.t
-            if not ledger.paused:
+            halted = _is_halted(ledger)
+            if not halted:
                 self._yield_to_people()
             if look.remap:
                 self._remap(look.remap)
-            if ledger.paused:  # what happens now is not play, but afterwards we must know what lies where
+            if halted:  # what happens now is not play, but afterwards we must know what lies where
+                self._halted = True
                 self._put_off.update(look)
                 self.interpreter.see(Look(look.t, blind=True))
                 return
@@ -48,7 +56,7 @@ class Referee:
 
     def finish(self) -> None:
         with self.match.reading() as ledger:
-            if not ledger.paused:
+            if not _is_halted(ledger):
                 self._yield_to_people()
                 self.interpreter.finish()
                 self._watchdog.finish(self._t)
@@ -58,8 +66,8 @@ class Referee:
         return interpreter
 
     def _yield_to_people(self) -> None:
-        if self._acts != self.match.acts_by_people:
-            self._acts = self.match.acts_by_people
+        if self._halted or self._corrections != self.match.corrections:
+            self._corrections, self._halted = self.match.corrections, False
             self.interpreter.resume()
             self._cut_tape()
 

@@ -1,19 +1,23 @@
 """The Flask application: routes, guards, and one way of saying what went wrong."""
 
 import mimetypes
+import secrets
+import sqlite3
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
 from companion.errors import BadInput
-from companion.history import NotFound, NotSaved
+from companion.history import NotFound, NotSaved, Unlikely
+from companion.history.database import Damaged, cause_of
 from companion.paths import WEB
 from companion.server import history
-from companion.server.guards import Refused, guard, is_local
+from companion.server.guards import HEADERS, POLICY, Refused, guard, is_local, is_television
 from companion.server.live_table import LiveTable
 from companion.server.routes import camera, match, network, pages, teaching
 
 MAX_BODY_BYTES = 1_000_000  # routes that take files set their own limits
+STATUSES = {NotFound: 404, Unlikely: 409, NotSaved: 507, Damaged: 507}
 
 
 def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_teacher) -> Flask:
@@ -24,21 +28,29 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False, "separators": (",", ":")}  # replays are large
     app.extensions["live_table"] = live_table
-    guard(app, live_table.network)
+    guard(app, live_table.network, live_table.television)
     for routes in (pages.routes, match.routes, camera.routes, network.routes, teaching.blueprint(teacher)):
         app.register_blueprint(routes)
     app.register_blueprint(history.blueprint(live_table.store))
-    app.context_processor(lambda: {"local": is_local(), "simulated": bool(live_table.simulation)})
+    simulated = bool(live_table.simulation)
+    app.context_processor(lambda: {"local": is_local(), "television": is_television(), "simulated": simulated})
 
     @app.errorhandler(BadInput)
     def bad_input(error: BadInput) -> Response:
-        status = 404 if isinstance(error, NotFound) else 507 if isinstance(error, NotSaved) else 400
-        return _explain(status, "That did not work", str(error))
+        status = STATUSES.get(type(error), 400)
+        more = {"words": error.words} if error.words != str(error) else {}
+        return _explain(status, "That did not work", str(error), **more, **{"unlikely": True} if status == 409 else {})
+
+    @app.errorhandler(OSError)
+    @app.errorhandler(sqlite3.Error)
+    def disk_fault(error: Exception) -> Response:
+        app.logger.debug("The disk refused", exc_info=error)
+        return _explain(507, "That did not work", f"The computer's disk refused: {cause_of(error)}.")
 
     @app.errorhandler(HTTPException)
     def refusal(error: HTTPException) -> Response:
         if isinstance(error, Refused) and not request.path.startswith("/api/"):
-            return Response(error.description, error.code, mimetype="text/plain")
+            return _turn_away(str(error.description))
         response = _explain(error.code or 500, error.name, str(error.description))
         response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
         return response
@@ -46,7 +58,14 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
     return app
 
 
-def _explain(status: int, name: str, reason: str) -> Response:
+def _turn_away(reason: str) -> Response:
+    nonce = secrets.token_urlsafe()
+    response = make_response(render_template("refused.html", reason=reason, nonce=nonce), 403)
+    response.headers[POLICY] = f"{HEADERS[POLICY]}; style-src 'nonce-{nonce}'"
+    return response
+
+
+def _explain(status: int, name: str, reason: str, **more: object) -> Response:
     if request.path.startswith("/api/"):
-        return make_response(jsonify(error=reason), status)
-    return make_response(render_template("error.html", name=name, reason=reason), status)
+        return make_response(jsonify(error=reason, **more), status)
+    return make_response(render_template("error.html", name=name, reason=more.get("words", reason)), status)

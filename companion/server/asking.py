@@ -1,7 +1,8 @@
 """Reading what a request asks for."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from contextlib import contextmanager
+from typing import IO, TYPE_CHECKING, Any
 
 from flask import current_app, request
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMediaType
@@ -21,16 +22,24 @@ def live_table() -> "LiveTable":
     return table
 
 
-def body() -> Mapping[str, Any]:
-    """The request's JSON object."""
+def body(*keys: str) -> Mapping[str, Any]:
+    """The request's JSON object, which may hold only these keys."""
     if not request.is_json:
         raise UnsupportedMediaType("Send a JSON object, with the Content-Type application/json.")
     try:
-        return fields.mapping(request.get_json(), "body")
+        asked = fields.mapping(request.get_json(), "body")
     except RequestEntityTooLarge:
         raise _too_large("request") from None
     except (BadRequest, RecursionError):
         raise BadInput("The request's body is not JSON.") from None
+    fields.only(asked, (*keys, "seen"), "a key that this route takes")
+    return asked
+
+
+def no_body() -> None:
+    """For a route that takes nothing: keys that are sent all the same are refused, not ignored."""
+    if request.is_json and request.get_json(silent=True):
+        body()
 
 
 def text(asked: Mapping[str, Any], key: str) -> str:
@@ -42,10 +51,16 @@ def text(asked: Mapping[str, Any], key: str) -> str:
 
 def chunks(what: str, max_bytes: int) -> Iterator[bytes]:
     """The raw body, piece by piece. One that says it is too large is refused before any of it is read."""
+    with raw_body(what, max_bytes) as stream:
+        while chunk := stream.read(CHUNK_BYTES):
+            yield chunk
+
+
+@contextmanager
+def raw_body(what: str, max_bytes: int) -> Iterator[IO[bytes]]:
     request.max_content_length = max_bytes
     try:
-        while chunk := request.stream.read(CHUNK_BYTES):
-            yield chunk
+        yield request.stream
     except RequestEntityTooLarge:
         raise _too_large(what) from None
 

@@ -15,7 +15,9 @@ from companion.history import Match
 from companion.images import Picture
 from companion.server.framing import CloseUp, blurred
 from companion.vision.sources import PushSource, Source, open_source
+from companion.vision.sources.capture import LISTED_CAMERAS, glimpse
 from companion.vision.table_file import TableFile
+from companion.vision.views import jpeg
 
 KINDS = {
     "phone": "A phone",
@@ -24,6 +26,8 @@ KINDS = {
     "video": "A video",
 }
 HANDOVER_SECONDS = 3.0  # a second phone is heard once the first has been silent for this long
+LOW_BATTERY = 20  # per cent
+CHOICE_WIDTH = 320  # pixels
 VIEW_SECONDS = 0.3  # one drawing of the view serves every screen for this long
 
 
@@ -43,13 +47,15 @@ class Watching(Protocol):
     def set_table(self, table: TableFile | None) -> None: ...
 
 
-WatcherFactory = Callable[[Source, Match | None, TableFile | None, Path | None], Watching]
+WatcherFactory = Callable[[Source, Match | None, TableFile | None, Path | None, str], Watching]
 
 
-def real_watcher(source: Source, match: Match | None, table: TableFile | None, deck: Path | None) -> Watching:
+def real_watcher(
+    source: Source, match: Match | None, table: TableFile | None, deck: Path | None, kind: str
+) -> Watching:
     from companion.watching import Watcher  # a night with no camera never loads the models
 
-    return Watcher(source, match, table, deck)
+    return Watcher(source, match, table, deck, kind)
 
 
 class Choice(NamedTuple):
@@ -67,12 +73,15 @@ class Camera:
         self.choice: Choice | None = None
         self.match: Match | None = None  # None while the camera is only being aimed
         self.layout: TableFile | None = None  # given by the players; otherwise the watcher finds one
+        self.finding = False  # the players asked for it to be found again, so a saved one is not used
         self.seats = 0  # that the watcher was started with
         self._size: tuple[int, int] | None = None
         self._make_watcher = make_watcher
         self._source: Source | None = None
         self._watcher: Watching | None = None
         self._sender: tuple[str, float] = ("", -HANDOVER_SECONDS)
+        self._ousted: str | None = None  # the phone that must give way to the next other one
+        self._battery: int | None = None
         self._lock = threading.RLock()
         self._view: tuple[bytes | None, float] = (None, 0.0)
         self._view_lock = threading.Lock()
@@ -84,11 +93,11 @@ class Camera:
             self.turn_off()
             self.choice, self._source = choice, source
 
-    def watch(self, match: Match | None, deck: Path | None = None) -> None:
+    def watch(self, match: Match | None, deck: Path | None = None, kind: str = "card") -> None:
         with self._lock:
             if self._source is None:
                 raise Conflict("Choose a camera first.")
-            watcher = self._make_watcher(self._source, match, self.layout, deck)
+            watcher = self._make_watcher(self._source, match, self.layout, deck, kind)
             if self._watcher:
                 self._watcher.stop(close=False)
             self._watcher, self.match, self.seats = watcher, match, len(match.players) if match else 0
@@ -104,6 +113,7 @@ class Camera:
             if self.choice and self.choice.uploaded:
                 shutil.rmtree(Path(self.choice.spec).parent, ignore_errors=True)
             self.choice = self.match = self.layout = self._source = self._watcher = self._size = None
+            self.finding, self._battery = False, None
 
     @property
     def watcher(self) -> Watching:
@@ -124,16 +134,35 @@ class Camera:
     def set_layout(self, layout: TableFile | None) -> None:
         with self._lock:
             self.watcher.set_table(layout)
-            self.layout = layout
+            self.layout, self.finding = layout, layout is None
 
-    def push(self, jpeg: bytes, sender: str) -> None:
+    def make_way(self) -> None:
+        """Another phone has asked to be the camera."""
+        self._ousted = self._sender[0]
+
+    def push(self, frame: bytes, sender: str, battery: int | None = None) -> None:
         source, (last_sender, heard_at) = self._source, self._sender
         if not isinstance(source, PushSource):
             raise Conflict("The table is not using a phone as its camera.")
-        if sender != last_sender and time.monotonic() - heard_at < HANDOVER_SECONDS:
+        taken = last_sender != self._ousted and time.monotonic() - heard_at < HANDOVER_SECONDS
+        if sender != last_sender and taken:
             raise Conflict("Another phone is the camera.")
-        source.push(jpeg)
-        self._sender = (sender, time.monotonic())
+        source.push(frame)
+        if sender != last_sender and last_sender == self._ousted and self.match:
+            self.watch(None, kind=self.match.game.piece)  # it is in somebody's hand, and must be aimed first
+        self._ousted = self._ousted if sender == last_sender else None
+        self._sender, self._battery = (sender, time.monotonic()), battery
+
+    def choices(self, hands_dealt: bool) -> dict[int, bytes]:
+        """A small picture from each of the computer's cameras. The one in use cannot be opened twice."""
+        choice, watcher = self.choice, self._watcher
+        in_use = {int(choice.spec): watcher.picture()} if choice and watcher and choice.kind == "computer" else {}
+        pictures = {number: in_use[number] if number in in_use else glimpse(number) for number in LISTED_CAMERAS}
+        return {
+            number: blurred(picture) if hands_dealt or self.match else jpeg(picture, CHOICE_WIDTH)
+            for number, picture in pictures.items()
+            if picture is not None
+        }
 
     def preview(self, hands_dealt: bool) -> bytes | None:
         """The whole picture. A watcher that is only aiming knows of no round, so we hide the hands for it."""
@@ -161,14 +190,16 @@ class Camera:
         choice, watcher = self.choice, self._watcher
         if not choice or not watcher:
             return None
-        status = watcher.status()
+        status, battery = watcher.status(), self._battery
+        low = battery is not None and battery <= LOW_BATTERY
         return {
             "kind": choice.kind,
             "name": KINDS[choice.kind],
             "refereeing": self.match is not None,
             "stopped": bool(watcher.error),
             "trouble": watcher.error or status["camera"],
-            "advice": status["advice"],
+            "advice": ["The phone's battery is low: put it on its charger."] * low + status["advice"],
+            "verdict": status["verdict"],
             "progress": None if status["progress"] is None else round(status["progress"], 2),
             "finished": status["finished"],
         }

@@ -13,7 +13,7 @@ MAX_WAITING = 40  # pages; any more are answered at once and ask again a second 
 
 class Feed:
     def __init__(self) -> None:
-        self._run = secrets.token_hex(4)  # so that no version outlives a restart
+        self.run = secrets.token_hex(4)  # so that no version outlives a restart
         self._count = 0
         self._waiting = 0
         self._closed = False
@@ -21,7 +21,7 @@ class Feed:
 
     @property
     def version(self) -> str:
-        return f"{self._run}-{self._count}"
+        return f"{self.run}-{self._count}"
 
     def announce(self) -> None:
         with self._changed:

@@ -1,4 +1,4 @@
-"""Who may ask for what. The local port is plain HTTP on loopback; the home network's port is HTTPS."""
+"""Who may ask for what, by the port that they came by: this computer's, the home network's or the television's."""
 
 from urllib.parse import urlsplit
 
@@ -6,12 +6,14 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import Forbidden
 
 from companion.server.network import LOOPBACK_NAMES, HomeNetwork
+from companion.server.television import MARK, Television
 
 COOKIE = "table-companion"
+TELEVISION_COOKIE = "table-companion-television"
+WATCHING = ("static", "pages.table", "match.live")  # all that a television may ask for
+POLICY = "Content-Security-Policy"
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-    ),
+    POLICY: ("default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -19,12 +21,16 @@ HEADERS = {
 
 
 class Refused(Forbidden):
-    """A stranger's request: the answer is one line of text, and none of our pages."""
+    """A stranger's request: the answer is one sentence, on a page that needs nothing else from us."""
+
+
+def is_television() -> bool:
+    return MARK in request.environ
 
 
 def is_local() -> bool:
     """Whether the request came by the port that only this computer can reach."""
-    return request.scheme == "http"
+    return request.scheme == "http" and not is_television()
 
 
 def require_local(what: str) -> None:
@@ -32,12 +38,14 @@ def require_local(what: str) -> None:
         raise Forbidden(f"Only the computer that runs the companion may {what}.")
 
 
-def guard(app: Flask, network: HomeNetwork) -> None:
+def guard(app: Flask, network: HomeNetwork, television: Television) -> None:
     @app.before_request
     def check() -> None:
         _check_host(network)
         _check_origin()
-        if not is_local():
+        if is_television():
+            _check_television(television)
+        elif not is_local():
             offered = request.cookies.get(COOKIE, "")
             if request.endpoint == "network.join" and request.view_args:
                 offered = request.view_args["secret"]
@@ -46,9 +54,19 @@ def guard(app: Flask, network: HomeNetwork) -> None:
 
     @app.after_request
     def protect(response: Response) -> Response:
-        response.headers.update(HEADERS)
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value)
         response.headers.setdefault("Cache-Control", "no-store")
         return response
+
+
+def _check_television(television: Television) -> None:
+    if request.endpoint == "network.enter_code":
+        return
+    if not television.admits(request.cookies.get(TELEVISION_COOKIE, "")):
+        raise Refused("Type the code that the companion shows under Screens.")
+    if request.endpoint not in WATCHING:
+        raise Forbidden("This screen can only watch.")
 
 
 def _check_host(network: HomeNetwork) -> None:

@@ -7,8 +7,10 @@ from flask import Blueprint, render_template, request
 
 from companion import catalog
 from companion.history import Store, reviewing, statistics, words
+from companion.history.backups import dated_backups
 from companion.history.store import Filter
 from companion.server import history_api
+from companion.server.asking import live_table
 
 RULINGS = {
     "open": "Not settled",
@@ -36,13 +38,30 @@ def blueprint(store: Store) -> Blueprint:
             return f"/history?{urlencode(asked | {'page': str(to)})}" if 1 <= to <= last else None
 
         links = {"newer": link(min(number - 1, last)), "older": link(number + 1)}
-        return page("matches", **listing, pages=last, asked=asked, people=store.players.saved(), **links)
+        return page(
+            "matches",
+            **listing,
+            deleted=store.count(Filter(deleted=True)),
+            pages=last,
+            asked=asked,
+            people=store.players.saved(),
+            **links,
+        )
 
     @pages.get("/history/files")
     def files() -> str:
         number, size = store.pictures.usage()
         counts = {"stored": store.count(), "deleted": store.count(Filter(deleted=True))}
-        return page("files", **counts, pictures=number, megabytes=size / 10**6, kept=store.pictures.kept)
+        safekeeping = live_table().safekeeping
+        return page(
+            "files",
+            **counts,
+            safekeeping=safekeeping,
+            backups=dated_backups(safekeeping.folder),
+            pictures=number,
+            megabytes=size / 10**6,
+            kept=store.pictures.kept,
+        )
 
     @pages.get("/history/<match_id>")
     def match(match_id: str) -> str:

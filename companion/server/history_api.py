@@ -13,8 +13,9 @@ from companion.errors import BadInput
 from companion.games import fields
 from companion.games.core import Json
 from companion.history import NotFound, Store, exporting, importing, reviewing, statistics
+from companion.history.backups import back_up
 from companion.history.store import Filter
-from companion.server.asking import CHUNK_BYTES, body, chunks, text
+from companion.server.asking import CHUNK_BYTES, body, live_table, no_body, raw_body, text
 
 PAGE_SIZE = 20
 FILTERS = ("game", "player", "since", "until", "deleted")
@@ -62,11 +63,13 @@ def _match_routes(api: Blueprint, store: Store) -> None:
 
     @api.post("/api/history/matches/<match_id>/delete")
     def delete(match_id: str) -> Json:
-        store.delete(match_id)
+        no_body()
+        live_table().delete(match_id)
         return DONE
 
     @api.post("/api/history/matches/<match_id>/restore")
     def restore(match_id: str) -> Json:
+        no_body()
         store.restore(match_id)
         return DONE
 
@@ -82,17 +85,21 @@ def _player_routes(api: Blueprint, store: Store) -> None:
 
     @api.post("/api/history/players/<player_id>/rename")
     def rename(player_id: str) -> Json:
-        store.players.rename(player_id, fields.required(body(), "name"))
+        store.players.rename(player_id, fields.required(body("name"), "name"))
+        live_table().feed.announce()
         return DONE
 
     @api.post("/api/history/players/<player_id>/merge")
     def merge(player_id: str) -> Json:
-        store.players.merge(player_id, text(body(), "into"))
+        store.players.merge(player_id, text(body("into"), "into"))
+        live_table().feed.announce()
         return DONE
 
     @api.post("/api/history/players/<player_id>/separate")
     def separate(player_id: str) -> Json:
+        no_body()
         store.players.separate(player_id)
+        live_table().feed.announce()
         return DONE
 
 
@@ -105,16 +112,18 @@ def _picture_routes(api: Blueprint, store: Store) -> None:
 
     @api.post("/api/history/pictures/keep")
     def keep() -> Json:
-        store.pictures.keep(fields.flag(fields.required(body(), "keep"), "keep"))
+        store.pictures.keep(fields.flag(fields.required(body("keep"), "keep"), "keep"))
         return DONE
 
     @api.post("/api/history/pictures/remove")
     def remove_all() -> Json:
+        no_body()
         store.pictures.remove()
         return DONE
 
     @api.post("/api/history/matches/<match_id>/pictures/remove")
     def remove(match_id: str) -> Json:
+        no_body()
         store.pictures.remove(store.find(match_id)[0])
         return DONE
 
@@ -139,13 +148,14 @@ def _file_routes(api: Blueprint, store: Store) -> None:
 
     @api.post("/api/history/import")
     def import_file() -> Json:
-        added = importing.unpack(b"".join(chunks("file", importing.LARGEST_FILE))).add_to(store)
+        with raw_body("file", importing.LARGEST_FILE) as file, importing.unpack(file) as parcel:
+            added = parcel.add_to(store)
         return added._asdict() | {"text": str(added)}
 
 
 def _backup_bytes(store: Store) -> Generator[bytes, None, None]:
     with tempfile.TemporaryDirectory() as folder:
-        store.db.back_up(path := Path(folder, "backup.db"))
+        back_up(store.db, path := Path(folder, "backup.db"))
         with path.open("rb") as file:
             while chunk := file.read(CHUNK_BYTES):
                 yield chunk

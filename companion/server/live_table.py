@@ -13,18 +13,23 @@ from werkzeug.exceptions import Conflict
 from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history import Match, Store
+from companion.server.bookmark import Bookmark
 from companion.server.camera import Camera, Choice, WatcherFactory
 from companion.server.feed import Feed
 from companion.server.files import read_object, write_object
 from companion.server.network import HomeNetwork
+from companion.server.safekeeping import Safekeeping
 from companion.server.saved_files import SavedFiles
+from companion.server.television import Television
 from companion.vision.sources import Source
+from companion.vision.sources.recording import Recording
 from companion.vision.table_file import TableFile
 
 Simulation = Callable[[Store], tuple[Match, Source, TableFile | None]]
 
 GLANCE_SECONDS = 0.25  # between looks at the camera and the network, which cannot announce their own changes
 SAME_EVENING_SECONDS = 4 * 3600  # a restart within this brings back the camera and the open door; tomorrow's does not
+IDLE_SECONDS = 3600  # a match with no event for this long has been left for another day
 NOTE_SECONDS = 300  # between notes that the night is still going on
 
 log = logging.getLogger(__name__)
@@ -38,6 +43,12 @@ class LiveTable:
         self.saved = SavedFiles(folder)
         self.camera = Camera(watcher)
         self.feed = Feed()
+        self.television = Television(network)
+        self.safekeeping = Safekeeping(store, folder / "backups")
+        self.quitting = threading.Event()
+        self.television_port: int | None = None  # to open again after a restart
+        self._film: Bookmark | None = None  # until it has been watched to its end
+        self._tallies: object = None  # as of the last backup
         self.match: Match | None = None
         self.door_switched_on = False  # on the page; --lan holds only for the run that has it
         self.surroundings: Json = {}  # the camera, the network and the decks, as of the last glance
@@ -49,7 +60,7 @@ class LiveTable:
         self._over = threading.Event()
         self._glance_lock = threading.Lock()
         self._announced: tuple[str, int] | None = None
-        self._noted_at = time.monotonic()
+        self._noted_at = self._played_at = time.monotonic()
         self._lookouts: list[threading.Thread] = []
 
     def begin(self) -> None:
@@ -59,15 +70,19 @@ class LiveTable:
         with contextlib.suppress(BadInput, KeyError, TypeError):
             match = self.store.match(notes["match"]) if notes["match"] else None
             recent = time.time() - notes["at"] < SAME_EVENING_SECONDS
-            self.match = match if match and (recent or not match.over) else None
+            self.match = match if match and (recent or not match.over) and not self.store.find(match.id)[2] else None
+            self._film = Bookmark(*notes["film"]) if notes.get("film") else None
+            self.television_port = notes.get("television") if recent else None
             if recent and type(notes["door"]) is int:  # phones that have joined look for us on that port
                 self.door_switched_on, self.network.preferred_port = True, notes["door"]
             if recent and notes["camera"]:
                 choice = Choice(**notes["camera"])
                 self.camera.use(choice, choice.open())
                 self.camera.layout = notes["layout"] and TableFile.from_json(notes["layout"])
+                self.camera.finding = notes.get("finding", False)
                 self._watch(self.match if notes["refereeing"] else None)
         self._glance()
+        self.safekeeping.start()
         for step in (self._follow_match, self._look_around):
             self._lookouts.append(threading.Thread(target=self._repeat, args=[step], name="lookout", daemon=True))
             self._lookouts[-1].start()
@@ -78,8 +93,10 @@ class LiveTable:
         for lookout in self._lookouts:
             lookout.join()
         if self._lookouts:
+            self._glance()
             self._take_notes()
         self.camera.turn_off()
+        self.safekeeping.stop()
 
     def put_on_table(self, match: Match | None) -> None:
         """A live camera stays on for the new match; a video belongs to the match that it was given for."""
@@ -95,6 +112,12 @@ class LiveTable:
                     self.camera.layout = None
                 self._watch(match if refereeing else None)
             self.changed()
+
+    def delete(self, match_id: str) -> None:
+        with self._lock:
+            self.store.delete(match_id)
+            if self.match and self.match.id == match_id:
+                self.put_on_table(None)
 
     def rematch(self, old: Match) -> None:
         """The same table again, with the opener moved on. Two people who ask at once get one match."""
@@ -113,13 +136,24 @@ class LiveTable:
             if choice is None:
                 self.camera.turn_off()
             elif choice.kind == "video":
-                match = self.require_match()
-                self.camera.use(choice, choice.open())
-                self.camera.watch(match, self.saved.deck(match.game.name))
+                self._play_film(choice, self.require_match())
             elif not self.camera.is_running(choice):
                 self.camera.use(choice, choice.open())
                 self._watch(None)
+            elif choice.kind == "phone":
+                self.camera.make_way()
             self.changed()
+
+    def _play_film(self, choice: Choice, match: Match) -> None:
+        source = choice.open()
+        self._glance()  # the last film may have just ended
+        self.camera.use(choice, source)
+        if isinstance(source, Recording):
+            film = Bookmark.of(Path(choice.spec), match)
+            if self._film and self._film.is_for(film):
+                film, source.start = self._film, self._film.take_up(match)
+            self._film = film
+        self._watch(match)
 
     def referee(self, refereeing: bool) -> None:
         """Start or stop refereeing. Starting again takes up a new deck or new seats."""
@@ -133,8 +167,9 @@ class LiveTable:
         if match:
             seats, layout = len(match.players), self.camera.layout
             if layout is None or len(layout.seats) != seats:
-                self.camera.layout = self.saved.layout(match.game.name, seats)
-        self.camera.watch(match, self.saved.deck(match.game.name) if match else None)
+                self.camera.layout = None if self.camera.finding else self.saved.layout(match.game.name, seats)
+        game = self.match.game if self.match else None
+        self.camera.watch(match, self.saved.deck(game.name) if game and match else None, game.piece if game else "card")
 
     def simulate(self, *, again: bool) -> None:
         with self._lock:
@@ -154,7 +189,13 @@ class LiveTable:
     def hands_dealt(self) -> bool:
         """Whether people may be holding cards, which a picture of the whole table could show."""
         match = self.match
-        return bool(match and any(step.move for step in match.steps) and not match.game.rules.outcome(match.state).over)
+        return bool(match and match.steps and not match.game.rules.outcome(match.state).over)
+
+    @property
+    def in_play(self) -> bool:
+        """Whether a match is on and being followed or entered tonight."""
+        match = self.match
+        return bool(match and not match.over and time.monotonic() - self._played_at < IDLE_SECONDS)
 
     def changed(self) -> None:
         self._take_notes()
@@ -172,8 +213,15 @@ class LiveTable:
     def _glance(self) -> None:
         """Asking a watcher waits for its frame, so that is done here and never while a page waits for a call."""
         with self._glance_lock:
+            camera, film, match = self.camera.to_json(), self._film, self.match
+            if film and camera and camera["kind"] == "video" and camera["finished"]:
+                self._film = film = None
+                self._take_notes()
             now = {
-                "camera": self.camera.to_json(),
+                "camera": camera,
+                "stopped_film": film.name if film and match and film.match == match.id and not camera else None,
+                "television": self.television.to_json(),
+                "storage": self.safekeeping.trouble,
                 "network": self.network.to_json(),
                 "decks": self.saved.taught_games(),
             }
@@ -198,8 +246,13 @@ class LiveTable:
             self._over.wait(GLANCE_SECONDS)
             return
         if self._announced != (now := (match.id, match.version)):
-            self._announced = now
+            self._announced, self._played_at = now, time.monotonic()
             self.feed.announce()
+            with match.reading() as ledger:
+                tallies = match.id, ledger.race()
+            if tallies != self._tallies:
+                self._tallies = tallies
+                self.safekeeping.soon()
         match.wait(now[1], GLANCE_SECONDS)
 
     def _repeat(self, step: Callable[[], None]) -> None:
@@ -218,6 +271,9 @@ class LiveTable:
             "match": match and match.id,
             "door": self.network.port if self.door_switched_on else None,
             "camera": choice._asdict() if choice and choice.kind != "video" else None,
+            "television": self.television.port,
+            "film": self._film,
+            "finding": self.camera.finding,
             "layout": layout and layout.to_json(),
             "refereeing": self.camera.match is not None,
         }

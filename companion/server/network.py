@@ -5,13 +5,16 @@ import ipaddress
 import re
 import secrets
 import socket
+import subprocess
+import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from wsgiref.types import WSGIApplication
 
-import ifaddr
+import psutil
 
 from companion.server.certificate import keep_certificate
 from companion.server.files import read_object, write_object
@@ -19,7 +22,7 @@ from companion.server.listener import Listener, PortInUse
 
 EVERY_INTERFACE = "0.0.0.0"  # so that the port stays open when the computer's address changes
 LOOPBACK_NAMES = ("localhost", "127.0.0.1")
-SECRET_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike: it may be typed on a television
+SECRET_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike: it may be typed
 SECRET_SHAPE = re.compile(r"\w{5}-\w{5}-\w{5}", re.ASCII)  # 74 bits
 ADDRESS_SECONDS = 2.0  # between looks at the network adapters
 VIRTUAL_ADAPTERS = re.compile(r"docker|br-|bridge|veth|virbr|vmnet|vbox|virtual|hyper-v|tun|tap|tailscale|wg", re.I)
@@ -28,17 +31,22 @@ VIRTUAL_ADAPTERS = re.compile(r"docker|br-|bridge|veth|virbr|vmnet|vbox|virtual|
 def own_addresses() -> list[str]:
     """This computer's IPv4 addresses, the likeliest to be on the home Wi-Fi first."""
     ranked = []
-    for adapter in ifaddr.get_adapters():
-        for address in (ipaddress.ip_address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str)):
-            if not address.is_loopback and not address.is_link_local:
-                virtual = bool(VIRTUAL_ADAPTERS.search(adapter.nice_name))
+    down = {adapter for adapter, state in psutil.net_if_stats().items() if not state.isup}  # Windows lists those too
+    for adapter, entries in psutil.net_if_addrs().items():
+        for address in (ipaddress.ip_address(entry.address) for entry in entries if entry.family == socket.AF_INET):
+            if not (address.is_loopback or address.is_link_local or adapter in down):
+                virtual = bool(VIRTUAL_ADAPTERS.search(adapter))
                 ranked.append((virtual, not address.is_private, not str(address).startswith("192.168."), str(address)))
     return [address for *_, address in sorted(ranked)]
 
 
 def own_name() -> str | None:
     """The name that macOS, Windows and most Linux desktops answer to on a home network, whatever their address."""
-    name = socket.gethostname().partition(".")[0].lower()
+    name = socket.gethostname()
+    if sys.platform == "darwin":  # there the router may have chosen the host name
+        with suppress(OSError, subprocess.SubprocessError):
+            name = subprocess.check_output(["scutil", "--get", "LocalHostName"], text=True, timeout=5)
+    name = name.strip().partition(".")[0].lower()
     return f"{name}.local" if re.fullmatch(r"[a-z0-9-]{1,63}", name) else None
 
 
@@ -63,14 +71,18 @@ class HomeNetwork:
         with self._lock:
             if self._listener:
                 return
-            if not SECRET_SHAPE.fullmatch(self.secret):
-                self.change_secret()
             certificate = keep_certificate(self._folder / "certificate.pem", self.hosts())
-            try:
-                self._listener = Listener(app, self._interface, self.preferred_port, certificate)
-            except PortInUse:  # the QR code names the port, so any will do
-                self._listener = Listener(app, self._interface, 0, certificate)
-            self._listener.start()
+            self._listener = self.listen(app, self.preferred_port, certificate)
+
+    def listen(self, app: WSGIApplication, port: int, certificate: Path | None = None) -> Listener:
+        if not SECRET_SHAPE.fullmatch(self.secret):
+            self.change_secret()
+        try:
+            listener = Listener(app, self._interface, port, certificate)
+        except PortInUse:  # the page names the port, so any will do
+            listener = Listener(app, self._interface, 0, certificate)
+        listener.start()
+        return listener
 
     def close(self) -> None:
         with self._lock:

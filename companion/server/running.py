@@ -5,7 +5,6 @@ import os
 import sys
 import tempfile
 import threading
-import time
 import webbrowser
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,16 +13,19 @@ from typing import NamedTuple
 import click
 from flask import Flask
 
+from companion.errors import BadInput
 from companion.history import Store
-from companion.server import USUAL_PORT
+from companion.server import USUAL_PORT, instance
 from companion.server.app import create_app
 from companion.server.camera import WatcherFactory, real_watcher
+from companion.server.instance import LOOPBACK
 from companion.server.listener import Listener, PortInUse
 from companion.server.live_table import LiveTable, Simulation
 from companion.server.network import EVERY_INTERFACE, HomeNetwork
 from companion.server.routes.teaching import Teacher, real_teacher
+from companion.server.wakefulness import Wakefulness
 
-LOOPBACK = "127.0.0.1"
+LOOK_SECONDS = 0.2  # a wait with no end would not let Ctrl-C through on Windows
 
 
 class Served(NamedTuple):
@@ -46,21 +48,30 @@ def running(
     """Serve until the block ends. With no `db` nothing is kept; with no `port` the usual one is tried, then any."""
     with contextlib.ExitStack() as stack:
         store = stack.enter_context(Store(db))
-        folder = db.with_name(f"{db.name}-files") if db else Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        folder = _folder_of(db) if db else Path(stack.enter_context(tempfile.TemporaryDirectory()))
         network = HomeNetwork(folder, interface)
         live_table = LiveTable(store, folder, network, watcher, simulation)
         app = create_app(live_table, teacher)
         local = _listen(app, port)
         stack.callback(local.close)
         stack.callback(network.close)
+        stack.callback(live_table.television.close)
         stack.callback(live_table.end)  # first, so that waiting pages are let go before their ports close
         network.preferred_port = local.port % 65535 + 1
         live_table.begin()
         if lan or live_table.door_switched_on:
             network.open(app)
-            live_table.changed()
+        if live_table.television_port:
+            live_table.television.open(app, live_table.television_port)
+        live_table.changed()
         local.start()
+        instance.announce(folder, local.port, live_table.feed.run)
+        stack.callback(instance.withdraw, folder, live_table.feed.run)
         yield Served(f"http://{LOOPBACK}:{local.port}/", live_table, app)
+
+
+def _folder_of(db: Path) -> Path:
+    return db.with_name(f"{db.name}-files")
 
 
 def _listen(app: Flask, port: int | None) -> Listener:
@@ -75,7 +86,7 @@ def _listen(app: Flask, port: int | None) -> Listener:
 def serve(
     db: Path | None, port: int | None, *, lan: bool = False, browser: bool = True, simulation: Simulation | None = None
 ) -> None:
-    """Serve until Ctrl-C."""
+    """Serve until Ctrl-C, or until the page says to quit."""
     with contextlib.suppress(KeyboardInterrupt), running(db, port, lan=lan, simulation=simulation) as served:
         click.echo(f"Table Companion is at {served.url}")
         for link in list(served.live_table.network.to_json()["links"].values())[:1]:
@@ -83,9 +94,22 @@ def serve(
         click.echo("Press Ctrl-C to stop.")
         if browser:
             threading.Thread(target=_open_browser, args=[served.url], daemon=True).start()
-        while True:
-            time.sleep(3600)  # unlike waiting on a lock, this lets Ctrl-C through on Windows
+        stay_awake = Wakefulness()
+        try:
+            while not served.live_table.quitting.wait(LOOK_SECONDS):
+                with contextlib.suppress(BadInput):
+                    stay_awake(served.live_table.in_play)
+        finally:
+            stay_awake(False)
     click.echo("Stopped.", err=True)
+
+
+def serve_once(db: Path) -> None:
+    if url := instance.running_at(_folder_of(db)):
+        click.echo(f"Table Companion is running already, at {url}")
+        _open_browser(url)
+    else:
+        serve(db, None)
 
 
 def _open_browser(url: str) -> None:

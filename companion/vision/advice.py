@@ -1,7 +1,9 @@
 """What is wrong with the picture, in plain words."""
 
+import math
 from collections.abc import Sequence
 from statistics import median
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -9,10 +11,13 @@ import numpy as np
 from companion.images import Picture
 from companion.vision.crops import straighten
 from companion.vision.reading import Reading
+from companion.vision.table import Plane
 
 LEAST_WIDTH = {"card": 40, "tile": 28}  # pixels; the reader was trained down to 26
 LEAST_BRIGHTNESS = 65  # of 255, for the whitest part of a piece
 LEAST_SHARPNESS = 0.27  # steepest edge in a crop over its contrast; a sharp picture gives about 0.45
+LEAST_DEGREES = 33  # at which the camera looks down on the pieces: 35, less what the plane may be out by
+ENOUGH_PIECES = 3
 EDGE_WIDTHS = 0.15  # a piece nearer than this to the edge has neighbours out of the picture
 
 
@@ -39,3 +44,29 @@ def advice(frame: Picture, pieces: Sequence[Reading], kind: str) -> list[str]:
     if any(np.minimum(piece.corners, size - piece.corners).min() < EDGE_WIDTHS * piece.width for piece in faces):
         found.append(f"Some {kind}s are slipping out of the picture: raise the camera, or move them in.")
     return found
+
+
+class Verdict(NamedTuple):
+    will_do: bool | None  # None while there is too little to judge by
+    words: str
+
+
+def verdict(pieces: Sequence[Reading], plane: Plane | None, kind: str, faults: Sequence[str]) -> Verdict:
+    """Whether a camera that is being aimed can follow a game. `faults` is the advice on the same picture."""
+    faces = [piece for piece in pieces if piece.value != "back"]
+    if not plane or len(faces) < ENOUGH_PIECES:
+        return Verdict(None, f"To check this view, lay a {kind} face up at each player's place, and one in the middle.")
+    if median(_degrees_down(plane, piece) for piece in faces) < LEAST_DEGREES:
+        return Verdict(False, "The camera looks too flatly across the table. Put it higher, or nearer to the edge.")
+    if faults:
+        return Verdict(False, "This view will not do yet.")
+    if min(piece.width for piece in faces) < 0.75 * LEAST_WIDTH[kind]:
+        return Verdict(False, f"The farthest {kind}s look too small. Put the camera higher, and nearer to the middle.")
+    return Verdict(True, f"This view will do. I can read {len(faces)} {kind}s: check that none of yours is left out.")
+
+
+def _degrees_down(plane: Plane, piece: Reading) -> float:
+    """A circle on the table looks flattened by the sine of this angle."""
+    middle, *beside = plane.pixels(np.array(plane.place(piece.middle)) + np.array([[0, 0], [0.1, 0], [0, 0.1]]))
+    long, short = np.linalg.svd(np.array(beside) - middle, compute_uv=False)
+    return math.degrees(math.asin(short / long))

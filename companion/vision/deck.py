@@ -95,7 +95,8 @@ class Deck:
         except BadInput:
             raise
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError):
-            raise BadInput(f"{path} is not a deck from `companion teach`, or it is damaged.") from None
+            words = "Your taught deck is damaged. Under Teach your deck, forget it or teach it again."
+            raise BadInput(f"{path} is not a deck from `companion teach`, or it is damaged.", words) from None
 
     @classmethod
     def _unpack(cls, path: Path, wanted: str | None) -> Self:

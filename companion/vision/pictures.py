@@ -1,6 +1,7 @@
 """Photos as people bring them, turned into upright BGR arrays."""
 
 import io
+import math
 import struct
 from pathlib import Path
 
@@ -17,6 +18,7 @@ MAX_PIXELS = 250_000_000  # the largest phone cameras take 200 million
 MIN_SIDE = 16  # pixels; nothing smaller can show a numeral
 BACKDROP = (110, 110, 110)  # behind transparency: white cards and dark tiles both stand out on it
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
+JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)  # what Pillow's decoders raise
 
 register_heif_opener()
@@ -41,24 +43,37 @@ def _check_length(name: str, length: int, max_bytes: int | None) -> None:
         raise BadInput(f"{name} is larger than {max_bytes // 10**6} MB.")
 
 
-def load_picture(picture: str | Path | bytes) -> Picture:
-    """Read a photo from a file or from its bytes, turned as its EXIF data asks."""
+def load_picture(picture: str | Path | bytes, longest: int | None = None) -> Picture:
+    """Read a photo from a file or from its bytes, turned as its EXIF data asks, and shrunk to a `longest` side."""
     if isinstance(picture, bytes):
         _check_length("That file", len(picture), MAX_BYTES)
-        return _decode("That file", io.BytesIO(picture))
-    check_file(Path(picture), MAX_BYTES)
-    with open(picture, "rb") as file:
-        return _decode(str(picture), file)
-
-
-def _decode(name: str, file: io.BytesIO | io.BufferedReader) -> Picture:
+        name, data = "That file", picture
+    else:
+        check_file(Path(picture), MAX_BYTES)
+        name, data = str(picture), Path(picture).read_bytes()
     try:
-        with Image.open(file, formats=FORMATS) as image:
+        return _decode(name, data, longest)
+    except BadInput:
+        if not data.startswith(JPEG_START):
+            raise
+        # Some cameras leave the end marker off. If no more than that is missing, filling before it changes nothing.
+        plain, filled = (_decode(name, data + filling + JPEG_END, longest) for filling in (b"", b"\x55" * 64))
+        if not np.array_equal(plain, filled):
+            raise
+        return plain
+
+
+def _decode(name: str, data: bytes, longest: int | None) -> Picture:
+    try:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             size = f"{name} is {image.width} by {image.height} pixels"
             if image.width * image.height > MAX_PIXELS:
                 raise BadInput(f"{size}; the most is {MAX_PIXELS // 10**6} million.")
             if min(image.size) < MIN_SIDE:
                 raise BadInput(f"{size}, too small to show a card.")
+            if longest and (shrink := math.ceil(max(image.size) / longest)) > 1 and not image.mode.startswith("I"):
+                smaller = tuple(max(1, side // shrink) for side in image.size)
+                image.thumbnail((smaller[0], smaller[1]), reducing_gap=1.0)  # a JPEG is never decoded at full size
             ImageOps.exif_transpose(image, in_place=True)
             return cv2.cvtColor(np.asarray(_opaque(image)), cv2.COLOR_RGB2BGR)
     except BadInput:

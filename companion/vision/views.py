@@ -82,7 +82,7 @@ class Album:
         self._now = now
 
     def before_and_after(self, frame: Picture, places: Numbers, width: float, since: float) -> dict[str, bytes]:
-        """The piles at these pixels as they were at `since`, and as they are."""
+        """The piles at these pixels as they were at `since`, and as they are. A moment with none has no picture."""
 
         def there(cuttings: list[Cutting]) -> list[Cutting]:
             return [c for c in cuttings if np.linalg.norm(places - c.reading.middle, axis=1).min() < 0.8 * width]
@@ -92,6 +92,8 @@ class Album:
         right, bottom = (places.max(0) + 1.6 * width).astype(int)
         moments = {"before": there([cutting for cutting in earlier if cutting.t <= since]), "after": there(self._now)}
         windows = {
-            name: pasted(np.full_like(frame, GROUND), seen)[top:bottom, left:right] for name, seen in moments.items()
+            name: pasted(np.full_like(frame, GROUND), seen)[top:bottom, left:right]
+            for name, seen in moments.items()
+            if seen
         }
         return {name: jpeg(window, STORED_WIDTH, 70) for name, window in windows.items() if window.size}

@@ -16,7 +16,7 @@ LISTEN = """
   window.heard = [];
   OscillatorNode.prototype.start = () => heard.push("tone");
   OscillatorNode.prototype.stop = () => {};
-  speechSynthesis.speak = (speech) => heard.push(speech.text);
+  speechSynthesis.speak = (speech) => speech.text && heard.push(speech.text);
 """
 
 
@@ -83,7 +83,7 @@ def test_the_turn_and_a_count_are_fixed_and_play_is_paused(page, served, match):
     tap(page, "Pause")
     expect(page.locator("#call")).to_contain_text("Paused")
     tap(page, "Play on")
-    expect(page.locator("#call")).to_contain_text("Waiting for the phone")
+    expect(page.locator("#call")).to_contain_text("Bo\u2019s turn")
 
 
 def test_a_question_waits_beside_the_table_until_it_is_answered(page, match):

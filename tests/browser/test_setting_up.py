@@ -48,9 +48,9 @@ def test_a_stream_that_is_late_and_then_drops_shows_on_the_page_and_is_retried(p
     served.live_table.camera.watcher.advice = ["The picture is too dark."]
     expect(page.locator("#watching")).to_contain_text("too dark")
     plugged_in.clear()
-    expect(page.locator("#call")).to_contain_text("Trying again")
+    expect(page.locator("#warnings")).to_contain_text("Trying again")
     plugged_in.set()
-    expect(page.locator("#call")).not_to_contain_text("Trying again")
+    expect(page.locator("#warnings")).to_be_empty()
 
 
 def test_an_uploaded_video_shows_its_progress(page, served, tmp_path):

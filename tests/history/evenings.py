@@ -5,7 +5,7 @@ import random
 
 from PIL import Image, ImageDraw
 
-from companion.history import Option, Step
+from companion.history import Option, Step, importing
 from tests.games.dealers import DEALERS
 
 SECONDS_A_MOVE = 3.0
@@ -19,6 +19,11 @@ def jpeg(text="7", size=(240, 180)):
     draw.text((120, 90), str(text), fill="white", anchor="mm", font_size=56)
     picture.save(out := io.BytesIO(), "JPEG")
     return out.getvalue()
+
+
+def bring(store, content):
+    with importing.unpack(io.BytesIO(content if isinstance(content, bytes) else content.encode())) as parcel:
+        return parcel.add_to(store)
 
 
 def pair(before="3", after="9"):

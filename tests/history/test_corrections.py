@@ -5,9 +5,10 @@ import random
 import pytest
 
 from companion.errors import BadInput
-from companion.history import Option, Step, exporting, importing, reviewing
+from companion.history import Option, Step, exporting, reviewing
 from tests.games.dealers import DEALERS
 from tests.games.tables import build, discard, lay
+from tests.history.evenings import bring
 
 
 def last_foul(match):
@@ -30,7 +31,7 @@ def test_a_forgotten_discard_earns_a_reminder(match):
     match.enter(build(1))
     assert match.enter(build(2, seat=1)) is None
     assert [(note["name"], note["text"]) for note in match.snapshot()["notes"]] == [
-        ("Ann", "A turn ends with a discard.")
+        ("Ann", "Ann: A turn ends with a discard.")
     ]
 
 
@@ -225,4 +226,4 @@ def test_after_any_muddle_of_corrections_the_log_gives_the_same_match_and_can_be
     assert all(replay["frames"] for replay in replays)
     store.review_round = lambda match_id, _: store.review(match_id)  # the whole log must tell the same
     assert replays == [reviewing.replay(store, match.id, number) for number in numbers]
-    assert importing.unpack("".join(exporting.as_json(store)).encode()).add_to(store).known == 1
+    assert bring(store, "".join(exporting.as_json(store)).encode()).known == 1

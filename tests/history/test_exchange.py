@@ -9,19 +9,16 @@ import pytest
 
 from companion.errors import BadInput
 from companion.history import Store, exporting, importing, reviewing, statistics, vetting
+from companion.history.backups import back_up
 from companion.history.store import Filter
 from companion.simulation import trials
 from companion.simulation.eye import areas_of, looks_of
 from tests.games.tables import build, discard
-from tests.history.evenings import eventful, tallied
+from tests.history.evenings import bring, eventful, tallied
 
 
 def export(store):
     return "".join(exporting.as_json(store))
-
-
-def bring(store, content):
-    return importing.unpack(content if isinstance(content, bytes) else content.encode()).add_to(store)
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +51,7 @@ def test_what_the_referee_writes_can_be_replayed_and_round_trips(store, game):
 
 
 def test_an_empty_history_round_trips(store):
-    assert bring(store, export(store)) == (0, 0, 0, 0)
+    assert bring(store, export(store)) == importing.Added()
 
 
 def test_a_second_import_adds_nothing(store, exported):
@@ -89,7 +86,7 @@ def test_a_match_that_was_played_on_differently_is_kept_both_ways_once(store, ma
         bring(other, export(store))
         other.match(match.id).enter(build(1))
         match.enter(discard(7))
-        assert [bring(store, export(other)) for _ in range(2)] == [(0, 0, 1, 0), (0, 0, 0, 1)]
+        assert [bring(store, export(other)) for _ in range(2)] == [importing.Added(copied=1), importing.Added(known=1)]
     assert (store.count(), match.steps[0].move["card"]) == (2, 7)
 
 
@@ -194,7 +191,7 @@ def test_no_name_starts_a_formula(store, name):
 def test_a_backup_is_one_file_that_brings_everything_back_with_its_pictures(store, tmp_path):
     with Store(tmp_path / "live" / "games.db") as live:
         eventful(live)
-        live.db.back_up(tmp_path / "backup.db")
+        back_up(live.db, tmp_path / "backup.db")
         assert sorted(file.name for file in tmp_path.iterdir()) == ["backup.db", "live"]
         bring(store, (tmp_path / "backup.db").read_bytes())
         assert (export(store), store.pictures.usage()) == (export(live), live.pictures.usage())

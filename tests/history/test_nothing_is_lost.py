@@ -10,9 +10,9 @@ from sqlite_utils import Migrations
 
 from companion.errors import BadInput
 from companion.games.skipbo import scoring
-from companion.history import NotSaved, Step, Store, database, exporting, importing, reviewing, schema
+from companion.history import NotSaved, Step, Store, database, exporting, reviewing, schema
 from tests.games.tables import build, discard
-from tests.history.evenings import eventful, tallied
+from tests.history.evenings import bring, eventful, tallied
 from tests.history.kills import kill_once
 
 FIXTURES = Path(__file__).parent / "format-1"
@@ -152,7 +152,7 @@ def test_results_stay_as_they_were_tallied_when_the_rules_change(path, monkeypat
     monkeypatch.setattr(scoring, "POINTS_FOR_WINNING", 1000)
     with Store(path) as store, Store() as imported:
         store.match(match_id).revise(add=[Step(build(1))])
-        importing.unpack("".join(exporting.as_json(store)).encode()).add_to(imported)
+        bring(imported, "".join(exporting.as_json(store)).encode())
         assert store.match(match_id).snapshot()["totals"] == imported.matches()[0]["totals"] == [70, 0]
 
 
@@ -177,6 +177,6 @@ def test_a_database_of_format_1_still_opens_with_its_scores_replays_and_pictures
 
 
 def test_an_export_of_format_1_still_imports_as_the_same_history(tmp_path, store):
-    importing.unpack((FIXTURES / "export.json").read_bytes()).add_to(store)
+    bring(store, (FIXTURES / "export.json").read_bytes())
     with Store(shutil.copy(FIXTURES / "games.db", tmp_path)) as kept:
         assert json.loads("".join(exporting.as_json(store))) == json.loads("".join(exporting.as_json(kept)))

@@ -112,7 +112,6 @@ def test_a_match_lists_its_corrections_but_not_the_moves_that_were_tapped_in(sto
     assert [correction["text"] for correction in whole["corrections"]] == [
         "Answered “Did that 1 come from the stock?” with “Yes”",
         "Let a foul stand: Zoë built a 5 from the hand on pile 2",
-        "Ann went out; Zoë has 3 left; Bo has 4 left",
     ]
     assert whole["rules"][0] == ("Stocks", "Zoë 9, Ann 2, Bo 9")
 

@@ -39,8 +39,10 @@ class FakeWatcher:
     match: Match | None
     layout: TableFile | None
     deck: Path | None
+    kind: str
     error: str | None = None
     advice: list = field(default_factory=list)
+    seen: list = field(default_factory=list)
     finished: bool = False
     image: np.ndarray | None = None
     saw_a_frame: threading.Event = field(default_factory=threading.Event)
@@ -67,7 +69,8 @@ class FakeWatcher:
 
     def status(self):
         progress = self.source.progress
-        return {"camera": self.source.status, "advice": self.advice, "progress": progress, "finished": self.finished}
+        about = {"camera": self.source.status, "progress": progress, "finished": self.finished}
+        return about | {"advice": self.advice, "verdict": None}
 
     def picture(self):
         return self.image
@@ -81,7 +84,7 @@ class FakeWatcher:
         return self.layout
 
     def piles(self):
-        return []
+        return self.seen
 
     def set_table(self, table):
         self.layout = table

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from companion.server.guards import COOKIE
@@ -25,7 +27,7 @@ def test_nothing_is_served_to_the_home_network_without_the_secret(served, guest)
     for method, path in [*routes, ("GET", "/no-such-page")]:
         response = stranger.open(path, method=method, **HTTPS)
         assert response.status_code == 403, path
-        assert "QR code" in response.text and "<" not in response.text
+        assert "QR code" in response.text and not re.search("src=|href=", response.text)
 
 
 @pytest.mark.parametrize("secret", ["aaaaa-aaaaa-aaaaa", "None", "é"])

@@ -4,7 +4,7 @@ import pytest
 
 from companion.history import Store, exporting, importing
 from companion.server import history_api
-from tests.history.evenings import eventful, tallied
+from tests.history.evenings import bring, eventful, tallied
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_a_picture_is_served_until_it_is_removed(client, store):
 def test_a_download_imports_as_the_same_history(client, store, download):
     eventful(store)
     with client.get(f"/api/history/{download}") as response, Store() as other:
-        importing.unpack(response.data).add_to(other)
+        bring(other, response.data)
         assert "".join(exporting.as_json(other)) == "".join(exporting.as_json(store))
         assert client.post("/api/history/import", data=response.data).json["known"] == 3
 

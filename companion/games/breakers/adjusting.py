@@ -16,7 +16,7 @@ from companion.errors import BadInput
 from companion.games import fields
 from companion.games.breakers.records import read_move
 from companion.games.breakers.sets import readings
-from companion.games.breakers.table import TILES, State
+from companion.games.breakers.table import TILES, Move, State
 
 
 def adjust(state: State, patch: Mapping[str, Any]) -> State:
@@ -31,8 +31,13 @@ def adjust(state: State, patch: Mapping[str, Any]) -> State:
     if "winner" in patch:
         left[fields.seat(patch["winner"], "winner", state.players)] = 0
     if left.count(0) > 1:
-        raise BadInput("Only the winner can have no tiles left.")
+        raise BadInput("Only the winner can have no tiles left. Say how many each of the others has.")
     return state._replace(left=tuple(left), stuck=fields.flag(patch.get("stuck", state.stuck), "stuck") and all(left))
+
+
+def follows_from(patch: Mapping[str, Any], move: Move) -> bool:
+    """No move in Breakers turns anything up."""
+    return False
 
 
 def _set_to_beat(state: State, written: Mapping[str, Any]) -> State:

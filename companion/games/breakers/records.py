@@ -9,6 +9,7 @@ from companion.games.breakers.sets import HIGHEST, Switches
 from companion.games.breakers.table import SEATS, SWITCHES, TILES, Move, State, rank
 from companion.games.core import Json
 
+MOVE_KEYS = ("seat", "tiles", "pass")
 HAND_SIZES = {2: 20, 3: 20, 4: 16}
 
 

@@ -1,8 +1,11 @@
 """The table and its moves, for people."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from companion.games.breakers.sets import in_order
 from companion.games.breakers.table import Move, State
-from companion.games.core import WILD, Json
+from companion.games.core import WILD, Json, Piece
 
 
 def view(state: State) -> Json:
@@ -22,5 +25,14 @@ def view(state: State) -> Json:
 
 
 def describe(move: Move) -> str:
-    names = ("wild" if tile == WILD else "?" if tile is None else str(tile) for tile in in_order(move.tiles))
-    return f"laid {', '.join(names)}" if move.tiles else "passed"
+    return f"laid {_listed(in_order(move.tiles))}" if move.tiles else "passed"
+
+
+def describe_patch(patch: Mapping[str, Any], names: Sequence[str]) -> list[str]:
+    if laid := patch.get("to_beat"):
+        return [f"the set to beat is {names[int(laid['seat'])]}'s {_listed(laid.get('tiles', ()))}"]
+    return ["the trick is over"] if "to_beat" in patch else []
+
+
+def _listed(tiles: Sequence[Piece]) -> str:
+    return ", ".join("wild" if tile == WILD else "?" if tile is None else str(tile) for tile in tiles)

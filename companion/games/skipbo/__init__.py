@@ -1,11 +1,11 @@
 """Skip-Bo, as far as it can be seen on the table: hands are never known."""
 
-from companion.games.skipbo.adjusting import adjust
+from companion.games.skipbo.adjusting import adjust, follows_from
 from companion.games.skipbo.checking import check, excuse
 from companion.games.skipbo.playing import let_stand, play
-from companion.games.skipbo.records import choices, read_move, start, write_move
+from companion.games.skipbo.records import MOVE_KEYS, choices, read_move, start, write_move
 from companion.games.skipbo.scoring import next_opener, outcome
-from companion.games.skipbo.showing import describe, view
+from companion.games.skipbo.showing import describe, describe_patch, view
 from companion.games.skipbo.table import (
     HAND,
     NO_PILE,
@@ -26,8 +26,8 @@ from companion.games.skipbo.table import (
 )
 
 __all__ = [
-    "HAND", "NO_PILE", "PILES", "SEATS", "STOCK", "SWITCHES",
+    "HAND", "MOVE_KEYS", "NO_PILE", "PILES", "SEATS", "STOCK", "SWITCHES",
     "Action", "BuildingPile", "Move", "Pass", "Penalty", "Place", "State", "Stock",
-    "adjust", "build", "check", "choices", "describe", "discard", "excuse", "let_stand",
-    "next_opener", "outcome", "play", "read_move", "start", "view", "write_move",
+    "adjust", "build", "check", "choices", "describe", "describe_patch", "discard", "excuse", "follows_from",
+    "let_stand", "next_opener", "outcome", "play", "read_move", "start", "view", "write_move",
 ]  # fmt: skip

@@ -17,7 +17,7 @@ from typing import Any
 from companion.errors import BadInput
 from companion.games import fields
 from companion.games.skipbo.playing import end_turn
-from companion.games.skipbo.table import DECK, HIGHEST, MOST_PILES, BuildingPile, State, Stock
+from companion.games.skipbo.table import DECK, HIGHEST, MOST_PILES, STOCK, Action, BuildingPile, Move, State, Stock
 
 
 def adjust(state: State, patch: Mapping[str, Any]) -> State:
@@ -36,8 +36,15 @@ def adjust(state: State, patch: Mapping[str, Any]) -> State:
     state = state._replace(stocks=stocks, stuck=fields.flag(patch.get("stuck", state.stuck), "stuck"))
     out = {state.sides[seat] for seat in range(state.players) if state.is_out(seat)}
     if len(out) > 1:
-        raise BadInput("Only the winner can have no cards left.")
+        raise BadInput("Only the winner can have no cards left. Say how many each of the others has.")
     return state._replace(winners=out.pop(), stuck=False) if out else state._replace(winners=())
+
+
+def follows_from(patch: Mapping[str, Any], move: Action) -> bool:
+    """A stock's next card is often entered, or seen, a moment after the play."""
+    if not (isinstance(move, Move) and move.source == STOCK and patch.keys() == {"stocks"}):
+        return False
+    return all(fix.keys() == {"seat", "top"} and fix["seat"] == move.giver for fix in patch["stocks"])
 
 
 def _give_turn(state: State, seat: int) -> State:

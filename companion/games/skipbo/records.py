@@ -27,6 +27,7 @@ from companion.games.skipbo.table import (
     Switches,
 )
 
+MOVE_KEYS = ("seat", "from", "card", "to", "reveal", "owner", "onto", "pass", "penalty", "held")
 LARGEST_STOCK = 30
 CROWDED_STOCK = 20  # for five or six players
 SHORT_STOCK = 10

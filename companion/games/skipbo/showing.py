@@ -1,5 +1,8 @@
 """The table and its moves, for people."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from companion.games.core import Json, spoken
 from companion.games.skipbo.records import PENALTIES
 from companion.games.skipbo.table import Action, Pass, Penalty, Place, State
@@ -47,6 +50,23 @@ def describe(move: Action) -> str:
     if source == "the hand" and move.target.kind == "discard":
         return f"discarded {card} on {target}"
     return f"moved {card} from {source} to {target}"
+
+
+def describe_patch(patch: Mapping[str, Any], names: Sequence[str]) -> list[str]:
+    said = []
+    for fix in patch.get("stocks", ()):
+        facts = [f"has {fix['count']} left"] if "count" in fix else []
+        facts += [f"shows {spoken(fix['top'])}"] if "top" in fix else []
+        said.append(f"{names[int(fix['seat'])]}'s stock {' and '.join(facts) or 'is as it was'}")
+    for fix in patch.get("builds", ()):
+        top, height = fix.get("top", fix.get("height")), fix.get("height")
+        shows = f"shows {spoken(top)}" + f", as {height}" * (height not in (top, None))
+        said.append(f"building pile {fix['pile']} {'is empty' if height == 0 else shows}")
+    for fix in patch.get("discards", ()):
+        cards = [fix["top"]] if "top" in fix else fix["cards"]
+        shows = f"shows {spoken(cards[-1])}" if cards else "is empty"
+        said.append(f"{names[int(fix['seat'])]}'s discard pile {fix['pile']} {shows}")
+    return said
 
 
 def _named(place: Place, foreign: bool) -> str:

@@ -200,7 +200,9 @@ class Interpreter:
         self._announcer.in_doubt = self.trouble() is not None
 
     def _places_of(self, number: int) -> list[Point]:
-        tiles = [tile for lay in self._lays.all if lay.number == number for tile in lay.tiles]
+        """Of a set, and of the one that it had to beat."""
+        before = [lay for lay in self._shown if lay.number < number and lay.lying][-1:]
+        tiles = [tile for lay in self._lays.all if lay.number == number or lay in before for tile in lay.tiles]
         return [(tile.at.real, tile.at.imag) for tile in tiles]
 
 

@@ -143,13 +143,13 @@ class Interpreter:
                 row.stock = stock.base
             plain = bool(given) or is_plain_deal(stocks)
             story, clue = self._start(zones, Trust(proven=plain, lost=not plain))
-            self.search = Search(opening.from_deal(story, stocks, clue))
+            self.search = Search(opening.from_deal(story, stocks, clue, self._pinned()))
         elif self._may_join and not over and (resuming or self._t - self._crowded > JOIN_SECONDS):
             zones = zones or self.zones or Zones.from_rows(faces, players)
             if {zones.zone_of(spot) for spot in faces} >= {s for s in range(players) if round_.state.stocks[s].left}:
                 proven = bool(given) or (zones is self.zones and self._trust.proven)
                 story, clue = self._start(zones, Trust(proven))
-                self.search = Search(opening.in_mid_round(story, faces, zones, clue))
+                self.search = Search(opening.in_mid_round(story, faces, zones, clue, self._pinned()))
 
     def _faint_stocks(self, faces: list[Spot], players: int, given: Zones | None) -> list[Spot]:
         """A card that was read poorly is a stock all the same, if it has lain a while and completes a deal."""
@@ -189,6 +189,10 @@ class Interpreter:
         with self.match.reading() as ledger:
             story, self._scribe.written = opening.from_match(ledger.rounds[-1])
         return story._replace(led=self._t)
+
+    def _pinned(self) -> set[Role]:
+        with self.match.reading() as ledger:
+            return opening.set_by_people(ledger.rounds[-1])
 
     def resume(self) -> None:
         state = self.match.state
@@ -232,9 +236,9 @@ class Interpreter:
     def piles(self) -> list[Pile]:
         roles, names = self.search.best.roles if self.search else {}, self.match.players
         return [
-            Pile(spot.point, _label(roles[spot.number], names))
+            Pile(spot.point, _label(role, names), role.seat if role.place.kind == "stock" else None)
             for spot in self.spots.all
-            if spot.number in roles and spot.shown is not None
+            if (role := roles.get(spot.number)) and spot.shown is not None
         ]
 
     def areas(self) -> Areas | None:

@@ -7,8 +7,9 @@ from companion.games import skipbo
 from companion.games.core import WILD, Json
 from companion.games.skipbo import PILES, STOCK, build, discard
 from companion.games.skipbo.table import HIGHEST
+from companion.history.events import TABLE
 from companion.history.rounds import Round
-from companion.referee.skipbo.story import TURN, Clue, Entry, Role, Story, card_of
+from companion.referee.skipbo.story import TURN, Clue, Entry, Role, Story, card_of, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE, FAN_WIDTHS, Zones
 from companion.referee.spots import Spot
 
@@ -79,10 +80,26 @@ def without_held(faces: Sequence[Spot], zones: Zones) -> list[Spot]:
     return [spot for spot, zone in zone_of.items() if not held(spot, zone)]
 
 
-def from_deal(story: Story, stocks: Sequence[Spot], clue: Clue) -> Story:
+def set_by_people(round_: Round) -> set[Role]:
+    """The piles whose top card is as the players entered it, with no move seen there since."""
+    pinned: set[Role] = set()
+    for step, before in zip(round_.steps, round_.states, strict=False):
+        patch, move = step.patch or {}, step.move and skipbo.read_move(step.move, before)
+        piles = {Role(fix["seat"], STOCK) for fix in patch.get("stocks", ()) if "top" in fix}
+        piles |= {Role(CENTRE, build(fix["pile"] - 1)) for fix in patch.get("builds", ())}
+        piles |= {Role(fix["seat"], discard(fix["pile"] - 1)) for fix in patch.get("discards", ())}
+        if isinstance(move, skipbo.Move):
+            pinned.discard(source_of(move))
+            piles.add(target_of(move))
+        pinned = pinned | piles if step.author == TABLE else pinned - piles
+    return pinned
+
+
+def from_deal(story: Story, stocks: Sequence[Spot], clue: Clue, pinned: set[Role]) -> Story:
     story = story._replace(roles={spot.number: Role(seat, STOCK) for seat, spot in enumerate(stocks)})
-    tops = [{"seat": seat, "top": card_of(spot.shown)} for seat, spot in enumerate(stocks)]
-    known = all(stock.top == card_of(spot.shown) for stock, spot in zip(story.state.stocks, stocks, strict=True))
+    seen = {seat: card_of(spot.shown) for seat, spot in enumerate(stocks) if Role(seat, STOCK) not in pinned}
+    tops = [{"seat": seat, "top": top} for seat, top in seen.items()]
+    known = all(story.state.stocks[seat].top == top for seat, top in seen.items())
     return story if known else story.adjusted({"stocks": tops}, clue)
 
 
@@ -100,8 +117,8 @@ def from_match(round_: Round) -> tuple[Story, list[tuple[Entry, int]]]:
     return Story(0.0, round_.state, {}, written[-1][0] if written else None), written
 
 
-def in_mid_round(story: Story, faces: Sequence[Spot], zones: Zones, clue: Clue) -> Story:
-    """Match the piles in view with those that the state has, and take the rest as they lie."""
+def in_mid_round(story: Story, faces: Sequence[Spot], zones: Zones, clue: Clue, pinned: set[Role]) -> Story:
+    """Match the piles in view with those that the state has, and take the rest as they lie, but for `pinned` ones."""
     state = story.state
     patch: Json = {"stocks": [], "discards": [], "builds": []}
     for zone in (CENTRE, *range(state.players)):
@@ -112,27 +129,29 @@ def in_mid_round(story: Story, faces: Sequence[Spot], zones: Zones, clue: Clue) 
             stock = (alike or spots)[-1]  # most people keep it on their right
             spots.remove(stock)
             story = story.placed(stock.number, Role(zone, STOCK))
-            if stock.shown != top:
+            if stock.shown != top and Role(zone, STOCK) not in pinned:
                 patch["stocks"].append({"seat": zone, "top": stock.shown})
                 story = story.doubting(zone) if top else story
             if len(alike) != 1 and spots:
                 story = story._replace(guessed=story.guessed | {zone})
         free = [Role(zone, (build if zone == CENTRE else discard)(n)) for n in range(PILES)]
         for spot in sorted(spots, key=lambda spot: all(story.top(role) != spot.shown for role in free))[:PILES]:
-            role = min(free, key=lambda role: story.top(role) != spot.shown)
+            role = min(free, key=lambda role: (story.top(role) != spot.shown, role not in pinned))
             free.remove(role)
-            if story.top(role) != spot.shown:
+            if story.top(role) != spot.shown and role not in pinned:
                 story = _lay(story, patch, role, spot)
             story = story.placed(spot.number, role)
         for role in free:
-            if story.top(role):
+            if story.top(role) and role not in pinned:
                 story = _lay(story, patch, role, None)
     if patch["builds"] and not story.last and len({stock.left for stock in state.stocks}) == 1:
         story = story._replace(doubts=frozenset(range(state.players)))  # play has begun, and nobody gave the counts
     changes = {key: fixes for key, fixes in patch.items() if fixes}
+    if pinned:
+        story = corrected(story, story, faces)
     if not changes:
         return story
-    return story._replace(hazy=frozenset({TURN})).adjusted(changes, clue, note="I have taken the table as it lies.")
+    return story._replace(hazy=story.hazy | {TURN}).adjusted(changes, clue, note="I have taken the table as it lies.")
 
 
 def _lay(story: Story, patch: Json, role: Role, spot: Spot | None) -> Story:

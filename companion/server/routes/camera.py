@@ -1,10 +1,14 @@
 """Choosing a camera, feeding it from a phone or a video, and checking the table that it sees."""
 
+import base64
 import errno
+import math
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import Conflict, RequestEntityTooLarge
 from werkzeug.utils import secure_filename
@@ -17,6 +21,7 @@ from companion.server.camera import KINDS, Choice
 from companion.server.guards import require_local
 from companion.server.routes.match import live_state
 from companion.server.starting_table import starting_table
+from companion.sightings import Polygon
 from companion.vision.sources.capture import MAX_CAMERA
 from companion.vision.sources.live import MAX_PUSH_BYTES
 from companion.vision.table_file import TableFile
@@ -35,7 +40,7 @@ def jpeg(picture: bytes | None) -> Response:
 
 @routes.post("/camera")
 def choose() -> Response:
-    live_table().use_camera(_choice(body()))
+    live_table().use_camera(_choice(body("kind", "number", "address", "path", "paced")))
     return live_state()
 
 
@@ -55,6 +60,12 @@ def _choice(asked: Mapping[str, Any]) -> Choice | None:
     return Choice(kind) if kind == "phone" else None
 
 
+@routes.get("/camera/choices")
+def choices() -> Json:
+    found = live_table().camera.choices(live_table().hands_dealt)
+    return {"cameras": [{"number": n, "jpeg": base64.b64encode(jpeg).decode()} for n, jpeg in found.items()]}
+
+
 @routes.post("/camera/video")
 def upload() -> Response:
     live_table().require_match()
@@ -69,7 +80,7 @@ def upload() -> Response:
     except Exception as error:
         shutil.rmtree(path.parent, ignore_errors=True)
         if isinstance(error, BadInput):  # where we put it is no business of the sender's
-            raise BadInput(str(error).replace(str(path), name)) from None
+            raise BadInput(*(said.replace(str(path), name) for said in (str(error), error.words))) from None
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             raise RequestEntityTooLarge(NO_ROOM) from None
         raise
@@ -78,13 +89,15 @@ def upload() -> Response:
 
 @routes.post("/camera/frame")
 def frame() -> Json:
-    live_table().camera.push(b"".join(chunks("frame", MAX_PUSH_BYTES)), request.args.get("sender", ""))
-    return {"advice": (live_table().surroundings["camera"] or {}).get("advice", [])}
+    sender, battery = request.args.get("sender", ""), request.args.get("battery", type=int)
+    live_table().camera.push(b"".join(chunks("frame", MAX_PUSH_BYTES)), sender, battery)
+    camera = live_table().surroundings["camera"] or {}
+    return {"advice": camera.get("advice", [])} | ({"verdict": camera["verdict"]} if camera.get("verdict") else {})
 
 
 @routes.post("/camera/refereeing")
 def refereeing() -> Response:
-    live_table().referee(fields.flag(fields.required(body(), "refereeing"), "refereeing"))
+    live_table().referee(fields.flag(fields.required(body("refereeing"), "refereeing"), "refereeing"))
     return live_state()
 
 
@@ -103,27 +116,46 @@ def layout() -> Json:
     match, camera = live_table().require_match(), live_table().camera
     game, seats = match.game.name, len(match.players)
     saved = live_table().saved.layout(game, seats)
-    given = camera.layout or (None if camera.match else saved)  # a saved one is taken up when refereeing starts
+    waiting = None if camera.match or camera.finding else saved  # it is taken up when refereeing starts
+    given = camera.layout or waiting
     table, source = (given, "players") if given else (camera.watcher.table(), "camera")
     if (size := camera.picture_size()) is None:
         return {"table": None, "source": source, "piles": [], "saved": bool(saved)}
     if table is None or len(table.seats) != seats:
         table, source = starting_table(seats, match.game.piece == "card", size), "guess"
-    piles = [{key: pile[key] for key in ("corners", "value", "label")} for pile in camera.watcher.piles()]
+    piles = camera.watcher.piles()
     return {"table": table.scaled_to(*size).to_json(), "source": source, "piles": piles, "saved": bool(saved)}
 
 
 def _table() -> TableFile | None:
-    given, seats = fields.required(body(), "table"), len(live_table().require_match().players)
+    given, seats = fields.required(body("table"), "table"), len(live_table().require_match().players)
     table = None if given is None else TableFile.from_json(given)
     if table and len(table.seats) != seats:
         raise Conflict(f"That layout has {len(table.seats)} seats, and {seats} are playing.")
     return table
 
 
+def _use(table: TableFile | None) -> TableFile | None:
+    """Areas that only changed places in mid-round mean that the names were wrong, so the counts must follow them."""
+    match, camera = live_table().require_match(), live_table().camera
+    old = camera.watcher.table() if camera.match else None
+    if table and old and len(old.seats) == len(table.seats) and any(step.move for step in match.steps):
+        old = old.scaled_to(*table.picture) if table.picture else old
+        order = [_nearest(table.seats, area) for area in old.seats]
+        if sorted(order) == list(range(len(order))) != order:
+            match.rename_seats([match.players[seat] for seat in order])
+            table = replace(table, seats=tuple(table.seats[seat] for seat in order))
+    camera.set_layout(table)
+    return table
+
+
+def _nearest(areas: Sequence[Polygon], other: Polygon) -> int:
+    return min(range(len(areas)), key=lambda n: math.dist(np.mean(areas[n], axis=0), np.mean(other, axis=0)))
+
+
 @routes.post("/layout")
 def set_layout() -> Json:
-    live_table().camera.set_layout(_table())
+    _use(_table())
     live_table().changed()
     return layout()
 
@@ -131,8 +163,7 @@ def set_layout() -> Json:
 @routes.post("/layout/saved")
 def save_layout() -> Json:
     match, table = live_table().require_match(), _table()
-    if table:
-        live_table().camera.set_layout(table)
+    table = table and _use(table)
     live_table().saved.save_layout(match.game.name, len(match.players), table)
     live_table().changed()
     return layout()

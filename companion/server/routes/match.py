@@ -3,17 +3,22 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, jsonify, request
 from werkzeug.exceptions import Conflict, NotFound
 
 from companion import catalog
 from companion.games import fields
 from companion.games.core import Json
 from companion.history import Match
+from companion.history.database import Damaged
 from companion.history.events import TABLE
-from companion.server.asking import body, live_table
+from companion.server.asking import body, live_table, no_body
+from companion.server.guards import is_television
+from companion.server.stale import refuse_if_stale
+from companion.server.television import for_watching
 
 routes = Blueprint("match", __name__, url_prefix="/api")
 
@@ -28,26 +33,48 @@ def _seating(asked: Asked) -> Json:
     return {name: asked[name] for name in SEATING if name in asked}
 
 
+def _round(asked: Asked) -> int | None:
+    return None if asked.get("round") is None else fields.whole(asked["round"], "round", 1, MOST_ROUNDS)
+
+
+def _sure(asked: Asked) -> bool | None:
+    return fields.flag(asked["sure"], "sure") if "sure" in asked else None
+
+
 def _end_round(match: Match, asked: Asked, key: str | None) -> None:
-    number = asked.get("round")
-    number = None if number is None else fields.whole(number, "round", 1, MOST_ROUNDS)
-    match.end_round(need(asked, "winner"), asked.get("left"), round_number=number, key=key)
+    winner, left, points = need(asked, "winner"), asked.get("left"), asked.get("points")
+    match.end_round(winner, left, points=points, sure=_sure(asked), round_number=_round(asked), key=key)
 
 
-COMMANDS: dict[str, Callable[[Match, Asked, str | None], object]] = {
-    "play": lambda match, asked, key: match.enter(need(asked, "move"), key=key),
-    "insert": lambda match, asked, key: match.insert(need(asked, "move"), asked.get("before"), key=key),
-    "fix": lambda match, asked, key: match.fix(need(asked, "step"), need(asked, "move"), key=key),
-    "adjust": lambda match, asked, key: match.adjust(need(asked, "patch"), key=key),
-    "rule": lambda match, asked, key: match.rule_on(need(asked, "foul"), need(asked, "how"), key=key),
-    "answer": lambda match, asked, key: match.answer(need(asked, "question"), need(asked, "option"), key=key),
-    "undo": lambda match, asked, key: match.undo(asked.get("act"), key=key),
-    "redo": lambda match, asked, key: match.redo(asked.get("act"), key=key),
-    "pause": lambda match, asked, key: match.pause(need(asked, "paused"), key=key),
-    "end-round": _end_round,
-    "deal": lambda match, asked, key: match.deal(author=TABLE, key=key, first=asked.get("first")),
-    "seat": lambda match, asked, key: match.seat(need(asked, "players"), key=key, **_seating(asked)),
-    "finish": lambda match, asked, key: match.finish(key=key),
+def _seat(match: Match, asked: Asked, key: str | None) -> None:
+    match.seat(need(asked, "players"), rules=asked.get("rules"), key=key, **_seating(asked))
+
+
+# Each command's keys, and what it does.
+COMMANDS: dict[str, tuple[str, Callable[[Match, Asked, str | None], object]]] = {
+    "play": ("move", lambda match, asked, key: match.enter(need(asked, "move"), key=key)),
+    "insert": (
+        "move before",
+        lambda match, asked, key: match.insert(need(asked, "move"), asked.get("before"), key=key),
+    ),
+    "fix": ("step move", lambda match, asked, key: match.fix(need(asked, "step"), need(asked, "move"), key=key)),
+    "adjust": ("patch sure", lambda match, asked, key: match.adjust(need(asked, "patch"), sure=_sure(asked), key=key)),
+    "rule": ("foul how", lambda match, asked, key: match.rule_on(need(asked, "foul"), need(asked, "how"), key=key)),
+    "answer": (
+        "question option",
+        lambda match, asked, key: match.answer(need(asked, "question"), need(asked, "option"), key=key),
+    ),
+    "undo": ("act", lambda match, asked, key: match.undo(asked.get("act"), key=key)),
+    "redo": ("act", lambda match, asked, key: match.redo(asked.get("act"), key=key)),
+    "pause": ("paused", lambda match, asked, key: match.pause(need(asked, "paused"), key=key)),
+    "end-round": ("winner left round points sure", _end_round),
+    "deal": ("first", lambda match, asked, key: match.deal(author=TABLE, key=key, first=asked.get("first"))),
+    "seat": ("players stock teams first rules", _seat),
+    "names": (
+        "players round",
+        lambda match, asked, key: match.rename_seats(need(asked, "players"), _round(asked), key=key),
+    ),
+    "finish": ("", lambda match, asked, key: match.finish(key=key)),
 }
 
 
@@ -60,13 +87,15 @@ def live() -> Response:
     live_table().simulate(again=False)  # the demo waits for its first page
     if seen := request.args.get("after"):
         live_table().feed.wait(seen)
-    return live_state()
+    return jsonify(for_watching(json.loads(live_table().live()))) if is_television() else live_state()
 
 
 @routes.get("/setup")
 def setup() -> Json:
     store = live_table().store
-    last = [store.match(summary["id"]).snapshot() for summary in store.matches(limit=1)]
+    last = []
+    with suppress(Damaged):  # a new match must start all the same
+        last = [store.match(summary["id"]).snapshot() for summary in store.matches(limit=1)]
     return {
         "games": [game.to_json() for game in catalog.GAMES.values()],
         "players": store.players.names(),
@@ -77,8 +106,7 @@ def setup() -> Json:
 
 @routes.post("/match")
 def start() -> Response:
-    asked = body()
-    fields.only(asked, ("game", "players", "rules", "left", *SEATING), "a choice for a match")
+    asked = body("game", "players", "rules", "left", *SEATING)
     game, players = need(asked, "game"), need(asked, "players")
     match = live_table().store.new_match(
         game, players, rules=asked.get("rules"), left=asked.get("left"), **_seating(asked)
@@ -89,12 +117,15 @@ def start() -> Response:
 
 @routes.post("/match/<match_id>/resume")
 def resume(match_id: str) -> Response:
+    no_body()
+    live_table().store.restore(match_id)  # what is played on is in the history
     live_table().put_on_table(live_table().store.match(match_id))
     return live_state()
 
 
 @routes.post("/match/<match_id>/rematch")
 def rematch(match_id: str) -> Response:
+    no_body()
     live_table().rematch(live_table().store.match(match_id))
     return live_state()
 
@@ -103,10 +134,14 @@ def rematch(match_id: str) -> Response:
 def correct(match_id: str, command: str) -> Response:
     if command not in COMMANDS:
         raise NotFound(f"There is no command {fields.shown(command)}; there are {', '.join(COMMANDS)}.")
-    asked, match = body(), live_table().store.match(match_id)
+    keys, carry_out = COMMANDS[command]
+    asked, match = body(*keys.split()), live_table().store.match(match_id)
     if match is not live_table().match:
         raise Conflict("Another match is on the table now.")
-    COMMANDS[command](match, asked, _key(command, asked))
+    with match.reading() as ledger:
+        if (key := _key(command, asked)) and key not in ledger.keys and asked["seen"] is not None:
+            refuse_if_stale(ledger, command, asked)
+        carry_out(match, asked, key)
     live_table().feed.announce()
     return live_state()
 

@@ -1,15 +1,15 @@
-"""Opening the home network's door, and coming in by it."""
+"""Opening and closing the doors, and coming in by them."""
 
 import io
 
 import segno
 from flask import Blueprint, Response, current_app, redirect, request
-from werkzeug.exceptions import Conflict
+from werkzeug.exceptions import Conflict, NotFound
 from werkzeug.wrappers import Response as Redirect
 
 from companion.games import fields
-from companion.server.asking import body, live_table
-from companion.server.guards import COOKIE, is_local, require_local
+from companion.server.asking import body, live_table, no_body
+from companion.server.guards import COOKIE, TELEVISION_COOKIE, Refused, is_local, is_television, require_local
 from companion.server.routes.match import live_state
 
 routes = Blueprint("network", __name__)
@@ -20,11 +20,12 @@ COOKIE_SECONDS = 365 * 24 * 3600  # the family's tablet joins once
 @routes.post("/api/network")
 def switch() -> Response:
     require_local("open or close the home network")
-    wanted = fields.flag(fields.required(body(), "open"), "open")
+    wanted = fields.flag(fields.required(body("open"), "open"), "open")
     if wanted:
         live_table().network.open(current_app.wsgi_app)
     else:
         live_table().network.close()
+        live_table().television.close()
     live_table().door_switched_on = wanted
     live_table().changed()
     return live_state()
@@ -33,9 +34,43 @@ def switch() -> Response:
 @routes.post("/api/network/secret")
 def new_secret() -> Response:
     require_local("make a new code")
+    no_body()
     live_table().network.change_secret()
     live_table().changed()
     return live_state()
+
+
+@routes.post("/api/network/television")
+def switch_television() -> Response:
+    require_local("let a television in")
+    television = live_table().television
+    if fields.flag(fields.required(body("open"), "open"), "open"):
+        television.open(current_app.wsgi_app)
+        television.new_code()
+    else:
+        television.close()
+    live_table().changed()
+    return live_state()
+
+
+@routes.post("/code")
+def enter_code() -> Redirect:
+    if not is_television():
+        raise NotFound
+    if not (admitted := live_table().television.redeem(request.form.get("code", ""))):
+        raise Refused("That code is wrong, used or too old. Under Screens, the companion can make a new one.")
+    response = redirect("/", 303)
+    response.set_cookie(TELEVISION_COOKIE, admitted, COOKIE_SECONDS, httponly=True, samesite="Lax")
+    return response
+
+
+@routes.post("/api/quit")
+def quit_() -> Response:
+    require_local("quit it")
+    no_body()
+    response = live_state()
+    response.call_on_close(live_table().quitting.set)
+    return response
 
 
 @routes.get("/api/network/qr.svg")

@@ -3,13 +3,15 @@
 from flask import Blueprint, render_template
 
 from companion.server.asking import live_table
+from companion.server.guards import is_television
 
 routes = Blueprint("pages", __name__)
 
 
 @routes.get("/")
 def table() -> str:
-    return render_template("table.html" if live_table().match or live_table().simulation else "new.html")
+    playing = live_table().match or live_table().simulation or is_television()
+    return render_template("table.html" if playing else "new.html")
 
 
 @routes.get("/<any(new, seats, camera, layout, teach, screens, phone):name>")

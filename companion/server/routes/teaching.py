@@ -14,9 +14,10 @@ from companion.errors import BadInput
 from companion.games import fields
 from companion.games.core import Json
 from companion.images import Picture
-from companion.server.asking import body, chunks, live_table
+from companion.server.asking import body, chunks, live_table, no_body
 from companion.server.routes.camera import jpeg
 from companion.server.routes.match import live_state
+from companion.server.saved_files import SavedFiles
 from companion.sightings import Point
 from companion.vision.pictures import load_picture
 
@@ -27,6 +28,7 @@ Teacher = Callable[[Picture, str, list[Point]], "Lesson"]
 
 MAX_PHOTO_BYTES = 60_000_000
 MAX_TAPS = 100
+PHOTO_SIDE = 4100  # pixels; a larger photo is shrunk as it is decoded, since it would teach no more
 SHOWN_WIDTH = 1600  # pixels
 
 
@@ -43,14 +45,29 @@ class Classroom:
         self._teacher = teacher
         self._lock = threading.Lock()
         self.current: tuple[Picture, str, Lesson] | None = None
+        self._kept: str | None = None  # the game of the lesson that was last kept, until the next begins
 
     def learn(self, photo: Picture, game: str, taps: list[Point]) -> Json:
         height, width = photo.shape[:2]
         with self._lock:
             lesson = self._teacher(photo, game, [(x * width, y * height) for x, y in taps])
-            self.current = photo, game, lesson
+            if not lesson.found and self.current and self.current[2].found and photo is not self.current[0]:
+                raise BadInput("That photo shows no cards or tiles that I can find, so I have kept the last one.")
+            self.current, self._kept = (photo, game, lesson), None
         facts = {"report": lesson.report, "found": lesson.found, "expected": lesson.expected}
         return {"id": secrets.token_hex(4), "ready": lesson.deck is not None} | facts
+
+    def keep(self, saved: SavedFiles) -> str:
+        """Save the deck, once however often it is asked for. Gives its game."""
+        with self._lock:
+            if self._kept is None:
+                _, game, lesson = self.require_lesson()
+                if lesson.deck is None:
+                    raise Conflict(lesson.report)
+                saved.deck_path(game).parent.mkdir(parents=True, exist_ok=True)
+                lesson.deck.save(saved.deck_path(game))
+                self.current, self._kept = None, game
+            return self._kept
 
     def require_lesson(self) -> "tuple[Picture, str, Lesson]":
         if self.current is None:
@@ -64,11 +81,11 @@ def blueprint(teacher: Teacher) -> Blueprint:
     @routes.post("/photo")
     def photo() -> Json:
         game = catalog.find(request.args.get("game"))
-        return room.learn(load_picture(b"".join(chunks("photo", MAX_PHOTO_BYTES))), game.name, [])
+        return room.learn(load_picture(b"".join(chunks("photo", MAX_PHOTO_BYTES)), PHOTO_SIDE), game.name, [])
 
     @routes.post("/snapshot")
     def snapshot() -> Json:
-        game, picture = catalog.find(fields.required(body(), "game")), live_table().camera.watcher.picture()
+        game, picture = catalog.find(fields.required(body("game"), "game")), live_table().camera.watcher.picture()
         if live_table().hands_dealt:
             raise Conflict(
                 "In mid-round the camera's picture could show a hand. Take a photo, or teach between rounds."
@@ -79,7 +96,7 @@ def blueprint(teacher: Teacher) -> Blueprint:
 
     @routes.post("/taps")
     def taps() -> Json:
-        points = fields.listed(fields.required(body(), "points"), "points")
+        points = fields.listed(fields.required(body("points"), "points"), "points")
         if len(points) > MAX_TAPS or not all(map(_is_tap, points)):
             raise BadInput(f'"points" must be at most {MAX_TAPS} pairs [x, y], each from 0 to 1.')
         picture, game, _ = room.require_lesson()
@@ -94,18 +111,12 @@ def blueprint(teacher: Teacher) -> Blueprint:
 
     @routes.post("/keep")
     def keep() -> Response:
-        _, game, lesson = room.require_lesson()
-        if lesson.deck is None:
-            raise Conflict(lesson.report)
-        path = live_table().saved.deck_path(game)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lesson.deck.save(path)
-        room.current = None
-        return _take_up_deck(game)
+        no_body()
+        return _take_up_deck(room.keep(live_table().saved))
 
     @routes.post("/forget")
     def forget() -> Response:
-        game = catalog.find(fields.required(body(), "game")).name
+        game = catalog.find(fields.required(body("game"), "game")).name
         live_table().saved.deck_path(game).unlink(missing_ok=True)
         return _take_up_deck(game)
 

@@ -12,7 +12,7 @@ from companion.images import Picture
 FRAME_SECONDS = 1 / 15  # hands are slow: more frames than this cost time and show nothing new
 MAX_FRAME_PIXELS = 40_000_000  # above 8K video
 CLOSE_SECONDS = 1.0  # for a reader to let go of its camera; a stalled one is left to its own timeout
-EXIT_SECONDS = 12.0  # longer than any of OpenCV's read timeouts
+EXIT_SECONDS = 27.0  # longer than any of OpenCV's timeouts
 
 
 class Frame(NamedTuple):

@@ -11,7 +11,7 @@ from companion.errors import BadInput
 from companion.images import Picture
 from companion.vision.pictures import jpeg_size
 from companion.vision.sources.base import Frame, Source, Thinner, check_frame_size
-from companion.vision.sources.capture import Device
+from companion.vision.sources.capture import Device, square_pixels
 
 TICK_SECONDS = 0.5  # how often the consumer hears from us when there is no picture
 SILENT_SECONDS = 2.0  # a shorter hiccup is not worth a warning
@@ -90,9 +90,12 @@ class CaptureSource(LiveSource):
         self._start_reader(self._keep_reading)
 
     def require_picture(self) -> None:
-        """Wait for the first try. If it brings no picture, close and raise."""
+        """Wait for the first try, or for the user to allow the camera. If it brings no picture, close and raise."""
+        patient = self._device.asks_permission
         with self._news:
-            self._news.wait_for(lambda: self._heard_at is not None or self._failure, FIRST_PICTURE_SECONDS)
+            self._news.wait_for(
+                lambda: self._heard_at is not None or (self._failure and not patient), FIRST_PICTURE_SECONDS
+            )
         if self._heard_at is None:
             self.close()
             raise BadInput(self._failure or f"{self._name} did not start within {FIRST_PICTURE_SECONDS:.0f} seconds.")
@@ -135,7 +138,7 @@ class CaptureSource(LiveSource):
             elif self._now() - changed_at > FROZEN_SECONDS:
                 self._frozen = True
                 return frozen
-            self._offer(image, f"{frozen} Trying again." if self._frozen else "")
+            self._offer(square_pixels(capture, image), f"{frozen} Trying again." if self._frozen else "")
             delivered = True
         if delivered:
             return f"{self._name} was lost."

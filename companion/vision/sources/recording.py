@@ -10,7 +10,7 @@ import cv2
 from companion.errors import BadInput
 from companion.vision.pictures import check_file
 from companion.vision.sources.base import FRAME_SECONDS, Frame, Source, Thinner, check_frame_size
-from companion.vision.sources.capture import open_video
+from companion.vision.sources.capture import open_video, square_pixels
 
 AHEAD_FRAMES = 6  # decoded and waiting: 37 MB at 1080p
 MAX_HOURS = 24
@@ -36,6 +36,7 @@ class Recording(Source):
                 raise BadInput(f"{path} lasts {self.seconds / 3600:.0f} hours; the most is {MAX_HOURS}.")
         self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue(AHEAD_FRAMES)
         self._ended = False
+        self.start = 0.0  # the second before which frames are passed over
         self._start_reader(self._decode)
 
     def __iter__(self) -> Iterator[Frame]:
@@ -51,6 +52,8 @@ class Recording(Source):
                     raise frame
                 self.progress = 1.0
                 return
+            if frame.t < self.start:
+                continue
             if self._paced:
                 if began is None or time.monotonic() - began > frame.t + LATE_SECONDS:
                     began = time.monotonic() - frame.t
@@ -89,7 +92,7 @@ class Recording(Source):
                 continue  # decoded, as later frames build on it, but never turned into BGR
             decoded, image = self._capture.retrieve()
             if decoded:
-                last = Frame(t, image)
+                last = Frame(t, square_pixels(self._capture, image))
                 yield last
         if self.seconds and t < self.seconds - CUT_OFF_SECONDS and not self._closed.is_set():
             self.status = f"{self._name} is cut off after {t:.0f} of its {self.seconds:.0f} seconds."
@@ -114,7 +117,8 @@ def _open(path: Path) -> cv2.VideoCapture:
     with path.open("rb") as file:
         head = file.read(512)
     if path.suffix.lower() in PICTURE_SUFFIXES:
-        raise BadInput(f"{path} is a picture, not a video. `companion read` takes pictures.")
+        cause = f"{path} is a picture, not a video."
+        raise BadInput(f"{cause} `companion read` takes pictures.", cause)
     # FFmpeg would play text as ANSI art, and fetch whatever a playlist names.
     if head.startswith((b"#EXTM3U", b"ffconcat")) or all(byte >= 32 or byte in b"\t\r\n" for byte in head):
         raise BadInput(f"{path} is text, not a video.")

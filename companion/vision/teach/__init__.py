@@ -14,6 +14,7 @@ import numpy as np
 from companion import catalog
 from companion.drawing.cards import CARD_VALUES
 from companion.drawing.tiles import TILE_VALUES
+from companion.errors import BadInput
 from companion.images import Numbers, Picture
 from companion.sightings import Point, Value
 from companion.vision.annotate import annotated
@@ -26,6 +27,7 @@ from companion.vision.teach.scenes import SEEN_WIDTHS, Scene, Scenes, faces_of
 from companion.vision.teach.taps import with_taps
 
 VALUES = {"card": CARD_VALUES, "tile": TILE_VALUES}
+THINNEST = 25  # length over width; one row of all the pieces is about 12
 LESSON_SCENES = 600
 EXAM_SCENES = 50
 BETTER_BY = 0.01  # of the pieces in the exam
@@ -53,6 +55,8 @@ class Lesson:
 
 def teach(photo: Picture, game: str, points: Sequence[Point] | None = None) -> Lesson:
     """`points` are taps: one on a missed piece adds it, and one on something wrongly outlined takes it away."""
+    if max(photo.shape[:2]) > THINNEST * min(photo.shape[:2]):
+        raise BadInput("That picture is too long and thin to show a deck. Lay the pieces in two or three rows.")
     entry = catalog.find(game)
     kind, values = entry.piece, VALUES[entry.piece]
     pieces = in_rows(with_taps(photo, find_pieces(photo, kind, len(values)), points or ()))
@@ -130,7 +134,11 @@ def _out_of_order(readings: list[Reading], values: Sequence[Value]) -> str | Non
     sure = [reading.value if reading.confidence > SURE and reading.value in plain else None for reading in readings]
     once = {value for value in plain if sure.count(value) == 1}
     strays = [(seen, value) for seen, value in zip(sure, values, strict=True) if seen in once and seen != value]
-    if len(once) < len(plain) - 1 or len(strays) < 2:
+    if len(once) < len(plain) - 1:
+        return None
+    if [reading.value for reading in readings[-2:] if reading.confidence > SURE] == ["back", "W"]:
+        return "The wild and the back are swapped: lay the wild first, and the back last."
+    if len(strays) < 2:
         return None
     return f"The pieces are out of order: the {strays[0][0]} lies where the {strays[0][1]} belongs."
 

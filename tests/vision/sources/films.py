@@ -44,6 +44,7 @@ def write_film(
     rate: int = 15,
     rotation: int = 0,
     starts_at: float = 0,
+    pixel_shape: Fraction | None = None,
     options: dict[str, str] | None = None,
 ) -> Path:
     """With `rotation`, frames are stored on their side and the file asks for that many degrees anticlockwise."""
@@ -58,6 +59,8 @@ def write_film(
         stream.width, stream.height = size[::-1] if rotation % 180 else size
         stream.pix_fmt = pixels
         stream.time_base = stream.codec_context.time_base = MILLISECOND
+        if pixel_shape:
+            stream.codec_context.sample_aspect_ratio = pixel_shape
         if rotation:
             stream.set_display_rotation(rotation)
         for t in times:

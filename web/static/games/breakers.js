@@ -90,7 +90,7 @@ function fixSet(table) {
     row(button("Everyone passed: the trick is over", () => table.adjust({ to_beat: null }), { class: "primary" })),
     part(
       "Wrong on the screen? The set really is",
-      editMove(table.view.to_beat, table, (set) => table.adjust({ to_beat: set })),
+      editMove(table.view.to_beat, table, (set) => table.adjust({ to_beat: set }), "Save", false),
     ),
   );
 }
@@ -99,7 +99,7 @@ export function enterMove(table) {
   openDialog("Lay tiles", editMove({ seat: table.view.turn, tiles: [] }, table, table.play, "Lay these"));
 }
 
-export function editMove(move, { players }, save, words = "Save") {
+export function editMove(move, { players }, save, words = "Save", mayPass = true) {
   const tiles = [...move.tiles];
   const seat = seatPicker("Who", players, move.seat);
   const tray = h("div", { class: "keypad tray", role: "group", "aria-label": "The set" });
@@ -119,6 +119,6 @@ export function editMove(move, { players }, save, words = "Save") {
     () => save({ seat: seat.chosen(), tiles }),
     tray,
     keypad(HIGHEST, tile, (value) => change(tiles.length, 0, value)),
-    h("div", { class: "row spread" }, seat, done),
+    h("div", { class: "row spread" }, seat, mayPass && button("Passed", () => save({ seat: seat.chosen(), tiles: [] })), done),
   );
 }

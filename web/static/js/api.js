@@ -3,13 +3,17 @@
 import { complain } from "./dom.js";
 
 const UNREACHABLE = "The companion cannot be reached. Is its computer on, and on this network?";
+// Chrome forgets an accepted certificate after a week, and a page cannot tell that from a dead connection.
+export const FORGOTTEN =
+  "If it is, this browser may have forgotten its certificate. Reload the page and accept the warning again: " +
+  "on an iPhone, Show Details and then “visit this website”; elsewhere, Advanced and then Proceed.";
 const RETRY_MS = 1000;
 const POLL_LIMIT_MS = 30_000; // the server answers within 20 s, so a longer silence is a dead connection
 
 export class Refusal extends Error {
-  constructor(message, status = 0) {
-    super(message);
-    this.status = status;
+  constructor({ error = UNREACHABLE, words, unlikely } = {}, status = 0) {
+    super(words ?? error);
+    Object.assign(this, { status, unlikely });
   }
 }
 
@@ -30,18 +34,31 @@ export async function call(address, { limit, ...options } = {}) {
     response = await fetch(address, { signal: patience.signal, ...options });
     body = await response.json();
   } catch {
-    throw new Refusal(UNREACHABLE);
+    throw new Refusal();
   } finally {
     clearTimeout(timer);
   }
-  if (!response.ok) throw new Refusal(body.error, response.status);
+  if (!response.ok) throw new Refusal(body, response.status);
   return body;
 }
 
 export const get = (address) => call(address);
 
-export const post = (address, body = {}, method = "POST") =>
-  call(address, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+const underWay = new Map();
+
+/** Asked again before it is answered, it is not sent again. */
+export function post(address, asked = {}) {
+  const body = JSON.stringify(asked);
+  const key = address + body;
+  if (!underWay.has(key)) {
+    const answer = call(address, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+    underWay.set(
+      key,
+      answer.finally(() => underWay.delete(key)),
+    );
+  }
+  return underWay.get(key);
+}
 
 /** Send a file, telling `onProgress` how much has gone (0 to 1). fetch cannot report that. */
 export function upload(address, file, onProgress) {
@@ -50,11 +67,11 @@ export function upload(address, file, onProgress) {
     request.open("POST", address);
     request.responseType = "json";
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onerror = () => reject(new Refusal(UNREACHABLE));
+    request.onerror = () => reject(new Refusal());
     request.onload = () =>
       request.status < 400
         ? resolve(request.response)
-        : reject(new Refusal(request.response?.error ?? UNREACHABLE, request.status));
+        : reject(new Refusal(request.response ?? {}, request.status));
     request.send(file);
   });
 }
@@ -65,7 +82,9 @@ export async function follow(show, onTrouble = () => {}) {
   for (;;) {
     // A browser has six connections for all its tabs, so a hidden tab asks without waiting.
     const address = document.hidden ? "/api/live" : `/api/live?after=${version}`;
-    const live = await call(address, { limit: POLL_LIMIT_MS }).catch((refusal) => onTrouble(refusal.message));
+    const live = await call(address, { limit: POLL_LIMIT_MS }).catch(({ message, status }) =>
+      onTrouble(!status && location.protocol === "https:" ? `${message} ${FORGOTTEN}` : message),
+    );
     const isNews = live && live.version !== version;
     version = live?.version ?? "";
     if (isNews) {
@@ -93,11 +112,15 @@ export async function keepFresh(image, address, ms, onPicture = () => {}) {
   }
 }
 
-/** Stop the screen from sleeping. Browsers let go of the lock whenever the page is hidden. */
+/** Stop the screen from sleeping. Browsers let go whenever the page is hidden, and Safari wants a tap first. */
 export function stayAwake(onResult = () => {}) {
+  let lock;
   const ask = async () => {
-    if (!document.hidden) onResult(Boolean(await navigator.wakeLock?.request("screen").catch(() => null)));
+    if (document.hidden || (lock && !lock.released)) return;
+    lock = await navigator.wakeLock?.request("screen").catch(() => null);
+    lock?.addEventListener("release", ask);
+    onResult(Boolean(lock));
   };
-  document.addEventListener("visibilitychange", ask);
+  for (const event of ["visibilitychange", "click", "keydown"]) document.addEventListener(event, ask);
   return ask();
 }

@@ -24,6 +24,7 @@ function show() {
   showInvitation($("#invitation"), network, "phone", "Scan this with the phone");
   redraw($("#status"), [camera, kind], () => [
     isOn ? cameraNotices(camera) : camera && notice(`In use now: ${camera.name.toLowerCase()}.`),
+    sending && camera.verdict && notice(camera.verdict.words, camera.verdict.will_do === false ? "warn" : ""),
     isOn && camera.finished && notice("The video has been watched to its end."),
   ]);
   redraw(
@@ -55,15 +56,30 @@ function onSubmit(selector, choice, then = () => {}) {
   });
 }
 
-onSubmit("[data-kind=computer]", ({ number }) => ({ kind: "computer", number: Number(number.value) }));
+async function drawCamera({ number, jpeg }, place) {
+  const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0))]));
+  const canvas = h("canvas", { width: picture.width, height: picture.height });
+  canvas.getContext("2d").drawImage(picture, 0, 0);
+  return button([canvas, `Camera ${place + 1}`], () => choose({ kind: "computer", number }));
+}
+
+async function listCameras() {
+  fill($("#cameras"), h("progress", { "aria-label": "Looking for cameras" }));
+  const { cameras } = await get("/api/camera/choices");
+  fill($("#cameras"), await Promise.all(cameras.map(drawCamera)));
+  // With no camera to lose, it needs no second tap. If none opened, the first says why, and waits for permission.
+  if (!live.camera && chosenKind() === "computer" && cameras.length < 2)
+    await choose({ kind: "computer", number: cameras[0]?.number ?? 0 });
+}
+
+$("#look").onclick = listCameras;
 onSubmit("[data-kind=stream]", ({ address }) => ({ kind: "stream", address: address.value }));
 onSubmit("#video-path", ({ path }) => ({ kind: "video", path: path.value, paced: $("#paced").checked }), toTable);
 $("#no-camera").onclick = () => choose({ kind: "none" }).then(toTable);
 
 $("#kinds").onchange = () => {
   show();
-  // With no camera to lose, a webcam needs no second tap.
-  if (!live.camera && chosenKind() === "computer") $("[data-kind=computer]").requestSubmit();
+  if (chosenKind() === "computer") listCameras();
 };
 
 $("#video").onchange = async ({ target }) => {

@@ -31,6 +31,28 @@ export function openDialog(title, ...content) {
   dialog.showModal();
 }
 
+/** Ask before going on, over any dialog that is open. Gives whether the answer was yes. */
+export function confirmed(question) {
+  return new Promise((answer) => {
+    const end = (yes) => () => {
+      dialog.remove();
+      answer(yes);
+    };
+    const dialog = h(
+      "dialog",
+      { "aria-label": "Is that right?", oncancel: end(false) },
+      h(
+        "div",
+        { class: "stack" },
+        h("h2", {}, question),
+        row(button("No, change it", end(false), { class: "primary" }), button("Yes, that’s right", end(true))),
+      ),
+    );
+    document.body.append(dialog);
+    dialog.showModal();
+  });
+}
+
 export const part = (heading, ...content) =>
   h("fieldset", {}, h("legend", {}, heading), h("div", { class: "stack" }, content));
 

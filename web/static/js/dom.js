@@ -2,6 +2,28 @@
 
 export const $ = (selector, within = document) => within.querySelector(selector);
 
+const DOUBLE_TAP_MS = 350;
+const FINGER_PX = 30;
+let lastTap = { timeStamp: -Infinity };
+
+// The second half of a double tap does nothing, whatever has come to lie under the finger. Steppers count each one.
+addEventListener(
+  "click",
+  (tap) => {
+    if (!tap.isTrusted || !tap.detail || tap.target.closest(".stepper, label, input, select")) return;
+    const near = Math.hypot(tap.screenX - lastTap.screenX, tap.screenY - lastTap.screenY) < FINGER_PX;
+    // Safari does not count taps, so on a touch screen we go by time and place alone.
+    const second = tap.detail > 1 || (near && matchMedia("(pointer: coarse)").matches);
+    if (!second || tap.timeStamp - lastTap.timeStamp > DOUBLE_TAP_MS) return void (lastTap = tap);
+    tap.preventDefault();
+    tap.stopPropagation();
+  },
+  true,
+);
+
+// A browser cannot point at a wrong field that is folded away, and would do nothing at all.
+addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 function furnish(element, attributes, children) {

@@ -58,7 +58,7 @@ function invitation(network, chosen, page, heading, choose) {
         h(
           "p",
           {},
-          "The browser warns once that the connection is not private, because this computer made its own certificate. It is still encrypted.",
+          "The browser warns that the connection is not private, because this computer made its own certificate. It is still encrypted. Chrome asks again each week.",
         ),
         h(
           "p",

@@ -13,6 +13,7 @@ let layout; // the server's answer, with our drags applied to its table
 let edits = 0; // counts our changes, so that an older answer never undoes one
 let unsent = false;
 let held = false; // a finger is on a grip
+let named; // the names on the grips
 let drawn; // the table that the grips belong to
 
 const points = (polygon) => polygon.join(" ");
@@ -75,7 +76,8 @@ function show() {
     piles.map((pile) => svg("polygon", { class: "pile", points: points(pile.corners) })),
   );
   $("#forget").hidden = !layout.saved;
-  if (drawn !== table) drawAreas((drawn = table), match.players);
+  if (drawn !== table || named !== String(match.players)) drawAreas((drawn = table), match.players);
+  named = String(match.players);
 }
 
 function drawAreas(table, players) {
@@ -101,9 +103,9 @@ async function take(asking) {
   show();
 }
 
-function change(address, body, method) {
+function change(address, body) {
   [edits, unsent] = [edits + 1, false];
-  return take(post(address, body, method));
+  return take(post(address, body));
 }
 
 const send = () => change("/api/layout", { table: layout.table });
@@ -116,7 +118,7 @@ $("#forget").onclick = () => change("/api/layout/saved", { table: null });
 $("#turn").onclick = () => {
   layout.table.seats.push(layout.table.seats.shift());
   drawn = null;
-  send();
+  return send();
 };
 
 async function keepChecking() {

@@ -12,13 +12,13 @@ const scripts = Object.fromEntries(
 if (reseating && !live.match) location.replace("/new");
 
 // The form starts as the last match was set up: most nights have the same players and rules.
-const earlier = reseating ? live.match : last;
+const earlier = reseating ? { game: live.match.game, players: live.match.next_players, setup: live.match.next_setup } : last;
 const sizes = [earlier?.setup.stock].flat();
 const uneven = new Set(sizes).size > 1;
 let game = games.find(({ name }) => name === earlier?.game) ?? games[0];
 const seats = (earlier?.players ?? ["", ""]).map((name, seat) => ({ name, stock: sizes[seat] ?? sizes[0] }));
 const chosen = {
-  opener: null,
+  opener: (reseating && seats[earlier.setup.first]) || null,
   teams: Boolean(earlier?.setup.teams),
   stock: uneven ? "each" : "default",
   rules: earlier?.setup.rules ?? {},
@@ -185,7 +185,7 @@ $("#match").onsubmit = async (event) => {
     teams: teams && chosen.teams,
   };
   if (reseating) return post(`/api/match/${live.match.id}/seat`, table).then(toTable);
-  const left = $("#midway").open && seats.some((seat) => seat.left) ? seats.map((seat) => seat.left ?? null) : null;
+  const left = seats.some((seat) => seat.left) ? seats.map((seat) => seat.left ?? null) : null;
   const rules = Object.fromEntries(Object.entries(chosen.rules).filter(([, value]) => value !== null));
   event.target.inert = true; // against a second tap while the first is on its way
   const started = post("/api/match", { ...table, game: game.name, rules, left });

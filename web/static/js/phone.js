@@ -1,10 +1,10 @@
 // The phone as a camera: one JPEG at a time, so that a slow network drops frames and never queues them.
 
-import { call, get, post, sleep, stayAwake } from "./api.js";
+import { FORGOTTEN, call, get, post, sleep, stayAwake } from "./api.js";
 import { $, button, h, notice, redraw } from "./dom.js";
+import { LONG_SIDE, openLens } from "./lens.js";
 
 const FRAME_MS = 100;
-const LONG_SIDE = 1920; // pixels
 const QUALITY = 0.85;
 const SEND_LIMIT_MS = 5000;
 const RETRY_MS = 1000;
@@ -15,6 +15,8 @@ const lens = $("#lens");
 const canvas = document.createElement("canvas");
 const sender = crypto.getRandomValues(new Uint32Array(1))[0];
 let linkByName; // reaches the computer whatever its address
+let battery; // Safari and Firefox do not tell
+navigator.getBattery?.().then((found) => (battery = found));
 let heardAt = Date.now();
 
 const say = (words, kind, more) =>
@@ -28,20 +30,6 @@ function whyNoCamera(error) {
   return "The camera cannot be opened. Close any other app that uses it.";
 }
 
-/** A call or the lock screen ends the camera's track, so this is asked before every frame. */
-async function openLens() {
-  if (lens.srcObject?.active) return lens.paused ? lens.play() : undefined;
-  const video = {
-    facingMode: "environment",
-    width: { ideal: LONG_SIDE },
-    height: { ideal: 1080 },
-    frameRate: { ideal: 15 },
-  };
-  lens.srcObject = await navigator.mediaDevices.getUserMedia({ video });
-  lens.hidden = false;
-  await lens.play();
-}
-
 function grab() {
   const scale = Math.min(1, LONG_SIDE / Math.max(lens.videoWidth, lens.videoHeight));
   const [width, height] = [lens.videoWidth, lens.videoHeight].map((side) => Math.round(side * scale));
@@ -52,9 +40,12 @@ function grab() {
 
 async function send(body) {
   try {
-    const { advice } = await call(`/api/camera/frame?sender=${sender}`, { method: "POST", body, limit: SEND_LIMIT_MS });
+    const charge = battery && !battery.charging ? `&battery=${Math.round(battery.level * 100)}` : "";
+    const address = `/api/camera/frame?sender=${sender}${charge}`;
+    const { advice, verdict } = await call(address, { method: "POST", body, limit: SEND_LIMIT_MS });
     heardAt = Date.now();
-    say(advice[0] ?? "Sending to the table.", advice[0] && "warn");
+    const fault = advice[0] ?? (verdict?.will_do === false && verdict.words);
+    say(fault || ["Sending to the table.", verdict?.words].filter(Boolean).join(" "), fault && "warn");
   } catch (refusal) {
     explain(refusal);
     await sleep(RETRY_MS);
@@ -68,7 +59,8 @@ function explain({ status, message }) {
   else if (Date.now() - heardAt < LOST_MS) say("Reconnecting…", "warn");
   else {
     const byName = linkByName && h("a", { class: "button", href: `${linkByName}?page=phone` }, "Look for it by name");
-    say("Still trying to reach the computer. If its address has changed, scan its new code.", "warn", byName);
+    const words = "Still trying to reach the computer. If its address has changed, scan its new code. Is it on?";
+    say(`${words} ${FORGOTTEN}`, "warn", byName);
   }
 }
 

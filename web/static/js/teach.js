@@ -16,7 +16,7 @@ async function showGame() {
   const faces = teachingRow();
   const back = h("span", { class: ["piece", faces[0].classList.contains("tile") && "tile"] }, h("small", {}, "back"));
   fill($("#faces"), faces, back);
-  $("#lesson").hidden = true;
+  showLesson((current = null));
   showTaught();
 }
 
@@ -27,9 +27,18 @@ function showTaught() {
   $("#snapshot").hidden = !live.camera || live.camera.kind === "video";
 }
 
-async function learn(asking) {
+let current; // the lesson that is under way
+
+function showLesson() {
+  $("#lesson").hidden = !current;
+  fill($("#report"), current && notice(current.report, current.ready ? "" : "warn"));
+  $("#keep").disabled = !current?.ready;
+  $("#untap").disabled = !taps.length;
+}
+
+/** If the server refuses, the lesson and its taps stay as they were. */
+async function learn(asking, points = []) {
   const mine = ++asked;
-  const shown = !$("#lesson").hidden;
   $("#lesson").hidden = false;
   $("#keep").disabled = true;
   fill(
@@ -41,35 +50,23 @@ async function learn(asking) {
   try {
     const lesson = await asking;
     if (mine !== asked) return;
-    fill($("#report"), notice(lesson.report, lesson.ready ? "" : "warn"));
+    [current, taps] = [lesson, points];
     picture.src = `/api/teaching/picture.jpg?lesson=${lesson.id}`;
-    $("#keep").disabled = !lesson.ready;
-    $("#untap").disabled = !taps.length;
-  } catch (refusal) {
-    fill($("#report"));
-    $("#lesson").hidden = !shown;
-    throw refusal;
+  } finally {
+    if (mine === asked) showLesson();
   }
 }
 
-function begin(asking) {
-  taps = [];
-  return learn(asking);
-}
-
-function retap(points) {
-  taps = points;
-  return learn(post("/api/teaching/taps", { points }));
-}
+const retap = (points) => learn(post("/api/teaching/taps", { points: (taps = points) }), points);
 
 $("#photo").onchange = ({ target }) => {
   const [body] = target.files;
   target.value = "";
-  return body && begin(call(`/api/teaching/photo?game=${game()}`, { method: "POST", body }));
+  return body && learn(call(`/api/teaching/photo?game=${game()}`, { method: "POST", body }));
 };
-$("#snapshot").onclick = () => begin(post("/api/teaching/snapshot", { game: game() }));
+$("#snapshot").onclick = () => learn(post("/api/teaching/snapshot", { game: game() }));
 $("#untap").onclick = () => retap(taps.slice(0, -1));
-$("#keep").onclick = () => post("/api/teaching/keep").then(() => ($("#lesson").hidden = true));
+$("#keep").onclick = () => post("/api/teaching/keep").then(() => showLesson((current = null)));
 $("#game").onchange = showGame;
 picture.onclick = ({ offsetX, offsetY }) =>
   retap([...taps, [offsetX / picture.clientWidth, offsetY / picture.clientHeight]]);

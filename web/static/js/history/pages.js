@@ -40,12 +40,15 @@ $("#import")?.addEventListener("submit", async (event) => {
   const status = $("[role=status]", event.target);
   const progress = h("progress", { "aria-label": "Importing" });
   fill(status, progress);
+  $("button", event.target).disabled = true; // a second import would report that it added nothing
   try {
     const sent = (part) => (part < 1 ? (progress.value = part) : progress.removeAttribute("value"));
-    const { text } = await upload("/api/history/import", $("input", event.target).files[0], sent);
-    fill(status, notice(text, "", h("a", { href: "/history" }, "See them")));
+    const { text, damage } = await upload("/api/history/import", $("input", event.target).files[0], sent);
+    fill(status, notice(text, damage ? "warn" : "", h("a", { href: "/history" }, "See them")));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     fill(status, h("p", { class: "problem" }, error.message));
+  } finally {
+    $("button", event.target).disabled = false;
   }
 });

@@ -45,12 +45,14 @@ export function askedNow(match) {
 export function drawCall(quiet) {
   const { match } = now.live;
   const foul = openFoul(match, quiet);
+  const asked = askedNow(match);
+  if (foul?.author === "table") return foulCall(foul);
   if (match.tally?.unsure && match.tally.winners.length) return countFirst(match.tally);
   if (match.over) return matchWon(match);
   if (match.tally) return roundOver(match.tally);
   if (match.paused) return paused();
   if (foul) return foulCall(foul);
-  return askedNow(match) && !quiet ? questionCall(askedNow(match)) : turn(match, quiet);
+  return asked && !quiet ? questionCall(asked) : turn(match, quiet);
 }
 
 function turn(match, quiet) {
@@ -61,14 +63,13 @@ function turn(match, quiet) {
   const note = freshNote(match);
   const reminder = view.reminders?.find(({ seat }) => seat === view.turn);
   const detail =
-    (camera?.trouble && line(icon("camera"), " ", camera.trouble)) ||
-    (aiming && line("The camera is on, but not refereeing yet.")) ||
-    (reminder && line(reminder.text)) ||
+    (aiming && !camera.trouble && line("The camera is on, but not refereeing yet.")) ||
+    (reminder && line(`${players[reminder.seat]}: ${reminder.text}`)) ||
     (note && !quiet && line(note.text)) ||
     (!camera && !match.moves && line(now.game.hint));
   const [avatar] = nameTag(players[view.turn]);
   return banner(
-    [`turn seat-${view.turn}`, camera?.trouble && "troubled"],
+    `turn seat-${view.turn}`,
     avatar,
     [headline(now.game.turnWords(view, players)), detail],
     aiming && action("Start refereeing", start, "primary"),
@@ -149,7 +150,7 @@ function matchWon(match) {
     icon("cup"),
     [
       headline(match.winners.length ? `${wins(match.winners)} the match!` : "The match is over"),
-      match.tally?.working && h("p", { class: "working" }, match.tally.working),
+      match.why ? line(match.why) : match.tally?.working && h("p", { class: "working" }, match.tally.working),
       match.tallies.length > 1 && line(totals.join(" · ")),
     ],
     now.live.simulated

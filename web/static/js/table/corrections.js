@@ -55,12 +55,16 @@ export function editRound(tally) {
   const table = openTable();
   const { players, left, round, winners } = tally ?? { ...table.match, left: table.view.left, winners: [] };
   const counts = players.map((name, seat) => stepper(`Left for ${name}`, left[seat]));
+  const field = (seat) => counts[seat].querySelector("input");
   const choose = (winner) => {
+    // A round that was given to the wrong player had their counts the wrong way round too.
+    const wronged = counts.findIndex((count) => count.hidden);
+    if (wronged >= 0 && !left[wronged] && tally) field(wronged).value = counts[winner].number();
     const side = table.match.setup.rules.team_needs_both && table.view.teams?.find((team) => team.includes(winner));
     counts.forEach((count, seat) => {
       const isOut = seat === winner || Boolean(side && side.includes(seat));
       count.hidden = isOut;
-      Object.assign(count.querySelector("input"), { disabled: isOut, min: 1 }, !count.number() && { value: 1 });
+      Object.assign(field(seat), { disabled: isOut, min: 1 }, !count.number() && { value: 1 });
     });
   };
   const first = winners.find((seat) => !left[seat]);
@@ -89,6 +93,7 @@ export function editRound(tally) {
   openDialog(
     tally ? `Round ${round}` : `End round ${round}`,
     tally && pictures(tally),
+    h("span", { "data-round": round, hidden: true }),
     form(
       () => end(radios.findIndex((radio) => radio.checked)),
       part([h("span", {}, "Who went out?"), h("span", {}, now.game.counted)], lines),
@@ -99,6 +104,22 @@ export function editRound(tally) {
         button("End it unscored", () => end(null), { class: "quiet" }),
       ),
     ),
+    folded("The names are wrong", renaming(table, players, round)),
+  );
+}
+
+function renaming(table, players, round) {
+  const known = h(
+    "datalist",
+    { id: "known" },
+    table.match.standings.map(({ name }) => h("option", { value: name })),
+  );
+  const names = players.map((value) => h("input", { value, required: true, list: "known", autocomplete: "off" }));
+  return form(
+    () => table.send("names", { round, players: names.map((name) => name.value) }),
+    players.map((name, seat) => h("label", { class: "field" }, `${name}’s seat was really`, names[seat])),
+    known,
+    row(submit("Give the round to these")),
   );
 }
 

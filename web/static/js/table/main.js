@@ -2,9 +2,10 @@
 
 import { follow, keepFresh, stayAwake } from "../api.js";
 import { cameraNotices } from "../camera-status.js";
-import { $, button, h, icon, redraw, toast } from "../dom.js";
+import { $, button, h, icon, notice, redraw, toast } from "../dom.js";
 import { askedNow, drawCall, drawWaiting, freshNote } from "./calls.js";
 import { editRound, more } from "./corrections.js";
+import { offerNaming } from "./naming.js";
 import { drawMoves, drawScores } from "./scores.js";
 import { now, onChange, openTable, send, take } from "./state.js";
 import { announce, isQuiet, setUpSound } from "./voice.js";
@@ -12,32 +13,43 @@ import { announce, isQuiet, setUpSound } from "./voice.js";
 const VIEW_MS = 400;
 const LARGEST_SCALE = 1.9; // of the drawn table, against the page's text
 const fillsScreen = matchMedia("(min-width: 56.01rem)"); // as in table.css
+const television = document.body.classList.contains("television");
 
 function show() {
-  const { match, camera } = now.live;
-  if (!match) return location.assign("/new");
+  const { match, camera, stopped_film: film, storage } = now.live;
+  $("main").classList.toggle("empty", !match);
+  if (!match) return television || location.assign("/new");
   const { id, view, players, steps, fouls, notes, tally, paused, over } = match;
   const quiet = isQuiet();
   const watching = camera && [camera.refereeing, camera.trouble, camera.finished];
   const part = (selector, facts, draw) => redraw($(selector), [id, players, facts], draw);
 
+  // These stay in view whatever has the banner.
+  part("#warnings", [camera?.trouble, film, storage], () => [
+    camera?.trouble && notice(camera.trouble, "warn"),
+    film && notice(`${film} stopped before its end.`, "warn", link("Choose it again", "/camera")),
+    storage && notice(storage, "warn"),
+  ]);
   const asked = askedNow(match);
   const waiting = !quiet && match.questions.filter((question) => question !== asked).pop(); // the others follow, one by one
   const turn = [now.game.turnWords(view, players), view.reminders, freshNote(match), !match.moves];
-  part("#call", [turn, asked, fouls, tally, paused, over, match.standings, watching, quiet], () => drawCall(quiet));
+  part("#call", [turn, asked, fouls, tally, paused, over, match.standings, match.why, watching, quiet], () => drawCall(quiet));
   part("#question", [waiting, match.round], () => waiting && drawWaiting(waiting, match.round));
   part("#table", view, () =>
-    now.game.drawTable(view, { players, onTap: (where) => now.game.tapped(where, openTable()) }),
+    now.game.drawTable(view, { players, onTap: !television && ((where) => now.game.tapped(where, openTable())) }),
   );
   part("#actions", [match.undo, match.redo, paused, view.over, over, watching], () => drawActions(match, camera));
   const room = camera?.refereeing || players.length > 4 ? 1 : 3;
   part("#scores", [match.standings, match.tallies, match.round, room], () => drawScores(match, room));
   part("#moves", [steps, fouls, notes, quiet], () => drawMoves(match, quiet));
-  part("#camera-status", camera, () => cameraNotices(camera));
-  $("#watching").hidden = !camera?.refereeing;
+  part("#camera-status", camera, () => camera && cameraNotices({ ...camera, trouble: "" }));
+  $("#watching").hidden = !camera?.refereeing || television;
+  if (!television) offerNaming();
   fit();
   announce(match);
 }
+
+const link = (words, href) => h("a", { class: "button", href }, words);
 
 function drawActions({ undo, redo, paused, view, over }, camera) {
   const tool = (name, words, act, attributes) =>
@@ -73,7 +85,7 @@ function fit() {
 
 function showTrouble(words) {
   $("#connection").hidden = !words;
-  if (words) redraw($("#connection"), words, () => [icon("foul"), h("span", {}, `${words} Trying again…`)]);
+  if (words) redraw($("#connection"), words, () => [icon("foul"), h("span", {}, words)]);
 }
 
 $("#enlarge").onclick = () => $("#watching").classList.toggle("large");
@@ -86,5 +98,6 @@ document.fonts.ready.then(fit);
 onChange(show);
 setUpSound(() => now.live && show());
 follow(take, showTrouble);
-keepFresh($("#view"), "/api/camera/view.jpg", VIEW_MS);
+if (!television) keepFresh($("#view"), "/api/camera/view.jpg", VIEW_MS);
+else for (const part of document.querySelectorAll("#scores, #moves")) part.inert = true;
 stayAwake();

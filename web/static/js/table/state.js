@@ -1,11 +1,12 @@
 // What this page knows of the match, and the commands that change it.
 
 import { post } from "../api.js";
-import { closeDialog } from "../dialogs.js";
+import { closeDialog, confirmed } from "../dialogs.js";
 
 /** `live` is the server's latest word, and `game` the script of the game being played. */
 export const now = { live: null, game: null };
 
+const COUNTING = ["adjust", "end-round"]; // the commands that ask before they take an unlikely count
 let show;
 export const onChange = (listener) => (show = listener);
 
@@ -18,6 +19,10 @@ function isStale({ version }) {
 export async function take(live) {
   const game = live.match && (await import(`/static/${live.match.script}`));
   if (isStale(live)) return;
+  // An open dialog is about the table as it was. Only one that names its round outlasts the next deal.
+  const [before, after] = [now.live?.match, live.match];
+  if (before?.id !== after?.id || (before?.round !== after?.round && !document.querySelector("dialog [data-round]")))
+    closeDialog();
   Object.assign(now, { live, game });
   show();
 }
@@ -29,7 +34,12 @@ export async function take(live) {
 export function openTable() {
   const { match, camera } = now.live;
   const send = async (command, body = {}) => {
-    const live = await post(`/api/match/${match.id}/${command}`, { seen: match.seen, ...body });
+    const ask = (more) => post(`/api/match/${match.id}/${command}`, { seen: match.seen, ...body, ...more });
+    const live = await ask(COUNTING.includes(command) && { sure: false }).catch(async (refusal) => {
+      if (!refusal.unlikely) throw refusal;
+      return (await confirmed(refusal.message)) && ask({ sure: true });
+    });
+    if (!live) return openTable();
     await take(live);
     closeDialog();
     return openTable();

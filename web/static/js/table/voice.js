@@ -15,6 +15,7 @@ const TUNES = { foul: [440, 311], question: [523, 659], won: [523, 659, 784, 104
 const NOTE_SECONDS = 0.16;
 
 let audio;
+let spokeInTap = false;
 let heard; // the calls that were up at the last look; none sounds when the page opens
 const mode = () => (localStorage.getItem("calls") in MODES ? localStorage.getItem("calls") : "chime");
 export const isQuiet = () => mode() === "quiet";
@@ -64,6 +65,13 @@ export function announce(match) {
   if (news) sound(news[1], news[2]);
 }
 
+/** Safari drops all speech until something has been spoken within a tap. */
+function unlock() {
+  audio.resume();
+  if (mode() === "spoken" && !spokeInTap) window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+  spokeInTap ||= mode() === "spoken";
+}
+
 export function setUpSound(onChange) {
   audio = new AudioContext();
   const label = () => {
@@ -74,6 +82,7 @@ export function setUpSound(onChange) {
   };
   const choose = (name) => {
     localStorage.setItem("calls", name);
+    unlock();
     label();
     onChange();
     sound("question", "Calls will be spoken.");
@@ -87,7 +96,9 @@ export function setUpSound(onChange) {
     );
   $("#sound").onclick = () =>
     openDialog("Calls on this screen", Object.entries(MODES).map(option), button("Done", closeDialog));
-  for (const touch of ["click", "keydown"]) addEventListener(touch, () => audio.resume());
+  // An iPhone's silent switch mutes the chime, unless it counts as playback.
+  if (navigator.audioSession) navigator.audioSession.type = "playback";
+  for (const touch of ["click", "keydown"]) addEventListener(touch, unlock);
   audio.onstatechange = label;
   label();
 }

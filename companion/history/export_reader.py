@@ -1,0 +1,60 @@
+"""An export, read from a stream one match at a time, so that its size does not matter."""
+
+import codecs
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, Final
+
+import ijson
+
+from companion.errors import BadInput
+
+EACH_MATCH: Final = None
+MOST_TOKENS = 8_000_000  # in one match: enough for the most events that it may have
+DEEPEST = 20
+IGNORED = str.maketrans("", "", "\ufeff\x1a")  # a byte-order mark, and the Ctrl-Z with which DOS tools end a file
+CAUSES = {"premature EOF": "it is cut off", "trailing garbage": "more follows the end of the export"}
+Tokens = Iterator[tuple[str, Any]]
+
+
+def export_parts(head: bytes, rest: Iterable[bytes]) -> Iterator[tuple[str | None, Any]]:
+    """The file's keys and values. The matches come one at a time, under EACH_MATCH."""
+    encoding = json.detect_encoding(head)
+    if (start := head.decode(encoding, "replace").translate(IGNORED).lstrip()[:1]) != "{":
+        cause = "is not a JSON export or a backup (a CSV export cannot be imported)" if start else "is empty"
+        raise BadInput(f"The file {cause}.")
+    texts = codecs.iterdecode(chain([head], rest), encoding)
+    pieces = filter(None, (text.strip("\ufeff\x1a").encode() for text in texts))
+    try:
+        yield from _parts(ijson.basic_parse(ijson.from_iter(pieces), use_float=True))
+    except UnicodeError:
+        raise BadInput("The file is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+    except ijson.JSONError as error:
+        cause = next((words for sign, words in CAUSES.items() if sign in str(error)), "it is not valid JSON")
+        raise BadInput(f"The file is damaged: {cause}.") from None
+
+
+def _parts(tokens: Tokens) -> Iterator[tuple[str | None, Any]]:
+    for kind, key in tokens:
+        if kind != "map_key":
+            continue
+        first = next(tokens)
+        if key != "matches" or first[0] != "start_array":
+            yield key, _value(first, tokens)
+            continue
+        yield key, []
+        while (first := next(tokens))[0] != "end_array":
+            yield EACH_MATCH, _value(first, tokens)
+
+
+def _value(first: tuple[str, Any], tokens: Tokens) -> Any:
+    builder, depth = ijson.ObjectBuilder(), 0
+    for count, (kind, value) in enumerate(chain([first], tokens)):
+        builder.event(kind, value)
+        depth += (kind in ("start_map", "start_array")) - (kind in ("end_map", "end_array"))
+        if not depth:
+            break
+        if count > MOST_TOKENS or depth > DEEPEST:
+            raise BadInput("The file holds something larger, or more deeply nested, than any match.")
+    return builder.value

@@ -1,0 +1,56 @@
+"""The summary kept beside each log. It is derived, so one that is damaged or out of date is made again."""
+
+from contextlib import suppress
+
+import msgspec
+
+from companion import catalog
+from companion.errors import BadInput
+from companion.games.core import Json
+from companion.history.database import Database
+from companion.history.events import compact, read_events
+from companion.history.ledger import Ledger
+
+READABLE = "json_valid(summary)"  # what could not be mended is left out of lists
+FEWEST_FOR_TEAMS = 4
+
+
+class _Summary(msgspec.Struct, forbid_unknown_fields=True):
+    players: list[str]
+    totals: list[int]
+    winners: list[int]
+    over: bool
+    rounds: int
+    rounds_won: list[int]
+    moves: int
+    fouls: list[dict[str, int]]
+    seconds: int
+    updated_at: str
+    partners: list[list[int]] | None = None  # not in the first release's
+
+
+def save_summary(db: Database, number: int, summary: Json, started_at: str) -> None:
+    db.rows("UPDATE matches SET summary = ?, started_at = ? WHERE number = ?", compact(summary), started_at, number)
+
+
+def mend_summaries(db: Database) -> None:
+    players = {player for (player,) in db.readable_rows("SELECT id FROM players")[0]}
+    for number, game, stored in db.readable_rows("SELECT number, game, CAST(summary AS BLOB) FROM matches")[0]:
+        if not _is_sound(stored, players):
+            with suppress(BadInput, LookupError), db.writing():  # its log may be damaged too
+                ledger = Ledger(catalog.find(game), read_events(db, number))
+                save_summary(db, number, ledger.summary(), ledger.events[0].at)
+
+
+def _is_sound(stored: bytes, players: set[str]) -> bool:
+    try:
+        summary = msgspec.json.decode(stored, type=_Summary)
+    except (msgspec.DecodeError, UnicodeError):
+        return False
+    seats = len(summary.players)
+    return (
+        players.issuperset(summary.players)
+        and seats == len(summary.totals) == len(summary.rounds_won) == len(summary.fouls)
+        and all(0 <= winner < seats for winner in summary.winners)
+        and (summary.partners is not None or seats < FEWEST_FOR_TEAMS)
+    )

@@ -1,0 +1,36 @@
+"""Keeps the picture the way up that it first came. A phone that lies nearly flat turns its picture on a whim."""
+
+import cv2
+import numpy as np
+
+from companion.images import Numbers, Picture
+
+THUMBNAIL = 16  # pixels a side
+UNLIKE = 0.5  # the correlation with the last picture below which another way up is tried
+ALIKE = 0.85  # and that which a half turn must reach, since nothing in the picture's shape tells of one
+
+
+class Turning:
+    def __init__(self) -> None:
+        self._quarters = 0
+        self._last: Numbers | None = None
+        self._wide = True
+
+    def undone(self, picture: Picture) -> Picture:
+        wide, thumbnail = picture.shape[1] >= picture.shape[0], _thumbnail(picture)
+        if (last := self._last) is None:
+            self._wide = wide
+        else:
+            ways = (0, 2) if wide == self._wide else (1, 3)
+            likeness = {quarters: float((np.rot90(thumbnail, quarters) * last).mean()) for quarters in ways}
+            best = max(ways, key=likeness.__getitem__)
+            if self._quarters not in ways or (likeness[self._quarters] < UNLIKE and likeness[best] > ALIKE):
+                self._quarters = best
+        self._last = np.rot90(thumbnail, self._quarters)
+        return np.ascontiguousarray(np.rot90(picture, self._quarters)) if self._quarters else picture
+
+
+def _thumbnail(picture: Picture) -> Numbers:
+    coarse = cv2.resize(picture, (THUMBNAIL * 6,) * 2, interpolation=cv2.INTER_NEAREST)
+    grey = cv2.resize(coarse, (THUMBNAIL,) * 2, interpolation=cv2.INTER_AREA).mean(axis=2)
+    return np.asarray((grey - grey.mean()) / (grey.std() + 1))
