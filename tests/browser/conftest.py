@@ -20,7 +20,7 @@ collect_ignore_glob = [] if find_spec("playwright") else ["test_*.py"]
 
 
 def pytest_itemcollected(item):
-    if Path(__file__).parent in item.path.parents:
+    if Path(__file__).parent in item.path.parents and not item.get_closest_marker("other_browsers"):
         item.add_marker(pytest.mark.browser)
 
 
@@ -85,6 +85,7 @@ class Server:
 
     def start(self):
         served = self._running.enter_context(running(self.db, self._port, interface=LOOPBACK, **self._options))
+        self.app = served.app
         self.url, self.live_table, self.store = served.url.rstrip("/"), served.live_table, served.live_table.store
         self._port = int(self.url.rpartition(":")[2])
 

@@ -103,7 +103,7 @@ def test_counts_given_for_a_round_go_with_their_players_to_other_seats(store):
 
 def test_more_left_than_was_dealt_is_asked_about(store):
     match = store.new_match("skipbo", ["Ann", "Bo"], stock=10)
-    with pytest.raises(Unlikely, match="Bo was dealt 10. Are 150 really left"):
+    with pytest.raises(Unlikely, match=r"Bo was dealt 10\. Are 150 really left"):
         match.end_round(0, [0, 150], sure=False)
     assert match.snapshot()["tally"] is None
     match.end_round(0, [0, 150])

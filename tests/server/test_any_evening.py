@@ -104,7 +104,7 @@ class Evening(RuleBasedStateMachine):
     def fix(self, which, number):
         moves = [step for step in self.shown["steps"] if step["move"]]
         step = moves[which % len(moves)]
-        self.send("fix", [step["id"]], step=step["id"], move=number and self.move(step["seat"], number) or None)
+        self.send("fix", [step["id"]], step=step["id"], move=(number and self.move(step["seat"], number)) or None)
 
     @precondition(lambda self: self.shown["fouls"])
     @rule(how=st.sampled_from(["stood", "dismissed", "taken_back"]))

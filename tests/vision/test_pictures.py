@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -89,3 +91,16 @@ def test_saving_takes_accents_and_refuses_an_unknown_ending(tmp_path):
     assert_is_the_photo(load_picture(tmp_path / "Zoë.PNG"))
     with pytest.raises(BadInput, match="ending"):
         save_picture(tmp_path / "a.txt", image)
+
+
+def test_a_jpeg_with_no_end_marker_is_read_as_a_viewer_shows_it():
+    noise = np.random.default_rng(0).integers(0, 256, (120, 160, 3), np.uint8)
+    Image.fromarray(noise).save(whole := io.BytesIO(), "JPEG")
+    assert np.array_equal(load_picture(whole.getvalue()[:-2]), load_picture(whole.getvalue()))
+    with pytest.raises(BadInput, match="cut off"):
+        load_picture(whole.getvalue()[:-500])
+
+
+def test_a_large_photo_is_shrunk_as_it_is_read():
+    Image.new("RGB", (1600, 1200)).save(photo := io.BytesIO(), "JPEG")
+    assert load_picture(photo.getvalue(), longest=410).shape == (300, 400, 3)

@@ -8,7 +8,7 @@ import pytest
 
 from companion.errors import BadInput
 from companion.vision.sources import PushSource, base, capture, live, open_source
-from tests.vision.sources.films import picture, time_shown
+from tests.vision.sources.films import picture, steady, time_shown, write_film
 
 PATIENCE = 60  # seconds; only a failing test waits this long
 
@@ -222,3 +222,13 @@ def test_a_phones_bad_frames_are_refused():
     ]:
         with pytest.raises(BadInput, match=cause):
             PushSource().push(frame)
+
+
+def test_a_camera_is_waited_for_while_the_user_is_asked_to_allow_it(monkeypatch, tmp_path):
+    monkeypatch.setattr(live, "RETRY_SECONDS", 0.01)
+    answers = iter([tmp_path / "refused"] * 3)
+    film = write_film(tmp_path / "camera.mp4", steady(1))
+    device = capture.Device("Camera 0", lambda: capture.open_video(str(next(answers, film))), lambda: "no", True)
+    with live.CaptureSource(device) as camera:
+        camera.require_picture()
+    assert next(answers, None) is None

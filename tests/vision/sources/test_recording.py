@@ -1,5 +1,6 @@
 import itertools
 import threading
+from fractions import Fraction
 
 import av
 import numpy as np
@@ -166,3 +167,10 @@ def test_a_paced_film_waits_for_its_frames_until_it_is_closed(tmp_path):
     source = open_source(str(write_film(tmp_path / "a.mp4", range(100))), paced=True)
     threading.Timer(0.3, source.close).start()
     assert all(frame.t < 90 for frame in source)
+
+
+@pytest.mark.parametrize(("rotation", "shape"), [(0, (176, 480)), (90, (264, 320))])
+def test_pixels_that_are_not_square_are_stretched_as_a_player_does(tmp_path, rotation, shape):
+    path = write_film(tmp_path / "wide.mp4", steady(0.3), rotation=rotation, pixel_shape=Fraction(3, 2))
+    with open_source(str(path)) as film:
+        assert {frame.image.shape[:2] for frame in film} == {shape}

@@ -138,6 +138,16 @@ def test_cards_out_of_order_are_not_learned():
     assert (lesson.deck, lesson.report) == (None, "The pieces are out of order: the 4 lies where the 3 belongs.")
 
 
+def test_a_wild_and_a_back_that_changed_places_are_not_learned():
+    lesson = teach(teaching_photo(PLAIN, values=[*PLAIN.values[:-2], "back", "W"])[0], "skipbo")
+    assert (lesson.deck, lesson.report[:34]) == (None, "The wild and the back are swapped:")
+
+
+def test_a_very_thin_picture_is_refused():
+    with pytest.raises(BadInput, match="too long and thin"):
+        teach(np.zeros((16, 4000, 3), np.uint8), "skipbo")
+
+
 @pytest.mark.parametrize("degrees", [-30, 0, 12])
 def test_rows_may_lean_bend_and_differ_in_length(degrees):
     turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)
