@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 CALLS = "connect,sendto,sendmsg,openat,open,creat,mkdir,mkdirat,rename,renameat,renameat2,link,linkat,symlinkat"
@@ -36,13 +37,15 @@ def play(url: str, film: Path) -> None:
     ask(f"{url}api/quit", {"seen": 0})
 
 
-def offences(trace: str, data: Path) -> list[str]:
+def offences(trace: str, data: Path, port: int) -> list[str]:
     calls = trace.splitlines()
     writes = [call for call in calls if re.search(WRITING, call)]
     assert any("games.db" in call for call in writes), "the trace holds no writes"
     allowed = ("/dev/null", "/proc/self/", str(data))
     outside = [call for call in writes if not all(path.startswith(allowed) for path in re.findall(r'"(.*?)"', call))]
-    return outside + [call for call in calls if re.search(r"(connect|sendto|sendmsg)\(.*sa_family=AF_INET", call)]
+    own = f'htons({port}), sin_addr=inet_addr("127.0.0.1")'  # cheroot wakes itself by its own port as it stops
+    sending = [call for call in calls if re.search(r"(connect|sendto|sendmsg)\(.*sa_family=AF_INET", call)]
+    return outside + [call for call in sending if own not in call]
 
 
 def main() -> None:
@@ -55,11 +58,11 @@ def main() -> None:
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=settings) as server:
             assert server.stdout
             try:
-                play(server.stdout.readline().split()[-1], film)
+                play(url := server.stdout.readline().split()[-1], film)
                 server.wait(60)
             finally:
                 server.terminate()
-        sys.exit("\n".join(offences(trace.read_text(), data)) or 0)
+        sys.exit("\n".join(offences(trace.read_text(), data, urlsplit(url).port or 0)) or 0)
 
 
 main()
