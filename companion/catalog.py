@@ -8,6 +8,7 @@ from typing import Any
 from companion.errors import BadInput
 from companion.games import breakers, fields, skipbo
 from companion.games.core import Json, Rules, Switch
+from companion.language import translated
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Game:
             "piece": self.piece,
             "view": self.view,
             "seats": list(self.seats),
-            "switches": [switch._asdict() for switch in self.switches],
+            "switches": [switch._asdict() | {"label": translated(switch.label)} for switch in self.switches],
             "choices": {str(players): self.rules.choices(players) for players in self.seats},
         }
 
@@ -81,5 +82,10 @@ def find(name: object) -> Game:
     raise BadInput(f"There is no game called {fields.shown(name)}; there are {', '.join(GAMES)}.")
 
 
+def named_in(text: str) -> Game | None:
+    """The game that a title or a heading mentions. The later game's title holds the earlier one's."""
+    return next((game for game in reversed(GAMES.values()) if game.name in _bare(text)), None)
+
+
 def _bare(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).casefold()
+    return re.sub(r"[\s_\-\u2010-\u2015]", "", name).casefold()

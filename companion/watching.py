@@ -13,6 +13,7 @@ from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history.match import Match
 from companion.images import Picture
+from companion.language import phrase
 from companion.referee.interpreter import Pile
 from companion.referee.referee import Referee
 from companion.sightings import Areas, Look, Point, Polygon, Sighting
@@ -29,7 +30,7 @@ from companion.vision.turning import Turning
 ADVICE_SECONDS = 3.0
 PAUSED_SECONDS = 0.1  # between looks at whether play goes on
 BEFORE_SECONDS = 2.5  # how far back the "before" picture of a call looks
-BLOCKED = "I cannot see the table: is something in front of the lens?"
+BLOCKED = phrase("I cannot see the table: is something in front of the lens?")
 log = logging.getLogger(__name__)
 
 
@@ -112,10 +113,12 @@ class Watcher:
         try:
             self.run()
         except BadInput as error:
-            self.error = str(error)
+            self.error = error.words
         except Exception as error:  # the page must say that the referee has stopped, whatever the cause
             log.exception("The referee stopped")
-            self.error = f"The referee stopped on an error ({error}). The match is saved: choose the camera again."
+            self.error = phrase(
+                f"The referee stopped on an error ({error}). The match is saved: choose the camera again."
+            )
 
     def _see(self, frame: Frame) -> None:
         with self._lock:

@@ -33,6 +33,9 @@ class Countdown:
     def describe_patch(self, patch, names):
         return []
 
+    def pieces_in(self, written):
+        return written["shed"], written["shed"], 0
+
     def follows_from(self, patch, move):
         return False
 

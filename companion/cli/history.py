@@ -3,6 +3,7 @@
 import json
 import sys
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,7 +67,7 @@ def history(
             click.echo(json.dumps(match))
             continue
         scores = ", ".join(f"{name} {total}" for name, total in zip(match["players"], match["totals"], strict=True))
-        about = f"{words.result(match)}; {words.count(match['rounds'], 'round')}, {words.count(match['moves'], 'move')}"
+        about = f"{words.result(match)}; {words.rounds(match['rounds'])}, {words.moves(match['moves'])}"
         click.echo(f"{words.moment(match['started_at'])}  {catalog.find(match['game']).title}  {scores}  ({about})")
     if not matches and not as_json:
         click.echo("No matches.")
@@ -82,15 +83,17 @@ def history(
     show_default=True,
     help="json holds everything but pictures; csv holds the tallies.",
 )
+@click.option("--semicolons", is_flag=True, help="Write the CSV as a German or Dutch Excel wants it.")
 @click.option("--json", is_flag=True, hidden=True, expose_value=False, help="The default format.")
-def export(db: Path | None, form: str) -> None:
+def export(db: Path | None, form: str, semicolons: bool) -> None:
     """Write the whole history to standard output."""
     from companion.history import exporting
     from companion.history.rescuing import Rescue
 
     with _open(db) as store:
         rescue = Rescue(store.db)
-        for text in exporting.as_json(store, rescue) if form == "json" else exporting.as_csv(store):
+        table = chain(["\ufeff"], exporting.as_csv(store, ";")) if semicolons else exporting.as_csv(store)
+        for text in exporting.as_json(store, rescue) if form == "json" else table:
             sys.stdout.buffer.write(text.encode())  # as bytes, or Windows would double the CSV's line ends
         sys.stdout.buffer.flush()
     if rescue.report:
@@ -100,17 +103,33 @@ def export(db: Path | None, form: str) -> None:
 @click.command("import")
 @click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
 @database
+@click.option("--game", metavar="GAME", help="For a sheet that does not name its game.")
+@click.option("--date", "day", type=DAY, metavar="YYYY-MM-DD", help="For a sheet that has no dates.")
+@click.option("--day-first/--month-first", default=None, help="For a sheet whose dates are all like 03/04/2023.")
+@click.option("--preview", is_flag=True, help="Only print, as JSON, how old scores are understood.")
 @click.option("--json", "as_json", is_flag=True, help="Print what was added as JSON.")
-def import_(file: Path, db: Path | None, as_json: bool) -> None:
-    """Add the matches of an export or a backup.
+def import_(
+    file: Path,
+    db: Path | None,
+    game: str | None,
+    day: datetime | None,
+    day_first: bool | None,
+    preview: bool,
+    as_json: bool,
+) -> None:
+    """Add the matches of an export, a backup, a spreadsheet or a BG Stats export.
 
     Matches that are there already are not added again. A damaged export adds nothing. Of a damaged database, all
     that can be read is added.
     """
     from companion.history import importing
+    from companion.history.old_scores.matches import Choices
 
-    parcel = importing.unpack(sys.stdin.buffer) if str(file) == "-" else importing.unpack_file(file)
-    with parcel, _open(db, create=True) as store:
+    choices = Choices(catalog.find(game) if game else None, day and day.date(), day_first)
+    parcel = importing.unpack(sys.stdin.buffer, choices) if str(file) == "-" else importing.unpack_file(file, choices)
+    with parcel, _open(db, create=not preview) as store:
+        if preview:
+            return click.echo(json.dumps(parcel.preview(store)))
         added = parcel.add_to(store)
     click.echo(json.dumps(added._asdict()) if as_json else str(added))
     if added.damage:

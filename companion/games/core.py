@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Final, NamedTuple, Protocol
 
+from companion.language import phrase
+
 Json = dict[str, Any]
 Piece = int | str | None  # a number, WILD, or None for one that was never seen
 WILD: Final = "W"
@@ -51,6 +53,10 @@ class Switch(NamedTuple):
     needs: str | None = None  # the switch or choice without which it changes nothing
 
 
+ROUNDS = Switch("rounds", 0, "Most rounds in the match (0 for no limit)", 0, 1000)
+LOWEST_WINS = Switch("lowest_wins", False, "Everyone scores what they have left, and the lowest total wins")
+
+
 class Rules(Protocol):
     """A game's rules module. Its states and moves are its own business: others only pass them back to it."""
 
@@ -75,8 +81,11 @@ class Rules(Protocol):
 
     def write_move(self, move: Any) -> Json: ...
 
+    def pieces_in(self, written: Mapping[str, Any]) -> tuple[int, int, int]:
+        """For statistics: the pieces that a stored move plays, those that count towards going out, and the wilds."""
+
     def describe(self, move: Any) -> str:
-        """What the mover did, in words that follow their name."""
+        """What the mover did, in words that follow their name, in the language of the screen that asks."""
 
     def describe_patch(self, patch: Mapping[str, Any], names: Sequence[str]) -> list[str]:
         """A clause for each thing that it sets, besides `turn`, `left`, `winner` and `stuck`."""
@@ -94,7 +103,7 @@ class Rules(Protocol):
         """The state once the move has been made, foul or not. It never raises."""
 
     def adjust(self, state: Any, patch: Mapping[str, Any]) -> Any:
-        """Set parts of the state outright. Every game takes `turn`, `left`, `winner` and `stuck`."""
+        """Set parts of the state outright. Every game takes `turn`, `left`, `winner`, `stuck`, `time` and `away`."""
 
     def outcome(self, state: Any) -> Outcome: ...
 
@@ -102,13 +111,13 @@ class Rules(Protocol):
         """The seat that opens the round after this one."""
 
     def view(self, state: Any) -> Json:
-        """The table for the page, with at least `turn`, `left` and `over`."""
+        """The table for the page, with `turn`, `left`, `away` and `over`, and perhaps a `hint` for its `seat`."""
 
 
-def spoken(piece: Piece, unseen: str = "an unseen card") -> str:
+def spoken(piece: Piece, unseen: str = phrase("an unseen card")) -> str:
     """A piece with its article: "a 7", "an 8", "a wild"."""
     if piece is None:
         return unseen
     if piece == WILD:
-        return "a wild"
-    return f"an {piece}" if piece in (8, 11) else f"a {piece}"
+        return phrase("a wild")
+    return phrase(f"an {piece:d}" if piece in (8, 11) else f"a {piece:d}")

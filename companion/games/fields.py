@@ -6,16 +6,18 @@ from typing import Any
 
 from companion.errors import BadInput
 from companion.games.core import WILD, Piece, Switch
+from companion.language import phrase
 
 QUOTED_CHARACTERS = 40  # enough to recognise a value, short enough for one line
 # What the pages call the numbers that people type. Any other is "That number".
 TYPED = {
-    "left": "The number left",
-    "count": "The number of cards",
-    "held": "The number of cards held",
-    "stock": "The size of a stock",
-    "target": "The points that win the match",
-    "page": "The page number",
+    "left": phrase("The number left"),
+    "count": phrase("The number of cards"),
+    "held": phrase("The number of cards held"),
+    "stock": phrase("The size of a stock"),
+    "target": phrase("The number of points"),
+    "totals": phrase("A total that is carried over"),
+    "points": phrase("The number of points"),
 }
 
 
@@ -34,13 +36,22 @@ def whole(value: object, name: str, least: int, most: int) -> int:
     if isinstance(value, float) and value.is_integer():  # spreadsheets and data frames write 4 as 4.0
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
-        wanted = f"must be a whole number from {least} to {most}"
-        raise BadInput(f'"{name}" {wanted}, not {shown(value)}.', f"{TYPED.get(name, 'That number')} {wanted}.")
+        raise BadInput(
+            f'"{name}" must be a whole number from {least} to {most}, not {shown(value)}.',
+            f"{TYPED.get(name, phrase('That number'))} must be a whole number from {least:d} to {most:d}.",
+        )
     return value
 
 
 def seat(value: object, name: str, players: int) -> int:
     return whole(value, name, 0, players - 1)
+
+
+def away(value: object, players: int) -> frozenset[int]:
+    seats = frozenset(seat(absent, "away", players) for absent in listed(value, "away"))
+    if players - len(seats) < 2:
+        raise BadInput("A round needs two players. End it instead.")
+    return seats
 
 
 def flag(value: object, name: str) -> bool:

@@ -11,13 +11,14 @@ from pathlib import Path
 
 from companion.errors import BadInput
 from companion.history.database import Damaged, Database, NotSaved, cause_of, connect_to_read
+from companion.language import phrase
 
 DATED_BACKUPS = 5
 SPARE_BYTES = 200_000_000  # a backup that nobody asked for must leave the database room to grow
 PAGES_A_STEP = 4096  # between looks at whether to stop
 
 
-def back_up(db: Database, target: Path, stop: threading.Event | None = None) -> None:
+def back_up(db: Database, target: Path, stop: threading.Event | None = None, *, checked: bool = True) -> None:
     """Copy everything into one file, which appears whole or not at all. Play goes on meanwhile."""
     if db.path and target.exists() and target.samefile(db.path):
         raise BadInput("The backup cannot replace the database itself.")
@@ -26,12 +27,12 @@ def back_up(db: Database, target: Path, stop: threading.Event | None = None) -> 
         with closing(sqlite3.connect(partial)) as copy:
             _copy(db, copy, stop or threading.Event())
             copy.execute("PRAGMA journal_mode = DELETE")  # no side files
-            if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",) or _has_garbled_events(copy):
-                raise Damaged(db.path, "No backup was made")
+            if checked and not _is_sound(copy):
+                raise Damaged(db.path, phrase("No backup was made"))
         os.replace(partial, target)
     except (sqlite3.Error, OSError) as error:
         if type(error) is sqlite3.DatabaseError:
-            raise Damaged(db.path, "No backup was made") from error
+            raise Damaged(db.path, phrase("No backup was made")) from error
         raise NotSaved(f"The backup could not be written to {target}", cause_of(error)) from error
     finally:
         for left in partial.parent.glob(f"{partial.name}*"):
@@ -52,9 +53,9 @@ def _copy(db: Database, copy: sqlite3.Connection, stop: threading.Event) -> None
         source.backup(copy, pages=PAGES_A_STEP, progress=go_on)
 
 
-def _has_garbled_events(copy: sqlite3.Connection) -> bool:
-    """SQLite's own check does not look inside a value."""
-    return bool(copy.execute("SELECT 1 FROM events WHERE NOT json_valid(data) LIMIT 1").fetchone())
+def _is_sound(copy: sqlite3.Connection) -> bool:
+    garbled = "SELECT 1 FROM events WHERE NOT json_valid(data) LIMIT 1"  # SQLite's check does not look inside a value
+    return copy.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",) and not copy.execute(garbled).fetchone()
 
 
 def dated_backups(folder: Path) -> list[Path]:
@@ -70,7 +71,7 @@ def keep_dated_backup(db: Database, folder: Path, stop: threading.Event | None =
     for abandoned in folder.glob(".*.partial*"):
         abandoned.unlink()
     if shutil.disk_usage(folder).free < db.path.stat().st_size + SPARE_BYTES:
-        raise NotSaved("No backup was made today", "the disk is nearly full")
+        raise NotSaved("No backup was made today", phrase("the disk is nearly full"))
     back_up(db, folder / f"games-{date.today()}.db", stop)
     for old in dated_backups(folder)[DATED_BACKUPS:]:
         old.unlink()

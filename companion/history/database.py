@@ -13,6 +13,7 @@ import sqlite_utils
 
 from companion.errors import BadInput
 from companion.history import schema
+from companion.language import phrase
 from companion.paths import is_on_a_share, sqlite_uri
 
 BUSY_SECONDS = 20.0  # another process may be importing years of matches
@@ -28,16 +29,15 @@ class NotSaved(BadInput):
     """The disk refused. Nothing of the change was stored or shown, and it may be tried again."""
 
     def __init__(self, what: str, cause: str) -> None:
-        super().__init__(f"{what}: {cause}.", f"That could not be saved: {cause}.")
+        super().__init__(f"{what}: {cause}.", phrase(f"That could not be saved: {cause}."))
 
 
 class Damaged(BadInput):
-    def __init__(self, path: Path | None, what: str = "It cannot be read") -> None:
+    def __init__(self, path: Path | None, what: str = phrase("It cannot be read")) -> None:
         super().__init__(
             f"{path} is damaged. {what}. `companion import {path} --db NEW` saves what is left of it, and dated"
             f" backups lie in {path}-files.",
-            f"The file of games is damaged. {what}. Export what is left of it under History; the dated backups"
-            " are listed there too.",
+            phrase(f"The file of games is damaged. {what}. Under History, export what is left, or find a backup."),
         )
 
 
@@ -56,10 +56,11 @@ class Database:
             found = _format_of(path, rescue) if path else 0
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            if not (path and found == schema.FORMAT):
+            self._found = found
+            if not (path and found):
                 self._connect(found)
             elif rescue or not self._connect_to_write(path):
-                self.connection, self._read_only = connect_to_read(path, rescue), True
+                self.connection, self._read_only = connect_to_read(path, rescue), True  # all formats have these tables
         except (sqlite3.Error, OSError) as error:
             if _is_damage(error):
                 raise Damaged(path) from error
@@ -67,8 +68,8 @@ class Database:
 
     def _connect_to_write(self, path: Path) -> bool:
         if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
-            with suppress(sqlite3.OperationalError):
-                self._connect(schema.FORMAT)
+            with suppress(sqlite3.OperationalError, NotSaved):
+                self._connect(self._found)
                 return True
         return False
 
@@ -88,7 +89,9 @@ class Database:
             self._read_only = False
         else:
             self.connection = reader
-            raise NotSaved(f"That could not be saved in {self.path}", "it is write-protected, or the disk is full")
+            raise NotSaved(
+                f"That could not be saved in {self.path}", phrase("it is write-protected, or the disk is full")
+            )
 
     def _prepare(self, found: int) -> None:
         self._choose_journal()
@@ -102,7 +105,7 @@ class Database:
         if found and self.path:
             from companion.history.backups import back_up  # which needs this module
 
-            back_up(self, self.path.with_name(f"{self.path.name}.format-{found}.bak"))
+            back_up(self, self.path.with_name(f"{self.path.name}.format-{found}.bak"), checked=False)
         with self.writing():
             schema.migrations.apply(sqlite_utils.Database(self.connection, execute_plugins=False))
             self.connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
@@ -163,7 +166,7 @@ class Database:
             except BaseException as error:
                 self.connection.rollback()
                 if _is_damage(error):
-                    raise Damaged(self.path, "That was not saved") from error
+                    raise Damaged(self.path, phrase("That was not saved")) from error
                 if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
                     raise NotSaved(f"That could not be saved in {self.path}", cause_of(error)) from error
                 raise
@@ -218,11 +221,13 @@ def _is_damage(error: BaseException) -> bool:
 
 def cause_of(error: BaseException) -> str:
     plainer = {
-        "database or disk is full": "the disk is full",
-        "database is locked": "another program is keeping it locked",
+        "No space left on device": phrase("the disk is full"),
+        "database or disk is full": phrase("the disk is full"),
+        "database is locked": phrase("another program is keeping it locked"),
         "file is not a database": "it is not a database, and was left as it is",
         "unable to open database file": "it cannot be opened there",
-        "attempt to write a readonly database": "the file is read-only",
-        "disk I/O error": "the disk refused, and may be full",
+        "attempt to write a readonly database": phrase("the file is read-only"),
+        "disk I/O error": phrase("the disk refused, and may be full"),
     }
-    return (error.strerror if isinstance(error, OSError) else None) or plainer.get(str(error), str(error))
+    cause = (error.strerror if isinstance(error, OSError) else None) or str(error)
+    return plainer.get(cause, cause)

@@ -13,12 +13,20 @@ from companion.history.rounds import Round, Step
 
 class Dealing(Journal):
     def begin(
-        self, players: Sequence[str], rules: Mapping[str, Any] | None, options: Json, patch: Mapping[str, Any] | None
+        self,
+        players: Sequence[str],
+        rules: Mapping[str, Any] | None,
+        options: Json,
+        patch: Mapping[str, Any] | None,
+        started_at: str | None = None,
+        totals: Sequence[int] | None = None,
     ) -> None:
         """A new match's first act. `Store.new_match` calls it."""
         with self._acting(TABLE):
-            self._seat(players, fields.switches(rules, self.game.switches), options)
+            self._backdated = started_at
+            self._seat(players, fields.switches(rules, self.game.switches), options, totals)
             self._deal({})
+            self._backdated = None
             if patch:
                 self._rewrite(self._round(), (), [Step(patch=patch)], None)
 
@@ -88,16 +96,20 @@ class Dealing(Journal):
     def _unplayed(self) -> bool:
         return bool(self._ledger.rounds) and not self._round().played
 
-    def _seat(self, names: Sequence[str], switches: Json, options: Json) -> None:
+    def _seat(self, names: Sequence[str], switches: Json, options: Json, totals: Sequence[int] | None = None) -> None:
         fields.only(options, ("stock", "teams", "first"), "a choice for the table")
         seats, count = self.game.seats, len(fields.listed(names, "players"))
         if count not in seats:
-            raise BadInput(f"{self.game.title} is for {seats[0]} to {seats[-1]} players, not {count}.")
+            raise BadInput(f"{self.game.title:s} is for {seats[0]:d} to {seats[-1]:d} players, not {count:d}.")
         players = self._enrol(names)
         given = {name: value for name, value in options.items() if value is not None}
-        first = {"first": given.pop("first")} if "first" in given else {}
+        first: Json = {"first": given.pop("first")} if "first" in given else {}
         setup = {"players": count, "rules": switches} | self._carried_over(players) | given
         self.game.rules.start(setup | first)
+        if totals is not None:
+            most = max(switches["target"] - 1, 0)
+            carried = [fields.whole(total or 0, "totals", 0, most) for total in fields.listed(totals, "totals", count)]
+            first["carried"] = dict(zip(players, carried, strict=True))
         self._write("seating", players=players, setup=setup, **first)
 
     def _enrol(self, names: Sequence[str]) -> list[str]:

@@ -2,12 +2,18 @@
 
 import json
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple
 
+from companion.errors import BadInput
+from companion.games import fields
 from companion.games.core import Json
 from companion.history.database import Damaged, Database
+from companion.language import phrase
 
+FIRST_YEAR = 1971  # Windows knows no earlier local time
+DAY_LETTERS = len("2023-01-26")
 CAMERA = "camera"
 TABLE = "table"  # the people at it
 
@@ -24,7 +30,24 @@ class Event(NamedTuple):
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return as_stored(datetime.now(UTC))
+
+
+def as_stored(moment: datetime) -> str:
+    """One with no zone is by this computer's clock."""
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def moment_of(written: object) -> str:
+    """A past moment in ISO form, as it is stored. A day alone is taken at noon, which is that day in most zones."""
+    with suppress(ValueError, TypeError, OverflowError, OSError):
+        moment = datetime.fromisoformat(f"{written}T12:00" if len(str(written)) <= DAY_LETTERS else str(written))
+        if isinstance(written, str) and moment.year >= FIRST_YEAR and moment.date() <= date.today() + timedelta(1):
+            return as_stored(moment)
+    raise BadInput(
+        f'"started_at" must be a past day or time like 2023-01-26T19:30, not {fields.shown(written)}.',
+        f"The date must lie between {FIRST_YEAR:d} and today.",
+    )
 
 
 def as_written(event: Event) -> Json:
@@ -54,7 +77,7 @@ def _read(db: Database, match: int, test: str, value: int | str) -> list[Event]:
         data = json.loads(f"[{','.join(row[-1] for row in rows)}]")  # several times as fast as one parse a row
         return [Event._make((*row[:-1], parsed)) for row, parsed in zip(rows, data, strict=True)]
     except (ValueError, TypeError) as error:
-        raise Damaged(db.path, "The log of a match cannot be read") from error
+        raise Damaged(db.path, phrase("The log of a match cannot be read")) from error
 
 
 def write_events(db: Database, match: int, events: Iterable[Event]) -> None:

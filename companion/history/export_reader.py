@@ -9,29 +9,30 @@ from typing import Any, Final
 import ijson
 
 from companion.errors import BadInput
+from companion.language import phrase
 
 EACH_MATCH: Final = None
 MOST_TOKENS = 8_000_000  # in one match: enough for the most events that it may have
 DEEPEST = 20
 IGNORED = str.maketrans("", "", "\ufeff\x1a")  # a byte-order mark, and the Ctrl-Z with which DOS tools end a file
-CAUSES = {"premature EOF": "it is cut off", "trailing garbage": "more follows the end of the export"}
+CAUSES = {"premature EOF": phrase("it is cut off"), "trailing garbage": phrase("more follows the end of the export")}
 Tokens = Iterator[tuple[str, Any]]
+
+
+def first_letter(head: bytes) -> str:
+    return head.decode(json.detect_encoding(head), "replace").translate(IGNORED).lstrip()[:1]
 
 
 def export_parts(head: bytes, rest: Iterable[bytes]) -> Iterator[tuple[str | None, Any]]:
     """The file's keys and values. The matches come one at a time, under EACH_MATCH."""
-    encoding = json.detect_encoding(head)
-    if (start := head.decode(encoding, "replace").translate(IGNORED).lstrip()[:1]) != "{":
-        cause = "is not a JSON export or a backup (a CSV export cannot be imported)" if start else "is empty"
-        raise BadInput(f"The file {cause}.")
-    texts = codecs.iterdecode(chain([head], rest), encoding)
+    texts = codecs.iterdecode(chain([head], rest), json.detect_encoding(head))
     pieces = filter(None, (text.strip("\ufeff\x1a").encode() for text in texts))
     try:
         yield from _parts(ijson.basic_parse(ijson.from_iter(pieces), use_float=True))
     except UnicodeError:
         raise BadInput("The file is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
     except ijson.JSONError as error:
-        cause = next((words for sign, words in CAUSES.items() if sign in str(error)), "it is not valid JSON")
+        cause = next((words for sign, words in CAUSES.items() if sign in str(error)), phrase("it is not valid JSON"))
         raise BadInput(f"The file is damaged: {cause}.") from None
 
 

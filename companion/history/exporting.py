@@ -4,6 +4,7 @@ import csv
 import io
 import unicodedata
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 
 from companion.history import schema
 from companion.history.events import compact
@@ -31,23 +32,28 @@ def as_json(store: Store, rescue: Rescue | None = None) -> Iterator[str]:
     yield f'],\n"players":[\n{players}]{damage}}}\n'
 
 
-def as_csv(store: Store) -> Iterator[str]:
-    """One row for each player in each tallied round, the oldest match first."""
-    yield _csv_lines([COLUMNS])
+def as_csv(store: Store, separator: str = ",") -> Iterator[str]:
+    """One row for each player in each tallied round, the oldest match first.
+
+    A German or Dutch Excel wants semicolons. Then times are local too, in the form that it takes for a date.
+    """
+    yield _csv_lines([COLUMNS], separator)
     for summary in reversed(store.matches()):
-        review, rows = store.review(summary["id"]), []
+        review, rows, began = store.review(summary["id"]), [], summary["started_at"]
+        began = began if separator == "," else f"{datetime.fromisoformat(began).astimezone():%Y-%m-%d %H:%M:%S}"
         for round_, totals in zip(review.ledger.rounds, review.ledger.race(), strict=True):
             if tally := review.tally(round_):
-                about = (summary["id"], summary["started_at"], summary["game"], round_.number)
+                about = (summary["id"], began, summary["game"], round_.number)
                 for seat, player in enumerate(round_.players):
                     score = (int(seat in tally["winners"]), tally["left"][seat], tally["points"][seat], totals[player])
                     rows.append((*about, seat, tally["players"][seat], *score, int(tally["unsure"])))
-        yield _csv_lines(rows)
+        yield _csv_lines(rows, separator)
 
 
-def _csv_lines(rows: Iterable[Iterable[object]]) -> str:
+def _csv_lines(rows: Iterable[Iterable[object]], separator: str) -> str:
     # All text is quoted, so that a semicolon in a name starts no new cell where that is the separator.
-    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    writer = csv.writer(text := io.StringIO(), delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(_inert, row) for row in rows)
     return text.getvalue()
 
 

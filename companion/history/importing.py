@@ -1,4 +1,4 @@
-"""Adding an export or a backup to a history: checked whole first, then written one match at a time."""
+"""Adding an export, a backup or old scores to a history: checked whole first, then written one match at a time."""
 
 import hashlib
 import json
@@ -18,12 +18,17 @@ from companion.games.core import Json
 from companion.history import exporting, schema, words
 from companion.history.database import Damaged, NotFound
 from companion.history.events import Event, compact, read_events, write_events
-from companion.history.export_reader import EACH_MATCH, export_parts
+from companion.history.export_reader import EACH_MATCH, export_parts, first_letter
+from companion.history.old_scores import bg_stats
+from companion.history.old_scores.grids import LARGEST_SHEET, may_be_a_sheet
+from companion.history.old_scores.matches import Choices, OldScores
+from companion.history.old_scores.sheets import read_sheet
 from companion.history.players import tidy
 from companion.history.rescuing import Rescue
 from companion.history.store import Store
 from companion.history.summaries import save_summary
 from companion.history.vetting import MAYBE, Vet, as_event, identifier, shaped, timestamp
+from companion.language import tr, translated
 
 LARGEST_FILE = 1_000_000_000  # bytes: some 2,000 full matches as JSON
 CHUNK_BYTES = 1 << 16
@@ -40,18 +45,20 @@ class Added(NamedTuple):
     pictures: int = 0
     pictures_left_out: int = 0  # since keeping pictures is switched off
     damage: str = ""  # what could not be read
+    notes: str = ""  # how old scores were understood
 
     def __str__(self) -> str:
         more = {
-            "brought up to date": self.continued,
-            "played on differently in the two places, and kept both ways": self.copied,
-            "here already": self.known,
+            tr("{n} brought up to date", n=self.continued): self.continued,
+            tr("{n} played on differently in the two places, and kept both ways", n=self.copied): self.copied,
+            tr("{n} here already", n=self.known): self.known,
         }
-        details = "".join(f"; {number:,} {what}" for what, number in more.items() if number)
-        pictures = f" and {words.count(self.pictures, 'picture')}" * bool(self.pictures)
-        left_out = f"Left out {words.count(self.pictures_left_out, 'picture')}, since keeping pictures is switched off."
-        said = f"Added {words.count(self.added, 'match', 'matches')}{pictures}{details}."
-        return " ".join(filter(None, (said, left_out * bool(self.pictures_left_out), self.damage)))
+        things = words.together([words.matches(self.added), *[words.pictures(self.pictures)] * bool(self.pictures)])
+        said = ["; ".join([tr("Added {things}", things=things), *(what for what, n in more.items() if n)]) + "."]
+        if self.pictures_left_out:
+            pictures = words.pictures(self.pictures_left_out)
+            said.append(tr("Left out {pictures}, since keeping pictures is switched off.", pictures=pictures))
+        return " ".join(filter(None, (*said, self.notes, self.damage)))
 
 
 class Parcel:
@@ -63,6 +70,7 @@ class Parcel:
         self._checked = self._held.enter_context((self._folder / "matches").open("w+", encoding="ascii"))
         self._players: list[Json] = []
         self._backup: Rescue | None = None
+        self._old: OldScores | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -80,14 +88,25 @@ class Parcel:
             else:
                 head[key] = value
                 _check_head(head, whole=False)
+        if "application" not in head and head.keys() >= bg_stats.KEYS:
+            self._old = bg_stats.read_bg_stats(head)
+            return
         _check_head(head, whole=True)
         fields.listed(fields.required(head, "matches"), "matches")
         self._players = _players(fields.required(head, "players"))
         if missing := seated - {player["id"] for player in self._players}:
             raise BadInput(f'The player {min(missing)} has played, but is missing from "players".')
 
+    def fill_from_sheet(self, chunks: Iterable[bytes], choices: Choices) -> None:
+        data = bytearray()
+        for chunk in chunks:
+            data += chunk
+            if len(data) > LARGEST_SHEET:
+                raise BadInput(f"A spreadsheet may have {LARGEST_SHEET // 10**6:d} MB.")
+        self._old = read_sheet(bytes(data), choices)
+
     def fill_from_backup(self, chunks: Iterable[bytes], latest_moves: Path | None) -> None:
-        path = self._folder / "backup.db"  # a copy, since an older format has to be migrated
+        path = self._folder / "backup.db"
         with path.open("wb") as file:
             file.writelines(chunks)
         if latest_moves and latest_moves.is_file():
@@ -116,14 +135,21 @@ class Parcel:
             vet = Vet(catalog.find(match["game"]))
             summary = vet.ledger(match["events"]).summary()
         except BadInput as error:
-            place = f"Match {len(ids) + 1} is damaged"
-            raise BadInput(f"{place}: {error}", f"{place} in that file.") from None
+            place = len(ids) + 1
+            raise BadInput(f"Match {place} is damaged: {error}", f"Match {place:d} in that file is damaged.") from None
         ids.add(match["id"])
         print(compact([match, summary]), file=self._checked)
         return vet.players
 
+    def preview(self, store: Store) -> Json | None:
+        """How old scores were understood. An export or a backup leaves nothing to understand."""
+        return None if self._old is None else self._old.preview(store)
+
     def add_to(self, store: Store) -> Added:
         """The lock is let go after each match, so that a game goes on meanwhile."""
+        if self._old is not None:
+            added = len(self._old.add_to(store))
+            return Added(added, known=len(self._old) - added, notes=" ".join(self._old.notes))
         counts: Counter[str] = Counter()
         store.players.welcome(self._players)
         self._checked.seek(0)
@@ -167,20 +193,26 @@ def _fork(ours: list[Event], theirs: list[Event]) -> Event | None:
     return next((other for one, other in zip(ours, theirs, strict=False) if one != other), None)
 
 
-def unpack(file: IO[bytes], latest_moves: Path | None = None) -> Parcel:
+def unpack(file: IO[bytes], choices: Choices | None = None, latest_moves: Path | None = None) -> Parcel:
     """Its first bytes tell what it is. `latest_moves` is the write-ahead log of a database that was in use."""
     chunks = _chunks(file)
     with _nothing_imported(), ExitStack() as undo:
         head, parcel = next(chunks, b""), undo.enter_context(Parcel())
         if head.startswith(SQLITE_HEADER):
             parcel.fill_from_backup(chain([head], chunks), latest_moves)
-        else:
+        elif (start := first_letter(head)) == "{":
             parcel.fill_from_export(export_parts(head, chunks))
+        elif start and may_be_a_sheet(head):
+            parcel.fill_from_sheet(chain([head], chunks), choices or Choices())
+        elif start:
+            raise BadInput("The file is not an export, a backup, or a spreadsheet in CSV or .xlsx.")
+        else:
+            raise BadInput("The file is empty.")
         undo.pop_all()
     return parcel
 
 
-def unpack_file(path: Path) -> Parcel:
+def unpack_file(path: Path, choices: Choices) -> Parcel:
     if path.is_dir():
         raise BadInput(f"{path} is a folder, not a file.")
     try:
@@ -189,7 +221,7 @@ def unpack_file(path: Path) -> Parcel:
     except OSError as error:
         raise BadInput(f"{path} cannot be read: {error.strerror}.") from error
     with file:
-        return unpack(file, Path(f"{path}-wal"))
+        return unpack(file, choices, Path(f"{path}-wal"))
 
 
 @contextmanager
@@ -197,7 +229,8 @@ def _nothing_imported() -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise BadInput(f"Nothing was imported. {error}", f"Nothing was imported. {error.words}") from None
+        said = tr("Nothing was imported. {cause}", cause=translated(error.words))
+        raise BadInput(f"Nothing was imported. {error}", said) from None
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:
@@ -209,12 +242,12 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
 
 def _check_size(size: int) -> None:
     if size > LARGEST_FILE:
-        raise BadInput(f"The file is larger than the limit of {LARGEST_FILE // 10**6:,} MB.")
+        raise BadInput(f"The file is larger than the limit of {LARGEST_FILE // 10**6:,d} MB.")
 
 
 def _check_head(head: Mapping[str, Any], *, whole: bool) -> None:
     if head.get("application", None if whole else exporting.APPLICATION) != exporting.APPLICATION:
-        raise BadInput("The file is not an export from Table Companion.")
+        raise BadInput("The file is not an export from Table Companion or BG Stats.")
     if whole or "format" in head:
         found = fields.whole(fields.required(head, "format"), "format", 1, 10**6)
         if found > schema.FORMAT:

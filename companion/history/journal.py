@@ -36,6 +36,7 @@ class Journal:
         self._ledger = Ledger(game, read_events(db, number))
         self._act: tuple[int, str, str | None] | None = None  # its first event's id, its author and its key
         self._saved = 0
+        self._backdated: str | None = None  # while a match with its own date is begun
 
     @contextmanager
     def reading(self) -> Iterator[Ledger]:
@@ -97,7 +98,9 @@ class Journal:
         number = len(self._ledger.events) + 1
         t = None if t is None else round(float(t), 3)
         stored = json.loads(compact(data))  # the fold sees exactly what it will see after a restart
-        self._ledger.add(Event(number, act, now(), t, author, kind, key if number == act else None, stored))
+        self._ledger.add(
+            Event(number, act, self._backdated or now(), t, author, kind, key if number == act else None, stored)
+        )
         return number
 
     def _save(self) -> None:

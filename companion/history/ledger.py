@@ -8,7 +8,9 @@ from itertools import combinations
 from companion.catalog import Game
 from companion.games.core import Json
 from companion.history.events import TABLE, Event
+from companion.history.feats import Feats, feats_of
 from companion.history.rounds import Call, Round, Step
+from companion.history.standings import Standings, standings
 
 BREAK_SECONDS = 600  # a longer silence is a break, and no part of the match's length
 REVISION_SECONDS = 60  # the camera rewrites no more of the past than this
@@ -58,7 +60,8 @@ class Ledger:
         self.rounds: list[Round] = []
         self.seating: Json = {}
         self.paused = False
-        self.finished = False  # by the players, short of the target
+        self._finish: Json | None = None
+        self._known_feats: dict[object, list[Feats]] = {}
         for event in events:
             self._track(event)
         for event in events:
@@ -117,13 +120,15 @@ class Ledger:
         elif kind == "pause":
             self.paused = data["paused"]
         elif kind == "finish":
-            self.finished = True
+            self._finish = data
         elif round_:
             _apply_to_round(round_, event)
 
     def _deal(self, event: Event, again: Round | None) -> None:
         players, setup = event.data["players"], event.data["setup"]
-        if again:
+        if again and "joined" in event.data:
+            again.make_room(event.id, event.data["joined"], players, setup)
+        elif again:
             self._renamings |= {event.id} if again.played else set()
             again.redeal(players, setup)
         elif event.data["round"] == len(self.rounds) + 1:
@@ -172,36 +177,45 @@ class Ledger:
         return list(dict.fromkeys(player for round_ in self.rounds for player in round_.players))
 
     @property
-    def target(self) -> int:
-        return int(self.rounds[-1].setup["rules"]["target"])
-
-    def race(self) -> list[dict[str, int]]:
-        """Everyone's total after each round."""
-        totals, race = dict.fromkeys(self.players, 0), []
-        for round_ in self.rounds:
-            if round_.tally:
-                for player, points in zip(round_.players, round_.tally["points"], strict=False):
-                    totals[player] += points
-            race.append(dict(totals))
-        return race
+    def rules_now(self) -> Json:
+        """A change of rules counts as soon as the round that is being played has ended."""
+        last = self.rounds[-1]
+        rules: Json = (self.seating["setup"] if last.tally else last.setup)["rules"]
+        return rules
 
     @property
-    def decisive_round(self) -> int | None:
-        """The number of the round in which the target was first reached."""
-        reached = (n for n, totals in enumerate(self.race(), 1) if max(totals.values()) >= max(self.target, 1))
-        return next(reached, None)
+    def target(self) -> int:
+        return int(self.rules_now["target"])
+
+    def standings(self) -> Standings:
+        return standings(self.rounds, self.rules_now, self.events[0].data.get("carried", {}), self._finish)
+
+    def race(self) -> list[dict[str, int]]:
+        return self.standings().race
 
     @property
     def winners(self) -> list[str]:
-        """Whoever reached the target first, or led when the match was ended early. Partners win together."""
-        race, decisive = self.race(), self.decisive_round
-        totals = race[decisive - 1] if decisive else race[-1] if self.finished else {}
-        best = max(totals.values(), default=0)
-        return [player for player, total in totals.items() if total == best > 0]
+        return self.standings().winners
+
+    @property
+    def finished(self) -> bool:
+        """By the players, short of the target."""
+        return self._finish is not None
 
     @property
     def over(self) -> bool:
-        return self.finished or bool(self.winners)
+        return self.finished or self.standings().decisive_round is not None
+
+    def _feats(self) -> list[Feats]:
+        """By place among `players`. A summary is made at every move, so finished rounds are gone through once."""
+        feats = dict.fromkeys(self.players, Feats())
+        for round_ in (round_ for round_ in self.rounds if round_.tally and round_.moves):
+            as_of = round_.number, len(round_.written), len(round_.steps), len(round_.players), str(round_.tally)
+            if as_of not in self._known_feats:
+                self._known_feats[as_of] = feats_of(round_)
+            for player, more in zip(round_.players, self._known_feats[as_of], strict=True):
+                feats[player] = feats[player].plus(more)
+        return list(feats.values())
 
     def _partners(self) -> list[list[int]]:
         """The pairs of places among `players` who were on one side in every round that they shared."""
@@ -227,12 +241,14 @@ class Ledger:
             "players": players,
             "totals": list(self.race()[-1].values()),
             "winners": [players.index(winner) for winner in winners],
-            "over": self.finished or bool(winners),
+            "over": self.over,
             "rounds": sum(round_.tally is not None for round_ in self.rounds),
             "rounds_won": list(rounds_won.values()),
             "moves": sum(round_.moves for round_ in self.rounds),
             "fouls": [dict(counts) for counts in fouls.values()],
             "partners": self._partners(),
+            "lowest_wins": bool(self.rules_now.get("lowest_wins")),
+            "feats": [list(feats._replace(seconds=round(feats.seconds))) for feats in self._feats()],
             "seconds": round(self.clock.seconds),
             "updated_at": self.events[-1].at,
         }

@@ -14,6 +14,7 @@ from companion.history import presenting
 from companion.history.events import TABLE
 from companion.history.refereeing import RULINGS, Option, Refereeing
 from companion.history.rounds import Call, Round, Step
+from companion.language import phrase
 
 MOST_POINTS = 100_000
 
@@ -232,6 +233,8 @@ class Match(Refereeing):
         left: Sequence[int | None] | None = None,
         *,
         points: Sequence[int] | None = None,
+        time: bool = False,
+        last: bool = False,
         sure: bool | None = None,
         round_number: int | None = None,
         key: str | None = None,
@@ -239,6 +242,7 @@ class Match(Refereeing):
         """Tally a round from its winner and the counts left; with no winner it ends unscored.
 
         This also edits an earlier round, and confirms a tally that was unsure. `points` outrank the rules' sum.
+        With `time` called, the counts say who has won. The `last` round ends the match too.
         """
         rules = self.game.rules
         with self._acting(TABLE, key) as new:
@@ -248,22 +252,25 @@ class Match(Refereeing):
             counts = rules.outcome(round_.state).left
             given = fields.listed(counts if left is None else left, "left", len(counts))
             patch: Json = {"left": [old if n is None else n for old, n in zip(counts, given, strict=True)]}
-            patch |= {"stuck": True} if winner is None else {"winner": winner}
-            if winner is None and rules.outcome(rules.adjust(round_.state, patch)).winners:
+            patch |= {"time": True} if time else {"stuck": True} if winner is None else {"winner": winner}
+            if winner is None and not time and rules.outcome(rules.adjust(round_.state, patch)).winners:
                 patch["left"] = [count or 1 for count in patch["left"]]  # so nobody was out after all
             ended = rules.adjust(round_.state, patch)
-            if ended == round_.state and round_.tally and not round_.unsure and points is None:
+            if ended == round_.state and round_.tally and not round_.unsure and points is None and not last:
                 return False
             asked = [question for question, call in round_.questions.items() if not call.closed]
             self._set_counts(round_, patch, sure, final=True)
             self._doubt(round_, False)
             for question in asked:
                 self._write("close", round=round_.number, event=question, how="withdrawn")
+            if last:
+                self._write("finish")
             if points is not None:
                 given = [
-                    fields.whole(n, "points", 0, MOST_POINTS) for n in fields.listed(points, "points", len(counts))
+                    fields.whole(n, "points", -MOST_POINTS, MOST_POINTS)
+                    for n in fields.listed(points, "points", len(counts))
                 ]
-                written = {"points": given, "working": "as written", "unsure": False}
+                written = {"points": given, "working": phrase("as written"), "unsure": False}
                 self._write("tally", round=round_.number, tally=(self._tally(round_) or {}) | written)
             return True
 
@@ -277,16 +284,16 @@ class Match(Refereeing):
         seats = zip(round_.players, *(rules.outcome(table).left for table in tables), strict=True)
         people = self._people.people()
         doubts = [
-            f"{people[player].name} was dealt {dealt}. Are {new} really left?"
+            phrase(f"{people[player].name:s} was dealt {dealt:d}. Are {new:d} really left?")
             for player, dealt, now, new in seats
             if new > max(dealt, now) and not sure
         ]
         if doubts and sure is False:
-            raise Unlikely(" ".join(doubts))
+            raise Unlikely(doubts[0])
         step = self._write("step", round=round_.number, patch=patch, **final)
         if doubts:
             options = [self._option_data(round_, o) for o in (Option("Yes"), Option("No, take that back", [step]))]
-            self._write("question", round=round_.number, text=" ".join(doubts), options=options)
+            self._write("question", round=round_.number, text=doubts[0], options=options)
 
     def pause(self, paused: bool = True, *, key: str | None = None) -> bool:
         with self._acting(TABLE, key) as new:

@@ -123,7 +123,7 @@ class Players:
                     player = Player(uuid.uuid4().hex, new_name(name))
                     self._db.insert("players", [player])
                 if (person := player.merged_into or player.id) in seated:
-                    raise BadInput(f"{seated[person]} and {name} are the same player; give each seat its own name.")
+                    raise BadInput(f"{seated[person]:s} and {name:s} are the same player; give each seat its own name.")
                 seated[person] = name
                 ids.append(player.id)
         return ids
@@ -133,7 +133,7 @@ class Players:
         with self._db.writing():
             player, taken = self.person(player).id, self.named(name)
             if taken and player not in (taken.id, taken.merged_into):
-                raise BadInput(f"There is already a player called {taken.name}. If they are one person, merge them.")
+                raise BadInput(f"There is already a player called {taken.name:s}. If they are one person, merge them.")
             self._db.rows("UPDATE players SET name = ? WHERE id = ?", name, player)
 
     def merge(self, player: str, into: str) -> None:
@@ -148,7 +148,7 @@ class Players:
             ):
                 if ours & (table := set(json.loads(seated))) and theirs & table:
                     raise BadInput(
-                        f"{gone.name} and {kept.name} have played in the same match, so they are two people."
+                        f"{gone.name:s} and {kept.name:s} have played in the same match, so they are two people."
                     )
             self._keep_via(dict.fromkeys(ours - {gone.id}, gone.id) | self._via())
             self._db.rows("UPDATE players SET merged_into = ?1 WHERE ?2 IN (id, merged_into)", kept.id, gone.id)

@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 
-from companion.errors import BadInput
 from companion.games.core import Json
-from companion.history import words
 from companion.history.events import Event
 from companion.history.ledger import Ledger
 from companion.history.players import Player
 from companion.history.rounds import Call, Round, Step
+from companion.history.wording import Wording
+from companion.language import translated
 
 RECENT_STEPS = 30  # a few turns: as far back as anyone remembers well enough to correct
 RECENT_CALLS = 5
-RULING_WORDS = {"stood": "Let a foul stand", "dismissed": "Dismissed a foul", "taken_back": "Took a foul back"}
 
 
 class Presenter:
@@ -21,6 +20,7 @@ class Presenter:
         self._rules = ledger.game.rules
         self._people = people
         self._pictures = pictures
+        self.wording = Wording(ledger, people)
 
     @property
     def picture_count(self) -> int:
@@ -60,9 +60,11 @@ class Presenter:
             "title": ledger.game.title,
             "started_at": ledger.events[0].at,
             "target": ledger.target,
+            "most_rounds": ledger.rules_now.get("rounds", 0),
+            "lowest_wins": ledger.rules_now.get("lowest_wins", False),
             "over": ledger.over,
             "winners": self.names(winners),
-            "why": self._why_won(),
+            "why": self.wording.why_won(),
             "totals": [race[-1][player] for player in seated],
             "tallies": [self.tally(round_) for round_ in tallied],
             "standings": [
@@ -71,6 +73,7 @@ class Presenter:
                     "name": self._people[player].name,
                     "seat": seated.index(player) if player in seated else None,
                     "total": total,
+                    "carried": ledger.events[0].data.get("carried", {}).get(player, 0),
                     "won": player in winners,
                     "points": [_points(round_, player) for round_ in tallied],
                     "race": [race[round_.number - 1][player] for round_ in tallied],
@@ -79,18 +82,12 @@ class Presenter:
             ],
         }
 
-    def _why_won(self) -> str:
-        """Said when the last round and the totals do not show it."""
-        ledger, decisive = self.ledger, self.ledger.decisive_round
-        if decisive and any(later.played for later in ledger.rounds[decisive:]):
-            who = words.together(self.names(ledger.winners))
-            how = f"reached {ledger.target} first, in round {decisive}" if ledger.target else f"won round {decisive}"
-            return f"{who} {how}. The rounds after it do not change who won."
-        return "The match was ended early, and the highest total wins." if ledger.winners and not decisive else ""
-
     def tally(self, round_: Round) -> Json | None:
+        if not round_.tally:
+            return None
         about = {"round": round_.number, "players": self.names(round_.players)}
-        return round_.tally and about | round_.tally | {"pictures": self._pictures.get(round_.id, {})}
+        shown = {"working": translated(round_.tally["working"]), "pictures": self._pictures.get(round_.id, {})}
+        return about | round_.tally | shown
 
     def step(self, round_: Round, step: Step) -> Json:
         return {
@@ -101,26 +98,26 @@ class Presenter:
             "move": step.move,
             "patch": step.patch,
             "standing": step.standing,
-            "text": self._step_words(round_, step),
+            "text": self.wording.step(round_, step),
         }
 
     def foul(self, round_: Round, call: Call) -> Json:
         data = call.event.data
         seat = round_.players.index(call.player) if call.player in round_.players else data["move"]["seat"]
-        name = self._people[call.player].name if call.player else self._name(round_, seat)
-        text = self._move_words(round_, data["move"], name)
-        about = {"seat": seat, "name": name, "text": text, "status": call.status}
+        name = self._people[call.player].name if call.player else self.wording.name(round_, seat)
+        text = self.wording.move(round_, data["move"], name)
+        about = {"seat": seat, "name": name, "text": text, "status": call.status, "reason": translated(data["reason"])}
         return self._told(call.event) | data | about
 
     def question(self, round_: Round, call: Call) -> Json:
-        labels = [option["label"] for option in call.event.data["options"]]
+        labels = [translated(option["label"]) for option in call.event.data["options"]]
         answer = labels[call.closed.data["option"]] if call.closed and call.status == "answered" else None
         about = {"round": round_.number, "options": labels, "status": call.status, "answer": answer}
-        return self._told(call.event) | {"text": call.event.data["text"]} | about
+        return self._told(call.event) | {"text": translated(call.event.data["text"])} | about
 
     def note(self, round_: Round, note: Event) -> Json:
         seat = note.data["seat"]
-        name, text = None if seat is None else self._name(round_, seat), note.data["text"]
+        name, text = None if seat is None else self.wording.name(round_, seat), translated(note.data["text"])
         return (
             self._told(note)
             | note.data
@@ -132,78 +129,7 @@ class Presenter:
         return {"id": event.id, "t": event.t, "at": event.at, "author": event.author, "pictures": pictures}
 
     def _offer(self, act: int | None) -> Json | None:
-        return None if act is None else {"act": act, "text": self.act_words(act)}
-
-    def act_words(self, act: int) -> str:
-        """What people did, in a few words."""
-        last = {event.kind: event.data for event in self.ledger.act(act) if not self.ledger.is_consequence(event)}
-        for kind, verb in (("undo", "Undid"), ("redo", "Redid")):
-            if kind in last:
-                return f"{verb}: {self.act_words(last[kind]['act'])}"
-        if "pause" in last:
-            return "Paused" if last["pause"]["paused"] else "Played on"
-        if "finish" in last:
-            return "Ended the match"
-        if "seating" in last:
-            return f"Seated {', '.join(self.names(last['seating']['players']))}"
-        if (first := self.ledger.events[act - 1]).kind == "deal" and self.ledger.is_renaming(act):
-            return f"Gave round {first.data['round']} to {', '.join(self.names(first.data['players']))}"
-        if "deal" in last:
-            return f"Dealt round {last['deal']['round']}"
-        number = next(iter(last.values()))["round"]
-        if number > len(self.ledger.rounds):
-            return f"A change to round {number}"
-        return self._round_act_words(self.ledger.rounds[number - 1], last)
-
-    def _round_act_words(self, round_: Round, last: dict[str, Json]) -> str:
-        step, closed = last.get("step", {}), last.get("close", {})
-        if "foul" in last and "retract" not in last:
-            return f"Foul: {self._move_words(round_, last['foul']['move'])}"
-        if closed.get("how") == "answered":
-            asked = self.ledger.events[closed["event"] - 1].data
-            return (
-                f"Answered \u201c{asked['text']}\u201d with \u201c{asked['options'][closed['option']]['label']}\u201d"
-            )
-        if closed.get("how") in RULING_WORDS and (not step or "standing" in step or self._is_ruled(closed, last)):
-            foul = self.ledger.events[closed["event"] - 1].data
-            return f"{RULING_WORDS[closed['how']]}: {self._move_words(round_, foul['move'])}"
-        new = self._step_words(round_, Step(step.get("move"), step.get("patch"))) if step else ""
-        if "retract" in last:
-            gone = self.ledger.events[last["retract"]["steps"][0] - 1].data
-            old = self._step_words(round_, Step(gone.get("move"), gone.get("patch")))
-            return f"Changed \u201c{old}\u201d to \u201c{new}\u201d" if new else f"Removed: {old}"
-        return f"Added a missed move: {new}" if "before" in step and "move" in step else new or "A correction"
-
-    def _is_ruled(self, closed: Json, last: dict[str, Json]) -> bool:
-        """Whether a step came with a ruling, and is not the next move, which closes an open foul by itself."""
-        return closed["how"] == "dismissed" or "retract" in last
-
-    def _name(self, round_: Round, seat: int) -> str:
-        return self._people[round_.players[int(seat)]].name if seat < len(round_.players) else f"Seat {seat + 1}"
-
-    def _move_words(self, round_: Round, move: Json, name: str | None = None) -> str:
-        try:
-            did = self._rules.describe(self._rules.read_move(move, round_.deal))
-        except BadInput:  # the round has been dealt again since, to other seats
-            did = "played"
-        return f"{name or self._name(round_, move['seat'])} {did}"
-
-    def _step_words(self, round_: Round, step: Step) -> str:
-        if step.patch is None:
-            return self._move_words(round_, step.move)
-        patch, parts = step.patch, []
-        if "winner" in patch:
-            parts.append(f"{self._name(round_, patch['winner'])} went out")
-        elif patch.get("stuck"):
-            return "The round ended unscored"
-        if "turn" in patch:
-            parts.append(f"the turn went to {self._name(round_, patch['turn'])}")
-        for seat, count in enumerate(patch.get("left", ())):
-            if count is not None and seat != patch.get("winner"):
-                parts.append(f"{self._name(round_, seat)} has {count} left")
-        names = [self._name(round_, seat) for seat in range(self.ledger.game.seats[-1])]
-        said = "; ".join(parts + self._rules.describe_patch(patch, names)) or "the round was under way"
-        return said if said.startswith(tuple(names)) else said[0].upper() + said[1:]
+        return None if act is None else {"act": act, "text": self.wording.act(act)}
 
 
 def _points(round_: Round, player: str) -> int | None:

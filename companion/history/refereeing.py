@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from companion.games import fields
 from companion.games.core import Foul, Json
-from companion.history.dealing import Dealing
+from companion.history.comings import Comings
 from companion.history.events import CAMERA, TABLE
 from companion.history.pictures import Pair
 from companion.history.rounds import Call, Round, Step
@@ -22,7 +22,7 @@ class Option(NamedTuple):
     settles: bool = False  # with this answer the counts no longer rest on a guess
 
 
-class Refereeing(Dealing):
+class Refereeing(Comings):
     def revise(
         self,
         retract: Sequence[int] = (),

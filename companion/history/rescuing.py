@@ -12,6 +12,7 @@ from companion.history.database import Damaged, Database
 from companion.history.events import Event, as_written, read_events
 from companion.history.players import Players
 from companion.history.vetting import Vet
+from companion.language import tr, trn
 
 
 class Rescue:
@@ -27,10 +28,15 @@ class Rescue:
     @property
     def report(self) -> str:
         """Empty if everything could be read."""
-        counts = {"could not be read": self._lost, "could be read only in part": self._cut}
-        losses = [f"{words.count(n, 'match', 'matches')} {what}" for what, n in counts.items() if n]
-        losses += [f"some {things} could not be read" for things in sorted(self._other_losses)]
-        return f"The file is damaged: {words.together(losses)}." if losses else ""
+        losses = {
+            trn("{n} match could not be read", "{n} matches could not be read", self._lost): self._lost,
+            trn("{n} match could be read only in part", "{n} matches could be read only in part", self._cut): self._cut,
+            tr("some matches could not be listed"): "matches" in self._other_losses,
+            tr("some names could not be read"): "names" in self._other_losses,
+            tr("some pictures could not be read"): "pictures" in self._other_losses,
+        }
+        said = words.together([loss for loss, suffered in losses.items() if suffered])
+        return said and tr("The file is damaged: {losses}.", losses=said)
 
     def matches(self, *, vetted: bool) -> Iterator[Json]:
         """The oldest first. Vetting finds more kinds of damage, and is slow."""

@@ -10,6 +10,7 @@ from companion.history.ledger import REVISION_SECONDS
 from companion.history.presenting import Presenter
 from companion.history.rounds import Round
 from companion.history.store import Store
+from companion.language import tr, trn
 
 
 def whole_match(store: Store, match_id: str) -> Json:
@@ -30,7 +31,7 @@ def whole_match(store: Store, match_id: str) -> Json:
         "fouls": [review.foul(round_, call) for round_ in ledger.rounds for call in round_.fouls.values()],
         "questions": [review.question(round_, call) for round_ in ledger.rounds for call in round_.questions.values()],
         "corrections": [
-            {"id": event.id, "at": event.at, "round": event.data.get("round"), "text": review.act_words(event.id)}
+            {"id": event.id, "at": event.at, "round": event.data.get("round"), "text": review.wording.act(event.id)}
             | {"undone": event.id in ledger.undone}
             for event in ledger.events
             if event.author == TABLE and event.id == event.act > 1 and _corrects(review, event)
@@ -68,16 +69,23 @@ def replay(store: Store, match_id: str, number: int) -> Json:
     round_ = ledger.rounds[number - 1]
     players, told = review.names(round_.players), _told(review, round_)
     frames: list[Json] = []
+    hint: Json | None = None
     for place, state in enumerate(round_.states):
         view = {"view": ledger.game.rules.view(state)}
         if place:
-            frames.append({"kind": "step"} | review.step(round_, round_.steps[place - 1]) | view)
+            step = round_.steps[place - 1]
+            missed = hint if hint and step.move and step.move["seat"] == hint["seat"] != view["view"]["turn"] else None
+            frames.append({"kind": "step"} | review.step(round_, step) | view | ({"missed": missed} if missed else {}))
         else:
-            frames.append({"kind": "deal", "text": f"The deal: {players[int(round_.setup['first'])]} opens"} | view)
+            frames.append(
+                {"kind": "deal", "text": tr("The deal: {name} opens", name=players[int(round_.setup["first"])])} | view
+            )
+        hint = view["view"].get("hint")  # if the next move ends the turn, this play was missed
         frames += told[place]  # these leave the table as it is, so they have no view of their own
     if tally := review.tally(round_):
-        winners = words.together([players[seat] for seat in tally["winners"]])
-        frames.append({"kind": "tally", "text": f"{winners} won the round" if winners else "No score"} | tally)
+        winners = [players[seat] for seat in tally["winners"]]
+        won = trn("{names} won the round", "{names} won the round", len(winners), names=words.together(winners))
+        frames.append({"kind": "tally", "text": won if winners else tr("No score")} | tally)
     return {
         "id": match_id,
         "game": ledger.game.name,

@@ -8,6 +8,8 @@ from companion.errors import BadInput
 from companion.games.core import Json, Rules
 from companion.history.events import CAMERA, Event
 
+SEAT_KEYS = ("seat", "owner", "onto", "turn", "winner", "away")  # in any game's moves and patches
+
 
 class Step(NamedTuple):
     """A move, or a patch that adjusts the table. A move may be given as the game's own value, and is kept as JSON."""
@@ -49,6 +51,7 @@ class Round:
     moves: int = 0
     written: dict[int, Step] = field(default_factory=dict)  # every step there ever was, by id
     last_word: int | None = None  # the step with which people ended the round
+    joins: list[tuple[int, int]] = field(default_factory=list)  # the event and the seat of each who came in mid-round
     _order: list[int] = field(default_factory=list)  # retracted steps keep their place, so others can be put by them
     _live: set[int] = field(default_factory=set)
     _states: list[Any] = field(default_factory=list)
@@ -62,6 +65,26 @@ class Round:
             for call in self.fouls.values():
                 call.player = renamed.get(call.player or "", call.player)
         self.players, self.setup, self._states = players, setup, []
+
+    def make_room(self, event: int, seat: int, players: list[str], setup: Json) -> None:
+        """Somebody has sat down at this seat, so all that was written about the later seats moves up by one."""
+
+        def moved(told: Event) -> Event:
+            return told._replace(data=_moved_up(told.data, seat))
+
+        for number, step in self.written.items():
+            self.written[number] = step._replace(move=_moved_up(step.move, seat), patch=_moved_up(step.patch, seat))
+        for call in (*self.fouls.values(), *self.questions.values()):
+            call.event = moved(call.event)
+        self.steps, self.notes = [self.written[step.id] for step in self.steps], list(map(moved, self.notes))
+        self.players, self.setup, self._states = players, setup, []
+        self.joins.append((event, seat))
+
+    def as_seated_now(self, event: Event) -> Json:
+        data = event.data
+        for _, seat in (join for join in self.joins if join[0] > event.id):
+            data = _moved_up(data, seat)
+        return data
 
     @property
     def played(self) -> bool:
@@ -112,6 +135,16 @@ class Round:
     @property
     def state(self) -> Any:
         return self.states[-1]
+
+
+def _moved_up(written: Any, seat: int, key: str = "") -> Any:
+    if isinstance(written, Mapping):
+        return {name: _moved_up(value, seat, name) for name, value in written.items()}
+    if not isinstance(written, list):
+        return written + (written >= seat) if key in SEAT_KEYS and written is not None else written
+    if key == "left":
+        return [*written[:seat], None, *written[seat:]]
+    return [_moved_up(entry, seat, key) for entry in written] + [seat] * (key == "away")
 
 
 def advance(rules: Rules, state: Any, step: Step) -> Any:

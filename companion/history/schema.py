@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = 0x54626C43  # "TblC", in the file's header
-FORMAT = 1  # the number of migrations, kept as the file's user_version
+FORMAT = 2  # the number of migrations, kept as the file's user_version
 
 migrations = Migrations("table-companion")
 
@@ -53,3 +53,8 @@ FORMAT_1 = (
 def format_1(db: Database) -> None:
     for statement in FORMAT_1:
         db.execute(statement)
+
+
+@migrations()
+def format_2(db: Database) -> None:
+    """The tables stay. Events may hold more, which format 1's readers would misread; summaries are made again."""

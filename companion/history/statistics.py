@@ -50,7 +50,7 @@ def _record(player: str, matches: list[Json]) -> Json:
         }
         for match, place in finished
     ]
-    totals = [score["total"] for score in scores]
+    totals = [match["totals"][place] for match, place in finished if not match.get("lowest_wins")]
     runs = [(won, len(list(run))) for won, run in groupby(score["won"] for score in scores)]
     fouls: Counter[str] = Counter()
     for match, place in played:
@@ -71,7 +71,7 @@ def _record(player: str, matches: list[Json]) -> Json:
 
 
 def _head_to_head(finished: list[tuple[Json, int]]) -> list[Json]:
-    """How often the player's total was above, level with or below each opponent's."""
+    """How often the player's total was better than, level with or worse than each opponent's."""
     rivals: dict[str, Json] = {}
     for match, place in finished:
         own = match["totals"][place]
@@ -79,5 +79,6 @@ def _head_to_head(finished: list[tuple[Json, int]]) -> list[Json]:
         for other, (rival, name, total) in enumerate(seats):
             if other != place and sorted((place, other)) not in match.get("partners", ()):
                 record = rivals.setdefault(rival, {"id": rival, "name": name, "ahead": 0, "level": 0, "behind": 0})
-                record["ahead" if own > total else "behind" if own < total else "level"] += 1
+                lead = total - own if match.get("lowest_wins") else own - total
+                record["ahead" if lead > 0 else "behind" if lead < 0 else "level"] += 1
     return sorted(rivals.values(), key=lambda record: -(record["ahead"] + record["level"] + record["behind"]))

@@ -3,15 +3,16 @@
 import json
 import uuid
 from collections.abc import Mapping, Sequence
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 from weakref import WeakValueDictionary
 
 from companion import catalog
+from companion.games import fields
 from companion.games.core import Json
 from companion.history.database import Database, NotFound
-from companion.history.events import now, read_events, read_outline
+from companion.history.events import as_stored, moment_of, now, read_events, read_outline
 from companion.history.ledger import Ledger
 from companion.history.match import Match
 from companion.history.pictures import Pictures
@@ -56,16 +57,19 @@ class Store:
         *,
         rules: Mapping[str, Any] | None = None,
         left: Sequence[int] | None = None,
+        started_at: object = None,
+        totals: Sequence[int] | None = None,
         **options: Any,
     ) -> Match:
         """Seat these names and deal the first round. The options are `stock`, `teams` and `first`.
 
-        `left` starts from a table in mid-round, with these counts.
+        `left` starts from a table in mid-round, with these counts, and `totals` from points carried over.
         """
         known, match_id = catalog.find(game), uuid.uuid4().hex
+        began = None if started_at is None else moment_of(started_at)
         with self.db.writing():
             match = Match(self.db, self.add_row(match_id, known.name), match_id, known)
-            match.begin(players, rules, options, None if left is None else {"left": left})
+            match.begin(players, rules, options, None if left is None else {"left": left}, began, totals)
         self._open[match_id] = match
         return match
 
@@ -137,6 +141,18 @@ class Store:
         always += ["NOT json_extract(summary, '$.over')"] * which.unfinished
         return " AND ".join([*always, *chosen]), list(chosen.values())
 
+    def house_rules(self) -> dict[str, Json]:
+        """The family's own switches, by game."""
+        rows = self.db.rows("SELECT name, value FROM settings WHERE name LIKE 'house_rules %' AND json_valid(value)")
+        return {name.partition(" ")[2]: json.loads(value) for name, value in rows}
+
+    def keep_house_rules(self, game: catalog.Game, rules: Mapping[str, Any] | None) -> None:
+        name = f"house_rules {game.name}"
+        with self.db.writing():
+            self.db.rows("DELETE FROM settings WHERE name = ?", name)
+            if rules is not None:
+                self.db.insert("settings", [(name, json.dumps(fields.switches(rules, game.switches)))])
+
     def delete(self, match_id: str) -> None:
         """Hide a match from lists and statistics. Its log stays, so `restore` brings it back."""
         self._mark(match_id, now())
@@ -151,4 +167,4 @@ class Store:
 
 def _utc(day: date, moment: time) -> str:
     day = min(max(day, date(1971, 1, 1)), date(2999, 1, 1))  # Windows knows no local time outside these
-    return datetime.combine(day, moment).astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return as_stored(datetime.combine(day, moment))

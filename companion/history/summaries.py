@@ -1,6 +1,7 @@
 """The summary kept beside each log. It is derived, so one that is damaged or out of date is made again."""
 
 from contextlib import suppress
+from typing import Annotated
 
 import msgspec
 
@@ -9,10 +10,10 @@ from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history.database import Database
 from companion.history.events import compact, read_events
+from companion.history.feats import Feats
 from companion.history.ledger import Ledger
 
 READABLE = "json_valid(summary)"  # what could not be mended is left out of lists
-FEWEST_FOR_TEAMS = 4
 
 
 class _Summary(msgspec.Struct, forbid_unknown_fields=True):
@@ -26,7 +27,9 @@ class _Summary(msgspec.Struct, forbid_unknown_fields=True):
     fouls: list[dict[str, int]]
     seconds: int
     updated_at: str
-    partners: list[list[int]] | None = None  # not in the first release's
+    partners: list[list[int]]
+    lowest_wins: bool
+    feats: list[Annotated[list[int], msgspec.Meta(min_length=len(Feats._fields), max_length=len(Feats._fields))]]
 
 
 def save_summary(db: Database, number: int, summary: Json, started_at: str) -> None:
@@ -50,7 +53,6 @@ def _is_sound(stored: bytes, players: set[str]) -> bool:
     seats = len(summary.players)
     return (
         players.issuperset(summary.players)
-        and seats == len(summary.totals) == len(summary.rounds_won) == len(summary.fouls)
+        and seats == len(summary.totals) == len(summary.rounds_won) == len(summary.fouls) == len(summary.feats)
         and all(0 <= winner < seats for winner in summary.winners)
-        and (summary.partners is not None or seats < FEWEST_FOR_TEAMS)
     )

@@ -23,8 +23,8 @@ MAYBE = type(None)
 # What each kind's data holds. A name that ends in "?" may be left out.
 STEP: dict[str, Any] = {"move?": dict, "patch?": dict, "standing?": bool}
 KINDS: dict[str, dict[str, Any]] = {
-    "seating": {"players": list, "setup": dict, "first?": NUMBER},
-    "deal": {"round": int, "players": list, "setup": dict},
+    "seating": {"players": list, "setup": dict, "first?": NUMBER, "carried?": dict},
+    "deal": {"round": int, "players": list, "setup": dict, "joined?": int},
     "step": {"round": int, **STEP, "before?": int, "final?": bool},
     "retract": {"round": int, "steps": list},
     "foul": {"round": int, "move": dict, "code": str, "reason": str},
@@ -34,7 +34,7 @@ KINDS: dict[str, dict[str, Any]] = {
     "doubt": {"round": int, "unsure": bool},
     "tally": {"round": int, "tally": (dict, MAYBE)},
     "pause": {"paused": bool},
-    "finish": {},
+    "finish": {"winners?": list},
     "undo": {"act": int},
     "redo": {"act": int},
 }
@@ -99,6 +99,7 @@ class Vet:
             "close": self._close,
             "note": self._note,
             "tally": self._tally,
+            "finish": self._finish,
         }
 
     @property
@@ -120,6 +121,8 @@ class Vet:
             ledger = Ledger(self._game, self._events)
         except ValueError:
             raise BadInput("it redoes something that could no longer be redone.") from None
+        if not set(ledger.winners) <= set(ledger.players):
+            raise BadInput("a winner has not played.")
         for round_ in ledger.rounds:
             if round_.tally and len(round_.tally["points"]) != len(round_.players):
                 raise BadInput(f"the tally of round {round_.number} is not for its players.")
@@ -158,11 +161,14 @@ class Vet:
         fields.required(fields.mapping(setup.get("rules"), "rules"), "target")
         if not len(players) == len(set(players)) == setup["players"]:
             raise BadInput("its players do not fill its seats.")
+        for total in data.get("carried", {}).values():
+            fields.whole(total, "carried", -LARGEST_NUMBER, LARGEST_NUMBER)
         self.players.update(players)
         return state
 
     def _deal(self, data: Mapping[str, Any]) -> None:
         fields.required(data["setup"], "first")
+        fields.seat(data.get("joined", 0), "joined", len(data["players"]))
         self._deals.setdefault(data["round"], []).append(self._seating(data))
 
     def _step(self, data: Mapping[str, Any]) -> None:
@@ -215,6 +221,10 @@ class Vet:
                     fields.whole(number, key, -LARGEST_NUMBER, LARGEST_NUMBER)
             for winner in tally["winners"]:
                 fields.seat(winner, "winners", len(tally["points"]))
+
+    def _finish(self, data: Mapping[str, Any]) -> None:
+        for winner in data.get("winners", ()):
+            identifier(winner, "winners")
 
     def _earlier(self, number: object, *kinds: str) -> Event:
         if type(number) is int and 0 < number <= len(self._events) and self._events[number - 1].kind in kinds:

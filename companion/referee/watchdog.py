@@ -1,9 +1,10 @@
 """Never wrong in silence: says when play cannot be followed, and asks for the result of such a round."""
 
 from companion.history import Match, Option, Step
+from companion.language import phrase
 
 PATIENCE_SECONDS = 3.0  # trouble that passes sooner is not worth an interruption
-NOT_FOLLOWED = "I did not see this round to its end. Who won it?"
+NOT_FOLLOWED = phrase("I did not see this round to its end. Who won it?")
 
 
 def ask_who_won(match: Match, text: str, t: float) -> int:

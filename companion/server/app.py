@@ -10,11 +10,12 @@ from werkzeug.exceptions import HTTPException
 from companion.errors import BadInput
 from companion.history import NotFound, NotSaved, Unlikely
 from companion.history.database import Damaged, cause_of
+from companion.language import phrase, translated
 from companion.paths import WEB
 from companion.server import history
 from companion.server.guards import HEADERS, POLICY, Refused, guard, is_local, is_television
 from companion.server.live_table import LiveTable
-from companion.server.routes import camera, match, network, pages, teaching
+from companion.server.routes import camera, language, match, network, pages, teaching
 
 MAX_BODY_BYTES = 1_000_000  # routes that take files set their own limits
 STATUSES = {NotFound: 404, Unlikely: 409, NotSaved: 507, Damaged: 507}
@@ -28,8 +29,16 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False, "separators": (",", ":")}  # replays are large
     app.extensions["live_table"] = live_table
+    language.speak_each_screens_language(app)
     guard(app, live_table.network, live_table.television)
-    for routes in (pages.routes, match.routes, camera.routes, network.routes, teaching.blueprint(teacher)):
+    for routes in (
+        pages.routes,
+        language.routes,
+        match.routes,
+        camera.routes,
+        network.routes,
+        teaching.blueprint(teacher),
+    ):
         app.register_blueprint(routes)
     app.register_blueprint(history.blueprint(live_table.store))
     simulated = bool(live_table.simulation)
@@ -38,20 +47,20 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
     @app.errorhandler(BadInput)
     def bad_input(error: BadInput) -> Response:
         status = STATUSES.get(type(error), 400)
-        more = {"words": error.words} if error.words != str(error) else {}
-        return _explain(status, "That did not work", str(error), **more, **{"unlikely": True} if status == 409 else {})
+        return _explain(status, str(error), error.words, **{"unlikely": True} if status == 409 else {})
 
     @app.errorhandler(OSError)
     @app.errorhandler(sqlite3.Error)
     def disk_fault(error: Exception) -> Response:
         app.logger.debug("The disk refused", exc_info=error)
-        return _explain(507, "That did not work", f"The computer's disk refused: {cause_of(error)}.")
+        return _explain(507, phrase(f"The computer's disk refused: {cause_of(error)}."))
 
     @app.errorhandler(HTTPException)
     def refusal(error: HTTPException) -> Response:
         if isinstance(error, Refused) and not request.path.startswith("/api/"):
             return _turn_away(str(error.description))
-        response = _explain(error.code or 500, error.name, str(error.description))
+        words = phrase("There is no such page.") if error.code == 404 and not request.endpoint else None
+        response = _explain(error.code or 500, str(error.description), words)
         response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
         return response
 
@@ -60,12 +69,14 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
 
 def _turn_away(reason: str) -> Response:
     nonce = secrets.token_urlsafe()
-    response = make_response(render_template("refused.html", reason=reason, nonce=nonce), 403)
+    response = make_response(render_template("refused.html", reason=translated(reason), nonce=nonce), 403)
     response.headers[POLICY] = f"{HEADERS[POLICY]}; style-src 'nonce-{nonce}'"
     return response
 
 
-def _explain(status: int, name: str, reason: str, **more: object) -> Response:
+def _explain(status: int, reason: str, words: str | None = None, **more: object) -> Response:
+    """Scripts get `error` in English. People get `words`, where those differ."""
+    words = translated(words or reason)
     if request.path.startswith("/api/"):
-        return make_response(jsonify(error=reason, **more), status)
-    return make_response(render_template("error.html", name=name, reason=more.get("words", reason)), status)
+        return make_response(jsonify(error=reason, **more, **{"words": words} if words != reason else {}), status)
+    return make_response(render_template("error.html", reason=words), status)

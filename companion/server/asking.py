@@ -66,4 +66,4 @@ def raw_body(what: str, max_bytes: int) -> Iterator[IO[bytes]]:
 
 
 def _too_large(what: str) -> RequestEntityTooLarge:
-    return RequestEntityTooLarge(f"That {what} is larger than {(request.max_content_length or 0) // 10**6:,} MB.")
+    return RequestEntityTooLarge(f"That {what} is larger than {(request.max_content_length or 0) // 10**6:,d} MB.")

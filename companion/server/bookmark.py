@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from companion.history import Match
+from companion.language import phrase
 
 MARK_BYTES = 1 << 20
 LEAD_SECONDS = 3.0  # a deal is written a moment after it lies on the table
@@ -33,14 +34,14 @@ class Bookmark(NamedTuple):
             ours = [step for step in round_.steps if step.id > self.version]
             if round_.tally or match.corrected_since(self.version):
                 start = max(times, default=0.0)
-                match.note(f"{self.name} goes on from {_clock(start)}, where it stopped.")
+                match.note(phrase(f"{self.name:s} goes on from {_clock(start):s}, where it stopped."))
                 return start
             match.revise(retract=[step.id for step in ours], unsure=False)
             for foul in [foul for foul in round_.fouls if foul > self.version]:
                 match.close_foul(foul, "withdrawn")
             for question in [question for question in round_.questions if question > self.version]:
                 match.withdraw(question)
-            match.note(f"{self.name} had stopped, so I am watching this round again from its start.")
+            match.note(phrase(f"{self.name:s} had stopped, so I am watching this round again from its start."))
             dealt = ledger.events[round_.id - 1].t if round_.id > self.version else None
             return max(0.0, (dealt or 0.0) - LEAD_SECONDS)
 

@@ -13,6 +13,7 @@ from werkzeug.exceptions import Conflict
 from companion.games.core import Json
 from companion.history import Match
 from companion.images import Picture
+from companion.language import phrase
 from companion.server.framing import CloseUp, blurred
 from companion.vision.sources import PushSource, Source, open_source
 from companion.vision.sources.capture import LISTED_CAMERAS, glimpse
@@ -20,10 +21,10 @@ from companion.vision.table_file import TableFile
 from companion.vision.views import jpeg
 
 KINDS = {
-    "phone": "A phone",
-    "computer": "A camera on the computer",
-    "stream": "A network camera",
-    "video": "A video",
+    "phone": phrase("A phone"),
+    "computer": phrase("A camera on the computer"),
+    "stream": phrase("A network camera"),
+    "video": phrase("A video"),
 }
 HANDOVER_SECONDS = 3.0  # a second phone is heard once the first has been silent for this long
 LOW_BATTERY = 20  # per cent
@@ -198,7 +199,7 @@ class Camera:
             "refereeing": self.match is not None,
             "stopped": bool(watcher.error),
             "trouble": watcher.error or status["camera"],
-            "advice": ["The phone's battery is low: put it on its charger."] * low + status["advice"],
+            "advice": [phrase("The phone's battery is low: put it on its charger.")] * low + status["advice"],
             "verdict": status["verdict"],
             "progress": None if status["progress"] is None else round(status["progress"], 2),
             "finished": status["finished"],

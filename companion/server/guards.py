@@ -10,7 +10,7 @@ from companion.server.television import MARK, Television
 
 COOKIE = "table-companion"
 TELEVISION_COOKIE = "table-companion-television"
-WATCHING = ("static", "pages.table", "match.live")  # all that a television may ask for
+WATCHING = ("static", "language.script", "pages.table", "match.live")  # all that a television may ask for
 POLICY = "Content-Security-Policy"
 HEADERS = {
     POLICY: ("default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"),
@@ -33,9 +33,9 @@ def is_local() -> bool:
     return request.scheme == "http" and not is_television()
 
 
-def require_local(what: str) -> None:
+def require_local() -> None:
     if not is_local():
-        raise Forbidden(f"Only the computer that runs the companion may {what}.")
+        raise Forbidden("Only the computer that runs the companion may do that.")
 
 
 def guard(app: Flask, network: HomeNetwork, television: Television) -> None:

@@ -1,5 +1,6 @@
 """The history's pages. Their JSON routes, downloads and pictures are in history_api.py."""
 
+from datetime import date
 from math import ceil
 from urllib.parse import urlencode
 
@@ -8,16 +9,18 @@ from flask import Blueprint, render_template, request
 from companion import catalog
 from companion.history import Store, reviewing, statistics, words
 from companion.history.backups import dated_backups
+from companion.history.leaderboard import PERIODS
 from companion.history.store import Filter
+from companion.language import phrase, translated
 from companion.server import history_api
 from companion.server.asking import live_table
 
 RULINGS = {
-    "open": "Not settled",
-    "taken_back": "Taken back",
-    "stood": "Let stand",
-    "dismissed": "Dismissed",
-    "withdrawn": "Withdrawn",
+    "open": phrase("Not settled"),
+    "taken_back": phrase("Taken back"),
+    "stood": phrase("Let stand"),
+    "dismissed": phrase("Dismissed"),
+    "withdrawn": phrase("Withdrawn"),
 }
 
 
@@ -26,7 +29,8 @@ def blueprint(store: Store) -> Blueprint:
     pages.register_blueprint(history_api.blueprint(store))
 
     def page(name: str, **values: object) -> str:
-        return render_template(f"history/{name}.html", words=words, games=catalog.GAMES, rulings=RULINGS, **values)
+        rulings = {status: translated(said) for status, said in RULINGS.items()}
+        return render_template(f"history/{name}.html", words=words, games=catalog.GAMES, rulings=rulings, **values)
 
     @pages.get("/history")
     def matches() -> str:
@@ -62,6 +66,14 @@ def blueprint(store: Store) -> Blueprint:
             megabytes=size / 10**6,
             kept=store.pictures.kept,
         )
+
+    @pages.get("/history/paper")
+    def paper() -> str:
+        return page("paper", names=store.players.names(), today=date.today())
+
+    @pages.get("/leaderboard")
+    def best() -> str:
+        return page("leaderboard", board=history_api.ranking(store), periods=PERIODS)
 
     @pages.get("/history/<match_id>")
     def match(match_id: str) -> str:

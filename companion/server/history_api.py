@@ -1,25 +1,33 @@
 """The history's JSON routes, downloads and pictures."""
 
 import tempfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from datetime import date
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from flask import Blueprint, Response, request
+from werkzeug.exceptions import Conflict
 
 from companion import catalog
 from companion.errors import BadInput
 from companion.games import fields
 from companion.games.core import Json
-from companion.history import NotFound, Store, exporting, importing, reviewing, statistics
+from companion.history import NotFound, Store, exporting, importing, leaderboard, reviewing, statistics
 from companion.history.backups import back_up
+from companion.history.events import moment_of
+from companion.history.old_scores.cells import MOST_POINTS
+from companion.history.old_scores.matches import Choices, OldMatch, OldScores, Result
+from companion.history.players import new_name
 from companion.history.store import Filter
+from companion.language import ENGLISH, language
 from companion.server.asking import CHUNK_BYTES, body, live_table, no_body, raw_body, text
 
 PAGE_SIZE = 20
 FILTERS = ("game", "player", "since", "until", "deleted")
 LAST_PAGE = 10**6
+DATE_ORDERS = {"day-first": True, "month-first": False}
 DONE = {"ok": True}
 
 
@@ -31,6 +39,29 @@ def listing(store: Store) -> Json:
     number = fields.whole(request.args.get("page", type=int) if "page" in request.args else 1, "page", 1, LAST_PAGE)
     matches = store.matches(which, limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE)
     return {"matches": matches, "count": store.count(which), "page": number}
+
+
+def ranking(store: Store) -> Json:
+    """The leaderboard that the request's query asks for; by default, of the game that was played last."""
+    last = next((match["game"] for match in store.matches(limit=1)), next(iter(catalog.GAMES)))
+    period = request.args.get("period") or "all"
+    fields.only({period: None}, leaderboard.PERIODS, "a period")
+    return leaderboard.leaderboard(store, catalog.find(request.args.get("game") or last), period)
+
+
+def _paper_match(asked: Mapping[str, Any]) -> OldMatch:
+    names = [new_name(name) for name in fields.listed(fields.required(asked, "players"), "players")]
+    if len(set(names)) < len(names):
+        raise BadInput("Give each seat its own name.")
+    rounds = []
+    for written in fields.listed(fields.required(asked, "rounds"), "rounds"):
+        points = [
+            fields.whole(n or 0, "points", -MOST_POINTS, MOST_POINTS)
+            for n in fields.listed(written, "rounds", len(names))
+        ]
+        rounds.append(dict(zip(names, map(Result, points), strict=True)))
+    game, began = catalog.find(fields.required(asked, "game")), moment_of(fields.required(asked, "started_at"))
+    return OldMatch(game, began, rounds, lowest_wins=fields.flag(asked.get("lowest_wins", False), "lowest_wins"))
 
 
 def _day(name: str) -> date | None:
@@ -52,6 +83,18 @@ def _match_routes(api: Blueprint, store: Store) -> None:
     @api.get("/api/history/matches")
     def matches() -> Json:
         return listing(store)
+
+    @api.post("/api/history/matches")
+    def add_paper_sheet() -> Json:
+        asked = body("game", "started_at", "players", "rounds", "lowest_wins")
+        added = OldScores([_paper_match(asked)]).add_to(store)
+        if not added:
+            raise Conflict("That match is in the history already.")
+        return {"id": added[0]}
+
+    @api.get("/api/history/leaderboard")
+    def best() -> Json:
+        return ranking(store)
 
     @api.get("/api/history/matches/<match_id>")
     def match(match_id: str) -> Json:
@@ -136,7 +179,8 @@ def _file_routes(api: Blueprint, store: Store) -> None:
     @api.get("/api/history/export.csv")
     def export_csv() -> Response:
         # Excel takes a file without a byte-order mark for the local code page, and garbles names.
-        return _download(chain(["\ufeff"], exporting.as_csv(store)), "csv", "text/csv")
+        separator = "," if language.get() == ENGLISH else ";"
+        return _download(chain(["\ufeff"], exporting.as_csv(store, separator)), "csv", "text/csv")
 
     @api.get("/api/history/backup.db")
     def backup() -> Response:
@@ -148,7 +192,12 @@ def _file_routes(api: Blueprint, store: Store) -> None:
 
     @api.post("/api/history/import")
     def import_file() -> Json:
-        with raw_body("file", importing.LARGEST_FILE) as file, importing.unpack(file) as parcel:
+        game, order = request.args.get("game"), request.args.get("dates") or None
+        fields.only({order: None} if order else {}, DATE_ORDERS, "an order of dates")
+        choices = Choices(catalog.find(game) if game else None, _day("date"), DATE_ORDERS.get(order or ""))
+        with raw_body("file", importing.LARGEST_FILE) as file, importing.unpack(file, choices) as parcel:
+            if request.args.get("preview") and (preview := parcel.preview(store)):
+                return {"preview": preview}
             added = parcel.add_to(store)
         return added._asdict() | {"text": str(added)}
 

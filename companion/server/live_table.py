@@ -13,6 +13,7 @@ from werkzeug.exceptions import Conflict
 from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history import Match, Store
+from companion.language import language, translated
 from companion.server.bookmark import Bookmark
 from companion.server.camera import Camera, Choice, WatcherFactory
 from companion.server.feed import Feed
@@ -55,7 +56,7 @@ class LiveTable:
         self._notes = folder / "night.json"
         self._lock = threading.RLock()
         self._rematched: tuple[str, str] | None = None
-        self._live: tuple[str, bytes] = ("", b"")
+        self._live: dict[str, tuple[str, bytes]] = {}  # by language
         self._live_lock = threading.Lock()
         self._over = threading.Event()
         self._glance_lock = threading.Lock()
@@ -125,8 +126,11 @@ class LiveTable:
             if self.simulation:
                 self.simulate(again=True)
             elif self._rematched != (old.id, self.match and self.match.id):
-                kept = {name: value for name, value in old.setup.items() if name in ("stock", "teams", "rules")}
-                match = self.store.new_match(old.game.name, old.players, first=old.opener % len(old.players), **kept)
+                shown = old.snapshot()
+                kept = {
+                    name: value for name, value in shown["next_setup"].items() if name in ("stock", "teams", "rules")
+                }
+                match = self.store.new_match(old.game.name, shown["next_players"], first=old.opener, **kept)
                 self._rematched = (old.id, match.id)
                 self.put_on_table(match)
 
@@ -203,12 +207,21 @@ class LiveTable:
         self.feed.announce()
 
     def live(self) -> bytes:
-        """All that the pages show, as JSON. It is worked out once for each change, however many pages ask."""
+        """All that the pages show, as JSON. It is made once for each change and language, however many ask."""
         with self._live_lock:
-            if self._live[0] != (version := self.feed.version):
+            code, version = language.get(), self.feed.version
+            if code not in self._live or self._live[code][0] != version:
                 facts = {"version": version, "match": _snapshot(self.match), "simulated": bool(self.simulation)}
-                self._live = version, json.dumps(facts | self.surroundings).encode()
-            return self._live[1]
+                self._live[code] = version, json.dumps(facts | self.worded_surroundings()).encode()
+            return self._live[code][1]
+
+    def worded_surroundings(self) -> Json:
+        now = self.surroundings
+        if camera := now["camera"]:
+            camera = camera | {key: translated(camera[key]) for key in ("name", "trouble")}
+            camera["advice"], verdict = list(map(translated, camera["advice"])), camera["verdict"]
+            camera["verdict"] = verdict and verdict | {"words": translated(verdict["words"])}
+        return now | {"camera": camera, "storage": translated(now["storage"])}
 
     def _glance(self) -> None:
         """Asking a watcher waits for its frame, so that is done here and never while a page waits for a call."""

@@ -8,6 +8,7 @@ from companion.errors import BadInput
 from companion.history import Store
 from companion.history.backups import keep_dated_backup
 from companion.history.database import cause_of
+from companion.language import phrase
 
 log = logging.getLogger(__name__)
 
@@ -42,5 +43,5 @@ class Safekeeping:
             except BadInput as error:
                 self.trouble = error.words
             except OSError as error:
-                self.trouble = f"No backup was made today: {cause_of(error)}."
+                self.trouble = phrase(f"No backup was made today: {cause_of(error)}.")
             log.debug("The dated backup: %s", self.trouble or "made")

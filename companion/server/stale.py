@@ -8,9 +8,10 @@ from werkzeug.exceptions import Conflict
 from companion.games import fields
 from companion.history.events import Event
 from companion.history.ledger import Ledger
+from companion.language import phrase
 
 MOST_ACTS = 10**9
-CHANGED = "Somebody has just changed that on another screen. Look again before you go on."
+CHANGED = phrase("Somebody has just changed that on another screen. Look again before you go on.")
 
 
 def refuse_if_stale(ledger: Ledger, command: str, asked: Mapping[str, Any]) -> None:
@@ -26,7 +27,7 @@ def _clashes(event: Event, command: str, asked: Mapping[str, Any]) -> bool:
     if command == "adjust" and "patch" in event.data and isinstance(asked.get("patch"), dict):
         return not _parts(event.data["patch"]).isdisjoint(_parts(asked["patch"]))
     if event.kind == "deal":
-        return command in ("play", "insert", "adjust", "deal", "names", "end-round") and not (
+        return command in ("play", "insert", "adjust", "deal", "names", "end-round", "leave", "join") and not (
             asked.get("before") or asked.get("round")
         )
     return (event.kind, command) == ("seating", "seat")

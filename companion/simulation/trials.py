@@ -1,6 +1,7 @@
 """Puts simulated rounds before the referee."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from companion import catalog
 from companion.history.match import Match
@@ -15,7 +16,7 @@ NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")  # invented
 
 def match_for(store: Store, truth: Json) -> Match:
     """A match set up as the players would have: who plays, the stocks, the teams and who opens."""
-    options = {key: truth[key] for key in ("stock", "teams", "first") if key in truth}
+    options = {key: truth[key] for key in ("stock", "teams", "first", "rules") if key in truth}
     return store.new_match(truth["game"], NAMES[: truth["players"]], **options)
 
 
@@ -26,14 +27,14 @@ def follow(match: Match, looks: Iterable[Look], areas: Areas | None) -> None:
     referee.finish()
 
 
-def simulated(game: str, seed: int) -> Script:
-    script: Script = catalog.find(game).load_script().simulate(seed)
+def simulated(game: str, seed: int, **chosen: Any) -> Script:
+    script: Script = catalog.find(game).load_script().simulate(seed, **chosen)
     return script
 
 
-def trial(game: str, seed: int, with_areas: bool = True) -> tuple[Json, Json]:
+def trial(game: str, seed: int, with_areas: bool = True, **chosen: Any) -> tuple[Json, Json]:
     """The truth of one full-length round, and the referee's report of it, given the usual faults in the readings."""
-    script = simulated(game, seed)
+    script = simulated(game, seed, **chosen)
     with Store() as store:
         match = match_for(store, script.truths[0])
         follow(match, looks_of(script, seed), areas_of(script) if with_areas else None)

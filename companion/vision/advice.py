@@ -9,10 +9,12 @@ import cv2
 import numpy as np
 
 from companion.images import Picture
+from companion.language import phrase
 from companion.vision.crops import straighten
 from companion.vision.reading import Reading
 from companion.vision.table import Plane
 
+PLURALS = {"card": phrase("cards"), "tile": phrase("tiles")}
 LEAST_WIDTH = {"card": 40, "tile": 28}  # pixels; the reader was trained down to 26
 LEAST_BRIGHTNESS = 65  # of 255, for the whitest part of a piece
 LEAST_SHARPNESS = 0.27  # steepest edge in a crop over its contrast; a sharp picture gives about 0.45
@@ -31,18 +33,22 @@ def advice(frame: Picture, pieces: Sequence[Reading], kind: str) -> list[str]:
     faces = [piece for piece in pieces if piece.value != "back"][:12]
     if not faces:
         dark = np.percentile(frame[::16, ::16], 99.5) < LEAST_BRIGHTNESS
-        return ["The picture is too dark: put on more light, and check that nothing covers the lens."] * bool(dark)
+        return [phrase("The picture is too dark: put on more light, and check that nothing covers the lens.")] * bool(
+            dark
+        )
     crops = [cv2.cvtColor(straighten(frame, piece.corners, 48), cv2.COLOR_BGR2GRAY) for piece in faces]
     size = np.array(frame.shape[1::-1])
     found = []
     if median(piece.width for piece in faces) < LEAST_WIDTH[kind]:
-        found.append(f"The {kind}s look too small: bring the camera closer, or raise its resolution.")
+        found.append(phrase(f"The {PLURALS[kind]} look too small: bring the camera closer, or raise its resolution."))
     elif median(map(_sharpness, crops)) < LEAST_SHARPNESS:
-        found.append(f"The {kind}s look blurred: wipe the lens, and let the camera focus on the table.")
+        found.append(phrase(f"The {PLURALS[kind]} look blurred: wipe the lens, and let the camera focus on the table."))
     if median(float(np.percentile(crop, 97)) for crop in crops) < LEAST_BRIGHTNESS:
-        found.append(f"The {kind}s are too dark: put on more light.")
+        found.append(phrase(f"The {PLURALS[kind]} are too dark: put on more light."))
     if any(np.minimum(piece.corners, size - piece.corners).min() < EDGE_WIDTHS * piece.width for piece in faces):
-        found.append(f"Some {kind}s are slipping out of the picture: raise the camera, or move them in.")
+        found.append(
+            phrase(f"Some {PLURALS[kind]} are slipping out of the picture: raise the camera, or move them in.")
+        )
     return found
 
 
@@ -55,14 +61,18 @@ def verdict(pieces: Sequence[Reading], plane: Plane | None, kind: str, faults: S
     """Whether a camera that is being aimed can follow a game. `faults` is the advice on the same picture."""
     faces = [piece for piece in pieces if piece.value != "back"]
     if not plane or len(faces) < ENOUGH_PIECES:
-        return Verdict(None, f"To check this view, lay a {kind} face up at each player's place, and one in the middle.")
+        return Verdict(
+            None, f"To check this view, lay {PLURALS[kind]} face up: one at each place, and one in the middle."
+        )
     if median(_degrees_down(plane, piece) for piece in faces) < LEAST_DEGREES:
         return Verdict(False, "The camera looks too flatly across the table. Put it higher, or nearer to the edge.")
     if faults:
         return Verdict(False, "This view will not do yet.")
     if min(piece.width for piece in faces) < 0.75 * LEAST_WIDTH[kind]:
-        return Verdict(False, f"The farthest {kind}s look too small. Put the camera higher, and nearer to the middle.")
-    return Verdict(True, f"This view will do. I can read {len(faces)} {kind}s: check that none of yours is left out.")
+        return Verdict(
+            False, f"The farthest {PLURALS[kind]} look too small. Put the camera higher, and nearer to the middle."
+        )
+    return Verdict(True, f"This view will do. I can read {len(faces):d} {PLURALS[kind]}; is that all?")
 
 
 def _degrees_down(plane: Plane, piece: Reading) -> float:

@@ -12,6 +12,7 @@ import numpy as np
 
 from companion.errors import BadInput
 from companion.images import Numbers, Picture
+from companion.language import phrase
 from companion.vision.crops import CROP_SIZE, LABELS, stretched
 from companion.vision.head import Head, softmax
 from companion.vision.models import FORMAT_1, Reader, load_models
@@ -95,7 +96,7 @@ class Deck:
         except BadInput:
             raise
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError):
-            words = "Your taught deck is damaged. Under Teach your deck, forget it or teach it again."
+            words = phrase("Your taught deck is damaged. Under Teach your deck, forget it or teach it again.")
             raise BadInput(f"{path} is not a deck from `companion teach`, or it is damaged.", words) from None
 
     @classmethod

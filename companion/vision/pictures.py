@@ -12,6 +12,7 @@ from pillow_heif import register_heif_opener
 
 from companion.errors import BadInput
 from companion.images import Picture
+from companion.language import phrase
 
 MAX_BYTES = 250_000_000
 MAX_PIXELS = 250_000_000  # the largest phone cameras take 200 million
@@ -47,7 +48,7 @@ def load_picture(picture: str | Path | bytes, longest: int | None = None) -> Pic
     """Read a photo from a file or from its bytes, turned as its EXIF data asks, and shrunk to a `longest` side."""
     if isinstance(picture, bytes):
         _check_length("That file", len(picture), MAX_BYTES)
-        name, data = "That file", picture
+        name, data = phrase("That file"), picture
     else:
         check_file(Path(picture), MAX_BYTES)
         name, data = str(picture), Path(picture).read_bytes()
@@ -66,7 +67,7 @@ def load_picture(picture: str | Path | bytes, longest: int | None = None) -> Pic
 def _decode(name: str, data: bytes, longest: int | None) -> Picture:
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
-            size = f"{name} is {image.width} by {image.height} pixels"
+            size = phrase(f"{name} is {image.width:d} by {image.height:d} pixels")
             if image.width * image.height > MAX_PIXELS:
                 raise BadInput(f"{size}; the most is {MAX_PIXELS // 10**6} million.")
             if min(image.size) < MIN_SIDE:

@@ -40,8 +40,8 @@ class SkipBoDealer:
             for number, pile in enumerate(self.builds, 1):
                 if cards and self._fits(state.rules, cards[place], pile):
                     pile.append(card := cards.pop(place))
-                    if len(pile) == 12:
-                        self.draw[:0] = self.rng.sample(pile, 12)
+                    if len(pile) == state.rules.piles_end_at:
+                        self.draw[:0] = self.rng.sample(pile, len(pile))
                         pile.clear()
                     self._idle *= name != "stock"
                     reveal = cards[-1] if name == "stock" and cards else None
@@ -50,9 +50,11 @@ class SkipBoDealer:
         self._drawn, self._idle = False, self._idle + 1
         if self._idle > STUCK_TURNS:
             return None
-        if not hand:
+        allowed = [card for card in hand if card != "W" or state.rules.discard_wilds]
+        if not allowed or state.uncovered:  # these bots do not plan, so they may be left with no legal discard
             return {"seat": seat, "pass": True}
-        card, pile = hand.pop(self.rng.randrange(len(hand))), self.rng.randrange(4)
+        card, pile = self.rng.choice(allowed), self.rng.randrange(4)
+        hand.remove(card)
         self.discards[seat][pile].append(card)
         return {"seat": seat, "from": "hand", "card": card, "to": f"discard{pile + 1}"}
 
@@ -60,7 +62,8 @@ class SkipBoDealer:
     def _fits(rules, card, pile):
         if card != "W":
             return card == len(pile) + 1
-        return (rules.wild_on_wild or pile[-1:] != ["W"]) and (rules.wild_as_twelve or len(pile) < 11)
+        completes = len(pile) + 1 == rules.piles_end_at
+        return (rules.wild_on_wild or pile[-1:] != ["W"]) and (rules.wild_as_twelve or not completes)
 
     def blunder(self, state):
         """Any move at all; most are fouls."""

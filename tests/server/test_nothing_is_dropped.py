@@ -57,13 +57,13 @@ def test_a_full_disk_is_no_server_error(client, match_url, phone, monkeypatch): 
 
     monkeypatch.setattr(files, "write_private", full)
     answer = client.post("/api/layout/saved", json={"table": LAYOUT.to_json()})
-    assert (answer.status_code, "No space left" in answer.json["error"]) == (507, True)
+    assert (answer.status_code, "the disk is full" in answer.json["error"]) == (507, True)
 
 
 def test_a_dated_backup_is_made_without_being_asked(served, client, match_url):
     client.post(f"{match_url}/end-round", json={"winner": 0})
     for _ in range(300):
-        if "is kept" in (page := client.get("/history/files").text):
+        if "games-2" in (page := client.get("/history/files").text):
             break
         time.sleep(0.1)
     assert "games-2" in page

@@ -19,7 +19,7 @@ def seen_at(degrees):
 @pytest.mark.parametrize(
     ("pieces", "degrees", "faults", "will_do", "words"),
     [
-        (cards(60), 60, [], None, "lay a card face up"),
+        (cards(60), 60, [], None, "lay cards face up"),
         (cards(60, 60, 60), 40, [], True, "will do"),
         (cards(60, 60, 60), 25, [], False, "Put it higher"),
         (cards(60, 60, 25), 60, [], False, "farthest cards look too small"),

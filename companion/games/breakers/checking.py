@@ -1,8 +1,9 @@
 """Is a move a foul, and why? The checks run in the order of the foul codes."""
 
-from companion.games.breakers.sets import BREAKER_SIZES, Reading, Switches, Tiles, readings
+from companion.games.breakers.sets import BREAKER_SIZES, Reading, Switches, Tiles, either, readings
 from companion.games.breakers.table import COPIES, Move, State, rank
 from companion.games.core import ROUND_OVER, WILD, Excuse, Foul
+from companion.language import phrase
 
 
 def check(state: State, move: Move) -> Foul | None:
@@ -41,29 +42,31 @@ def _check_set(state: State, tiles: Tiles) -> Foul | None:
     for last in state.readings:
         for new in laid:
             if new.answers(last):
-                verb = "match or beat" if state.rules.equal_follows and last.kind != "breaker" else "beat"
-                return Foul("too_low", f"That is {new}, and it has to {verb} {last}.")
+                if state.rules.equal_follows and last.kind != "breaker":
+                    return Foul("too_low", f"That is {new}, and it has to match or beat {last}.")
+                return Foul("too_low", f"That is {new}, and it has to beat {last}.")
     if state.readings[0].kind == "breaker":
         return Foul("wrong_set", "Only a higher Breaker can follow a Breaker.")
-    wanted = " or ".join(last.shape for last in state.readings)
+    wanted = either([last.shape for last in state.readings])
     return Foul("wrong_set", f"This trick needs {wanted}, not {laid[0].shape}.")
 
 
 def _why_no_set(tiles: Tiles, rules: Switches) -> str:
     if len(tiles) in BREAKER_SIZES and WILD in tiles and len(set(tiles)) == 2:
-        return "A wild cannot complete a Breaker."
+        return phrase("A wild cannot complete a Breaker.")
     if short := readings(tiles, rules._replace(min_straight=2, min_running_pairs=2)):
         if short[0].kind == "straight":
-            return f"A straight needs at least {rules.min_straight} tiles."
-        return f"Running pairs need at least {rules.min_running_pairs} pairs."
-    return "Those tiles do not make a pair, running pairs, a straight or a Breaker."
+            return phrase(f"A straight needs at least {rules.min_straight:d} tiles.")
+        return phrase(f"Running pairs need at least {rules.min_running_pairs:d} pairs.")
+    return phrase("Those tiles do not make a pair, running pairs, a straight or a Breaker.")
 
 
 def _check_supply(state: State, move: Move) -> Foul | None:
     for tile in move.tiles:
         if tile is not None and state.laid[rank(tile)] + move.tiles.count(tile) > COPIES:
-            name = "wild" if tile == WILD else tile
-            return Foul("impossible", f"That makes a fifth {name} in this round, and there are only four.")
+            if tile == WILD:
+                return Foul("impossible", "That makes a fifth wild in this round, and there are only four.")
+            return Foul("impossible", f"That makes a fifth {tile:d} in this round, and there are only four.")
     if len(move.tiles) > (held := state.left[move.seat]):
-        return Foul("impossible", f"That is {len(move.tiles)} tiles from a hand of {held}.")
+        return Foul("impossible", f"That is {len(move.tiles):d} tiles from a hand of {held:d}.")
     return None

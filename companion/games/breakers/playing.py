@@ -34,7 +34,8 @@ def _lay(state: State, move: Move) -> State:
         read = following(state, move.tiles) or readings(move.tiles, state.rules)
         if not read:
             return state._replace(left=tuple(left), laid=tuple(laid)).cleared(turn)
-    return State(state.rules, turn, tuple(left), move.seat, move.tiles, read, frozenset(), tuple(laid), state.tricks)
+    state = state._replace(turn=turn, left=tuple(left), laid=tuple(laid))
+    return state._replace(holder=move.seat, to_beat=move.tiles, readings=read, passed=frozenset())
 
 
 def _pass(state: State) -> State:
@@ -42,7 +43,7 @@ def _pass(state: State) -> State:
     if state.holder is None:
         return state._replace(turn=turn)
     passed = state.passed | {state.turn}
-    if len(passed - {state.holder}) == state.players - 1:
+    if len(passed | state.away | {state.holder}) == state.players:
         return state.cleared(state.holder)
     # After a set laid out of turn, play can reach its holder before everyone has answered it.
     return state._replace(turn=state.after(turn) if turn == state.holder else turn, passed=passed)
@@ -51,9 +52,12 @@ def _pass(state: State) -> State:
 def outcome(state: State) -> Outcome:
     if not state.winners:
         return Outcome(state.stuck, (), state.left, (0,) * state.players)
-    won = sum(state.left)
+    if state.rules.lowest_wins:
+        return Outcome(True, state.winners, state.left, state.left)
+    others = [count for seat, count in enumerate(state.left) if seat not in (*state.winners, *state.away)]
+    won = sum(others)
     points = tuple(won if seat in state.winners else 0 for seat in range(state.players))
-    hands = [str(count) for count in state.left if count]
+    hands = [str(count) for count in others if count]
     working = f"{' + '.join(hands)} = {won}" if len(hands) > 1 else f"{won} \N{MULTIPLICATION SIGN} 1 = {won}"
     return Outcome(True, state.winners, state.left, points, working)
 

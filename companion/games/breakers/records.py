@@ -7,7 +7,7 @@ from companion.errors import BadInput
 from companion.games import fields
 from companion.games.breakers.sets import HIGHEST, Switches
 from companion.games.breakers.table import SEATS, SWITCHES, TILES, Move, State, rank
-from companion.games.core import Json
+from companion.games.core import WILD, Json
 
 MOVE_KEYS = ("seat", "tiles", "pass")
 HAND_SIZES = {2: 20, 3: 20, 4: 16}
@@ -18,13 +18,14 @@ def choices(players: int) -> Json:
 
 
 def start(setup: Mapping[str, Any]) -> State:
-    """The deal, from `players` and optionally `rules`, and `first` or the tiles `drawn` for the lead."""
+    """The deal, from `players` and optionally `rules`, `away`, and `first` or the tiles `drawn` for the lead."""
     players = fields.whole(fields.required(setup, "players"), "players", SEATS[0], SEATS[-1])
     for key in ("stock", "teams"):
         if setup.get(key):
             raise BadInput(f"Breakers has no {key}.")
     rules = Switches(**fields.switches(setup.get("rules"), SWITCHES))
-    return State(rules, _first_lead(setup, players), (HAND_SIZES[players],) * players)
+    away = fields.away(setup.get("away", ()), players)
+    return State(rules, _first_lead(setup, players), (HAND_SIZES[players - len(away)],) * players, away=away)
 
 
 def _first_lead(setup: Mapping[str, Any], players: int) -> int:
@@ -45,6 +46,11 @@ def read_move(written: Mapping[str, Any], state: State) -> Move:
     if len(tiles) > TILES:
         raise BadInput(f"The whole game has only {TILES} tiles.")
     return Move(seat, tuple(fields.piece(tile, "tiles", HIGHEST) for tile in tiles))
+
+
+def pieces_in(written: Mapping[str, Any]) -> tuple[int, int, int]:
+    tiles = written.get("tiles", [])
+    return len(tiles), len(tiles), tiles.count(WILD)
 
 
 def write_move(move: Move) -> Json:

@@ -1,10 +1,12 @@
 """What a handful of tiles can be read as, and what follows what."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from companion.games.core import Piece, spoken
+from companion.language import phrase
 
 HIGHEST = 15
 WILD_RANK = 16  # of a wild alone, a pair of wilds and a wild Breaker
@@ -15,6 +17,8 @@ Tiles = tuple[Piece, ...]
 
 class Switches(NamedTuple):
     target: int
+    rounds: int
+    lowest_wins: bool
     min_running_pairs: int
     min_straight: int
     equal_follows: bool
@@ -28,22 +32,24 @@ class Reading(NamedTuple):
     @property
     def shape(self) -> str:
         return {
-            "single": "a single",
-            "pair": "a pair",
-            "running_pairs": f"{self.size // 2} running pairs",
-            "straight": f"a straight of {self.size}",
-            "breaker": f"a Breaker of {self.size}",
+            "single": phrase("a single"),
+            "pair": phrase("a pair"),
+            "running_pairs": phrase(f"{self.size // 2:d} running pairs"),
+            "straight": phrase(f"a straight of {self.size:d}"),
+            "breaker": phrase(f"a Breaker of {self.size:d}"),
         }[self.kind]
 
     def __str__(self) -> str:
-        top = "wild" if self.top == WILD_RANK else self.top
+        top, wild = self.top, self.top == WILD_RANK
         if self.kind == "single":
-            return f"a single {top}"
+            return phrase("a single wild" if wild else f"a single {top:d}")
         if self.kind == "pair":
-            return f"a pair of {top}s"
+            return phrase("a pair of wilds" if wild else f"a pair of {top:d}s")
+        if self.kind == "breaker" and self.size == 3:
+            return phrase("a Breaker of three wilds" if wild else f"a Breaker of three {top:d}s")
         if self.kind == "breaker":
-            return f"a Breaker of {'three' if self.size == 3 else 'four'} {top}s"
-        return f"{self.shape} up to {spoken(self.top)}"
+            return phrase("a Breaker of four wilds" if wild else f"a Breaker of four {top:d}s")
+        return phrase(f"{self.shape} up to {spoken(top)}")
 
     def answers(self, last: "Reading") -> bool:
         """Whether this is the right kind of set to lay on `last`, however high."""
@@ -75,6 +81,10 @@ def readings(tiles: Tiles, rules: Switches) -> tuple[Reading, ...]:
         if fits and not odd and shortest <= length <= HIGHEST:
             found.append(Reading(kind, size, min(HIGHEST, min(numbers) + length - 1)))  # wilds go as high as they can
     return tuple(found)
+
+
+def either(sets: Sequence[str]) -> str:
+    return phrase(f"{sets[0]} or {either(sets[1:])}") if len(sets) > 1 else "".join(sets)
 
 
 def in_order(tiles: Tiles) -> Tiles:

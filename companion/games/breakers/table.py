@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from companion.games.breakers.sets import HIGHEST, WILD_RANK, Reading, Switches, Tiles
-from companion.games.core import Piece, Switch
+from companion.games.core import LOWEST_WINS, ROUNDS, Piece, Switch
 
 SEATS = range(2, 5)
 TILES = 64
@@ -11,6 +11,8 @@ COPIES = 4
 
 SWITCHES = (
     Switch("target", 50, "Points that win the match (0 plays a single round)", 0, 100_000),
+    ROUNDS,
+    LOWEST_WINS,
     Switch("min_straight", 3, "Fewest tiles in a straight", 2, HIGHEST),
     Switch("min_running_pairs", 2, "Fewest pairs in running pairs", 2, 10),
     Switch("equal_follows", True, "A set may be followed by an equal one"),
@@ -33,6 +35,8 @@ class State(NamedTuple):
     laid: tuple[int, ...] = (0,) * (WILD_RANK + 1)  # copies laid in this round, by rank
     tricks: int = 0  # finished ones
     stuck: bool = False
+    away: frozenset[int] = frozenset()  # seats whose players have left, or not come yet
+    time_called: bool = False  # the winners are those with the fewest tiles left
 
     @property
     def players(self) -> int:
@@ -40,18 +44,22 @@ class State(NamedTuple):
 
     @property
     def winners(self) -> tuple[int, ...]:
+        if self.time_called:
+            present = {seat: count for seat, count in enumerate(self.left) if seat not in self.away}
+            return tuple(seat for seat, count in present.items() if count == min(present.values()))
         return (self.left.index(0),) if 0 in self.left else ()
 
     @property
     def over(self) -> bool:
-        return self.stuck or 0 in self.left
+        return self.stuck or self.time_called or 0 in self.left
 
     def after(self, seat: int) -> int:
-        return (seat + 1) % len(self.left)
+        following = (seat + 1) % len(self.left)
+        return self.after(following) if following in self.away else following
 
     def cleared(self, lead: int) -> "State":
         """The trick is over, and this seat leads the next."""
-        tricks = self.tricks + (self.holder is not None)
+        tricks, lead = self.tricks + (self.holder is not None), self.after(lead) if lead in self.away else lead
         return self._replace(turn=lead, holder=None, to_beat=(), readings=(), passed=frozenset(), tricks=tricks)
 
 

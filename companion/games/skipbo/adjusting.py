@@ -9,6 +9,8 @@ A patch has any of these keys. Piles count from 1, as they do in moves.
     discards  [{"seat": 0, "pile": 2, "cards": [9, 4]}], bottom first; or "top" to change the top card only
     winner    a seat whose side has gone out
     stuck     true ends the round unscored
+    time      true calls time: the side with the fewest cards left wins the round, and a tie shares it
+    away      the seats whose players are not at the table: play passes them by, and their stocks do not count
 """
 
 from collections.abc import Mapping
@@ -16,12 +18,14 @@ from typing import Any
 
 from companion.errors import BadInput
 from companion.games import fields
-from companion.games.skipbo.playing import end_turn
+from companion.games.skipbo.playing import begin_turn, end_turn
 from companion.games.skipbo.table import DECK, HIGHEST, MOST_PILES, STOCK, Action, BuildingPile, Move, State, Stock
 
 
 def adjust(state: State, patch: Mapping[str, Any]) -> State:
-    fields.only(patch, ("turn", "left", *PILE_FIXES, "winner", "stuck"), "something to adjust")
+    fields.only(patch, ("turn", "left", *PILE_FIXES, "winner", "stuck", "time", "away"), "something to adjust")
+    if "away" in patch:
+        state = _with_away(state, fields.away(patch["away"], state.players))
     if "turn" in patch:
         state = _give_turn(state, fields.seat(patch["turn"], "turn", state.players))
     for key, fix in PILE_FIXES.items():
@@ -37,7 +41,22 @@ def adjust(state: State, patch: Mapping[str, Any]) -> State:
     out = {state.sides[seat] for seat in range(state.players) if state.is_out(seat)}
     if len(out) > 1:
         raise BadInput("Only the winner can have no cards left. Say how many each of the others has.")
-    return state._replace(winners=out.pop(), stuck=False) if out else state._replace(winners=())
+    if out:
+        return state._replace(winners=out.pop(), stuck=False, time_called=False)
+    if fields.flag(patch.get("time", state.time_called and not state.stuck), "time"):
+        return state._replace(winners=_nearest_to_out(state), stuck=False, time_called=True)
+    return state._replace(winners=(), time_called=False)
+
+
+def _with_away(state: State, away: frozenset[int]) -> State:
+    state = state._replace(away=away, skipped=None if state.skipped in away else state.skipped)
+    return end_turn(state) if state.turn in away else state
+
+
+def _nearest_to_out(state: State) -> tuple[int, ...]:
+    counted = sum if state.rules.team_needs_both else min
+    to_go = {seat: counted([state.stocks[member].left for member in state.sides[seat]]) for seat in state.in_play}
+    return tuple(seat for seat, cards in to_go.items() if cards == min(to_go.values()))
 
 
 def follows_from(patch: Mapping[str, Any], move: Action) -> bool:
@@ -50,7 +69,7 @@ def follows_from(patch: Mapping[str, Any], move: Action) -> bool:
 def _give_turn(state: State, seat: int) -> State:
     if seat == state.next_seat:
         return end_turn(state)
-    return state._replace(turn=seat, built=state.built and seat == state.turn, skipped=None)
+    return state._replace(skipped=None) if seat == state.turn else begin_turn(state, seat)
 
 
 def _fix_stock(state: State, fix: Mapping[str, Any]) -> State:

@@ -1,6 +1,6 @@
 """What a move does to the table."""
 
-from companion.games.core import IllegalMove
+from companion.games.core import WILD, IllegalMove
 from companion.games.skipbo.checking import check
 from companion.games.skipbo.table import HAND_SIZE, Action, BuildingPile, Move, Pass, Penalty, State, Stock
 
@@ -21,16 +21,20 @@ def let_stand(state: State, move: Action) -> State:
         return _penalise(state, move)
     if move.seat != state.turn:
         skipped = state.turn if state.skipped is None else state.skipped
-        state = state._replace(turn=move.seat, built=False, skipped=None if skipped == move.seat else skipped)
+        state = begin_turn(state, move.seat)._replace(skipped=None if skipped == move.seat else skipped)
     if isinstance(move, Pass):
         return end_turn(state)
     return _put_down(_pick_up(state, move), move)
 
 
+def begin_turn(state: State, seat: int) -> State:
+    return state._replace(turn=seat, built=False, skipped=None, wilds_built=frozenset())
+
+
 def end_turn(state: State) -> State:
     # A turn taken out of turn is not the "next turn" on which its player must do without drawing.
     no_draw = state.no_draw - {state.turn} if state.no_draw and state.skipped is None else state.no_draw
-    return state._replace(turn=state.next_seat, built=False, skipped=None, no_draw=no_draw)
+    return begin_turn(state, state.next_seat)._replace(no_draw=no_draw)
 
 
 def _pick_up(state: State, move: Move) -> State:
@@ -52,6 +56,8 @@ def _put_down(state: State, move: Move) -> State:
     if kind == "build":
         height = move.card if isinstance(move.card, int) else state.building_pile(place).needs
         state = state.with_building_pile(place, BuildingPile(height, move.card))
+        if move.card == WILD and state.rules.cover_wilds:
+            state = state._replace(wilds_built=state.wilds_built | {place})
         return state if state.built else state._replace(built=True)
     if kind == "discard":
         state = state.with_discard_pile(move.taker, place, (*state.discard_pile(move.taker, place), move.card))

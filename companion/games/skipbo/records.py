@@ -7,7 +7,7 @@ from typing import Any
 
 from companion.errors import BadInput
 from companion.games import fields
-from companion.games.core import Json
+from companion.games.core import WILD, Json
 from companion.games.skipbo.table import (
     DECK,
     HAND,
@@ -26,15 +26,16 @@ from companion.games.skipbo.table import (
     Stock,
     Switches,
 )
+from companion.language import phrase
 
 MOVE_KEYS = ("seat", "from", "card", "to", "reveal", "owner", "onto", "pass", "penalty", "held")
 LARGEST_STOCK = 30
 CROWDED_STOCK = 20  # for five or six players
 SHORT_STOCK = 10
 PENALTIES = {
-    "overdraw": "Drew too many cards",
-    "out_of_turn": "Played out of turn without noticing",
-    "table_talk": "Discussed strategy with the partner",
+    "overdraw": phrase("Drew too many cards"),
+    "out_of_turn": phrase("Played out of turn without noticing"),
+    "table_talk": phrase("Discussed strategy with the partner"),
 }
 PLACE = re.compile(r"(hand|stock)|(discard|build) ?([1-9][0-9]?)")
 
@@ -42,16 +43,28 @@ PLACE = re.compile(r"(hand|stock)|(discard|build) ?([1-9][0-9]?)")
 def choices(players: int) -> Json:
     usual = LARGEST_STOCK if players <= 4 else CROWDED_STOCK
     teams = [[seat, seat + players // 2] for seat in range(players // 2)] if players in (4, 6) else None
-    return {"stock": {"default": usual, "short": SHORT_STOCK, "most": LARGEST_STOCK}, "teams": teams}
+    sizes = {"default": usual, "short": SHORT_STOCK, "most": LARGEST_STOCK, "big": _biggest_stock(players)}
+    return {"stock": sizes, "teams": teams}
+
+
+def _biggest_stock(players: int) -> int:
+    """Under `big_stocks`: all that the deck leaves when the others have one card each."""
+    return DECK - HAND_SIZE * players - (players - 1)
 
 
 def start(setup: Mapping[str, Any]) -> State:
-    """The deal, from `players` and optionally `first`, `stock`, `stock_tops`, `teams` and `rules`."""
+    """The deal, from `players` and optionally `first`, `stock`, `stock_tops`, `away`, `teams` and `rules`."""
     players = fields.whole(fields.required(setup, "players"), "players", SEATS[0], SEATS[-1])
     tops = fields.listed(setup.get("stock_tops") or [None] * players, "stock_tops", players)
-    sizes = _stock_sizes(setup.get("stock"), players)
+    rules = Switches(**fields.switches(setup.get("rules"), SWITCHES))
+    sizes = _stock_sizes(setup.get("stock"), players, _biggest_stock(players) if rules.big_stocks else LARGEST_STOCK)
+    away = fields.away(setup.get("away", ()), players)
+    dealt = [size for seat, size in enumerate(sizes) if seat not in away]
+    if sum(dealt) + HAND_SIZE * len(dealt) > DECK:
+        raise BadInput(f"Stocks of {sum(dealt):d} cards in all leave too few of the {DECK:d} for {len(dealt):d} hands.")
     return State(
-        rules=Switches(**fields.switches(setup.get("rules"), SWITCHES)),
+        rules=rules,
+        away=away,
         sides=_sides(setup.get("teams"), players),
         turn=fields.seat(setup.get("first", 0), "first", players),
         stocks=tuple(Stock(n, fields.piece(top, "stock_tops", HIGHEST)) for n, top in zip(sizes, tops, strict=True)),
@@ -60,14 +73,11 @@ def start(setup: Mapping[str, Any]) -> State:
     )
 
 
-def _stock_sizes(stock: object, players: int) -> list[int]:
+def _stock_sizes(stock: object, players: int, most: int) -> list[int]:
     if stock is None:
         stock = choices(players)["stock"]["default"]
     given = fields.listed(stock, "stock", players) if isinstance(stock, list | tuple) else [stock] * players
-    sizes = [fields.whole(size, "stock", 1, LARGEST_STOCK) for size in given]
-    if sum(sizes) + HAND_SIZE * players > DECK:
-        raise BadInput(f"Stocks of {sum(sizes)} cards in all leave too few of the {DECK} for {players} hands.")
-    return sizes
+    return [fields.whole(size, "stock", 1, most) for size in given]
 
 
 def _sides(teams: object, players: int) -> tuple[tuple[int, ...], ...]:
@@ -125,6 +135,11 @@ def _read_penalty(written: Mapping[str, Any], seat: int, state: State) -> Penalt
         raise BadInput("Only partners can be penalised for discussing strategy.")
     held = fields.whole(fields.required(written, "held"), "held", HAND_SIZE + 1, DECK) if kind == "overdraw" else 0
     return Penalty(seat, kind, held, fields.piece(written.get("reveal"), "reveal", HIGHEST))
+
+
+def pieces_in(written: Mapping[str, Any]) -> tuple[int, int, int]:
+    built = str(written.get("to")).startswith("build")
+    return built, built and written["from"] == "stock", built and written["card"] == WILD
 
 
 def write_move(move: Action) -> Json:

@@ -2,20 +2,27 @@
 
 from typing import NamedTuple, TypeVar
 
-from companion.games.core import Piece, Switch
+from companion.games.core import LOWEST_WINS, ROUNDS, WILD, Piece, Switch
 
 SEATS = range(2, 7)
 DECK = 162
 HIGHEST = 12
+JUNIOR_HIGHEST = 10
 HAND_SIZE = 5
 PILES = 4  # building piles on the table, and discard piles for each seat
 MOST_PILES = 99  # a pile past the fourth is a foul; one past this is a typing error
 
 SWITCHES = (
     Switch("target", 500, "Points that win the match (0 plays a single round)", 0, 100_000),
+    ROUNDS,
+    LOWEST_WINS,
     Switch("clockwise", True, "Play goes clockwise"),
     Switch("wild_on_wild", True, "A wild may be built on a wild"),
     Switch("wild_as_twelve", True, "A wild may complete a pile"),
+    Switch("discard_wilds", True, "A wild may be discarded"),
+    Switch("cover_wilds", False, "A wild must be covered by a number in the same turn"),
+    Switch("piles_end_at", HIGHEST, "Building piles end at (10 as in Skip-Bo Junior)", JUNIOR_HIGHEST, HIGHEST),
+    Switch("big_stocks", False, "A stock may have more than 30 cards"),
     Switch("team_needs_both", True, "A team must empty both its stocks", needs="teams"),
     Switch("penalties", False, "Play with penalties"),
     Switch(
@@ -29,9 +36,15 @@ SWITCHES = (
 
 class Switches(NamedTuple):
     target: int
+    rounds: int
+    lowest_wins: bool
     clockwise: bool
     wild_on_wild: bool
     wild_as_twelve: bool
+    discard_wilds: bool
+    cover_wilds: bool
+    piles_end_at: int
+    big_stocks: bool
     team_needs_both: bool
     penalties: bool
     overdraw_whole_hand: bool
@@ -118,12 +131,15 @@ class State(NamedTuple):
     stocks: tuple[Stock, ...]
     builds: tuple[BuildingPile, ...]  # four, or more once a fifth was let stand
     discards: tuple[tuple[DiscardPile, ...], ...]  # by seat, and likewise
-    completed: int = 0  # building piles that reached 12
+    completed: int = 0  # building piles that reached their end
     built: bool = False  # something was built in this turn
     skipped: int | None = None  # play returns here after a turn that was taken out of turn
     no_draw: frozenset[int] = frozenset()  # seats that start their next turn without drawing
     winners: tuple[int, ...] = ()
     stuck: bool = False
+    away: frozenset[int] = frozenset()  # seats whose players have left, or not come yet
+    time_called: bool = False  # the winners are those with the fewest cards left
+    wilds_built: frozenset[int] = frozenset()  # piles that got a wild in this turn; kept only under `cover_wilds`
 
     @property
     def players(self) -> int:
@@ -138,8 +154,19 @@ class State(NamedTuple):
         """Who plays when this turn ends."""
         return self.after(self.turn) if self.skipped is None else self.skipped
 
+    @property
+    def uncovered(self) -> list[int]:
+        """The building piles whose wild must get a number before this turn ends."""
+        return [pile for pile in sorted(self.wilds_built) if self.building_pile(pile).top == WILD]
+
     def after(self, seat: int) -> int:
-        return (seat + (1 if self.rules.clockwise else -1)) % len(self.stocks)
+        following = (seat + (1 if self.rules.clockwise else -1)) % len(self.stocks)
+        return self.after(following) if following in self.away else following
+
+    @property
+    def in_play(self) -> list[int]:
+        """The seats whose stocks count. A partner who stays plays on from the leaver's."""
+        return [seat for seat, side in enumerate(self.sides) if not self.away.issuperset(side)]
 
     def building_pile(self, pile: int) -> BuildingPile:
         return self.builds[pile] if pile < len(self.builds) else NO_PILE
@@ -158,7 +185,7 @@ class State(NamedTuple):
         return state._replace(winners=self.sides[seat]) if stock.left == 0 and state.is_out(seat) else state
 
     def with_building_pile(self, pile: int, new: BuildingPile) -> "State":
-        if new.height >= HIGHEST:
+        if new.height >= self.rules.piles_end_at:
             return self._replace(builds=_put(self.builds, pile, NO_PILE, NO_PILE), completed=self.completed + 1)
         return self._replace(builds=_put(self.builds, pile, new if new.height else NO_PILE, NO_PILE))
 

@@ -8,6 +8,7 @@ from companion.games import breakers
 from companion.games.breakers import Move, State
 from companion.games.breakers.sets import HIGHEST, Tiles, in_order
 from companion.games.core import WILD, Foul, Json
+from companion.language import phrase
 from companion.referee.breakers.clues import Clue
 from companion.referee.breakers.lays import ONE_TOUCH_SECONDS
 
@@ -63,7 +64,7 @@ class Verdict(NamedTuple):
     before: State  # with the turn at this player, if passes could bring it there
     foul: Foul | None = None
     entries: tuple[Entry, ...] = ()
-    assumed: str = ""  # for the players; {name} is the player's
+    assumed: str = ""  # for the players; {0} is the player's name, and {1} their tiles
 
 
 class Account(NamedTuple):
@@ -118,7 +119,7 @@ def _explain(old: Account, clue: Clue, room: float) -> Iterator[Account]:
         return
     yield _with(old, stray, max(0, clue.stray))._replace(guessed=old.guessed or clue.guess or clue.stray > REAL)
     for seat, cost in enumerate(cost - min(0, clue.stray) for cost in clue.seats):
-        for ready, lead_in in _turns_to(old, seat, clue) if cost < room else ():
+        for ready, lead_in in _turns_to(old, seat, clue) if cost < room and seat not in old.state.away else ():
             for tiles, misread in _readings(ready.state, seat, clue):
                 attempt = ready._replace(
                     cost=ready.cost + cost + misread, guessed=ready.guessed or cost > FOUL + STANDS
@@ -159,14 +160,14 @@ def _turns_to(old: Account, seat: int, clue: Clue) -> Iterator[tuple[Account, _L
         return
     turn: Json = {"turn": seat}
     if old.any_opener:
-        lead_in = _LeadIn((*passes, Entry(clue.t, patch=turn)), "I took it to be {name}'s lead.")
+        lead_in = _LeadIn((*passes, Entry(clue.t, patch=turn)), phrase("I took it to be {0:s}'s lead."))
         yield old._replace(state=breakers.adjust(after, turn), cost=old.cost + OTHER_OPENER), lead_in
     elif clue.after_gap and state.left[seat] > (size := len(state.to_beat) or 1):
         after, passes = passing(state, seat, clue.t)
         unseen = Move(seat, (None,) * size)
         after, more = passing(breakers.let_stand(breakers.adjust(after, turn), unseen), None, clue.t)
         lead_in = _LeadIn(
-            (*passes, Entry(clue.t, unseen), *more), "I took it that {name} won a trick that I could not see."
+            (*passes, Entry(clue.t, unseen), *more), phrase("I took it that {0:s} won a trick that I could not see.")
         )
         yield old._replace(state=after, cost=old.cost + UNSEEN_SET, guessed=True), lead_in
 
@@ -224,7 +225,7 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
             return
         cost, ready = cost + WON_BY_A_FOUL, ready._replace(guessed=True)
     if move.tiles != clue.tiles:
-        assumed = "I took {name}'s set to be " + spoken_tiles(move.tiles) + ": one tile was hard to read."
+        assumed = phrase("I took {0:s}'s set to be {1}: one tile was hard to read.")
     entries = (*lead_in.entries, Entry(clue.t, move, standing=bool(foul)))
     cost += STANDS * bool(foul) + (leaving.swept if leaving else 0)
     twice = old.top is not None and old.state.holder == move.seat and abs(clue.t - old.top.t) < ONE_TOUCH_SECONDS
@@ -247,7 +248,10 @@ def _fates(old: Account, ready: Account, lead_in: _LeadIn, move: Move, clue: Clu
 
 
 def spoken_tiles(tiles: Tiles) -> str:
-    return ", ".join("wild" if tile == WILD else str(tile or "a tile") for tile in in_order(tiles))
+    *some, last = (phrase("wild") if tile == WILD else str(tile or phrase("a tile")) for tile in in_order(tiles))
+    for tile in reversed(some):
+        last = phrase(f"{tile}, {last}")
+    return last
 
 
 def _weak(clue: Clue) -> set[object]:
@@ -266,7 +270,9 @@ def _miscounted(out: Account, clue: Clue) -> Account:
     left = [count + (seat == verdict.move.seat) for seat, count in enumerate(verdict.before.left)]
     *lead_in, laid = verdict.entries
     entries = (*lead_in, Entry(clue.t, patch={"left": left}), laid)
-    verdict = verdict._replace(entries=entries, assumed="Play went on, so I took it that {name} still has a tile.")
+    verdict = verdict._replace(
+        entries=entries, assumed=phrase("Play went on, so I took it that {0:s} still has a tile.")
+    )
     state = breakers.let_stand(verdict.before._replace(left=tuple(left)), verdict.move)
     cost = out.cost + MISCOUNTED[out.guessed]
     return out._replace(state=state, cost=cost, verdicts=(*out.verdicts[:-1], verdict), guessed=True)

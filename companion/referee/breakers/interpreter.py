@@ -7,6 +7,7 @@ from companion.games import breakers
 from companion.games.breakers.table import TILES
 from companion.games.core import WILD
 from companion.history import Match
+from companion.language import phrase
 from companion.referee.announcer import Announcer
 from companion.referee.breakers.accounts import Account, Accounts, Entry, Fate, passing
 from companion.referee.breakers.clues import Clues
@@ -31,7 +32,9 @@ BARE_SECONDS = 3.0
 LAST_SET_TILES = 6  # after a guess, a player whom we count this few may well be out
 STRAYED_TILES = 2  # and after sets that were seen late or in part
 CUT_OFF_SECONDS = 45.0  # after a set lay at the picture's edge, for which others may lie beyond it
-CUT_OFF = "Tiles lie at the edge of my picture, so I may miss a set. Move the phone back, or play in the middle."
+CUT_OFF = phrase(
+    "Tiles lie at the edge of my picture, so I may miss a set. Move the phone back, or play in the middle."
+)
 
 
 class Interpreter:

@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement
 
 from companion.games import breakers
 from companion.history import Match, Option, Step
+from companion.language import phrase
 from companion.referee.announcer import Announcer
 from companion.referee.breakers.accounts import VALUES, Account, Entry, Fate, Verdict, spoken_tiles
 from companion.referee.breakers.clues import Clues
@@ -94,7 +95,9 @@ class Teller:
         for verdict in account.verdicts:
             if verdict.assumed and verdict.clue.finished and verdict.clue.lay not in self._noted:
                 self._noted.add(verdict.clue.lay)
-                self.announcer.note(verdict.assumed.format(name=self.match.players[verdict.move.seat]), t)
+                self.announcer.note(
+                    verdict.assumed.format(self.match.players[verdict.move.seat], spoken_tiles(verdict.move.tiles)), t
+                )
 
     def ask(self, best: Account, rivals: Sequence[Account], t: float) -> None:
         """One question for each lay on which a close rival disagrees, withdrawn if the table settles it."""
@@ -123,19 +126,23 @@ class Teller:
             Option(self._label(ours), settles=settles),
             Option(self._label(theirs), retract, [_step(entry) for entry in add], settles),
         ]
-        text = f"Who played {spoken_tiles(ours.move.tiles)}?"
+        text = phrase(f"Who played {spoken_tiles(ours.move.tiles)}?")
         question = self.announcer.ask(text, options, t, self.places(ours.clue.lay))
         self.questions[ours.clue.lay] = question, retract
 
     def _label(self, verdict: Verdict) -> str:
-        return self.match.players[verdict.move.seat] if verdict.fate is Fate.PLAYED else "Nobody, or it was taken back"
+        return (
+            self.match.players[verdict.move.seat]
+            if verdict.fate is Fate.PLAYED
+            else phrase("Nobody, or it was taken back")
+        )
 
     def warn_of_counts(self, state: breakers.State, t: float) -> None:
         """When a round is won on guessed counts, there is one chance to check them."""
         wanted = state.over and bool(state.winners) and self._unsure
         if wanted and self._counted is None:
             counts = ", ".join(f"{name} {left}" for name, left in zip(self.match.players, state.left, strict=True))
-            text = f"Count before you gather. Are these the tiles left: {counts}?"
+            text = phrase(f"Count before you gather. Are these the tiles left: {counts:s}?")
             self._counted = self.announcer.ask(
                 text, [Option("Yes", settles=True), Option("No, we will fix the tally")], t
             )

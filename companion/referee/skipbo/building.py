@@ -5,7 +5,7 @@ from itertools import chain
 
 from companion.games.core import WILD, Piece, spoken
 from companion.games.skipbo import HAND, Move
-from companion.games.skipbo.table import HIGHEST
+from companion.language import phrase
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.piles import Piles, Shown
 from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face, target_of
@@ -54,22 +54,22 @@ class Building(Piles):
     def _built(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
         height, spare = story.state.building_pile(role.place.pile).height, self.clue.spare
         if not is_face(shown):  # completed and cleared away in one go
-            runs = [(HIGHEST - 1 - height, 1.0)]
+            runs = [(story.full - 1 - height, 1.0)]
         elif isinstance(shown, int):
-            hidden = (shown - 1 - height) % HIGHEST
+            hidden = (shown - 1 - height) % story.full
             clearing = costs.CLEARED_UNSEEN + costs.QUICK_HAND * (spare < 0.75)
             too_many = max(0.0, hidden - 1 - spare) * (hidden > MOST_HIDDEN)  # more than one hand holds
             runs = [(0, 0.0)] + [(hidden, clearing * (shown <= height) + costs.TOO_MANY * too_many)] * bool(hidden)
         else:  # a wild says nothing of the height, but the time that the hand stayed does
             runs = [
                 (n, min(3.0, 1.3 * abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare))
-                for n in range(min(MOST_HIDDEN, HIGHEST - 1 - height) + 1)
+                for n in range(min(MOST_HIDDEN, story.full - 1 - height) + 1)
             ]
         for playing, seat in self.players(story) if story.cost < self.limit else ():
             for hidden, cost in runs:
                 if hidden and playing.state.turn != seat and playing.cost + costs.FOUL + costs.PACKET > self.limit:
                     continue
-                last = {card_of(shown)} | (set() if is_face(shown) else self._brought(story) & {HIGHEST, WILD})
+                last = {card_of(shown)} | (set() if is_face(shown) else self._brought(story) & {story.full, WILD})
                 ways = (
                     self.runs(playing.plus(cost), seat, role, hidden, card, spare) for card in sorted(last, key=str)
                 )
@@ -80,16 +80,17 @@ class Building(Piles):
                         twin = shown == self.clue.before
                         yield self._with_leeway(result, role, -hidden - twin, max(0, round(spare + 0.2) - hidden))
         if shown != story.top(role) and shown != UNREAD:
-            guess = shown if isinstance(shown, int) else min(HIGHEST - 1, height + 1) if shown == WILD else 0
+            guess = shown if isinstance(shown, int) else min(story.full - 1, height + 1) if shown == WILD else 0
             patch = {"builds": [{"pile": role.place.pile + 1, "height": guess, "top": card_of(shown)}]}
-            note = (
-                f"I lost track of building pile {role.place.pile + 1}; I take it to need {spoken(guess % HIGHEST + 1)}."
-            )
+            needs = spoken(guess % story.full + 1)
+            note = phrase(f"I lost track of building pile {role.place.pile + 1:d}; I take it to need {needs}.")
             if story.top(role) == UNREAD and self.clue.before not in (height, WILD):  # it was never as we had it
                 story = story._replace(hazy=story.hazy | {role})
             for result in self._as_it_lies(story, role, patch, note):
                 yield (
-                    self._with_leeway(result, role, 0, HIGHEST) if shown == WILD else self._without_leeway(result, role)
+                    self._with_leeway(result, role, 0, story.full)
+                    if shown == WILD
+                    else self._without_leeway(result, role)
                 )
 
     def _brought(self, story: Story) -> set[Piece]:
@@ -104,13 +105,13 @@ class Building(Piles):
         below = shown - 1 if isinstance(shown, int) else 0 if not is_face(shown) else None
         if below is None or below == height:
             return
-        if any((height + n) % HIGHEST == below for n in range(low, high + 1)):
+        if any((height + n) % story.full == below for n in range(low, high + 1)):
             cost = costs.LEEWAY
-        elif story.top(role) == WILD and 0 < (below - height) % HIGHEST <= high + MOST_HIDDEN:
+        elif story.top(role) == WILD and 0 < (below - height) % story.full <= high + MOST_HIDDEN:
             cost = self.packet(story)  # the wild was the top of a packet
             if high or low:  # or of a run that was quicker than it seemed
-                cost = min(cost, costs.QUICK_HAND + costs.LEEWAY * ((below - height) % HIGHEST - high - 1))
-            cost += costs.LONGER_PACKET * max(0, (below - height) % HIGHEST - high - 1)
+                cost = min(cost, costs.QUICK_HAND + costs.LEEWAY * ((below - height) % story.full - high - 1))
+            cost += costs.LONGER_PACKET * max(0, (below - height) % story.full - high - 1)
             cost += costs.SECOND_FAULT * (not high and _fetched_top(story, role))
             story = story._replace(packets=story.packets or not (high or low))
         else:
@@ -122,7 +123,7 @@ class Building(Piles):
 
     def _with_leeway(self, story: Story, role: Role, lower: int, higher: int) -> Story:
         low, high = story.leeway.get(role, (0, 0))
-        higher += HIGHEST * self.clue.hazy
+        higher += story.full * self.clue.hazy
         return story._replace(leeway={**story.leeway, role: (low + lower, high + higher)}) if lower or higher else story
 
     @staticmethod

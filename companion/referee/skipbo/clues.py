@@ -5,7 +5,6 @@ from itertools import pairwise
 from statistics import median
 
 from companion.games.core import WILD
-from companion.games.skipbo.table import HIGHEST
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.haze import Haze
 from companion.referee.skipbo.story import Clue
@@ -31,9 +30,9 @@ def _doubt(change: Change) -> float:
 
 
 class Clues:
-    def __init__(self, spots: Spots, zones: Zones) -> None:
-        self.spots, self.zones = spots, zones
-        self.haze, self._visits = Haze(spots, zones), Visits(spots, zones)
+    def __init__(self, spots: Spots, zones: Zones, full: int) -> None:
+        self.spots, self.zones, self._full = spots, zones, full
+        self.haze, self._visits = Haze(spots, zones, full), Visits(spots, zones)
         self._serial = 0
         self._touches = deque([USUAL_TOUCH_SECONDS] * 2, maxlen=21)
         self._cleared_at = -CARRIED_SECONDS
@@ -85,7 +84,7 @@ class Clues:
         if change.before == "back" or (change.shown == "back" and change.confirmed):
             self._turned.add(spot.number)
         self._hidden.pop(spot.number, None)
-        if change.before in (HIGHEST, WILD) and not spot.face_up and min(zones, key=zones.__getitem__) == CENTRE:
+        if change.before in (self._full, WILD) and not spot.face_up and min(zones, key=zones.__getitem__) == CENTRE:
             self._cleared_at = when
         doubt, misread = _doubt(change), self._doubts.get(spot.number, costs.LOST)
         self._doubts[spot.number] = doubt + misread * (change.shown == change.before)

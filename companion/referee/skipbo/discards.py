@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from companion.language import phrase
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.piles import Piles, Shown
 from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face, new_top
@@ -50,7 +51,9 @@ class Discards(Piles):
         if shown != top:
             known = cards[: len(cards) - cards[::-1].index(shown)] if shown in cards else (*cards, card_of(shown))
             patch = {"discards": [{**where, "cards": known if is_face(shown) else ()}]}
-            yield from self._as_it_lies(story, role, patch, "I lost track of a discard pile, and took it as it lies.")
+            yield from self._as_it_lies(
+                story, role, patch, phrase("I lost track of a discard pile, and took it as it lies.")
+            )
 
     def _discarded(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
         if story.cost < self.limit:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from companion.games.core import WILD
 from companion.games.skipbo import PILES, STOCK, Move, build, discard
-from companion.games.skipbo.table import HIGHEST
+from companion.language import phrase
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.building import Building
 from companion.referee.skipbo.discards import Discards
@@ -136,13 +136,13 @@ class Explainer(Stocks, Discards, Building):
     def _new_pile(self, story: Story, shown: Shown) -> Iterator[Story]:
         clue, stray = self.clue, story.placed(self.spot, None)
         nearest = min(clue.zones.values())
-        if not is_face(shown) or (shown == clue.before and (not clue.moved or shown in (HIGHEST, WILD))):
+        if not is_face(shown) or (shown == clue.before and (not clue.moved or shown in (story.full, WILD))):
             # The draw pile, a completed pile, or clutter that has been paid for. No hand brings a card to those.
             anywhere = Role(CENTRE, build(0))
             brought = is_face(shown) and clue.moved and self.unexplained_trips(story, anywhere)
             yield self.weighed(story, anywhere) if brought else story
         else:
-            set_aside = shown in (HIGHEST, WILD) and self._being_cleared(story)
+            set_aside = shown in (story.full, WILD) and self._being_cleared(story)
             yield stray.plus(
                 1.0
                 if set_aside
@@ -150,7 +150,7 @@ class Explainer(Stocks, Discards, Building):
             )
         if clue.before is not None and self.spot not in story.roles:  # on top of something that is no pile
             story = story.plus(costs.FOUL if is_face(clue.before) and clue.shown != clue.before else costs.LEEWAY)
-        elif shown in (HIGHEST, WILD) and any(origin.seat == CENTRE for origin in self.origins(story)):
+        elif shown in (story.full, WILD) and any(origin.seat == CENTRE for origin in self.origins(story)):
             story = story.plus(costs.EMPTY_HANDED / 2)  # the hand comes from a building pile, so it is clearing one
         for zone, cost in sorted(clue.zones.items(), key=lambda item: item[1]):
             placed = story.plus(cost - min(nearest, costs.ASKEW))
@@ -161,7 +161,7 @@ class Explainer(Stocks, Discards, Building):
         """Before we call a fifth pile: one of the four may have gone where we could not see."""
         for role in in_use:
             spot, number = story.spot_of(role), role.place.pile + 1
-            short = HIGHEST - story.state.building_pile(role.place.pile).height
+            short = story.full - story.state.building_pile(role.place.pile).height
             missing = short - story.leeway.get(role, (0, 0))[1]
             if role.seat == CENTRE and (spot is None or spot in self.clue.busy or missing <= 0):
                 cost = costs.LANDED_COVERED + (spot is not None) * (
@@ -223,4 +223,4 @@ class Explainer(Stocks, Discards, Building):
         else:
             yield from self._discarded(story, role, shown)
             patch = {"discards": [{"seat": zone, "pile": role.place.pile + 1, "cards": [card_of(shown)]}]}
-            yield from self._as_it_lies(story, role, patch, "I found a discard that I had not seen being made.")
+            yield from self._as_it_lies(story, role, patch, phrase("I found a discard that I had not seen being made."))

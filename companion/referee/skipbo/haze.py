@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from companion.games.core import WILD
-from companion.games.skipbo.table import HIGHEST
 from companion.referee.skipbo.story import Clue
 from companion.referee.skipbo.zones import CENTRE, Zones
 from companion.referee.spots import Change, Spots
@@ -16,8 +15,8 @@ FETCH_SECONDS = 1.0  # a card that lands sooner than this was picked up unseen
 class Haze:
     """A stock's count is in doubt only if cards were built unseen, which is known once all the centre has shown."""
 
-    def __init__(self, spots: Spots, zones: Zones) -> None:
-        self._spots, self._zones = spots, zones
+    def __init__(self, spots: Spots, zones: Zones, full: int) -> None:
+        self._spots, self._zones, self._full = spots, zones, full
         self._t, self._blind_at = 0.0, -2 * HAZE_SECONDS
         self._stale: set[int] = set()  # spots not seen since the lens cleared
         self._clues: list[Clue] = []  # the hazy ones since then
@@ -66,7 +65,7 @@ class Haze:
         built = []
         for clue in (clue for clue in others if clue.zone == CENTRE):
             unchanged = clue.shown == clue.before and not (clue.moved and clue.shown == WILD)
-            cleared = clue.before == HIGHEST and clue.shown is None
+            cleared = clue.before == self._full and clue.shown is None
             set_aside = clue.shown == "back" or (clue.before == "back" and clue.shown is None)
             watched = clue.came_from or (clue.visits and not 0 < clue.began - self._blind_at < FETCH_SECONDS)
             if unchanged or cleared or set_aside or (watched and (clue.shown == WILD or _one_card(clue))):

@@ -5,6 +5,7 @@ from collections import deque
 
 from companion.games.skipbo import Move
 from companion.history.match import Match
+from companion.language import phrase
 from companion.referee.announcer import Announcer
 from companion.referee.interpreter import Pile
 from companion.referee.seating import Seating
@@ -30,7 +31,9 @@ END_SECONDS = 4.0  # a win stays open to revision this long, and longer if it re
 GATHER_SECONDS = 15.0
 SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
 UNFOLLOWED_CARDS = 1  # laid face up beyond the stocks, with no deal found: by then people are playing
-LOST = "I can't follow this round. Please check that every player's piles are in the picture, and move the phone back."
+LOST = phrase(
+    "I can't follow this round. Please check that every player's piles are in the picture, and move the phone back."
+)
 
 
 class Interpreter:
@@ -69,6 +72,8 @@ class Interpreter:
     def _follow(self, search: Search, clues: Clues, changes: list[Change], blind: bool) -> None:
         t = self._t
         self._changed = t if changes or blind else self._changed
+        if (state := search.best.state).away:  # a leaver's cards are theirs to clear away
+            changes = [c for c in changes if clues.zones.zone_of(c.spot) in (None, CENTRE, *state.in_play)]
         for change in changes:
             if change.before not in (None, "back") and not change.spot.face_up:
                 self._losses.append(t)
@@ -110,7 +115,7 @@ class Interpreter:
         search.forget_since(self._losses[0] - 1)
         self._scribe.write(search, self._t, may_call=False, final=True)
         if search.best.latest_move() and not search.best.state.over:
-            ask_who_won(self.match, "The cards have been gathered. Who won that round?", self._t)
+            ask_who_won(self.match, phrase("The cards have been gathered. Who won that round?"), self._t)
         self._leave_round(may_join=not search.best.state.over)
 
     def _leave_round(self, may_join: bool) -> None:
@@ -146,7 +151,9 @@ class Interpreter:
             self.search = Search(opening.from_deal(story, stocks, clue, self._pinned()))
         elif self._may_join and not over and (resuming or self._t - self._crowded > JOIN_SECONDS):
             zones = zones or self.zones or Zones.from_rows(faces, players)
-            if {zones.zone_of(spot) for spot in faces} >= {s for s in range(players) if round_.state.stocks[s].left}:
+            if {zones.zone_of(spot) for spot in faces} >= {
+                s for s in round_.state.in_play if round_.state.stocks[s].left
+            }:
                 proven = bool(given) or (zones is self.zones and self._trust.proven)
                 story, clue = self._start(zones, Trust(proven))
                 self.search = Search(opening.in_mid_round(story, faces, zones, clue, self._pinned()))
@@ -181,7 +188,8 @@ class Interpreter:
 
     def _start(self, zones: Zones, trust: Trust) -> tuple[Story, Clue]:
         self._trust, self._unfollowed = trust, 0
-        self.zones, self._clues, self._round = zones, Clues(self.spots, zones), self.match.round_number
+        self.zones, self._round = zones, self.match.round_number
+        self._clues = Clues(self.spots, zones, self.match.state.rules.piles_end_at)
         self._scribe = Scribe(self.match, self._announcer, self._places_of)
         return self._from_match(), self._clues.lull(self._t)
 

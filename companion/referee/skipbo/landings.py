@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from companion.games.core import Piece
 from companion.games.skipbo import HAND, STOCK, Move, Place
+from companion.language import phrase
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.story import (
     UNREAD,
@@ -96,7 +97,7 @@ class Landings:
             return story
         patch = {"stocks": [{"seat": seat, "count": 1 if lift.shown is None else 2}]}
         if lift.shown is None:
-            note = "That stock ran out sooner than I had counted."
+            note = phrase("That stock ran out sooner than I had counted.")
             return self.run_out(story, seat).adjusted(patch, self.clue, costs.MISCOUNTED, note)
         return story.doubting(seat).adjusted(patch, self.clue, costs.MISCOUNTED, MORE_CARDS)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from companion.games.core import WILD, Piece
 from companion.games.skipbo import HAND, STOCK, Move
+from companion.language import phrase
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.lifts import Lifts
 from companion.referee.skipbo.story import TURN, Lift, Owed, Role, Story, card_of, new_top
@@ -21,8 +22,8 @@ class Moves(Lifts):
         known = story._replace(hazy=story.hazy - {TURN}) if TURN in story.hazy and not self.clue.hazy else story
         yield known.plus(arms[state.turn]), state.turn
         seat, passing = state.next_seat, self.ending(story, state.turn)
-        note = "A turn ends with a discard." if passing == costs.DISCARD_FORGOTTEN else ""
-        for _ in range(state.players):
+        note = phrase("A turn ends with a discard.") if passing == costs.DISCARD_FORGOTTEN else ""
+        for _ in range(state.players - len(state.away)):
             if seat != state.turn:
                 cost = arms[seat] + (1 if TURN in story.hazy else passing)
                 if story.cost + cost < self.limit:

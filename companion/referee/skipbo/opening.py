@@ -9,6 +9,7 @@ from companion.games.skipbo import PILES, STOCK, build, discard
 from companion.games.skipbo.table import HIGHEST
 from companion.history.events import TABLE
 from companion.history.rounds import Round
+from companion.language import phrase
 from companion.referee.skipbo.story import TURN, Clue, Entry, Role, Story, card_of, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE, FAN_WIDTHS, Zones
 from companion.referee.spots import Spot
@@ -151,7 +152,9 @@ def in_mid_round(story: Story, faces: Sequence[Spot], zones: Zones, clue: Clue, 
         story = corrected(story, story, faces)
     if not changes:
         return story
-    return story._replace(hazy=story.hazy | {TURN}).adjusted(changes, clue, note="I have taken the table as it lies.")
+    return story._replace(hazy=story.hazy | {TURN}).adjusted(
+        changes, clue, note=phrase("I have taken the table as it lies.")
+    )
 
 
 def _lay(story: Story, patch: Json, role: Role, spot: Spot | None) -> Story:

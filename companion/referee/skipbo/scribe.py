@@ -6,6 +6,7 @@ from itertools import takewhile
 from companion.games.skipbo import STOCK, Move
 from companion.history import Option, Step
 from companion.history.match import Match
+from companion.language import phrase
 from companion.referee.announcer import Announcer
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.search import RECENT_ENTRIES, Search, recent_entries
@@ -16,7 +17,7 @@ CALL_SECONDS = 8.0  # a foul that only becomes certain later than this is let go
 PLAYED_ON_SECONDS = 3.0  # and sooner, if play has gone on
 WINNING_FOUL_SECONDS = 8.0  # a foul that would end the round stands, if it is not taken back by then
 DOUBT_SECONDS = 3.0  # a doubt that lasts this long is worth a question
-COUNT_FIRST = "Count before you gather: I am not sure how many cards are left in the stocks."
+COUNT_FIRST = phrase("Count before you gather: I am not sure how many cards are left in the stocks.")
 RolePlaces = Callable[[list[Role]], list[Point]]
 
 
@@ -115,7 +116,7 @@ class Scribe:
                     )
                     for count in range(max(1, left - 3), left + 3)
                 ]
-                text = f"How many cards are in {self.match.players[seat]}'s stock? I make it {left}."
+                text = phrase(f"How many cards are in {self.match.players[seat]:s}'s stock? I make it {left:d}.")
                 self.questions[seat] = self.announcer.ask(text, options, t, self.places([Role(seat, STOCK)]))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from companion.games.core import WILD, Json
 from companion.games.skipbo import PILES, STOCK, discard
+from companion.language import phrase
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.moves import TAKING, TURNING
 from companion.referee.skipbo.piles import Piles, Shown
@@ -65,7 +66,7 @@ class Stocks(Piles):
             # Any number of cards may have gone while we could not see. One is the best guess.
             count = max(1, left - (shown != top and is_face(top))) if shown else 0
             patch: Json = {"stocks": [{"seat": seat, "count": count, "top": card_of(shown)}]}
-            note = f"I could not see for a while; I take that stock to hold {count}."
+            note = phrase(f"I could not see for a while; I take that stock to hold {count:d}.")
             last_built = is_face(top) and shown != top and not lifted and self.clue.built == (top,)  # so none followed
             last_built &= not self.clue.visits or (self.clue.face_down and is_face(shown) and time < 2 * TURNING)
             yield from self._as_it_lies(story if last_built else story.doubting(seat), role, patch, note)
@@ -105,7 +106,7 @@ class Stocks(Piles):
             yield self._lift(self._lift(story, role, "back", _hurry(extra)), role, shown)
         if shown is None and left > 0:
             if not is_face(top) and not lifted:
-                note = "That stock ran out sooner than I had counted."
+                note = phrase("That stock ran out sooner than I had counted.")
                 yield self.run_out(story, seat).adjusted(
                     {"stocks": [{"seat": seat, "count": 0}]}, self.clue, costs.FOUL, note
                 )

@@ -220,6 +220,11 @@ class Story(NamedTuple):
         """Whether this card fits a building pile. An unknown one may."""
         return card in (None, WILD) or any(pile.needs == card for pile in self.state.builds)
 
+    @property
+    def full(self) -> int:
+        """The card that completes a building pile."""
+        return self.state.rules.piles_end_at
+
     def top(self, role: Role) -> Value | None:
         """What the story expects to see on a pile."""
         lifted = [lift for lift in self.lifts if lift.role == role]

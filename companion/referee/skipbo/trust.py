@@ -59,4 +59,4 @@ class Trust:
         moves = [entry.step for entry in entries if isinstance(entry.step, Move)]
         discarded = {move.seat for move in moves if target_of(move).seat != CENTRE}
         fits = len(moves) >= PROOF_MOVES and best.cost - cost <= PROOF_COST * len(moves)
-        return fits and len(discarded) == best.state.players
+        return fits and len(discarded) >= best.state.players - len(best.state.away)

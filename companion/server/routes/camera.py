@@ -16,6 +16,7 @@ from werkzeug.utils import secure_filename
 from companion.errors import BadInput
 from companion.games import fields
 from companion.games.core import Json
+from companion.language import phrase
 from companion.server.asking import body, chunks, live_table, text
 from companion.server.camera import KINDS, Choice
 from companion.server.guards import require_local
@@ -31,7 +32,7 @@ routes = Blueprint("camera", __name__, url_prefix="/api")
 MAX_VIDEO_BYTES = 20_000_000_000  # about two hours of a phone's 4K
 SPARE_BYTES = 200_000_000  # an upload must leave the database room to grow
 NAME_LETTERS = 80
-NO_ROOM = "The computer's disk has no room for that video."
+NO_ROOM = phrase("The computer's disk has no room for that video.")
 
 
 def jpeg(picture: bytes | None) -> Response:
@@ -50,12 +51,12 @@ def _choice(asked: Mapping[str, Any]) -> Choice | None:
     if kind == "computer":
         return Choice(kind, str(fields.whole(asked.get("number", 0), "number", 0, MAX_CAMERA)))
     if kind == "stream":
-        require_local("name a stream address")
+        require_local()
         if "://" not in (address := text(asked, "address")):
             raise BadInput("A stream address starts with rtsp://, http:// or the like.")
         return Choice(kind, address)
     if kind == "video":
-        require_local("name a file")
+        require_local()
         return Choice(kind, text(asked, "path").strip('"'), fields.flag(asked.get("paced", False), "paced"))
     return Choice(kind) if kind == "phone" else None
 
@@ -91,7 +92,7 @@ def upload() -> Response:
 def frame() -> Json:
     sender, battery = request.args.get("sender", ""), request.args.get("battery", type=int)
     live_table().camera.push(b"".join(chunks("frame", MAX_PUSH_BYTES)), sender, battery)
-    camera = live_table().surroundings["camera"] or {}
+    camera = live_table().worded_surroundings()["camera"] or {}
     return {"advice": camera.get("advice", [])} | ({"verdict": camera["verdict"]} if camera.get("verdict") else {})
 
 

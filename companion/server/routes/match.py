@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -42,8 +42,18 @@ def _sure(asked: Asked) -> bool | None:
 
 
 def _end_round(match: Match, asked: Asked, key: str | None) -> None:
-    winner, left, points = need(asked, "winner"), asked.get("left"), asked.get("points")
-    match.end_round(winner, left, points=points, sure=_sure(asked), round_number=_round(asked), key=key)
+    points, how = asked.get("points"), {name: fields.flag(asked.get(name, False), name) for name in ("time", "last")}
+    if points is not None and "winner" not in asked:
+        winner = _best_seat(fields.listed(points, "points"), bool(match.setup["rules"].get("lowest_wins")))
+    else:
+        winner = None if how["time"] else need(asked, "winner")
+    left, number = asked.get("left"), _round(asked)
+    match.end_round(winner, left, points=points, sure=_sure(asked), round_number=number, key=key, **how)
+
+
+def _best_seat(points: Sequence[Any], lowest: bool) -> int | None:
+    numbers = [number for number in points if isinstance(number, int | float)]
+    return points.index(min(numbers) if lowest else max(numbers)) if any(numbers) else None
 
 
 def _seat(match: Match, asked: Asked, key: str | None) -> None:
@@ -67,12 +77,17 @@ COMMANDS: dict[str, tuple[str, Callable[[Match, Asked, str | None], object]]] = 
     "undo": ("act", lambda match, asked, key: match.undo(asked.get("act"), key=key)),
     "redo": ("act", lambda match, asked, key: match.redo(asked.get("act"), key=key)),
     "pause": ("paused", lambda match, asked, key: match.pause(need(asked, "paused"), key=key)),
-    "end-round": ("winner left round points sure", _end_round),
+    "end-round": ("winner left round points sure time last", _end_round),
     "deal": ("first", lambda match, asked, key: match.deal(author=TABLE, key=key, first=asked.get("first"))),
     "seat": ("players stock teams first rules", _seat),
     "names": (
         "players round",
         lambda match, asked, key: match.rename_seats(need(asked, "players"), _round(asked), key=key),
+    ),
+    "leave": ("seat", lambda match, asked, key: match.leave(need(asked, "seat"), key=key)),
+    "join": (
+        "player after left",
+        lambda match, asked, key: match.join(need(asked, "player"), need(asked, "after"), asked.get("left"), key=key),
     ),
     "finish": ("", lambda match, asked, key: match.finish(key=key)),
 }
@@ -99,18 +114,24 @@ def setup() -> Json:
     return {
         "games": [game.to_json() for game in catalog.GAMES.values()],
         "players": store.players.names(),
+        "house_rules": store.house_rules(),
         "unfinished": store.unfinished(OFFERED_MATCHES),
         "last": next(({key: match[key] for key in ("id", "game", "players", "setup")} for match in last), None),
     }
 
 
+@routes.post("/house-rules")
+def keep_house_rules() -> Json:
+    asked = body("game", "rules")
+    live_table().store.keep_house_rules(catalog.find(need(asked, "game")), need(asked, "rules"))
+    return setup()
+
+
 @routes.post("/match")
 def start() -> Response:
-    asked = body("game", "players", "rules", "left", *SEATING)
-    game, players = need(asked, "game"), need(asked, "players")
-    match = live_table().store.new_match(
-        game, players, rules=asked.get("rules"), left=asked.get("left"), **_seating(asked)
-    )
+    asked = body("game", "players", "rules", "left", "started_at", "totals", *SEATING)
+    options = {name: value for name, value in asked.items() if name not in ("game", "players", "seen")}
+    match = live_table().store.new_match(need(asked, "game"), need(asked, "players"), **options)
     live_table().put_on_table(match)
     return live_state(201)
 

@@ -19,7 +19,7 @@ COOKIE_SECONDS = 365 * 24 * 3600  # the family's tablet joins once
 
 @routes.post("/api/network")
 def switch() -> Response:
-    require_local("open or close the home network")
+    require_local()
     wanted = fields.flag(fields.required(body("open"), "open"), "open")
     if wanted:
         live_table().network.open(current_app.wsgi_app)
@@ -33,7 +33,7 @@ def switch() -> Response:
 
 @routes.post("/api/network/secret")
 def new_secret() -> Response:
-    require_local("make a new code")
+    require_local()
     no_body()
     live_table().network.change_secret()
     live_table().changed()
@@ -42,7 +42,7 @@ def new_secret() -> Response:
 
 @routes.post("/api/network/television")
 def switch_television() -> Response:
-    require_local("let a television in")
+    require_local()
     television = live_table().television
     if fields.flag(fields.required(body("open"), "open"), "open"):
         television.open(current_app.wsgi_app)
@@ -66,7 +66,7 @@ def enter_code() -> Redirect:
 
 @routes.post("/api/quit")
 def quit_() -> Response:
-    require_local("quit it")
+    require_local()
     no_body()
     response = live_state()
     response.call_on_close(live_table().quitting.set)

@@ -14,6 +14,11 @@ def table() -> str:
     return render_template("table.html" if playing else "new.html")
 
 
+@routes.get("/rules")
+def rules() -> str:
+    return render_template("rules.html")
+
+
 @routes.get("/<any(new, seats, camera, layout, teach, screens, phone):name>")
 def page(name: str) -> str:
     return render_template("new.html" if name == "seats" else f"{name}.html", reseating=name == "seats")

@@ -1,5 +1,6 @@
 """Teaching a deck from the page: a photo, taps on what was missed, and keeping the result."""
 
+import re
 import secrets
 import threading
 from collections.abc import Callable
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 Teacher = Callable[[Picture, str, list[Point]], "Lesson"]
 
 MAX_PHOTO_BYTES = 60_000_000
+SENTENCE = re.compile(r"(?<=\.) (?=[A-Z])")
 MAX_TAPS = 100
 PHOTO_SIDE = 4100  # pixels; a larger photo is shrunk as it is decoded, since it would teach no more
 SHOWN_WIDTH = 1600  # pixels
@@ -54,7 +56,11 @@ class Classroom:
             if not lesson.found and self.current and self.current[2].found and photo is not self.current[0]:
                 raise BadInput("That photo shows no cards or tiles that I can find, so I have kept the last one.")
             self.current, self._kept = (photo, game, lesson), None
-        facts = {"report": lesson.report, "found": lesson.found, "expected": lesson.expected}
+        facts = {
+            "report": " ".join(map(translated, SENTENCE.split(lesson.report))),
+            "found": lesson.found,
+            "expected": lesson.expected,
+        }
         return {"id": secrets.token_hex(4), "ready": lesson.deck is not None} | facts
 
     def keep(self, saved: SavedFiles) -> str:

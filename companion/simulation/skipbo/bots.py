@@ -49,7 +49,8 @@ def play_round(rng: Random, setup: Json, manner: Manner) -> Round:
 class _Bots:
     def __init__(self, rng: Random, setup: Json, manner: Manner) -> None:
         self.rng, self.manner = rng, manner
-        self.pile = rng.sample(DECK, len(DECK))
+        deck = [card for card in DECK if not isinstance(card, int) or card <= skipbo.start(setup).rules.piles_end_at]
+        self.pile = rng.sample(deck, len(deck))
         self.stocks = [[self.pile.pop() for _ in range(stock.left)] for stock in skipbo.start(setup).stocks]
         self.state = skipbo.start({**setup, "stock_tops": [stock[-1] for stock in self.stocks]})
         self.hands: list[list[Piece]] = [[] for _ in self.stocks]
@@ -127,16 +128,26 @@ class _Bots:
             tops = ((n, pile[-1]) for n, pile in enumerate(state.discards[owner]) if pile)
             others += [Move(seat, discard(n), card, HAND, owner=named) for n, card in tops]
         piles = sorted(range(len(state.builds)), key=lambda pile: -state.builds[pile].height)
+        for pile in state.uncovered:
+            if cover := next((m for m in (*stocks, *others) if m.card == state.builds[pile].needs), None):
+                return self._revealing(cover._replace(target=build(pile)))
         for goal in stocks:
             for pile in piles:
                 first = _first_step(state.builds[pile].needs, goal, others)
-                if first and not skipbo.check(state, move := first._replace(target=build(pile))):
+                if first and self._may_build(move := first._replace(target=build(pile)), [*stocks, *others]):
                     return self._revealing(move)
         for pile in piles:
             fits = next((m for m in others if m.card == state.builds[pile].needs), None) or _spare_wild(others)
-            if fits and rng.random() < CASUAL_BUILDS and not skipbo.check(state, fits._replace(target=build(pile))):
+            if fits and rng.random() < CASUAL_BUILDS and self._may_build(fits._replace(target=build(pile)), others):
                 return fits._replace(target=build(pile))
         return self._discard(seat)
+
+    def _may_build(self, move: Move, within_reach: list[Move]) -> bool:
+        """Where a wild must be covered, only with the number for it at hand."""
+        if skipbo.check(self.state, move):
+            return False
+        after = skipbo.let_stand(self.state, move)
+        return after.over or all(any(m.card == after.builds[n].needs for m in within_reach) for n in after.uncovered)
 
     def _discard(self, seat: int) -> Move | None:
         def appeal(move: Move) -> float:

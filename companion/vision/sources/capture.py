@@ -12,6 +12,7 @@ import numpy as np
 
 from companion.errors import BadInput
 from companion.images import Picture
+from companion.language import phrase
 
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 OPEN_SECONDS = 25.0  # a camera may take 15 to wake, and FFmpeg then watches it for up to 5 to learn its format
@@ -54,14 +55,16 @@ def camera(number: int) -> Device:
     def why_not() -> str:
         node = Path(f"/dev/video{number}")
         if sys.platform != "linux":
-            return "it is unplugged or in use, or the computer has not been allowed to use it (see if it is asking)"
+            return phrase(
+                "it is unplugged or in use, or the computer has not been allowed to use it (see if it is asking)"
+            )
         if not node.exists():
-            return "it is not plugged in"
+            return phrase("it is not plugged in")
         if not os.access(node, os.R_OK | os.W_OK):
-            return "you are not in the video group"
-        return "another program may be using it"
+            return phrase("you are not in the video group")
+        return phrase("another program may be using it")
 
-    return Device(f"Camera {number}", open_camera, why_not, asks_permission=sys.platform == "darwin")
+    return Device(phrase(f"Camera {number:d}"), open_camera, why_not, asks_permission=sys.platform == "darwin")
 
 
 def glimpse(number: int) -> Picture | None:
@@ -104,5 +107,5 @@ def stream(address: str) -> Device:
         )
 
     # Never the whole address: it may hold a password, and the status goes on a shared screen.
-    name = f"The stream at {host}:{port}" if port else f"The stream at {host}"
-    return Device(name, open_stream, lambda: "nothing there answers with video")
+    name = phrase(f"The stream at {f'{host}:{port}' if port else host:s}")
+    return Device(name, open_stream, lambda: phrase("nothing there answers with video"))

@@ -9,6 +9,7 @@ import numpy as np
 
 from companion.errors import BadInput
 from companion.images import Picture
+from companion.language import phrase
 from companion.vision.pictures import jpeg_size
 from companion.vision.sources.base import Frame, Source, Thinner, check_frame_size
 from companion.vision.sources.capture import Device, square_pixels
@@ -40,7 +41,7 @@ class LiveSource(Source):
                 self._news.wait_for(lambda: self._newest or self._closed.is_set(), TICK_SECONDS)
                 frame, self._newest = self._newest, None
                 if not self.status and self._heard_at is not None and self._now() - self._heard_at > SILENT_SECONDS:
-                    self.status = f"{self._name} has stopped sending pictures. Waiting for it."
+                    self.status = phrase(f"{self._name} has stopped sending pictures. Waiting for it.")
             if self._closed.is_set():
                 return
             yield frame
@@ -66,7 +67,7 @@ class PushSource(LiveSource):
     """Frames that a phone's browser sends one by one."""
 
     def __init__(self) -> None:
-        super().__init__("The phone", "Waiting for the phone's first picture.")
+        super().__init__(phrase("The phone"), phrase("Waiting for the phone's first picture."))
 
     def push(self, jpeg: bytes) -> None:
         if len(jpeg) > MAX_PUSH_BYTES:
@@ -82,7 +83,7 @@ class CaptureSource(LiveSource):
     """A camera or stream, read in a thread so that OpenCV's buffer never holds old frames."""
 
     def __init__(self, device: Device) -> None:
-        super().__init__(device.name, f"{device.name} is starting.")
+        super().__init__(device.name, phrase(f"{device.name} is starting."))
         self._device = device
         self._failure = ""  # why the last try ended
         self._sample: Picture | None = None
@@ -105,11 +106,11 @@ class CaptureSource(LiveSource):
             try:
                 failure = self._try_once()
             except cv2.error:
-                failure = f"{self._name} has a driver or format that failed."
+                failure = phrase(f"{self._name} has a driver or format that failed.")
             except BadInput as error:
                 failure = str(error)
             with self._news:
-                self._failure, self.status = failure, f"{failure} Trying again."
+                self._failure, self.status = failure, phrase(f"{failure} Trying again.")
                 self._news.notify_all()
             self._closed.wait(RETRY_SECONDS)
 
@@ -117,7 +118,7 @@ class CaptureSource(LiveSource):
         capture = self._device.open()
         try:
             if not capture.isOpened():
-                return f"{self._name} cannot be opened: {self._device.why_not()}."
+                return phrase(f"{self._name} cannot be opened: {self._device.why_not()}.")
             return self._read(capture)
         finally:
             capture.release()
@@ -125,7 +126,7 @@ class CaptureSource(LiveSource):
     def _read(self, capture: cv2.VideoCapture) -> str:
         """Offer frames for as long as they come, then say why they ended."""
         thinner, changed_at, delivered = Thinner(), self._now(), False
-        frozen = f"{self._name} is frozen on one picture."
+        frozen = phrase(f"{self._name} is frozen on one picture.")
         while not self._closed.is_set() and capture.grab():
             if not thinner.wants(self._now()):
                 continue
@@ -141,8 +142,8 @@ class CaptureSource(LiveSource):
             self._offer(square_pixels(capture, image), f"{frozen} Trying again." if self._frozen else "")
             delivered = True
         if delivered:
-            return f"{self._name} was lost."
-        return f"{self._name} gives no picture: {self._device.why_not()}."
+            return phrase(f"{self._name} was lost.")
+        return phrase(f"{self._name} gives no picture: {self._device.why_not()}.")
 
     def _differs(self, image: Picture) -> bool:
         before, self._sample = self._sample, image[::16, ::16].copy()

@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 
 from companion.errors import BadInput
+from companion.language import phrase
 from companion.vision.pictures import check_file
 from companion.vision.sources.base import FRAME_SECONDS, Frame, Source, Thinner, check_frame_size
 from companion.vision.sources.capture import open_video, square_pixels
@@ -95,7 +96,9 @@ class Recording(Source):
                 last = Frame(t, square_pixels(self._capture, image))
                 yield last
         if self.seconds and t < self.seconds - CUT_OFF_SECONDS and not self._closed.is_set():
-            self.status = f"{self._name} is cut off after {t:.0f} of its {self.seconds:.0f} seconds."
+            self.status = phrase(
+                f"{self._name:s} is cut off after {round(t):d} of its {round(self.seconds):d} seconds."
+            )
 
     def _times(self) -> Iterator[float]:
         """Grab each frame in turn (the first is grabbed already) and give its time, which always rises."""
@@ -117,7 +120,7 @@ def _open(path: Path) -> cv2.VideoCapture:
     with path.open("rb") as file:
         head = file.read(512)
     if path.suffix.lower() in PICTURE_SUFFIXES:
-        cause = f"{path} is a picture, not a video."
+        cause = phrase(f"{path} is a picture, not a video.")
         raise BadInput(f"{cause} `companion read` takes pictures.", cause)
     # FFmpeg would play text as ANSI art, and fetch whatever a playlist names.
     if head.startswith((b"#EXTM3U", b"ffconcat")) or all(byte >= 32 or byte in b"\t\r\n" for byte in head):

@@ -16,7 +16,9 @@ from companion.drawing.cards import CARD_VALUES
 from companion.drawing.tiles import TILE_VALUES
 from companion.errors import BadInput
 from companion.images import Numbers, Picture
+from companion.language import phrase
 from companion.sightings import Point, Value
+from companion.vision.advice import PLURALS
 from companion.vision.annotate import annotated
 from companion.vision.deck import Deck, Outdated
 from companion.vision.reading import Reading, name_pieces, read_window
@@ -61,9 +63,9 @@ def teach(photo: Picture, game: str, points: Sequence[Point] | None = None) -> L
     kind, values = entry.piece, VALUES[entry.piece]
     pieces = in_rows(with_taps(photo, find_pieces(photo, kind, len(values)), points or ()))
     if len(pieces) != len(values):
-        report = (
-            f"Found {len(pieces)} {kind}{'s' * (len(pieces) != 1)}, not {len(values)}: "
-            f"the photo must show 1 to {values[-3]} in rows, then the wild, then a back."
+        report = phrase(
+            f"Found {_counted(len(pieces), kind)}, not {len(values):d}: "
+            f"the photo must show 1 to {values[-3]:d} in rows, then the wild, then a back."
         )
         return _refusal(photo, pieces, report, len(values))
     readings = dict(zip(pieces, name_pieces(photo, [(1.0, piece.corners) for piece in pieces], kind), strict=True))
@@ -73,8 +75,9 @@ def teach(photo: Picture, game: str, points: Sequence[Point] | None = None) -> L
 
     deck, before, after = _learn(faces_of(photo, pieces), entry.name)
     shares = _share_right(after), _share_right(before)
-    result = "On simulated tables, {:.1%} of them are now read right; before, {:.1%}.".format(*shares)
-    report = " ".join([f"Learned {len(values)} {kind}s.", result, *_advice(after, pieces, kind)])
+    result = phrase("On simulated tables, {0:s} of them are now read right; before, {1:s}.")
+    result = result.format(*(f"{share:.1%}" for share in shares))
+    report = " ".join([phrase(f"Learned {_counted(len(values), kind)}."), result, *_advice(after, pieces, kind)])
     corners = [piece.corners for piece in pieces]
     picture = annotated(photo, zip(corners, map(str, values), strict=True))
     return Lesson(deck, report, picture, corners, len(values), *shares)
@@ -111,6 +114,12 @@ def _learn(faces: Sequence[Picture], game: str) -> tuple[Deck, Marks, Marks]:
     return deck, before, after
 
 
+def _counted(number: int, kind: str) -> str:
+    if number == 1:
+        return phrase("1 card" if kind == "card" else "1 tile")
+    return phrase(f"{number:d} cards" if kind == "card" else f"{number:d} tiles")
+
+
 def _refusal(photo: Picture, pieces: list[Found], report: str, expected: int) -> Lesson:
     corners = [piece.corners for piece in pieces]
     return Lesson(
@@ -137,10 +146,10 @@ def _out_of_order(readings: list[Reading], values: Sequence[Value]) -> str | Non
     if len(once) < len(plain) - 1:
         return None
     if [reading.value for reading in readings[-2:] if reading.confidence > SURE] == ["back", "W"]:
-        return "The wild and the back are swapped: lay the wild first, and the back last."
+        return phrase("The wild and the back are swapped: lay the wild first, and the back last.")
     if len(strays) < 2:
         return None
-    return f"The pieces are out of order: the {strays[0][0]} lies where the {strays[0][1]} belongs."
+    return phrase(f"The pieces are out of order: the {strays[0][0]} lies where the {strays[0][1]} belongs.")
 
 
 def _examine(scenes: Sequence[Scene], kind: str, deck: Deck | None) -> Marks:
@@ -159,8 +168,8 @@ def _share_right(marks: Marks) -> float:
 
 def _advice(marks: Marks, pieces: list[Found], kind: str) -> Iterator[str]:
     if np.median([piece.width for piece in pieces]) < SEEN_WIDTHS[1]:
-        yield f"The {kind}s are small in this photo; a closer one would teach more."
+        yield phrase(f"The {PLURALS[kind]} are small in this photo; a closer one would teach more.")
     for (value, seen), count in marks.most_common():
         shown = sum(times for (other, _), times in marks.items() if other == value)
         if seen != value and count > max(2, MUDDLED * shown):
-            yield f"The {value} is often " + (f"taken for the {seen}." if seen else "overlooked.")
+            yield phrase(f"The {value} is often taken for the {seen}." if seen else f"The {value} is often overlooked.")

@@ -4,12 +4,13 @@ import { folded, form, openDialog, part, picker, row, seatPicker, stepper, submi
 import { button, h, icon } from "../js/dom.js";
 import { WILD, spoken } from "../js/pieces.js";
 import { card, cardPad } from "./skipbo-cards.js";
+import { t } from "../js/words.js";
 
 const PLACES = [
-  ["hand", "Hand"],
-  ["stock", "Stock"],
-  ...[1, 2, 3, 4].map((pile) => [`discard${pile}`, `Discard pile ${pile}`]),
-  ...[1, 2, 3, 4].map((pile) => [`build${pile}`, `Building pile ${pile}`]),
+  ["hand", t`Hand`],
+  ["stock", t`Stock`],
+  ...[1, 2, 3, 4].map((pile) => [`discard${pile}`, t`Discard pile ${pile}`]),
+  ...[1, 2, 3, 4].map((pile) => [`build${pile}`, t`Building pile ${pile}`]),
 ];
 
 export function tapped(where, table) {
@@ -17,7 +18,7 @@ export function tapped(where, table) {
 }
 
 export const actions = (open) => [
-  button([icon("plus"), "Enter a move"], () => enterMove(open()), { "data-key": "enter" }),
+  button([icon("plus"), t`Enter a move`], () => enterMove(open()), { "data-key": "enter" }),
 ];
 
 function buildingPile({ pile }, table) {
@@ -33,23 +34,23 @@ function buildingPile({ pile }, table) {
   const offer = ({ words, ...move }) =>
     h(
       "button",
-      { type: "button", class: "spot", "aria-label": `${spoken(move.card)} from ${words}`, onclick: () => build(move) },
+      { type: "button", class: "spot", "aria-label": t`${spoken(move.card)} from ${words}`, onclick: () => build(move) },
       card(move.card),
       words,
     );
   const fix = (change) => table.adjust({ builds: [{ pile, ...change }] });
   const fixing = table.watched ? part : folded; // with no camera a tap is mostly a move, and with one a correction
   openDialog(
-    `Building pile ${pile} needs ${needs}`,
-    part(`${players[seat]} builds`, h("div", { class: "keypad offers" }, fitting(table, needs).map(offer))),
+    t`Building pile ${pile} needs ${needs}`,
+    part(t`${players[seat]} builds`, h("div", { class: "keypad offers" }, fitting(table, needs).map(offer))),
     folded(
-      "Another card from the hand",
+      t`Another card from the hand`,
       cardPad((value) => build({ from: "hand", card: value })),
     ),
     fixing(
-      "Wrong on the screen? The pile really shows",
+      t`Wrong on the screen? The pile really shows`,
       cardPad((top) => fix(top === WILD ? { top, height: Math.max(height, 1) } : { top })),
-      row(button("The pile is empty", () => fix({ height: 0 }))),
+      row(button(t`The pile is empty`, () => fix({ height: 0 }))),
     ),
   );
 }
@@ -57,18 +58,18 @@ function buildingPile({ pile }, table) {
 /** The cards that the player on turn could build on a pile, as far as they can be seen. */
 function fitting({ view, players }, needs) {
   const side = view.teams?.find((team) => team.includes(view.turn)) ?? [view.turn];
-  const fits = [needs, WILD].map((value) => ({ from: "hand", card: value, words: "hand" }));
+  const fits = [needs, WILD].map((value) => ({ from: "hand", card: value, words: t`hand` }));
   for (const owner of side) {
     const { stock, discards } = view.seats[owner];
-    const whose = owner === view.turn ? "" : `${players[owner]}’s `;
+    const whose = (pile) => (owner === view.turn ? pile : t`${players[owner]}’s ${pile}`);
     const tops = discards.map((cards, index) => [
       `discard${index + 1}`,
       cards[cards.length - 1],
-      `discard ${index + 1}`,
+      t`discard ${index + 1}`,
     ]);
-    for (const [from, top, words] of [["stock", stock.count ? stock.top : undefined, "stock"], ...tops]) {
+    for (const [from, top, words] of [["stock", stock.count ? stock.top : undefined, t`stock`], ...tops]) {
       const values = [needs, WILD].filter((value) => top === value || top === null);
-      fits.push(...values.map((value) => ({ from, owner, card: value, words: whose + words })));
+      fits.push(...values.map((value) => ({ from, owner, card: value, words: whose(words) })));
     }
   }
   return fits;
@@ -78,26 +79,26 @@ function discardPile({ seat, pile }, table) {
   const name = table.players[seat];
   const cards = table.view.seats[seat].discards[pile - 1];
   const discarding = [
-    `${name} discards`,
+    t`${name} discards`,
     cardPad((value) => table.play({ seat, from: "hand", card: value, to: `discard${pile}` })),
   ];
   const fixing = [
-    "Wrong on the screen? The pile really shows",
+    t`Wrong on the screen? The pile really shows`,
     cardPad((top) => table.adjust({ discards: [{ seat, pile, top }] })),
     cards.length > 0 &&
       row(
-        button("Take the top card off", () => table.adjust({ discards: [{ seat, pile, cards: cards.slice(0, -1) }] })),
+        button(t`Take the top card off`, () => table.adjust({ discards: [{ seat, pile, cards: cards.slice(0, -1) }] })),
       ),
   ];
   const [likely, other] = seat === table.view.turn && !table.watched ? [discarding, fixing] : [fixing, discarding];
-  openDialog(`${name}’s discard pile ${pile}`, part(...likely), folded(...other));
+  openDialog(t`${name}’s discard pile ${pile}`, part(...likely), folded(...other));
 }
 
 function stockTop({ seat }, table) {
   openDialog(
-    `${table.players[seat]}’s stock`,
+    t`${table.players[seat]}’s stock`,
     part(
-      "Its top card is",
+      t`Its top card is`,
       cardPad((top) => table.adjust({ stocks: [{ seat, top }] })),
     ),
     stockCount(seat, table),
@@ -105,19 +106,19 @@ function stockTop({ seat }, table) {
 }
 
 function stockCount(seat, table) {
-  const count = stepper("Cards in the stock", table.view.left[seat]);
+  const count = stepper(t`Cards in the stock`, table.view.left[seat]);
   const save = () => table.adjust({ stocks: [{ seat, count: count.number() }] });
-  return part("Cards in the stock", form(save, row(count, submit("Set the count"))));
+  return part(t`Cards in the stock`, form(save, row(count, submit(t`Set the count`))));
 }
 
 function player({ seat }, table) {
   const { view, players } = table;
-  const held = stepper("Cards held", 6, { min: 6 });
+  const held = stepper(t`Cards held`, 6, { min: 6 });
   const penalty = ([kind, words]) =>
     kind === "overdraw"
       ? row(
           button(words, () => table.play({ seat, penalty: kind, held: held.number() })),
-          "and holds",
+          t`and holds`,
           held,
         )
       : row(button(words, () => table.play({ seat, penalty: kind })));
@@ -126,17 +127,17 @@ function player({ seat }, table) {
     players[seat],
     row(
       seat === view.turn
-        ? button("Passes, with no card to discard", () => table.play({ seat, pass: true }))
-        : button(`It is ${players[seat]}’s turn`, () => table.adjust({ turn: seat }), { class: "primary" }),
+        ? button(t`Passes, with no card to discard`, () => table.play({ seat, pass: true }))
+        : button(t`It is ${players[seat]}’s turn`, () => table.adjust({ turn: seat }), { class: "primary" }),
     ),
     stockCount(seat, table),
-    penalties.length > 0 && part("Penalties", penalties),
+    penalties.length > 0 && part(t`Penalties`, penalties),
   );
 }
 
 export function enterMove(table) {
   const usual = { seat: table.view.turn, from: "hand", to: "build1" };
-  openDialog("Enter a move", editMove(usual, table, table.play));
+  openDialog(t`Enter a move`, editMove(usual, table, table.play));
 }
 
 /** Controls for every part of a move. Tapping a card saves it. */
@@ -146,10 +147,10 @@ export function editMove(move, { players }, save) {
     ...PLACES,
     ...[move.from, move.to].filter((name) => !PLACES.some(([known]) => known === name)).map((name) => [name, name]),
   ];
-  const seat = seatPicker("Who", players, move.seat);
-  const [from, to] = [picker("From", places, move.from), picker("To", places, move.to)];
-  const whose = [[null, "Their own"], ...players.entries()];
-  const [owner, onto] = [picker("Taken from", whose, move.owner ?? null), picker("Put on", whose, move.onto ?? null)];
+  const seat = seatPicker(t`Who`, players, move.seat);
+  const [from, to] = [picker(t`From`, places, move.from), picker(t`To`, places, move.to)];
+  const whose = [[null, t`Their own`], ...players.entries()];
+  const [owner, onto] = [picker(t`Taken from`, whose, move.owner ?? null), picker(t`Put on`, whose, move.onto ?? null)];
   const saveWith = (value) =>
     save({
       ...move,
@@ -162,8 +163,8 @@ export function editMove(move, { players }, save) {
     });
   return [
     row(seat, from, to),
-    part("The card", cardPad(saveWith)),
-    folded("Another player’s pile", row(owner, onto)),
-    "card" in move && row(button("Save with the same card", () => saveWith(move.card))),
+    part(t`The card`, cardPad(saveWith)),
+    folded(t`Another player’s pile`, row(owner, onto)),
+    "card" in move && row(button(t`Save with the same card`, () => saveWith(move.card))),
   ];
 }

@@ -1,18 +1,19 @@
 // Skip-Bo on the page. What each export is for stands in README.md, beside this file.
 
-import { h, nameTag, plural } from "../js/dom.js";
+import { h, nameTag } from "../js/dom.js";
 import { WILD, place, spoken, spot } from "../js/pieces.js";
 import { card, noCard } from "./skipbo-cards.js";
+import { t, tn } from "../js/words.js";
 
 export { actions, editMove, enterMove, tapped } from "./skipbo-taps.js";
 
-export const blurb = "Build piles from 1 to 12 and empty your stock.";
-export const counted = "Cards left in each stock";
-export const hint = "Tap the pile that a card goes to.";
+export const blurb = t`Build piles from 1 to 12 and empty your stock.`;
+export const counted = t`Cards left in each stock`;
+export const hint = t`Tap the pile that a card goes to.`;
 export const tableMm = (players) => (players <= 2 ? 650 : players <= 4 ? 800 : 950);
 export const teachingRow = () => [...Array.from({ length: 12 }, (_, index) => card(index + 1)), card(WILD)];
 export const drawMove = (move) => ("card" in move ? card(move.card) : null);
-export const turnWords = (view, players) => `${players[view.turn]}’s turn`;
+export const turnWords = (view, players) => t`${players[view.turn]}’s turn`;
 
 export function drawTable(view, { players, onTap }) {
   const tap = (where) => onTap && (() => onTap(where));
@@ -35,16 +36,16 @@ export function drawTable(view, { players, onTap }) {
 }
 
 function drawBuilding({ height, top, needs }, pile, tap) {
-  const standsFor = typeof top !== "number" && h("small", {}, `as ${height}`);
+  const standsFor = typeof top !== "number" && h("small", {}, t`as ${height}`);
   return spot(
     {
       key: `build${pile}`,
       kind: "building",
-      label: `Building pile ${pile} needs ${needs}`,
+      label: t`Building pile ${pile} needs ${needs}`,
       onTap: tap({ kind: "build", pile }),
     },
     height ? card(top, height > 1, standsFor) : noCard(),
-    h("span", { class: "needs" }, "needs ", h("b", {}, needs)),
+    h("span", { class: "needs" }, t`needs`, " ", h("b", {}, needs)),
   );
 }
 
@@ -56,7 +57,7 @@ function drawSeat(view, seat, name, tap) {
     return spot(
       {
         key: `discard${index + 1}-${seat}`,
-        label: `${name}’s discard pile ${index + 1}: ${cards.length ? spoken(top) : "empty"}`,
+        label: t`${name}’s discard pile ${index + 1}: ${cards.length ? spoken(top) : t`empty`}`,
         onTap: tap({ kind: "discard", seat, pile: index + 1 }),
       },
       cards.length ? card(top, cards.length > 1) : noCard(),
@@ -65,16 +66,16 @@ function drawSeat(view, seat, name, tap) {
   return place(
     view,
     seat,
-    { tags: [view.teams && `Team ${team + 1}`, noDraw && "No draw next turn"] },
+    { tags: [view.teams && t`Team ${team + 1}`, noDraw && t`No draw next turn`] },
     spot(
       {
         key: `player${seat}`,
         kind: "player",
-        label: `${name}: ${plural(stock.count, "card")} left`,
+        label: tn("{1}: {0} card left", "{1}: {0} cards left", stock.count, name),
         onTap: tap({ kind: "player", seat }),
       },
       nameTag(name),
-      h("span", { class: "count" }, h("b", {}, stock.count), " left"),
+      h("span", { class: "count" }, h("b", {}, stock.count), " ", t`left`),
     ),
     h(
       "div",
@@ -83,10 +84,10 @@ function drawSeat(view, seat, name, tap) {
         {
           key: `stock${seat}`,
           kind: "stock",
-          label: `${name}’s stock: ${stock.count ? spoken(stock.top) : "empty"}`,
+          label: t`${name}’s stock: ${stock.count ? spoken(stock.top) : t`empty`}`,
           onTap: tap({ kind: "stock", seat }),
         },
-        stock.count ? card(stock.top, stock.count > 1, h("small", {}, "stock")) : noCard(),
+        stock.count ? card(stock.top, stock.count > 1, h("small", {}, t`stock`)) : noCard(),
       ),
       discards.map(drawDiscards),
     ),

@@ -1,12 +1,12 @@
 // Talking to the server. A failure that a page does not catch is shown to the player in the server's words.
 
 import { complain } from "./dom.js";
+import { t } from "./words.js";
 
-const UNREACHABLE = "The companion cannot be reached. Is its computer on, and on this network?";
+const UNREACHABLE = t`The companion cannot be reached. Is its computer on, and on this network?`;
 // Chrome forgets an accepted certificate after a week, and a page cannot tell that from a dead connection.
 export const FORGOTTEN =
-  "If it is, this browser may have forgotten its certificate. Reload the page and accept the warning again: " +
-  "on an iPhone, Show Details and then “visit this website”; elsewhere, Advanced and then Proceed.";
+  t`If it is, this browser may have forgotten its certificate. Reload the page and accept the warning again: on an iPhone, Show Details and then “visit this website”; elsewhere, Advanced and then Proceed.`;
 const RETRY_MS = 1000;
 const POLL_LIMIT_MS = 30_000; // the server answers within 20 s, so a longer silence is a dead connection
 

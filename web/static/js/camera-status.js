@@ -1,6 +1,7 @@
 // How the camera is doing, in the same words on every page.
 
 import { h, notice } from "./dom.js";
+import { t } from "./words.js";
 
 export function cameraNotices(camera) {
   if (!camera) return [];
@@ -10,6 +11,6 @@ export function cameraNotices(camera) {
     advice.map((words) => notice(words, "warn")),
     progress !== null &&
       !finished &&
-      h("progress", { value: progress, "aria-label": "How much of the video has been watched" }),
+      h("progress", { value: progress, "aria-label": t`How much of the video has been watched` }),
   ];
 }

@@ -4,6 +4,7 @@ import { follow, get, keepFresh, post, upload } from "./api.js";
 import { cameraNotices } from "./camera-status.js";
 import { $, button, complain, fill, h, notice, redraw } from "./dom.js";
 import { showInvitation } from "./invitation.js";
+import { t } from "./words.js";
 
 const PREVIEW_MS = 300;
 const DEPTH_PER_HEIGHT = 0.73; // table seen across a 16:9 picture's short side, for a phone's usual 66° lens
@@ -21,11 +22,11 @@ function show() {
   const sending = isOn && !camera.trouble;
   $("#invitation").parentElement.hidden ||= sending;
   $("#preview-box").hidden = kind === "phone" ? !sending : !isOn && ["none", "video"].includes(kind);
-  showInvitation($("#invitation"), network, "phone", "Scan this with the phone");
+  showInvitation($("#invitation"), network, "phone", t`Scan this with the phone`);
   redraw($("#status"), [camera, kind], () => [
-    isOn ? cameraNotices(camera) : camera && notice(`In use now: ${camera.name.toLowerCase()}.`),
+    isOn ? cameraNotices(camera) : camera && notice(t`In use now: ${camera.name}.`),
     sending && camera.verdict && notice(camera.verdict.words, camera.verdict.will_do === false ? "warn" : ""),
-    isOn && camera.finished && notice("The video has been watched to its end."),
+    isOn && camera.finished && notice(t`The video has been watched to its end.`),
   ]);
   redraw(
     $("#next"),
@@ -37,15 +38,15 @@ function show() {
 function nextSteps(camera, match, sending) {
   const referee = (refereeing) => post("/api/camera/refereeing", { refereeing });
   const link = (href, words, kind) => h("a", { class: ["button", kind], href }, words);
-  if (!match) return link("/new", "Start a match", "primary");
+  if (!match) return link("/new", t`Start a match`, "primary");
   if (!camera.refereeing || camera.stopped)
     return (
       (sending || camera.stopped) &&
-      button("Start refereeing", () => referee(true).then(toTable), { class: "primary large" })
+      button(t`Start refereeing`, () => referee(true).then(toTable), { class: "primary large" })
     );
   return [
-    link("/", "Back to the table", "primary"),
-    camera.kind !== "video" && button("Stop and aim again", () => referee(false), { "data-key": "aim" }),
+    link("/", t`Back to the table`, "primary"),
+    camera.kind !== "video" && button(t`Stop and aim again`, () => referee(false), { "data-key": "aim" }),
   ];
 }
 
@@ -60,11 +61,11 @@ async function drawCamera({ number, jpeg }, place) {
   const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0))]));
   const canvas = h("canvas", { width: picture.width, height: picture.height });
   canvas.getContext("2d").drawImage(picture, 0, 0);
-  return button([canvas, `Camera ${place + 1}`], () => choose({ kind: "computer", number }));
+  return button([canvas, t`Camera ${place + 1}`], () => choose({ kind: "computer", number }));
 }
 
 async function listCameras() {
-  fill($("#cameras"), h("progress", { "aria-label": "Looking for cameras" }));
+  fill($("#cameras"), h("progress", { "aria-label": t`Looking for cameras` }));
   const { cameras } = await get("/api/camera/choices");
   fill($("#cameras"), await Promise.all(cameras.map(drawCamera)));
   // With no camera to lose, it needs no second tap. If none opened, the first says why, and waits for permission.
@@ -86,7 +87,7 @@ $("#video").onchange = async ({ target }) => {
   const [file] = target.files;
   if (!file) return;
   target.value = "";
-  if (!live.match) return complain("Start a match first, so that the companion knows who plays in the video.");
+  if (!live.match) return complain(t`Start a match first, so that the companion knows who plays in the video.`);
   const bar = $("#uploading");
   const query = new URLSearchParams({ name: file.name, paced: $("#paced").checked });
   bar.hidden = false;
@@ -116,16 +117,16 @@ async function showHeights() {
       h(
         "tr",
         {},
-        ["Distance, about", ...games.map((game) => game.title)].map((words) => h("th", { scope: "col" }, words)),
+        [t`Distance, about`, ...games.map((game) => game.title)].map((words) => h("th", { scope: "col" }, words)),
       ),
     ),
     h(
       "tbody",
       {},
       [
-        ["2 players", 2],
-        ["3 or 4", 4],
-        ["5 or 6", 6],
+        [t`2 players`, 2],
+        [t`3 or 4`, 4],
+        [t`5 or 6`, 6],
       ].map(line),
     ),
   );

@@ -1,6 +1,7 @@
 // The race to the target: each side's total, round by round.
 
 import { svg } from "./dom.js";
+import { t } from "./words.js";
 
 const LEFT = 32;
 const NAMES_WIDTH = 84;
@@ -37,7 +38,7 @@ export function raceChart(lines, target, { width = 320, height = 140 } = {}) {
       "g",
       { class: `seat-${line.seat % DASHES.length}` },
       svg("polyline", {
-        points: [0, ...line.totals].map((total, round) => `${x(round)},${y(total)}`).join(" "),
+        points: [line.start ?? 0, ...line.totals].map((total, round) => `${x(round)},${y(total)}`).join(" "),
         "stroke-dasharray": DASHES[line.seat % DASHES.length],
       }),
       svg("circle", { cx: x(line.totals.length), cy: y(last(line)), r: 3.5 }),
@@ -47,7 +48,7 @@ export function raceChart(lines, target, { width = 320, height = 140 } = {}) {
   const words = lines.map((line) => `${line.name} ${last(line)}`).join(", ");
   return svg(
     "svg",
-    { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `Totals by round: ${words}` },
+    { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": t`Totals by round: ${words}` },
     level(0, "axis"),
     level(target || most, target ? "goal" : "axis"),
     ticks,

@@ -2,6 +2,7 @@
 
 import { $, button, h, icon } from "./dom.js";
 import { WILD, spoken } from "./pieces.js";
+import { t } from "./words.js";
 
 let opener; // the data-key of the control that opened the dialog, which may be redrawn meanwhile
 
@@ -17,7 +18,7 @@ export function openDialog(title, ...content) {
   closeDialog();
   opener = document.activeElement.dataset.key;
   const heading = h("h2", { id: "dialog-title", tabindex: -1, autofocus: true }, title);
-  const close = button(icon("close"), closeDialog, { class: "quiet", "aria-label": "Close" });
+  const close = button(icon("close"), closeDialog, { class: "quiet", "aria-label": t`Close` });
   const dialog = h(
     "dialog",
     {
@@ -40,12 +41,12 @@ export function confirmed(question) {
     };
     const dialog = h(
       "dialog",
-      { "aria-label": "Is that right?", oncancel: end(false) },
+      { "aria-label": t`Is that right?`, oncancel: end(false) },
       h(
         "div",
         { class: "stack" },
         h("h2", {}, question),
-        row(button("No, change it", end(false), { class: "primary" }), button("Yes, that’s right", end(true))),
+        row(button(t`No, change it`, end(false), { class: "primary" }), button(t`Yes, that’s right`, end(true))),
       ),
     );
     document.body.append(dialog);
@@ -99,9 +100,9 @@ export function stepper(label, value, { min = 0, max = 200 } = {}) {
   const element = h(
     "span",
     { class: "stepper" },
-    step("minus", "One fewer", () => input.stepDown()),
+    step("minus", t`One fewer`, () => input.stepDown()),
     input,
-    step("plus", "One more", () => input.stepUp()),
+    step("plus", t`One more`, () => input.stepUp()),
   );
   return Object.assign(element, { number: () => input.valueAsNumber });
 }

@@ -64,8 +64,6 @@ export const nameTag = (name) => [
   h("bdi", { class: "name" }, name),
 ];
 
-export const plural = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
-
 /** Replace an element's children, keeping the keyboard on the control with the same data-key. */
 export function fill(element, ...children) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;

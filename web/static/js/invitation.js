@@ -2,6 +2,7 @@
 
 import { post } from "./api.js";
 import { button, h, notice, redraw } from "./dom.js";
+import { t } from "./words.js";
 
 let host; // the address or name that the players chose, if any
 let shownAddress;
@@ -23,11 +24,11 @@ export function showInvitation(element, network, page, heading) {
 }
 
 const closedDoor = () => [
-  h("p", {}, "Other devices reach the companion over your home Wi-Fi. Only those that scan your code get in."),
+  h("p", {}, t`Other devices reach the companion over your home Wi-Fi. Only those that scan your code get in.`),
   h(
     "p",
     {},
-    button("Open to the home network", () => post("/api/network", { open: true }), {
+    button(t`Open to the home network`, () => post("/api/network", { open: true }), {
       class: "primary",
       "data-key": "door",
     }),
@@ -35,7 +36,7 @@ const closedDoor = () => [
 ];
 
 function invitation(network, chosen, page, heading, choose) {
-  if (!chosen) return notice("This computer is on no network. Connect it to the home Wi-Fi.", "warn");
+  if (!chosen) return notice(t`This computer is on no network. Connect it to the home Wi-Fi.`, "warn");
   const link = network.links[chosen];
   const options = network.hosts.map((name) =>
     h(
@@ -46,11 +47,11 @@ function invitation(network, chosen, page, heading, choose) {
   );
   const query = new URLSearchParams({ host: chosen, page, link }); // the link, so that a new secret is a new picture
   return [
-    moved && notice("This computer’s address has changed. Scan the new code.", "warn"),
+    moved && notice(t`This computer’s address has changed. Scan the new code.`, "warn"),
     h(
       "div",
       { class: "invitation" },
-      h("img", { src: `/api/network/qr.svg?${query}`, alt: "QR code to join this table" }),
+      h("img", { src: `/api/network/qr.svg?${query}`, alt: t`QR code to join this table` }),
       h(
         "div",
         { class: "stack tight" },
@@ -58,36 +59,36 @@ function invitation(network, chosen, page, heading, choose) {
         h(
           "p",
           {},
-          "The browser warns that the connection is not private, because this computer made its own certificate. It is still encrypted. Chrome asks again each week.",
+          t`The browser warns that the connection is not private, because this computer made its own certificate. It is still encrypted. Chrome asks again each week.`,
         ),
         h(
           "p",
           {},
           h("b", {}, "iPhone: "),
-          "Show Details, then “visit this website”.",
+          t`Show Details, then “visit this website”.`,
           h("br"),
-          h("b", {}, "Android: "),
-          "Advanced, then Proceed.",
+          h("b", {}, "Android", ": "),
+          t`Advanced, then Proceed.`,
         ),
       ),
     ),
     h(
       "details",
       {},
-      h("summary", {}, "No luck, or nothing to scan with?"),
+      h("summary", {}, t`No luck, or nothing to scan with?`),
       h(
         "div",
         { class: "stack tight" },
-        h("p", {}, "Type this address: ", h("code", { id: "link" }, page === "phone" ? `${link}?page=phone` : link)),
+        h("p", {}, t`Type this address:`, " ", h("code", { id: "link" }, page === "phone" ? `${link}?page=phone` : link)),
         h(
           "p",
           {},
-          "Both must be on the same Wi-Fi, not a guest network, and the computer’s firewall must let the companion in.",
+          t`Both must be on the same Wi-Fi, not a guest network, and the computer’s firewall must let the companion in.`,
         ),
         h(
           "label",
           { class: "field" },
-          "Reach this computer as",
+          t`Reach this computer as`,
           h("select", { "data-key": "host", onchange: (event) => choose(event.target.value) }, options),
         ),
       ),

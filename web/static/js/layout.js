@@ -3,6 +3,7 @@
 import { follow, get, keepFresh, post, sleep } from "./api.js";
 import { $, fill, h, notice, redraw, svg } from "./dom.js";
 import { nudgeable, putAt } from "./nudging.js";
+import { t } from "./words.js";
 
 const REFRESH_MS = 1000;
 const PREVIEW_MS = 500;
@@ -36,11 +37,11 @@ function drawArea(polygon, name, kind) {
       },
       send,
     );
-  const label = grip("label name", `Move ${name}`, polygon, name);
+  const label = grip("label name", t`Move ${name}`, polygon, name);
   const corners =
     polygon.length > MOST_CORNERS
       ? []
-      : polygon.map((corner, index) => grip("corner", `${name}, corner ${index + 1}`, [corner]));
+      : polygon.map((corner, index) => grip("corner", t`${name}, corner ${index + 1}`, [corner]));
   const follows = () => {
     const inPicture = (point) => point.map((value, axis) => Math.min(1, Math.max(0, value / size[axis])));
     outline.setAttribute("points", points(polygon));
@@ -58,15 +59,15 @@ function show() {
   const step = (words, href, label) => notice(words, "", h("a", { class: "button", href }, label));
   $("#checking").hidden = !layout?.table;
   redraw($("#status"), [!match, !camera, camera?.trouble, layout?.source, layout?.saved], () => {
-    if (!match) return step("Start a match first, so that the seats have names.", "/new", "Start a match");
-    if (!camera) return step("No camera is on.", "/camera", "Choose a camera");
-    const saved = layout?.saved && " A layout is saved for this game and number of players.";
+    if (!match) return step(t`Start a match first, so that the seats have names.`, "/new", t`Start a match`);
+    if (!camera) return step(t`No camera is on.`, "/camera", t`Choose a camera`);
+    const saved = layout?.saved ? t`A layout is saved for this game and number of players.` : "";
     const words = {
-      players: "The companion uses this layout.",
-      camera: "This is what the companion has found.",
-      guess: "The seats have not been found yet: that happens as play starts. You can also place them now.",
+      players: t`The companion uses this layout.`,
+      camera: t`This is what the companion has found.`,
+      guess: t`The seats have not been found yet: that happens as play starts. You can also place them now.`,
     };
-    const state = notice(layout?.table ? words[layout.source] + (saved || "") : "Waiting for a picture.");
+    const state = notice(layout?.table ? `${words[layout.source]} ${saved}` : t`Waiting for a picture.`);
     return [camera.trouble && notice(camera.trouble, "warn"), state];
   });
   if (!layout?.table) return;
@@ -81,8 +82,8 @@ function show() {
 }
 
 function drawAreas(table, players) {
-  const areas = table.seats.map((seat, index) => drawArea(seat, players[index] ?? "Nobody", `seat-${index}`));
-  if (table.centre) areas.push(drawArea(table.centre, "Centre", "centre"));
+  const areas = table.seats.map((seat, index) => drawArea(seat, players[index] ?? t`Nobody`, `seat-${index}`));
+  if (table.centre) areas.push(drawArea(table.centre, t`Centre`, "centre"));
   $("#plan").setAttribute("viewBox", `0 0 ${table.picture.join(" ")}`);
   fill(
     $("#areas"),

@@ -1,6 +1,7 @@
 // The phone's own camera: which lens, and holding its focus and light against every passing arm.
 
 import { $, fill, h } from "./dom.js";
+import { t } from "./words.js";
 
 export const LONG_SIDE = 1920; // pixels
 const HELD = { focusMode: "focusDistance", exposureMode: "exposureTime", whiteBalanceMode: "colorTemperature" };
@@ -29,7 +30,7 @@ export async function openLens() {
 async function listLenses() {
   const lenses = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
   const option = ({ deviceId: value, label }, place) =>
-    h("option", { value, selected: value === track().getSettings().deviceId }, label || `Lens ${place + 1}`);
+    h("option", { value, selected: value === track().getSettings().deviceId }, label || t`Lens ${place + 1}`);
   fill($("#lenses select"), lenses.map(option));
   $("#lenses").hidden = lenses.length < 2;
 }

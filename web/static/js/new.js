@@ -1,11 +1,12 @@
 // Starting a match, or changing who sits where in the one that is under way.
 
 import { get, post } from "./api.js";
-import { $, button, fill, h, icon, plural } from "./dom.js";
+import { $, button, fill, h, icon, toast } from "./dom.js";
+import { language, t, tn } from "./words.js";
 
 const LONGEST_NAME = 60;
 const reseating = "reseating" in $("#match").dataset;
-const [{ games, players: saved, unfinished, last }, live] = await Promise.all([get("/api/setup"), get("/api/live")]);
+const [{ games, players: saved, unfinished, last, house_rules: ours }, live] = await Promise.all([get("/api/setup"), get("/api/live")]);
 const scripts = Object.fromEntries(
   await Promise.all(games.map(async ({ name, view }) => [name, await import(`/static/${view}`)])),
 );
@@ -17,15 +18,16 @@ const sizes = [earlier?.setup.stock].flat();
 const uneven = new Set(sizes).size > 1;
 let game = games.find(({ name }) => name === earlier?.game) ?? games[0];
 const seats = (earlier?.players ?? ["", ""]).map((name, seat) => ({ name, stock: sizes[seat] ?? sizes[0] }));
+const usualRules = ({ name }) => ({ ...(ours[name] ?? (name === earlier?.game ? earlier.setup.rules : {})) });
 const chosen = {
   opener: (reseating && seats[earlier.setup.first]) || null,
   teams: Boolean(earlier?.setup.teams),
   stock: uneven ? "each" : "default",
-  rules: earlier?.setup.rules ?? {},
+  rules: reseating ? earlier.setup.rules : usualRules(game),
 };
 
 const choices = () => game.choices[seats.length] ?? {};
-const called = (seat) => seat.name.trim() || `Player ${seats.indexOf(seat) + 1}`;
+const called = (seat) => seat.name.trim() || t`Player ${seats.indexOf(seat) + 1}`;
 if (!uneven && sizes[0] && sizes[0] !== choices().stock.default)
   chosen.stock = sizes[0] === choices().stock.short ? "short" : "each";
 
@@ -69,7 +71,7 @@ function drawSeat(seat, index) {
     button(icon(name), changed(act), {
       class: "quiet",
       disabled,
-      "aria-label": `${words} player ${index + 1}`,
+      "aria-label": words,
       "data-key": `${name}${index}`,
     });
   const rename = ({ target }) => {
@@ -77,8 +79,8 @@ function drawSeat(seat, index) {
     showOptions();
   };
   const input = {
-    "aria-label": `Player ${index + 1}`,
-    placeholder: "Name",
+    "aria-label": t`Player ${index + 1}`,
+    placeholder: t`Name`,
     required: true,
     maxlength: LONGEST_NAME,
     autocomplete: "off",
@@ -88,8 +90,8 @@ function drawSeat(seat, index) {
     { class: `seat-${index}` },
     h("span", { class: "avatar", "aria-hidden": true }, index + 1),
     h("input", { ...input, value: seat.name, "data-key": `name${index}`, oninput: rename }),
-    tool("up", "Move up", index === 0, () => seats.splice(index - 1, 0, ...seats.splice(index, 1))),
-    tool("close", "Remove", seats.length <= game.seats[0], () => seats.splice(index, 1)),
+    tool("up", t`Move up player ${index + 1}`, index === 0, () => seats.splice(index - 1, 0, ...seats.splice(index, 1))),
+    tool("close", t`Remove player ${index + 1}`, seats.length <= game.seats[0], () => seats.splice(index, 1)),
   );
 }
 
@@ -99,7 +101,7 @@ function drawAdding() {
   const seated = seats.map((seat) => seat.name.trim().toLowerCase());
   const offer = (name) => {
     const sit = () => (blank ? (blank.name = name) : seats.push({ name }));
-    return button(name, changed(sit), { class: "saved", "aria-label": `Seat ${name}` });
+    return button(name, changed(sit), { class: "saved", "aria-label": t`Seat ${name}` });
   };
   const add = () => {
     seats.push({ name: "" });
@@ -107,43 +109,47 @@ function drawAdding() {
     $("#seating li:last-child input").focus();
   };
   return [
-    room && button([icon("plus"), "Add a player"], add),
+    room && button([icon("plus"), t`Add a player`], add),
     (room || blank) && saved.filter((name) => !seated.includes(name.toLowerCase())).map(offer),
     seats.length > Math.max(...game.seats) &&
-      h("p", { class: "problem" }, `${game.title} is for ${Math.max(...game.seats)} players at most.`),
+      h("p", { class: "problem" }, t`${game.title} is for ${Math.max(...game.seats)} players at most.`),
   ];
 }
 
 function showOptions() {
   const { stock, teams } = choices();
   const openers = [
-    ...(reseating ? [[null, "Whoever is next by the rules"]] : []),
+    ...(reseating ? [[null, t`Whoever is next by the rules`]] : []),
     ...seats.map((seat) => [seat, called(seat)]),
   ];
   const stocks = stock && [
-    ["default", `${stock.default} cards, as usual`],
-    ["short", `${stock.short} cards, for a short game`],
-    ["each", "A size for each player"],
+    ["default", t`${stock.default} cards, as usual`],
+    ["short", t`${stock.short} cards, for a short game`],
+    ["each", t`A size for each player`],
   ];
   const ownStock = (seat) => {
     seat.stock ??= stock.default;
-    return number(`${called(seat)}’s stock`, seat, "stock", { min: 1, max: stock.most, required: true });
+    return number(t`${called(seat)}’s stock`, seat, "stock", { min: 1, max: chosen.rules.big_stocks ? stock.big : stock.most, required: true });
   };
-  const partners = teams?.map((team) => team.map((seat) => called(seats[seat])).join(" with ")).join(", ");
+  const partners = teams?.map(([one, other]) => t`${called(seats[one])} with ${called(seats[other])}`).join(", ");
   fill($("#adding"), drawAdding());
   fill(
     $("#options"),
-    select("Who opens", "opener", openers, chosen.opener, (seat) => (chosen.opener = seat)),
-    stock && select("Each stock has", "stock", stocks, chosen.stock, (size) => (chosen.stock = size)),
+    select(t`Who opens`, "opener", openers, chosen.opener, (seat) => (chosen.opener = seat)),
+    stock && select(t`Each stock has`, "stock", stocks, chosen.stock, (size) => (chosen.stock = size)),
     stock && chosen.stock === "each" && seats.map(ownStock),
-    teams && check(`Play in teams: ${partners}`, chosen, "teams"),
+    teams && check(t`Play in teams: ${partners}`, chosen, "teams"),
   );
   if (reseating) return;
-  const about = `${scripts[game.name].counted}. Under “Who opens”, choose whose turn it is.`;
+  const about = t`${scripts[game.name].counted}. Under “Who opens”, choose whose turn it is.`;
   fill(
     $("#counts"),
     h("p", { class: "muted" }, about),
-    seats.map((seat) => number(`Left for ${called(seat)}`, seat, "left", { min: 1 })),
+    seats.map((seat) => number(t`Left for ${called(seat)}`, seat, "left", { min: 1 })),
+  );
+  fill(
+    $("#carried"),
+    seats.map((seat) => number(t`Points for ${called(seat)}`, seat, "total", { min: 0 })),
   );
 }
 
@@ -157,7 +163,7 @@ function drawSwitch({ name, label, least, most, default: usual, needs }) {
 
 function drawGame(offered) {
   const { blurb, teachingRow } = scripts[offered.name];
-  const choose = () => ([game, chosen.rules] = [offered, offered.name === earlier?.game ? earlier.setup.rules : {}]);
+  const choose = () => ([game, chosen.rules] = [offered, usualRules(offered)]);
   return h(
     "label",
     { class: "choice game" },
@@ -170,8 +176,19 @@ function drawGame(offered) {
 function show() {
   fill($("#seating"), seats.map(drawSeat));
   showOptions();
-  if (!reseating) fill($("#switches"), game.switches.map(drawSwitch));
+  const keep = async () => {
+    Object.assign(ours, (await post("/api/house-rules", { game: game.name, rules: givenRules() })).house_rules);
+    toast(t`New matches will start with these rules.`);
+  };
+  const standard = changed(() => (chosen.rules = {}));
+  fill(
+    $("#switches"),
+    game.switches.map(drawSwitch),
+    h("div", { class: "row" }, button(t`Keep as our house rules`, keep), button(t`Standard rules`, standard)),
+  );
 }
+
+const givenRules = () => Object.fromEntries(Object.entries(chosen.rules).filter(([, value]) => value !== null));
 
 const toTable = () => location.assign("/");
 
@@ -183,12 +200,13 @@ $("#match").onsubmit = async (event) => {
     first: seats.includes(chosen.opener) ? seats.indexOf(chosen.opener) : null,
     stock: stock && (chosen.stock === "each" ? seats.map((seat) => seat.stock) : stock[chosen.stock]),
     teams: teams && chosen.teams,
+    rules: givenRules(),
   };
   if (reseating) return post(`/api/match/${live.match.id}/seat`, table).then(toTable);
   const left = seats.some((seat) => seat.left) ? seats.map((seat) => seat.left ?? null) : null;
-  const rules = Object.fromEntries(Object.entries(chosen.rules).filter(([, value]) => value !== null));
+  const totals = seats.some((seat) => seat.total) ? seats.map((seat) => seat.total ?? 0) : null;
   event.target.inert = true; // against a second tap while the first is on its way
-  const started = post("/api/match", { ...table, game: game.name, rules, left });
+  const started = post("/api/match", { ...table, game: game.name, left, totals });
   const { camera } = await started.finally(() => (event.target.inert = false));
   location.assign(camera ? "/" : "/camera");
 };
@@ -204,12 +222,12 @@ function drawEarlier() {
     );
   const resume = ({ id, game: name, players, totals, rounds, started_at: began }) => {
     const scores = players.map((player, seat) => `${player} ${totals[seat]}`).join(", ");
-    const day = new Date(began).toLocaleDateString(undefined, { day: "numeric", month: "short" });
-    return offer(scores, `${title(name)}, ${day}, ${plural(rounds, "round")} played`, "Resume", id, "resume");
+    const day = new Date(began).toLocaleDateString(language, { day: "numeric", month: "short" });
+    return offer(scores, [title(name), day, tn("{0} round played", "{0} rounds played", rounds)].join(", "), t`Resume`, id, "resume");
   };
   const finished = last && !unfinished.some(({ id }) => id === last.id);
   return [
-    finished && offer(last.players.join(", "), `${title(last.game)}, as last time`, "Rematch", last.id, "rematch"),
+    finished && offer(last.players.join(", "), `${title(last.game)}, as last time`, t`Rematch`, last.id, "rematch"),
     unfinished.map(resume),
   ];
 }

@@ -3,6 +3,7 @@
 import { FORGOTTEN, call, get, post, sleep, stayAwake } from "./api.js";
 import { $, button, h, notice, redraw } from "./dom.js";
 import { LONG_SIDE, openLens } from "./lens.js";
+import { t } from "./words.js";
 
 const FRAME_MS = 100;
 const QUALITY = 0.85;
@@ -24,10 +25,10 @@ const say = (words, kind, more) =>
 const claim = () => post("/api/camera", { kind: "phone" });
 
 function whyNoCamera(error) {
-  if (!navigator.mediaDevices) return "This browser offers no camera. Open the code in Safari or Chrome.";
+  if (!navigator.mediaDevices) return t`This browser offers no camera. Open the code in Safari or Chrome.`;
   if (error.name === "NotAllowedError")
-    return "The camera is blocked for this page. Allow it in the browser’s site settings.";
-  return "The camera cannot be opened. Close any other app that uses it.";
+    return t`The camera is blocked for this page. Allow it in the browser’s site settings.`;
+  return t`The camera cannot be opened. Close any other app that uses it.`;
 }
 
 function grab() {
@@ -45,7 +46,7 @@ async function send(body) {
     const { advice, verdict } = await call(address, { method: "POST", body, limit: SEND_LIMIT_MS });
     heardAt = Date.now();
     const fault = advice[0] ?? (verdict?.will_do === false && verdict.words);
-    say(fault || ["Sending to the table.", verdict?.words].filter(Boolean).join(" "), fault && "warn");
+    say(fault || [t`Sending to the table.`, verdict?.words].filter(Boolean).join(" "), fault && "warn");
   } catch (refusal) {
     explain(refusal);
     await sleep(RETRY_MS);
@@ -54,12 +55,12 @@ async function send(body) {
 
 function explain({ status, message }) {
   if (status) heardAt = Date.now();
-  if (status === CONFLICT) say(message, "warn", button("Use this phone", claim, { class: "primary" }));
+  if (status === CONFLICT) say(message, "warn", button(t`Use this phone`, claim, { class: "primary" }));
   else if (status) say(message, "warn");
-  else if (Date.now() - heardAt < LOST_MS) say("Reconnecting…", "warn");
+  else if (Date.now() - heardAt < LOST_MS) say(t`Reconnecting…`, "warn");
   else {
-    const byName = linkByName && h("a", { class: "button", href: `${linkByName}?page=phone` }, "Look for it by name");
-    const words = "Still trying to reach the computer. If its address has changed, scan its new code. Is it on?";
+    const byName = linkByName && h("a", { class: "button", href: `${linkByName}?page=phone` }, t`Look for it by name`);
+    const words = t`Still trying to reach the computer. If its address has changed, scan its new code. Is it on?`;
     say(`${words} ${FORGOTTEN}`, "warn", byName);
   }
 }
@@ -78,7 +79,7 @@ async function run() {
         say(
           whyNoCamera(error),
           "warn",
-          button("Try again", () => location.reload(), { class: "primary" }),
+          button(t`Try again`, () => location.reload(), { class: "primary" }),
         );
         if (error.name !== "NotAllowedError") setTimeout(retry, RETRY_MS);
       });

@@ -1,10 +1,11 @@
 // Cards, tiles and the seats they lie at, for every game's drawing.
 
 import { h, icon } from "./dom.js";
+import { t } from "./words.js";
 
 export const WILD = "W";
 
-export const spoken = (value) => (value === WILD ? "wild" : String(value ?? "not seen"));
+export const spoken = (value) => (value === WILD ? t`wild` : String(value ?? t`not seen`));
 
 /** A piece's face. A null value is one that nobody has seen. */
 export const piece = (value, kind, ...more) =>
@@ -28,11 +29,12 @@ export const spot = ({ key, label, kind, onTap }, ...children) =>
 /** One seat's panel. Whose turn it is shows in a word as well as in colour. */
 export function place(view, seat, { kind, tags }, ...children) {
   const onTurn = view.turn === seat && !view.over;
-  const words = [onTurn && "To play", ...tags].filter(Boolean);
+  const away = view.away.includes(seat);
+  const words = [onTurn && t`To play`, away && t`Has left`, ...tags].filter(Boolean);
   const chips = words.map((word) => h("span", { class: "chip" }, word));
   return h(
     "div",
-    { class: ["place", kind, `seat-${seat}`, onTurn && "turn"] },
+    { class: ["place", kind, `seat-${seat}`, onTurn && "turn", away && "away"] },
     h("div", { class: "tags" }, chips),
     children,
   );

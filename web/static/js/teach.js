@@ -3,6 +3,7 @@
 import { call, follow, get, post } from "./api.js";
 import { $, button, fill, h, notice, redraw } from "./dom.js";
 import { nudgeable, putAt } from "./nudging.js";
+import { t } from "./words.js";
 
 const { games } = await get("/api/setup");
 const picture = $("#lesson-picture");
@@ -14,16 +15,16 @@ let live;
 async function showGame() {
   const { teachingRow } = await import(`/static/${games.find(({ name }) => name === game()).view}`);
   const faces = teachingRow();
-  const back = h("span", { class: ["piece", faces[0].classList.contains("tile") && "tile"] }, h("small", {}, "back"));
+  const back = h("span", { class: ["piece", faces[0].classList.contains("tile") && "tile"] }, h("small", {}, t`back`));
   fill($("#faces"), faces, back);
   showLesson((current = null));
   showTaught();
 }
 
 function showTaught() {
-  const forget = button("Forget it", () => post("/api/teaching/forget", { game: game() }));
+  const forget = button(t`Forget it`, () => post("/api/teaching/forget", { game: game() }));
   const taught = live.decks.includes(game());
-  redraw($("#taught"), [taught, game()], () => taught && notice("Your own deck is in use for this game.", "", forget));
+  redraw($("#taught"), [taught, game()], () => taught && notice(t`Your own deck is in use for this game.`, "", forget));
   $("#snapshot").hidden = !live.camera || live.camera.kind === "video";
 }
 
@@ -43,8 +44,8 @@ async function learn(asking, points = []) {
   $("#keep").disabled = true;
   fill(
     $("#report"),
-    notice("Looking at the photo. This can take up to a minute."),
-    h("progress", { "aria-label": "Looking" }),
+    notice(t`Looking at the photo. This can take up to a minute.`),
+    h("progress", { "aria-label": t`Looking` }),
   );
   $("#lesson").scrollIntoView({ block: "nearest" });
   try {

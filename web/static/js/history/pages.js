@@ -1,9 +1,11 @@
 // The history's pages come whole from the server. This sends their forms, and draws the score chart.
 
-import { Refusal, post, upload } from "../api.js";
+import { post } from "../api.js";
 import { raceChart } from "../chart.js";
 import { closeDialog, openDialog, row } from "../dialogs.js";
-import { $, button, fill, h, notice } from "../dom.js";
+import { $, button, h } from "../dom.js";
+import { share } from "../sharing.js";
+import { t } from "../words.js";
 
 async function send(form) {
   await post(form.dataset.post, Object.fromEntries(new FormData(form)));
@@ -16,12 +18,12 @@ for (const form of document.querySelectorAll("form[data-post]")) {
     if (!form.dataset.sure) return send(form);
     const { textContent: label, className } = $("button", form);
     const yes = button(label, () => send(form), { class: className });
-    openDialog(label, h("p", {}, form.dataset.sure), row(yes, button("Cancel", closeDialog)));
+    openDialog(label, h("p", {}, form.dataset.sure), row(yes, button(t`Cancel`, closeDialog)));
   };
 }
 
 for (const place of document.querySelectorAll("[data-race]")) {
-  const lines = JSON.parse(place.dataset.race).map(({ name, race }, seat) => ({ name, seat, totals: race }));
+  const lines = JSON.parse(place.dataset.race).map(({ name, race, carried }, seat) => ({ name, seat, totals: race, start: carried }));
   const width = Math.min(560, Math.max(300, place.clientWidth));
   place.append(raceChart(lines, Number(place.dataset.target), { width, height: 180 }));
 }
@@ -35,20 +37,4 @@ $("#keep-pictures")?.addEventListener("change", async ({ target }) => {
   });
 });
 
-$("#import")?.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const status = $("[role=status]", event.target);
-  const progress = h("progress", { "aria-label": "Importing" });
-  fill(status, progress);
-  $("button", event.target).disabled = true; // a second import would report that it added nothing
-  try {
-    const sent = (part) => (part < 1 ? (progress.value = part) : progress.removeAttribute("value"));
-    const { text, damage } = await upload("/api/history/import", $("input", event.target).files[0], sent);
-    fill(status, notice(text, damage ? "warn" : "", h("a", { href: "/history" }, "See them")));
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    fill(status, h("p", { class: "problem" }, error.message));
-  } finally {
-    $("button", event.target).disabled = false;
-  }
-});
+$("#share")?.addEventListener("click", ({ target }) => share(JSON.parse(target.dataset.match)));

@@ -1,15 +1,16 @@
 // One round, frame by frame. The address keeps the event being shown, so a moment can be linked to.
 
-import { $, fill, h, icon, plural } from "../dom.js";
+import { $, fill, h, icon } from "../dom.js";
+import { t, tn } from "../words.js";
 
 const FRAME_MS = 900;
 const CALL_MS = 3000; // a foul's reason takes longer to read than a move
-const KINDS = { foul: ["foul", "Foul"], question: ["question", "Question"], note: ["info", "Note"], tally: ["cup", "End of the round"] };
+const KINDS = { foul: ["foul", t`Foul`], question: ["question", t`Question`], note: ["info", t`Note`], tally: ["cup", t`End of the round`] };
 
 const about = $("#replay").dataset;
 const rulings = JSON.parse(about.rulings);
 const slider = $("#position");
-const { frames, players } = JSON.parse($("#frames").textContent);
+const { frames, players, game: gameName } = JSON.parse($("#frames").textContent);
 const game = await import(about.view);
 const last = frames.length - 1;
 const fouls = frames.flatMap((frame, index) => (frame.kind === "foul" ? [index] : []));
@@ -29,18 +30,18 @@ const clock = (t) => `${Math.floor(t / 60)}:${String(Math.floor(t % 60)).padStar
 
 function details(frame) {
   if (frame.kind === "foul") return [h("p", { class: "reason" }, frame.reason), h("p", {}, h("span", { class: "chip" }, rulings[frame.status]))];
-  if (frame.kind === "question") return h("p", {}, frame.answer ? `Answered: ${frame.answer}` : "Not answered");
-  if (frame.kind === "tally") return h("p", { class: "row" }, frame.working, frame.unsure && h("span", { class: "chip warn" }, "Unsure"));
-  const tags = [frame.standing && "A foul, let stand", frame.kind === "step" && frame.author === "table" && "Entered by the players"];
+  if (frame.kind === "question") return h("p", {}, frame.answer ? t`Answered: ${frame.answer}` : t`Not answered`);
+  if (frame.kind === "tally") return h("p", { class: "row" }, frame.working, frame.unsure && h("span", { class: "chip warn" }, t`Unsure`));
+  const tags = [frame.standing && t`A foul, let stand`, frame.kind === "step" && frame.author === "table" && t`Entered by the players`];
   return h("p", { class: "row" }, tags.map((tag) => tag && h("span", { class: "chip" }, tag)));
 }
 
 function pictures(frame) {
   const figure = (role, caption) => {
     const src = frame.pictures?.[role] && `/pictures/${frame.pictures[role]}.jpg`;
-    return src && h("figure", {}, h("a", { href: src }, h("img", { src, alt: `The piles ${role}` })), h("figcaption", {}, caption));
+    return src && h("figure", {}, h("a", { href: src }, h("img", { src, alt: t`The piles` })), h("figcaption", {}, caption));
   };
-  const figures = [figure("before", "Before"), figure("after", "After")].filter(Boolean);
+  const figures = [figure("before", t`Before`), figure("after", t`After`)].filter(Boolean);
   return figures.length > 0 && h("div", { class: "evidence" }, figures);
 }
 
@@ -49,13 +50,15 @@ function show(index) {
   at = Math.min(last, Math.max(0, index));
   const frame = frames[at];
   const [symbol, kind] = KINDS[frame.kind] ?? [];
-  const place = frame.count ? `Move ${frame.count} of ${moves}` : plural(moves, "move");
+  const place = frame.count ? t`Move ${frame.count} of ${moves}` : tn("{0} move", "{0} moves", moves);
   $("#moment").dataset.kind = frame.kind;
   fill(
     $("#moment"),
     h("p", { class: "row kind" }, symbol && icon(symbol), kind ?? place, frame.t != null && h("span", { class: "muted" }, clock(frame.t))),
-    h("h2", {}, frame.kind === "note" && frame.name ? `${frame.name}: ${frame.text}` : frame.text),
+    h("h2", {}, frame.text),
     details(frame),
+    frame.kind === "foul" && h("a", { href: `/rules#${gameName}-${frame.code}` }, t`See the rule`),
+    frame.missed && $("#missed").checked && h("p", { class: "notice" }, t`Missed:`, " ", frame.missed.text),
     pictures(frame),
   );
   fill($("#table"), game.drawTable(frame.view, { players }));
@@ -73,7 +76,7 @@ function run(playing) {
     run(at < last);
   };
   timer = playing ? setTimeout(step, KINDS[frames[at].kind] ? CALL_MS : FRAME_MS) : null;
-  $("#run").textContent = playing ? "Pause" : "Play";
+  $("#run").textContent = playing ? t`Pause` : t`Play`;
 }
 
 let linking;
@@ -116,7 +119,15 @@ addEventListener("keydown", (event) => {
 
 slider.max = last;
 slider.oninput = () => go(slider.valueAsNumber);
-fill($("#marks"), fouls.map((index) => h("span", { "--at": index / last }, icon("foul"))));
+const missed = frames.flatMap((frame, index) => (frame.missed ? [index] : []));
+const mark = (name) => (index) => h("span", { "--at": index / last }, icon(name));
+const showMarks = () => fill($("#marks"), fouls.map(mark("foul")), $("#missed").checked && missed.map(mark("info")));
+$("#missed").parentElement.hidden = !missed.length;
+$("#missed").onchange = () => {
+  showMarks();
+  go(missed.find((index) => $("#missed").checked && index >= at) ?? at);
+};
+showMarks();
 const linked = () => show(frames.findIndex((frame) => `#${frame.id ?? frame.kind}` === location.hash));
 addEventListener("hashchange", () => location.hash !== "#main" && linked());
 linked();

@@ -2,8 +2,11 @@
 
 import { post } from "../api.js";
 import { button, h, icon, nameTag } from "../dom.js";
-import { editRound, picturesOf, showFoul } from "./corrections.js";
-import { now, send, take, winnersOf, wins } from "./state.js";
+import { share } from "../sharing.js";
+import { editRound, picturesOf, ruleLink, showFoul } from "./corrections.js";
+import { wantsHints } from "./evening.js";
+import { now, send, take, winnersOf, wins, winsMatch, winsRound } from "./state.js";
+import { t } from "../words.js";
 
 const LONG_HEADLINE = 30; // letters; a longer one is set smaller, so that the banner keeps its height
 const FRESH_STEPS = 4; // a note or a question stays in the banner for about a turn
@@ -42,6 +45,8 @@ export function askedNow(match) {
       );
 }
 
+export const hintNow = ({ view, players }) => view.hint && wantsHints(players[view.hint.seat]) && view.hint.text;
+
 export function drawCall(quiet) {
   const { match } = now.live;
   const foul = openFoul(match, quiet);
@@ -63,8 +68,9 @@ function turn(match, quiet) {
   const note = freshNote(match);
   const reminder = view.reminders?.find(({ seat }) => seat === view.turn);
   const detail =
-    (aiming && !camera.trouble && line("The camera is on, but not refereeing yet.")) ||
+    (aiming && !camera.trouble && line(t`The camera is on, but not refereeing yet.`)) ||
     (reminder && line(`${players[reminder.seat]}: ${reminder.text}`)) ||
+    (hintNow(match) && line(icon("info"), " ", hintNow(match))) ||
     (note && !quiet && line(note.text)) ||
     (!camera && !match.moves && line(now.game.hint));
   const [avatar] = nameTag(players[view.turn]);
@@ -72,7 +78,7 @@ function turn(match, quiet) {
     `turn seat-${view.turn}`,
     avatar,
     [headline(now.game.turnWords(view, players)), detail],
-    aiming && action("Start refereeing", start, "primary"),
+    aiming && action(t`Start refereeing`, start, "primary"),
   );
 }
 
@@ -80,8 +86,8 @@ const paused = () =>
   banner(
     "paused",
     icon("pause"),
-    [headline("Paused"), line("Nothing on the table counts until you play on.")],
-    action("Play on", () => send("pause", { paused: false }), "primary large"),
+    [headline(t`Paused`), line(t`Nothing on the table counts until you play on.`)],
+    action(t`Play on`, () => send("pause", { paused: false }), "primary large"),
   );
 
 function thumbnail(call, onTap) {
@@ -91,7 +97,7 @@ function thumbnail(call, onTap) {
     image &&
     h(
       "button",
-      { class: "evidence", "aria-label": "Show the pictures", "data-key": `evidence${call.id}`, onclick: onTap },
+      { class: "evidence", "aria-label": t`Show the pictures`, "data-key": `evidence${call.id}`, onclick: onTap },
       image,
     )
   );
@@ -102,10 +108,10 @@ function foulCall(foul) {
   return banner(
     "foul",
     icon("foul"),
-    [line("Foul: ", foul.text), headline(foul.reason)],
+    [line(t`Foul: ${foul.text}`, " ", ruleLink(foul)), headline(foul.reason)],
     [
-      foul.author === "table" ? action("Take it back", rule("taken_back")) : action("Dismiss", rule("dismissed")),
-      action("Let it stand", rule("stood")),
+      foul.author === "table" ? action(t`Take it back`, rule("taken_back")) : action(t`Dismiss`, rule("dismissed")),
+      action(t`Let it stand`, rule("stood")),
     ],
     thumbnail(foul, () => showFoul(foul)),
   );
@@ -120,10 +126,10 @@ function countFirst(tally) {
     "ask",
     icon("question"),
     [
-      headline("Count before you gather"),
-      line(`${wins(winnersOf(tally))}. Left, as far as I saw: `, h("b", {}, counts.join(", "))),
+      headline(t`Count before you gather`),
+      line(wins(winnersOf(tally)), ". ", t`Left, as far as I saw:`, " ", h("b", {}, counts.join(", "))),
     ],
-    [action("That’s right", confirm, "primary"), action("Enter the counts", () => editRound(tally))],
+    [action(t`That’s right`, confirm, "primary"), action(t`Enter the counts`, () => editRound(tally))],
   );
 }
 
@@ -131,31 +137,31 @@ function roundOver(tally) {
   const { camera } = now.live;
   const watched = camera?.refereeing && !camera.finished;
   const words = tally.winners.length
-    ? [headline(`${wins(winnersOf(tally))} round ${tally.round}`), h("p", { class: "working" }, tally.working)]
-    : [headline(`Round ${tally.round} ended unscored`)];
+    ? [headline(winsRound(tally)), h("p", { class: "working" }, tally.working)]
+    : [headline(t`Round ${tally.round} ended unscored`)];
   return banner(
     "won",
     icon("flag"),
-    [words, watched && line("Deal again, and the next round starts by itself.")],
+    [words, watched && line(t`Deal again, and the next round starts by itself.`)],
     now.live.simulated
-      ? action("Watch it again", () => send("rematch"), "primary")
-      : [action("Next round", () => send("deal"), !watched && "primary"), link("Change seats", "/seats")],
+      ? action(t`Watch it again`, () => send("rematch"), "primary")
+      : [action(t`Next round`, () => send("deal"), !watched && "primary"), link(t`Change seats`, "/seats")],
   );
 }
 
 function matchWon(match) {
-  const totals = [...match.standings].sort((a, b) => b.total - a.total).map(({ name, total }) => `${name} ${total}`);
+  const totals = [...match.standings].sort((a, b) => b.won - a.won || b.total - a.total).map(({ name, total }) => `${name} ${total}`);
   return banner(
     "won",
     icon("cup"),
     [
-      headline(match.winners.length ? `${wins(match.winners)} the match!` : "The match is over"),
+      headline(match.winners.length ? winsMatch(match.winners) : t`The match is over`),
       match.why ? line(match.why) : match.tally?.working && h("p", { class: "working" }, match.tally.working),
       match.tallies.length > 1 && line(totals.join(" · ")),
     ],
     now.live.simulated
-      ? action("Watch it again", () => send("rematch"), "primary")
-      : [action("Rematch", () => send("rematch"), "primary"), link("New match", "/new")],
+      ? action(t`Watch it again`, () => send("rematch"), "primary")
+      : [action(t`Rematch`, () => send("rematch"), "primary"), link(t`New match`, "/new"), action(t`Share`, () => share(match))],
   );
 }
 
@@ -184,7 +190,7 @@ export const drawWaiting = (question, round) =>
     h(
       "div",
       { class: "asked" },
-      h("h2", {}, question.round !== round && `Round ${question.round}: `, question.text),
+      h("h2", {}, question.round !== round && [t`Round ${question.round}`, ": "], question.text),
       questionPicture(question),
     ),
     h("div", { class: "row" }, answers(question)),

@@ -2,9 +2,11 @@
 
 import { folded, form, openDialog, part, row, stepper, submit } from "../dialogs.js";
 import { button, h, icon, nameTag } from "../dom.js";
+import { callTime, chooseHints, comeOrGo } from "./evening.js";
 import { now, openTable } from "./state.js";
+import { t } from "../words.js";
 
-export const RULINGS = { taken_back: "Taken back", stood: "Let stand", dismissed: "Dismissed", withdrawn: "Withdrawn" };
+export const RULINGS = { taken_back: t`Taken back`, stood: t`Let stand`, dismissed: t`Dismissed`, withdrawn: t`Withdrawn` };
 
 function pictures({ pictures: ids = {} }) {
   const figure = (role) =>
@@ -12,12 +14,14 @@ function pictures({ pictures: ids = {} }) {
     h(
       "figure",
       {},
-      h("img", { src: `/pictures/${ids[role]}.jpg`, alt: `The piles ${role}` }),
-      h("figcaption", { class: "muted" }, role),
+      h("img", { src: `/pictures/${ids[role]}.jpg`, alt: t`The piles` }),
+      h("figcaption", { class: "muted" }, role === "before" ? t`Before` : t`After`),
     );
   const figures = ["before", "after"].map(figure).filter(Boolean);
   return figures.length > 0 && h("div", { class: "pair" }, figures);
 }
+
+export const ruleLink = ({ code }) => h("a", { href: `/rules#${now.live.match.game}-${code}` }, t`See the rule`);
 
 export const picturesOf = (title, call, ...below) => openDialog(title, pictures(call), below);
 
@@ -28,11 +32,11 @@ export function showFoul(foul) {
   picturesOf(
     foul.reason,
     foul,
-    h("p", {}, `${foul.text}.`),
+    h("p", {}, foul.text, ". ", ruleLink(foul)),
     row(
-      ruling("taken_back", "It was taken back"),
-      ruling("stood", "Let it stand"),
-      ruling("dismissed", "Dismiss: no foul"),
+      ruling("taken_back", t`It was taken back`),
+      ruling("stood", t`Let it stand`),
+      ruling("dismissed", t`Dismiss: no foul`),
     ),
   );
 }
@@ -45,8 +49,8 @@ export function editStep(step) {
   openDialog(
     step.text,
     changing,
-    adding && folded("Add a missed move before this one", adding),
-    row(button("Remove it: this did not happen", () => fix(null), { class: "danger" })),
+    adding && folded(t`Add a missed move before this one`, adding),
+    row(button(t`Remove it: this did not happen`, () => fix(null), { class: "danger" })),
   );
 }
 
@@ -54,7 +58,7 @@ export function editStep(step) {
 export function editRound(tally) {
   const table = openTable();
   const { players, left, round, winners } = tally ?? { ...table.match, left: table.view.left, winners: [] };
-  const counts = players.map((name, seat) => stepper(`Left for ${name}`, left[seat]));
+  const counts = players.map((name, seat) => stepper(t`Left for ${name}`, left[seat]));
   const field = (seat) => counts[seat].querySelector("input");
   const choose = (winner) => {
     // A round that was given to the wrong player had their counts the wrong way round too.
@@ -91,20 +95,20 @@ export function editRound(tally) {
   );
   if (first !== undefined) choose(first);
   openDialog(
-    tally ? `Round ${round}` : `End round ${round}`,
+    tally ? t`Round ${round}` : t`End round ${round}`,
     tally && pictures(tally),
     h("span", { "data-round": round, hidden: true }),
     form(
       () => end(radios.findIndex((radio) => radio.checked)),
-      part([h("span", {}, "Who went out?"), h("span", {}, now.game.counted)], lines),
+      part([h("span", {}, t`Who went out?`), h("span", {}, now.game.counted)], lines),
       h(
         "div",
         { class: "row spread" },
-        submit("Tally the round"),
-        button("End it unscored", () => end(null), { class: "quiet" }),
+        submit(t`Tally the round`),
+        button(t`End it unscored`, () => end(null), { class: "quiet" }),
       ),
     ),
-    folded("The names are wrong", renaming(table, players, round)),
+    folded(t`The names are wrong`, renaming(table, players, round)),
   );
 }
 
@@ -117,27 +121,31 @@ function renaming(table, players, round) {
   const names = players.map((value) => h("input", { value, required: true, list: "known", autocomplete: "off" }));
   return form(
     () => table.send("names", { round, players: names.map((name) => name.value) }),
-    players.map((name, seat) => h("label", { class: "field" }, `${name}’s seat was really`, names[seat])),
+    players.map((name, seat) => h("label", { class: "field" }, t`${name}’s seat was really`, names[seat])),
     known,
-    row(submit("Give the round to these")),
+    row(submit(t`Give the round to these`)),
   );
 }
 
 export function more() {
   const { match, send } = openTable();
   const link = (words, href) => h("a", { class: "button", href }, words);
+  const playing = !match.over && !match.tally;
   openDialog(
-    "This match",
-    h("p", { class: "muted" }, "To correct anything, tap it: a pile, a name, a move in the list or a round’s tally."),
+    t`This match`,
+    h("p", { class: "muted" }, t`To correct anything, tap it: a pile, a name, a move in the list or a round’s tally.`),
     h(
       "div",
       { class: "grid menu" },
-      link([icon("camera"), "Choose or aim the camera"], "/camera"),
-      now.live.camera && link("Check the table", "/layout"),
-      !match.over && link("Change players or seats", "/seats"),
-      link("Replay and score sheet", `/history/${match.id}`),
-      link("Start another match", "/new"),
-      !match.over && button("End the match now", () => send("finish"), { class: "danger" }),
+      link([icon("camera"), t`Choose or aim the camera`], "/camera"),
+      now.live.camera && link(t`Check the table`, "/layout"),
+      !match.over && link(t`Change seats, the target or rules`, "/seats"),
+      playing && button(t`Somebody leaves or joins now`, comeOrGo),
+      playing && "hint" in match.view && button(t`Hints for a newcomer`, chooseHints),
+      playing && button(t`Bedtime: call time`, callTime),
+      link(t`Replay and score sheet`, `/history/${match.id}`),
+      link(t`Start another match`, "/new"),
+      !match.over && button(t`End the match now`, () => send("finish"), { class: "danger" }),
     ),
   );
 }

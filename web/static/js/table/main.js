@@ -3,12 +3,13 @@
 import { follow, keepFresh, stayAwake } from "../api.js";
 import { cameraNotices } from "../camera-status.js";
 import { $, button, h, icon, notice, redraw, toast } from "../dom.js";
-import { askedNow, drawCall, drawWaiting, freshNote } from "./calls.js";
+import { askedNow, drawCall, drawWaiting, freshNote, hintNow } from "./calls.js";
 import { editRound, more } from "./corrections.js";
 import { offerNaming } from "./naming.js";
 import { drawMoves, drawScores } from "./scores.js";
 import { now, onChange, openTable, send, take } from "./state.js";
 import { announce, isQuiet, setUpSound } from "./voice.js";
+import { t } from "../words.js";
 
 const VIEW_MS = 400;
 const LARGEST_SCALE = 1.9; // of the drawn table, against the page's text
@@ -27,12 +28,12 @@ function show() {
   // These stay in view whatever has the banner.
   part("#warnings", [camera?.trouble, film, storage], () => [
     camera?.trouble && notice(camera.trouble, "warn"),
-    film && notice(`${film} stopped before its end.`, "warn", link("Choose it again", "/camera")),
+    film && notice(t`${film} stopped before its end.`, "warn", link(t`Choose it again`, "/camera")),
     storage && notice(storage, "warn"),
   ]);
   const asked = askedNow(match);
   const waiting = !quiet && match.questions.filter((question) => question !== asked).pop(); // the others follow, one by one
-  const turn = [now.game.turnWords(view, players), view.reminders, freshNote(match), !match.moves];
+  const turn = [now.game.turnWords(view, players), view.reminders, freshNote(match), hintNow(match), !match.moves];
   part("#call", [turn, asked, fouls, tally, paused, over, match.standings, match.why, watching, quiet], () => drawCall(quiet));
   part("#question", [waiting, match.round], () => waiting && drawWaiting(waiting, match.round));
   part("#table", view, () =>
@@ -40,7 +41,7 @@ function show() {
   );
   part("#actions", [match.undo, match.redo, paused, view.over, over, watching], () => drawActions(match, camera));
   const room = camera?.refereeing || players.length > 4 ? 1 : 3;
-  part("#scores", [match.standings, match.tallies, match.round, room], () => drawScores(match, room));
+  part("#scores", [match.standings, match.tallies, match.round, match.target, match.most_rounds, room], () => drawScores(match, room));
   part("#moves", [steps, fouls, notes, quiet], () => drawMoves(match, quiet));
   part("#camera-status", camera, () => camera && cameraNotices({ ...camera, trouble: "" }));
   $("#watching").hidden = !camera?.refereeing || television;
@@ -61,14 +62,14 @@ function drawActions({ undo, redo, paused, view, over }, camera) {
   const playing = !view.over && !over;
   return [
     playing && now.game.actions(openTable),
-    playing && tool("flag", "End round", () => editRound()),
+    playing && tool("flag", t`End round`, () => editRound()),
     h("span", { class: "gap" }),
-    revisit("undo", "Undo", "Undone", undo),
-    revisit("redo", "Redo", "Redone", redo),
+    revisit("undo", t`Undo`, t`Undone`, undo),
+    revisit("redo", t`Redo`, t`Redone`, redo),
     !over &&
       (camera || paused) &&
-      tool("pause", "Pause", () => send("pause", { paused: !paused }), { "aria-pressed": paused }),
-    tool("more", "More", more),
+      tool("pause", t`Pause`, () => send("pause", { paused: !paused }), { "aria-pressed": paused }),
+    tool("more", t`More`, more),
   ];
 }
 

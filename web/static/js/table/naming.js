@@ -3,6 +3,7 @@
 import { get, keepFresh } from "../api.js";
 import { $, h, redraw } from "../dom.js";
 import { now, send } from "./state.js";
+import { t } from "../words.js";
 
 const REFRESH_MS = 1000;
 const LAST_MOVE = 3; // after which the question has been ignored long enough
@@ -13,7 +14,7 @@ export function offerNaming() {
   const early = match.round === 1 && match.moves <= LAST_MOVE && !match.tally && settled !== match.id;
   const dealt = match.view.seats?.some(({ stock }) => stock.top !== null);
   $("#naming").hidden = !(early && dealt && camera?.refereeing && !camera.finished);
-  $("#naming-words").textContent = `Is each name on its own stock? If not, tap ${match.players[0]}’s.`;
+  $("#naming-words").textContent = t`Is each name on its own stock? If not, tap ${match.players[0]}’s.`;
 }
 
 /** The players were typed in clockwise, so one stock settles them all. */

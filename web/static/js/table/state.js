@@ -2,6 +2,7 @@
 
 import { post } from "../api.js";
 import { closeDialog, confirmed } from "../dialogs.js";
+import { t, tn } from "../words.js";
 
 /** `live` is the server's latest word, and `game` the script of the game being played. */
 export const now = { live: null, game: null };
@@ -58,9 +59,13 @@ export function openTable() {
 export const send = (command, body) => openTable().send(command, body);
 
 export const together = (names) =>
-  names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names[names.length - 1]}` : names[0];
+  names.length > 1 ? t`${names.slice(0, -1).join(", ")} and ${names[names.length - 1]}` : names[0];
 
-/** "Ann wins", or "Ann and Bo win". */
-export const wins = (names) => `${together(names)} ${names.length > 1 ? "win" : "wins"}`;
+export const wins = (names) => tn("{1} wins", "{1} win", names.length, together(names));
+
+export const winsMatch = (names) => tn("{1} wins the match!", "{1} win the match!", names.length, together(names));
+
+export const winsRound = (tally) =>
+  tn("{1} wins round {2}", "{1} win round {2}", tally.winners.length, together(winnersOf(tally)), tally.round);
 
 export const winnersOf = (tally) => tally.winners.map((seat) => tally.players[seat]);

@@ -3,13 +3,14 @@
 import { closeDialog, openDialog } from "../dialogs.js";
 import { $, button, fill, h, icon } from "../dom.js";
 import { openFoul } from "./calls.js";
-import { winnersOf, wins } from "./state.js";
+import { winsMatch, winsRound } from "./state.js";
+import { language, t } from "../words.js";
 
 const MODES = {
-  chime: ["Chime", "A short sound for a foul, a question or a win."],
-  spoken: ["Spoken", "The chime, and the call read aloud."],
-  silent: ["Silent", "Calls are shown, with no sound."],
-  quiet: ["Quiet", "No calls and no questions. It only keeps the score."],
+  chime: [t`Chime`, t`A short sound for a foul, a question or a win.`],
+  spoken: [t`Spoken`, t`The chime, and the call read aloud.`],
+  silent: [t`Silent`, t`Calls are shown, with no sound.`],
+  quiet: [t`Quiet`, t`No calls and no questions. It only keeps the score.`],
 };
 const TUNES = { foul: [440, 311], question: [523, 659], won: [523, 659, 784, 1047] }; // hertz
 const NOTE_SECONDS = 0.16;
@@ -36,9 +37,9 @@ function chime(tune) {
 
 function say(words) {
   if (!window.speechSynthesis) return;
-  const speech = Object.assign(new SpeechSynthesisUtterance(words), { lang: "en" });
+  const speech = Object.assign(new SpeechSynthesisUtterance(words), { lang: language });
   // A voice that is not on this device would send the players' names to its maker.
-  speech.voice = speechSynthesis.getVoices().find((voice) => voice.localService && voice.lang.startsWith("en")) ?? null;
+  speech.voice = speechSynthesis.getVoices().find((voice) => voice.localService && voice.lang.startsWith(language)) ?? null;
   speechSynthesis.cancel();
   speechSynthesis.speak(speech);
 }
@@ -53,10 +54,10 @@ function sound(tune, words) {
 export function announce(match) {
   const { tally, questions } = match;
   const foul = openFoul(match, false);
-  const won = tally?.winners.length > 0 && wins(match.over ? match.winners : winnersOf(tally));
+  const won = tally?.winners.length > 0 && (match.winners.length ? winsMatch(match.winners) : winsRound(tally));
   const calls = [
-    won && tally.unsure && [`unsure${tally.round}`, "question", "Count before you gather."],
-    won && [`won${tally.round}`, "won", `${won} the ${match.over ? "match" : "round"}.`],
+    won && tally.unsure && [`unsure${tally.round}`, "question", t`Count before you gather.`],
+    won && [`won${tally.round}`, "won", won],
     foul && [foul.id, "foul", `${foul.name}. ${foul.reason}`],
     ...questions.map((question) => [question.id, "question", question.text]),
   ].filter(Boolean);
@@ -77,7 +78,7 @@ export function setUpSound(onChange) {
   const label = () => {
     const wanted = ["chime", "spoken"].includes(mode());
     // Browsers stay mute until the page has been touched once.
-    const words = wanted && audio.state !== "running" ? "Tap for sound" : MODES[mode()][0];
+    const words = wanted && audio.state !== "running" ? t`Tap for sound` : MODES[mode()][0];
     fill($("#sound"), icon(wanted ? "sound" : "quiet"), h("span", {}, words));
   };
   const choose = (name) => {
@@ -85,7 +86,7 @@ export function setUpSound(onChange) {
     unlock();
     label();
     onChange();
-    sound("question", "Calls will be spoken.");
+    sound("question", t`Calls will be spoken.`);
   };
   const option = ([name, [words, about]]) =>
     h(
@@ -95,7 +96,7 @@ export function setUpSound(onChange) {
       h("span", {}, h("b", {}, words), h("small", {}, about)),
     );
   $("#sound").onclick = () =>
-    openDialog("Calls on this screen", Object.entries(MODES).map(option), button("Done", closeDialog));
+    openDialog(t`Calls on this screen`, Object.entries(MODES).map(option), button(t`Done`, closeDialog));
   // An iPhone's silent switch mutes the chime, unless it counts as playback.
   if (navigator.audioSession) navigator.audioSession.type = "playback";
   for (const touch of ["click", "keydown"]) addEventListener(touch, unlock);
