@@ -50,7 +50,7 @@ def seat(value: object, name: str, players: int) -> int:
 def away(value: object, players: int) -> frozenset[int]:
     seats = frozenset(seat(absent, "away", players) for absent in listed(value, "away"))
     if players - len(seats) < 2:
-        raise BadInput("A round needs two players. End it instead.")
+        raise BadInput(phrase("A round needs two players. End it instead."))
     return seats
 
 

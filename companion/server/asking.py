@@ -9,6 +9,7 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMe
 
 from companion.errors import BadInput
 from companion.games import fields
+from companion.language import phrase
 
 if TYPE_CHECKING:
     from companion.server.live_table import LiveTable
@@ -29,7 +30,7 @@ def body(*keys: str) -> Mapping[str, Any]:
     try:
         asked = fields.mapping(request.get_json(), "body")
     except RequestEntityTooLarge:
-        raise _too_large("request") from None
+        raise _too_large(phrase("request")) from None
     except (BadRequest, RecursionError):
         raise BadInput("The request's body is not JSON.") from None
     fields.only(asked, (*keys, "seen"), "a key that this route takes")
@@ -66,4 +67,5 @@ def raw_body(what: str, max_bytes: int) -> Iterator[IO[bytes]]:
 
 
 def _too_large(what: str) -> RequestEntityTooLarge:
-    return RequestEntityTooLarge(f"That {what} is larger than {(request.max_content_length or 0) // 10**6:,d} MB.")
+    megabytes = (request.max_content_length or 0) // 10**6
+    return RequestEntityTooLarge(phrase(f"That {what} is larger than {megabytes:,d} MB."))

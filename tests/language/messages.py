@@ -1,13 +1,14 @@
 """Finds every message in the source. `python -m tests.language.messages` brings the .po files up to date."""
 
 import ast
+import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
-from babel.messages.jslexer import tokenize, unquote_string
 from babel.messages.pofile import write_po
 
 from companion.language import ENGLISH, LANGUAGES, LOCALE, SCRIPTS, STORED, catalogue
@@ -21,7 +22,14 @@ REFUSALS = ("BadInput", "Conflict", "Forbidden", "Refused", "NotFound")
 # Where refusals can reach a page. The others are for the command line, or answer only a script.
 ON_PAGES = ("server/", "history/", "games/", "vision/pictures", "vision/sources/recording", "vision/teach/")
 FOR_SCRIPTS = ("vetting", "listener", "asking", "/records", "games/fields")
+UNFILLED_HEADERS = re.compile(rb'"(Project-Id|Report-Msgid|POT?-|Last-Tr|Language-Team|Generated-By).*\n')
 PLACEHOLDER = re.compile(r"\$\{(?:[^{}]|\{[^{}]*\})*\}")
+TOKEN = re.compile(
+    r"(?P<comment>//[^\n]*|/\*.*?\*/)"
+    r"""|(?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
+    rf"|(?P<template_string>`(?:{PLACEHOLDER.pattern}|[^`])*`)|(?P<code>[\w.]+|\S)",
+    re.DOTALL,
+)
 
 
 def _texts(node: ast.expr) -> Iterator[str]:
@@ -53,9 +61,14 @@ def _in_python(path: Path) -> Iterator[tuple[str | tuple[str, str], str]]:
             yield from ((text, STORED) for text in _texts(call.args[-1]) if '"' not in text)  # that names a JSON key
 
 
-def script_tokens(path: Path) -> list:
-    tokens = tokenize(path.read_text("utf-8"), jsx=False, template_string=True, dotted=True)
-    return [token for token in tokens if "comment" not in token.type]
+class Token(NamedTuple):
+    type: str
+    value: str
+
+
+def script_tokens(path: Path) -> list[Token]:
+    found = TOKEN.finditer(path.read_text("utf-8"))
+    return [Token(token.lastgroup, token[0]) for token in found if token.lastgroup != "comment"]
 
 
 def _in_script(path: Path) -> Iterator[tuple[str | tuple[str, str], str]]:
@@ -66,7 +79,7 @@ def _in_script(path: Path) -> Iterator[tuple[str | tuple[str, str], str]]:
             parts = PLACEHOLDER.split(following[0].value[1:-1])
             yield parts[0] + "".join(f"{{{n}}}{part}" for n, part in enumerate(parts[1:])), SCRIPTS
         elif token.value == "tn" and following[0].value == "(" and following[1].type == "string":
-            yield (unquote_string(following[1].value), unquote_string(following[3].value)), SCRIPTS
+            yield (ast.literal_eval(following[1].value), ast.literal_eval(following[3].value)), SCRIPTS
 
 
 def _in_template(path: Path) -> Iterator[tuple[str | tuple[str, str], str]]:
@@ -87,12 +100,12 @@ def messages() -> dict[str | tuple[str, str], set[str]]:
 def update() -> None:
     for code in LANGUAGES.keys() - {ENGLISH}:
         old = catalogue(code)
-        new = Catalog(code, project="Table Companion", header_comment="# Translated by a language model.", fuzzy=False)
+        new = Catalog(code, header_comment="# Translated by a language model.", fuzzy=False)
         for message, comments in messages().items():
             known = old.get(message)
             new.add(message, known.string if known else None, auto_comments=sorted(comments))
-        with (LOCALE / f"{code}.po").open("wb") as file:
-            write_po(file, new, width=0)
+        write_po(written := io.BytesIO(), new, width=0)
+        (LOCALE / f"{code}.po").write_bytes(UNFILLED_HEADERS.sub(b"", written.getvalue()))
 
 
 if __name__ == "__main__":

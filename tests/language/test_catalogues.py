@@ -1,15 +1,15 @@
 """Nothing that a page says is left in English."""
 
+import ast
 import re
 
 import pytest
-from babel.messages.jslexer import unquote_string
 
 from companion.language import ENGLISH, LANGUAGES, catalogue
 from tests.language.messages import JAVASCRIPT, PLACEHOLDER, TEMPLATES, messages, script_tokens
 
 NAMES = ("Table Companion", "Skip-Bo Breakers", "Skip-Bo", "iPhone", "Android")
-PROSE = re.compile(r"^\W*[A-Z][a-z]+(?![a-zA-Z-])|[A-Z][a-z]* [a-z]|\u2019s |\0,? [a-z]{3,}(?![-=])")
+PROSE = re.compile(r"^\W*[A-Z][a-z]+(?![a-zA-Z-])|[A-Z][a-z]* [a-z]|\u2019s |\0,? \(?(?:is |[a-z]{3,})(?![-=])")
 SHOWN_ATTRIBUTES = r'\b(?:aria-label|title|alt|placeholder|data-sure)="([^"]*)"'
 
 
@@ -34,6 +34,7 @@ def test_every_message_is_translated_with_the_same_blanks(code):
 
 def unmarked_in_template(text):
     text = re.sub(r"\{#.*?#\}|<(style|script)\b.*?</\1>|<!doctype html>", "", text, flags=re.DOTALL)
+    text = re.sub(r"\{% block \w+_class %\}.*", "", text)
     code = " ".join(re.findall(r"\{\{.*?\}\}|\{%.*?%\}", text, re.DOTALL))
     literals = re.findall(r'"([^"]*)"', re.sub(r"""\btr\(("[^"]*"|'[^']*')""", "", code))
     bare = re.sub(r"\{\{.*?\}\}|\{%.*?%\}", "", text, flags=re.DOTALL)
@@ -47,7 +48,7 @@ def unmarked_in_script(path):
     for place, token in enumerate(tokens):
         before = [earlier.value for earlier in tokens[max(0, place - 4) : place]]
         if token.type in ("string", "template_string") and before[-1:] != ["t"] and "tn" not in before:
-            text = unquote_string(token.value) if token.type == "string" else PLACEHOLDER.sub("\0", token.value[1:-1])
+            text = ast.literal_eval(token.value) if token.type == "string" else PLACEHOLDER.sub("\0", token.value[1:-1])
             if PROSE.search(text) and text not in NAMES:
                 yield token
 

@@ -61,7 +61,9 @@ def start(setup: Mapping[str, Any]) -> State:
     away = fields.away(setup.get("away", ()), players)
     dealt = [size for seat, size in enumerate(sizes) if seat not in away]
     if sum(dealt) + HAND_SIZE * len(dealt) > DECK:
-        raise BadInput(f"Stocks of {sum(dealt):d} cards in all leave too few of the {DECK:d} for {len(dealt):d} hands.")
+        raise BadInput(
+            phrase(f"Stocks of {sum(dealt):d} cards in all leave too few of the {DECK:d} for {len(dealt):d} hands.")
+        )
     return State(
         rules=rules,
         away=away,

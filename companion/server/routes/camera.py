@@ -76,7 +76,7 @@ def upload() -> Response:
         if MAX_VIDEO_BYTES >= (request.content_length or 0) > shutil.disk_usage(path.parent).free - SPARE_BYTES:
             raise RequestEntityTooLarge(NO_ROOM)
         with path.open("wb") as file:
-            file.writelines(chunks("video", MAX_VIDEO_BYTES))
+            file.writelines(chunks(phrase("video"), MAX_VIDEO_BYTES))
         live_table().use_camera(Choice("video", str(path), request.args.get("paced") == "true", uploaded=True))
     except Exception as error:
         shutil.rmtree(path.parent, ignore_errors=True)
@@ -91,7 +91,7 @@ def upload() -> Response:
 @routes.post("/camera/frame")
 def frame() -> Json:
     sender, battery = request.args.get("sender", ""), request.args.get("battery", type=int)
-    live_table().camera.push(b"".join(chunks("frame", MAX_PUSH_BYTES)), sender, battery)
+    live_table().camera.push(b"".join(chunks(phrase("frame"), MAX_PUSH_BYTES)), sender, battery)
     camera = live_table().worded_surroundings()["camera"] or {}
     return {"advice": camera.get("advice", [])} | ({"verdict": camera["verdict"]} if camera.get("verdict") else {})
 

@@ -15,6 +15,7 @@ from companion.errors import BadInput
 from companion.games import fields
 from companion.games.core import Json
 from companion.images import Picture
+from companion.language import phrase, translated
 from companion.server.asking import body, chunks, live_table, no_body
 from companion.server.routes.camera import jpeg
 from companion.server.routes.match import live_state
@@ -87,7 +88,7 @@ def blueprint(teacher: Teacher) -> Blueprint:
     @routes.post("/photo")
     def photo() -> Json:
         game = catalog.find(request.args.get("game"))
-        return room.learn(load_picture(b"".join(chunks("photo", MAX_PHOTO_BYTES)), PHOTO_SIDE), game.name, [])
+        return room.learn(load_picture(b"".join(chunks(phrase("photo"), MAX_PHOTO_BYTES)), PHOTO_SIDE), game.name, [])
 
     @routes.post("/snapshot")
     def snapshot() -> Json:

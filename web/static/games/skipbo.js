@@ -7,6 +7,8 @@ import { t, tn } from "../js/words.js";
 
 export { actions, editMove, enterMove, tapped } from "./skipbo-taps.js";
 
+const EMPTY = t`empty`;
+
 export const blurb = t`Build piles from 1 to 12 and empty your stock.`;
 export const counted = t`Cards left in each stock`;
 export const hint = t`Tap the pile that a card goes to.`;
@@ -57,7 +59,7 @@ function drawSeat(view, seat, name, tap) {
     return spot(
       {
         key: `discard${index + 1}-${seat}`,
-        label: t`${name}’s discard pile ${index + 1}: ${cards.length ? spoken(top) : t`empty`}`,
+        label: t`${name}’s discard pile ${index + 1}: ${cards.length ? spoken(top) : EMPTY}`,
         onTap: tap({ kind: "discard", seat, pile: index + 1 }),
       },
       cards.length ? card(top, cards.length > 1) : noCard(),
@@ -84,7 +86,7 @@ function drawSeat(view, seat, name, tap) {
         {
           key: `stock${seat}`,
           kind: "stock",
-          label: t`${name}’s stock: ${stock.count ? spoken(stock.top) : t`empty`}`,
+          label: t`${name}’s stock: ${stock.count ? spoken(stock.top) : EMPTY}`,
           onTap: tap({ kind: "stock", seat }),
         },
         stock.count ? card(stock.top, stock.count > 1, h("small", {}, t`stock`)) : noCard(),

@@ -42,7 +42,7 @@ function invitation(network, chosen, page, heading, choose) {
     h(
       "option",
       { value: name, selected: name === chosen },
-      name.endsWith(".local") ? `${name} (stays the same)` : name,
+      name.endsWith(".local") ? t`${name} (stays the same)` : name,
     ),
   );
   const query = new URLSearchParams({ host: chosen, page, link }); // the link, so that a new secret is a new picture

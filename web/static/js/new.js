@@ -227,7 +227,7 @@ function drawEarlier() {
   };
   const finished = last && !unfinished.some(({ id }) => id === last.id);
   return [
-    finished && offer(last.players.join(", "), `${title(last.game)}, as last time`, t`Rematch`, last.id, "rematch"),
+    finished && offer(last.players.join(", "), t`${title(last.game)}, as last time`, t`Rematch`, last.id, "rematch"),
     unfinished.map(resume),
   ];
 }

@@ -33,7 +33,7 @@ export function comeOrGo() {
   const count = stepper(t`Starts with`, Math.max(...view.left), { min: 1 });
   const change = (player, seat) =>
     view.away.includes(seat)
-      ? button(`${player} is back`, () => send("join", { player, after: seat }))
+      ? button(t`${player} is back`, () => send("join", { player, after: seat }))
       : button(t`${player} leaves`, () => send("leave", { seat }));
   openDialog(
     t`The round goes on`,

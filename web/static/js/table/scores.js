@@ -45,7 +45,7 @@ const drawTally = (tally) =>
     () => editRound(tally),
     h("span", { class: "muted" }, `R${tally.round}`),
     h("bdi", { class: "name" }, together(winnersOf(tally)) ?? t`Unscored`),
-    tally.unsure && h("span", { class: "chip warn" }, "unsure"),
+    tally.unsure && h("span", { class: "chip warn" }, t`unsure`),
     h("span", { class: "working" }, tally.working),
   );
 
