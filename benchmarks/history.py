@@ -104,6 +104,7 @@ def main() -> int:
             f"The longest match ({longest['moves']:,} moves)": f"/history/{longest['id']}",
             "A replay of its longest round": f"/history/{replay}",
             "A player's page": f"/players/{ann}",
+            "The leaderboard of all time": "/leaderboard?game=skipbo&period=all",
         }
         slowest = 0.0
         for name, route in pages.items():

@@ -83,12 +83,11 @@ class Database:
 
     def _try_writing_again(self) -> None:
         """Room may have been made since."""
-        reader = self.connection
+        reader, self._read_only = self.connection, False  # a migration writes as it connects
         if self.path and self._connect_to_write(self.path):
             reader.close()
-            self._read_only = False
         else:
-            self.connection = reader
+            self.connection, self._read_only = reader, True
             raise NotSaved(
                 f"That could not be saved in {self.path}", phrase("it is write-protected, or the disk is full")
             )

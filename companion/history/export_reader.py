@@ -15,7 +15,6 @@ EACH_MATCH: Final = None
 MOST_TOKENS = 8_000_000  # in one match: enough for the most events that it may have
 DEEPEST = 20
 IGNORED = str.maketrans("", "", "\ufeff\x1a")  # a byte-order mark, and the Ctrl-Z with which DOS tools end a file
-CAUSES = {"premature EOF": phrase("it is cut off"), "trailing garbage": phrase("more follows the end of the export")}
 Tokens = Iterator[tuple[str, Any]]
 
 
@@ -26,13 +25,19 @@ def first_letter(head: bytes) -> str:
 def export_parts(head: bytes, rest: Iterable[bytes]) -> Iterator[tuple[str | None, Any]]:
     """The file's keys and values. The matches come one at a time, under EACH_MATCH."""
     texts = codecs.iterdecode(chain([head], rest), json.detect_encoding(head))
-    pieces = filter(None, (text.strip("\ufeff\x1a").encode() for text in texts))
+    cause = phrase("it is not valid JSON")
+
+    def pieces() -> Iterator[bytes]:
+        nonlocal cause
+        yield from filter(None, (text.strip("\ufeff\x1a").encode() for text in texts))
+        cause = phrase("it is cut off")  # the parser took all there is, and wants more
+
     try:
-        yield from _parts(ijson.basic_parse(ijson.from_iter(pieces), use_float=True))
+        yield from _parts(ijson.basic_parse(ijson.from_iter(pieces()), use_float=True))
     except UnicodeError:
         raise BadInput("The file is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
     except ijson.JSONError as error:
-        cause = next((words for sign, words in CAUSES.items() if sign in str(error)), phrase("it is not valid JSON"))
+        cause = phrase("more follows the end of the export") if "trailing garbage" in str(error) else cause
         raise BadInput(f"The file is damaged: {cause}.") from None
 
 

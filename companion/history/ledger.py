@@ -163,6 +163,8 @@ class Ledger:
         if not self.undoable:
             return None
         act = self.undoable[-1]
+        if any("joined" in event.data for event in self.act(act)):  # the camera's later moves count on the new seats
+            return act if all(event.author == TABLE for event in self.events[act:]) else None
         dealt = [e.data["round"] for e in self.act(act) if e.kind == "deal" and e.id not in self._renamings]
         played = any(later.played for number in dealt for later in self.rounds[number - 1 :])
         return None if played else act

@@ -1,6 +1,5 @@
 """The summary kept beside each log. It is derived, so one that is damaged or out of date is made again."""
 
-from contextlib import suppress
 from typing import Annotated
 
 import msgspec
@@ -8,7 +7,7 @@ import msgspec
 from companion import catalog
 from companion.errors import BadInput
 from companion.games.core import Json
-from companion.history.database import Database
+from companion.history.database import Database, NotSaved
 from companion.history.events import compact, read_events
 from companion.history.feats import Feats
 from companion.history.ledger import Ledger
@@ -39,10 +38,16 @@ def save_summary(db: Database, number: int, summary: Json, started_at: str) -> N
 def mend_summaries(db: Database) -> None:
     players = {player for (player,) in db.readable_rows("SELECT id FROM players")[0]}
     for number, game, stored in db.readable_rows("SELECT number, game, CAST(summary AS BLOB) FROM matches")[0]:
-        if not _is_sound(stored, players):
-            with suppress(BadInput, LookupError), db.writing():  # its log may be damaged too
+        if _is_sound(stored, players):
+            continue
+        try:
+            with db.writing():
                 ledger = Ledger(catalog.find(game), read_events(db, number))
                 save_summary(db, number, ledger.summary(), ledger.events[0].at)
+        except NotSaved:
+            return  # nor can the others be, and the file is still read
+        except (BadInput, LookupError):
+            continue  # its log is damaged too
 
 
 def _is_sound(stored: bytes, players: set[str]) -> bool:

@@ -105,7 +105,7 @@ def test_a_write_protected_file_is_read_untouched_and_written_once_it_may_be(tmp
 
 def test_the_wrong_kind_of_file_is_refused_from_its_first_bytes():
     film = io.BytesIO(b"\0\0\0\x18ftypmp42" + bytes(10_000_000))
-    with pytest.raises(BadInput, match="not a JSON export or a backup"):
+    with pytest.raises(BadInput, match="not an export, a backup, or a spreadsheet"):
         importing.unpack(film)
     assert film.tell() == importing.CHUNK_BYTES
 

@@ -115,34 +115,36 @@ def test_the_log_is_append_only(match, store, statement):
 
 
 @pytest.fixture
-def format_2(monkeypatch):
+def next_format(monkeypatch):
     """Pretends that a later version adds a migration."""
 
     def add(migration):
         later = Migrations(schema.migrations.name)
         later()(schema.format_1)
-        later(name="format_2")(migration)
+        later()(schema.format_2)
+        later(name="format_3")(migration)
         monkeypatch.setattr(schema, "migrations", later)
-        monkeypatch.setattr(schema, "FORMAT", 2)
+        monkeypatch.setattr(schema, "FORMAT", 3)
 
     return add
 
 
-def test_a_backup_is_made_before_a_migration(tmp_path, format_2):
+def test_a_backup_is_made_before_a_migration(tmp_path, next_format):
     path = Path(shutil.copy(FIXTURES / "games.db", tmp_path))
-    format_2(lambda db: db["matches"].add_column("place", str))
+    next_format(lambda db: db["matches"].add_column("place", str))
     Store(path).close()
-    assert sql(path, "PRAGMA user_version") == [(2,)]
+    assert sql(path, "PRAGMA user_version") == [(3,)]
     assert sql(
         tmp_path / "games.db.format-1.bak", "SELECT user_version, count(*) FROM pragma_user_version, matches"
     ) == [(1, 3)]
 
 
-def test_a_migration_that_fails_changes_nothing(tmp_path, format_2):
+def test_a_migration_that_fails_changes_nothing(tmp_path, next_format):
     path = Path(shutil.copy(FIXTURES / "games.db", tmp_path))
-    format_2(lambda db: (db.execute("DELETE FROM pictures"), db.execute("no such statement")))
-    with pytest.raises(BadInput):
-        Store(path)
+    next_format(lambda db: (db.execute("DELETE FROM pictures"), db.execute("no such statement")))
+    with Store(path) as store, pytest.raises(BadInput, match="could not be saved"):
+        assert store.count() == 2
+        store.new_match("skipbo", ["Ann", "Bo"])
     assert sql(path, "SELECT user_version, count(*) FROM pragma_user_version, pictures") == [(1, 6)]
 
 

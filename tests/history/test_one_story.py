@@ -22,7 +22,7 @@ def test_an_edit_that_wins_the_match_ends_play_and_says_why(store):
     match.end_round(0, [0, 25], round_number=1)
     shown = match.snapshot()
     assert (shown["winners"], shown["totals"]) == (["Ann"], [150, 175])
-    assert shown["why"] == "Ann reached 150 first, in round 1. The rounds after it do not change who won."
+    assert shown["why"] == "The match was decided in round 1. The rounds after it do not change who won."
     with pytest.raises(BadInput, match="match is over"):
         match.enter(build(1))
 
@@ -140,7 +140,7 @@ def test_a_missed_pass_is_added(store):
 @pytest.mark.parametrize(
     ("patch", "text"),
     [
-        ({"stocks": [{"seat": 1, "count": 4, "top": 8}]}, "Bo's stock has 4 left and shows an 8"),
+        ({"stocks": [{"seat": 1, "count": 4, "top": 8}]}, "Bo has 4 left; Bo's stock shows an 8"),
         ({"builds": [{"pile": 2, "top": "W", "height": 3}]}, "Building pile 2 shows a wild, as 3"),
         ({"discards": [{"seat": 0, "pile": 1, "cards": []}]}, "Ann's discard pile 1 is empty"),
     ],

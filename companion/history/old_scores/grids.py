@@ -18,6 +18,7 @@ LARGEST_SHEET = 20_000_000  # bytes, packed or not
 MOST_ROWS, MOST_COLUMNS = 100_000, 600
 ZIP_HEADER = b"PK\x03\x04"
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]  # what Excel, Numbers and Notepad write in our languages
+CONTROLS = {*range(1, 9), *range(14, 26)}
 SEPARATORS = ",;\t|"
 FORMULA_STARTS = tuple(f"'{start}" for start in "=+-@")
 
@@ -34,7 +35,7 @@ class Grid(NamedTuple):
 
 def may_be_a_sheet(head: bytes) -> bool:
     """By a file's first bytes: a film or a picture has control characters, where UTF-16 has only zeros."""
-    return head.startswith(ZIP_HEADER) or head[:2] in (b"\xff\xfe", b"\xfe\xff") or not set(head[:512]) & {*range(1, 9)}
+    return head.startswith(ZIP_HEADER) or head[:2] in (b"\xff\xfe", b"\xfe\xff") or not set(head[:512]) & CONTROLS
 
 
 def read_grids(data: bytes) -> list[Grid]:

@@ -37,7 +37,7 @@ class _Reader:
         self.notes: list[str] = []
 
     def matches(self, table: Table) -> Iterator[OldMatch]:
-        for group in _groups(self._filled_down(table)):
+        for group in _without_grand_totals(_groups(self._filled_down(table))):
             first, lines = group[0], [line for line in group if not line.is_total]
             if not (game := self._game(first, table)):
                 self.notes.append(tr("The rows of “{name}” are left out.", name=first.about["game"]))
@@ -45,7 +45,7 @@ class _Reader:
             source_id = str(first.about.get("match"))
             ours, total = bool(OUR_ID.fullmatch(source_id)), group[-1] if group[-1].is_total else None
             rounds = _rounds(lines or group)
-            if total or {"round", "match"} & first.about.keys() or _are_rounds(rounds, game):
+            if {"round", "match"} & first.about.keys() or _are_rounds(rounds, game, summed=bool(total)):
                 rounds = self._without_running_totals(rounds, total) if not ours else rounds
                 named = _winners(group[-1], rounds) if len(rounds) == 1 or total else None
                 yield OldMatch(game, str(first.about["date"]), rounds, named, source_id=source_id * ours)
@@ -120,6 +120,19 @@ def _groups(lines: Iterator[Line]) -> Iterator[list[Line]]:
     yield from [group] if group else []
 
 
+def _without_grand_totals(groups: Iterator[list[Line]]) -> Iterator[list[Line]]:
+    """A line of totals may sum up several matches: all of them, or those since the last such line."""
+    above: list[Line] = []
+    since = 0
+    for group in groups:
+        earlier, lines = len(above), [line for line in group if not line.is_total]
+        above += lines
+        spans = [_rounds(above[start:]) for start in (0, since) if start < earlier and group[-1].is_total]
+        totals = [line for line in group if line.is_total and not any(_add_up_to(span, line) for span in spans)]
+        since = len(above) if group[-1].is_total else since
+        yield [*lines, *totals[:1]]
+
+
 def _rounds(lines: Sequence[Line]) -> list[Round]:
     """In a round an empty cell is no points. Whoever has none in the whole match did not play, if others did."""
     names = [name for name in lines[0].scores if any(line.scores.get(name) is not None for line in lines)]
@@ -145,11 +158,11 @@ def _are_running(rounds: list[Round]) -> bool:
     return all(_one_side_scores(step) and min(r.points for r in step.values()) >= 0 for step in _steps(rounds))
 
 
-def _are_rounds(rounds: list[Round], game: catalog.Game) -> bool:
+def _are_rounds(rounds: list[Round], game: catalog.Game, *, summed: bool) -> bool:
     """Lines of one day with no labels are rounds if they look like it, and otherwise each is a whole match."""
     target = next(switch.default for switch in game.switches if switch.name == "target")
     short = all(result.points < target for round_ in rounds[:-1] for result in round_.values())
-    return short and (_are_running(rounds) or all(map(_one_side_scores, rounds)))
+    return short and (summed or _are_running(rounds) or all(map(_one_side_scores, rounds)))
 
 
 def _add_up_to(rounds: list[Round], total: Line) -> bool:

@@ -1,0 +1,142 @@
+"""Old scores, the leaderboard, bedtime and languages, on a phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.games.core import Foul
+from companion.history import Step
+from tests.browser.tapping import settled, tap
+from tests.history.evenings import eventful, tallied
+
+PHONE = {"viewport": {"width": 360, "height": 740}}
+ONE = {"seat": 0, "from": "hand", "card": 1, "to": "build1"}
+HEARD = """window.said = [];
+speechSynthesis.speak = (words) => said.push([words.lang, words.text]);
+localStorage.setItem("calls", "spoken")"""
+
+
+@pytest.fixture
+def phone(new_page):
+    return new_page(**PHONE)
+
+
+def test_a_sheet_is_shown_as_it_was_understood_before_it_is_added(phone, served, axe):
+    tallied(served.store, ["Ann", "Bo"], 0, [0, 3])
+    phone.goto(f"{served.url}/history/files")
+    sheet = "Skip-Bo\n\nDatum;ann;Jürgen\n03/04/2023;510;320\n".encode("cp1252")
+    phone.locator("[type=file]").set_input_files({"name": "old.csv", "mimeType": "text/csv", "buffer": sheet})
+    tap(phone, "Import")
+    said = phone.get_by_role("status")
+    expect(said).to_contain_text("the day or the month could come first")
+    phone.get_by_label("Dates like").select_option("day-first")
+    tap(phone, "Import")
+    for understood in ("3 Apr", "ann 510 ★", "ann is your player Ann", "Jürgen is new"):
+        expect(said).to_contain_text(understood)
+    axe(phone)
+    assert served.store.count() == 1
+    tap(phone, "Add 1 match")
+    expect(said).to_contain_text("Added 1 match.")
+    tap(phone, "Import")
+    expect(said).to_contain_text("There is nothing new")
+
+
+def test_a_paper_sheet_is_typed_in(phone, served, axe):
+    phone.goto(f"{served.url}/history/paper")
+    phone.get_by_label("Day").fill("2019-12-24")
+    tap(phone, "Add a round")
+    typed = {"Player 1": "Ann", "Player 2": "Bo", "Round 1, player 1": "60", "Round 2, player 2": "75"}
+    for label, text in typed.items():
+        phone.get_by_label(label, exact=True).fill(text)
+    axe(phone)
+    tap(phone, "Add it to the history")
+    expect(phone.get_by_role("heading", name="Bo won")).to_be_visible()
+    assert served.store.matches()[0]["totals"] == [60, 75]
+
+
+def test_the_leaderboard_by_period(phone, served, axe):
+    for _ in range(3):
+        served.store.new_match("skipbo", ["Ann", "Bo"], rules={"target": 0}, started_at="2020-05-01").end_round(0)
+    tallied(served.store, ["Ann", "Bo"], 1, [3, 0])
+    phone.goto(f"{served.url}/history")
+    phone.get_by_role("link", name="Players").click()
+    first = phone.locator(".ranked li").first
+    expect(first).to_contain_text("won 3 of 4")
+    expect(phone.get_by_role("img", name="Ratings from match to match")).to_be_visible()
+    axe(phone)
+    phone.get_by_role("link", name="Tonight").click()
+    expect(first).to_contain_text("Bo")
+
+
+def test_bedtime_ends_the_match_and_the_result_can_be_shared(phone, served, axe):
+    served.play(stock=10).adjust({"left": [9, 4]})
+    phone.goto(served.url)
+    tap(phone, "More", "Bedtime: call time")
+    axe(phone)
+    tap(phone, "End the round and the match")
+    expect(phone.locator(".call.won")).to_contain_text("Bo wins the match!")
+    tap(phone, "Share")
+    expect(phone.locator("dialog")).to_contain_text("Bo 70")
+    with phone.expect_download() as download:
+        phone.get_by_text("Save the picture").click()
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_somebody_joins_and_somebody_leaves(phone, served):
+    match = served.play(stock=10)
+    match.enter(ONE)
+    phone.goto(served.url)
+    tap(phone, "More", "Somebody leaves or joins now")
+    phone.get_by_label("Name").fill("Cy")
+    tap(phone, "Join in")
+    settled(phone)
+    tap(phone, "More", "Somebody leaves or joins now", "Ann leaves")
+    expect(phone.locator(".call.turn")).to_contain_text("Bo")
+    assert match.snapshot()["next_players"] == ["Bo", "Cy"]
+
+
+def test_a_hint_shows_only_for_whoever_asked_and_the_replay_has_what_was_missed(phone, served):
+    match = served.play(stock=10)
+    match.adjust({"stocks": [{"seat": 0, "top": 1}]})
+    phone.goto(served.url)
+    banner = phone.locator(".call.turn")
+    expect(banner).not_to_contain_text("The stock shows")
+    tap(phone, "More", "Hints for a newcomer")
+    phone.get_by_label("Ann", exact=True).check()
+    tap(phone, "Done")
+    expect(banner).to_contain_text("The stock shows a 1, which can start a new pile.")
+    match.enter(ONE | {"card": 9, "to": "discard1"})
+    phone.goto(f"{served.url}/history/{match.id}/rounds/1")
+    phone.get_by_label("Show the stock plays that were missed").check()
+    phone.get_by_role("slider").press("End")
+    expect(phone.get_by_role("region", name="What happened")).to_contain_text("Missed: The stock shows a 1")
+
+
+def test_a_foul_is_called_and_spoken_in_german_and_leads_to_its_rule(new_page, served, axe):
+    page, match = new_page(**PHONE, locale="de-DE"), served.play()
+    page.add_init_script(HEARD)
+    page.goto(served.url)
+    page.get_by_role("heading", name="Ann ist dran").click()
+    match.revise(add=[Step(ONE)])
+    match.call_foul(ONE | {"card": 9}, Foul("out_of_sequence", "That pile needs a 2, not a 9."))
+    expect(page.locator(".call.foul")).to_contain_text("Ann spielte eine 9 aus der Hand auf Aufbaustapel 1")
+    expect(page.get_by_role("heading", name="Dieser Stapel braucht eine 2, nicht eine 9.")).to_be_in_viewport()
+    for _ in range(50):
+        page.wait_for_timeout(0 if (said := [words for words in page.evaluate("said") if words[1].strip()]) else 100)
+    assert said[-1][0].startswith("de") and "braucht eine 2" in said[-1][1]
+    axe(page)
+    page.get_by_role("link", name="Zur Regel").click()
+    expect(page.get_by_role("heading", name="Baue von 1 bis 12")).to_be_in_viewport()
+    page.get_by_label("Sprache").select_option("nl")
+    expect(page.get_by_role("heading", name="Bouw van 1 tot 12")).to_be_visible()
+
+
+@pytest.mark.parametrize("locale", ["en", "de", "nl"])
+def test_no_page_is_wider_than_a_phone(new_page, served, locale):
+    page, match = new_page(**PHONE, locale=locale), eventful(served.store)
+    served.play(players=["Ann", "Bo", "Cy"])
+    history = ["", "/files", "/paper", f"/{match.id}", f"/{match.id}/rounds/1"]
+    others = ["", "new", "seats", "camera", "screens", "teach", "rules", "leaderboard", "players"]
+    for path in [*(f"history{more}" for more in history), *others]:
+        page.goto(f"{served.url}/{path}")
+        page.wait_for_timeout(200)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
