@@ -48,8 +48,8 @@ def test_a_replay_by_keys_and_slider_with_its_foul_pictures(served, page, axe):
 
     page.keyboard.press("f")
     expect(moment).to_contain_text("That pile needs a 3, not a 9.")
-    for role in ("before", "after"):
-        expect(moment.get_by_alt_text(f"The piles {role}")).to_have_js_property("naturalWidth", 240)
+    for role in ("Before", "After"):
+        expect(moment.get_by_role("figure", name=role).locator("img")).to_have_js_property("naturalWidth", 240)
     axe(page)
 
     page.get_by_role("slider").fill("7")
@@ -114,7 +114,7 @@ def test_a_damaged_import_then_a_good_one_and_the_export_again(served, page, axe
     page.goto(f"{served.url}/history/files")
     for content, answer in ((exported[:2000], "Nothing was imported"), (exported, "Added 3 matches.")):
         file = {"name": "games.json", "mimeType": "application/json", "buffer": content}
-        page.get_by_label("A backup or a JSON export").set_input_files(file)
+        page.get_by_label("A backup, an export").set_input_files(file)
         page.get_by_role("button", name="Import").click()
         expect(page.get_by_role("status")).to_contain_text(answer)
         axe(page)

@@ -75,7 +75,7 @@ def test_bedtime_ends_the_match_and_the_result_can_be_shared(phone, served, axe)
     tap(phone, "End the round and the match")
     expect(phone.locator(".call.won")).to_contain_text("Bo wins the match!")
     tap(phone, "Share")
-    expect(phone.locator("dialog")).to_contain_text("Bo 70")
+    assert "Bo 70" in phone.get_by_role("textbox", name="The result").input_value()
     with phone.expect_download() as download:
         phone.get_by_text("Save the picture").click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")
@@ -118,7 +118,7 @@ def test_a_foul_is_called_and_spoken_in_german_and_leads_to_its_rule(new_page, s
     page.get_by_role("heading", name="Ann ist dran").click()
     match.revise(add=[Step(ONE)])
     match.call_foul(ONE | {"card": 9}, Foul("out_of_sequence", "That pile needs a 2, not a 9."))
-    expect(page.locator(".call.foul")).to_contain_text("Ann spielte eine 9 aus der Hand auf Aufbaustapel 1")
+    expect(page.locator(".call.foul")).to_contain_text("Ann spielte eine 9 aus der Hand auf Stapel 1")
     expect(page.get_by_role("heading", name="Dieser Stapel braucht eine 2, nicht eine 9.")).to_be_in_viewport()
     for _ in range(50):
         page.wait_for_timeout(0 if (said := [words for words in page.evaluate("said") if words[1].strip()]) else 100)

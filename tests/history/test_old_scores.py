@@ -57,6 +57,9 @@ MATCH_SHEETS = {
     ),
     "Unicode text": "Datum\tZoë\tPat\r\n26 januari 2023\t510\t320\r\n3 feb. 2023\t145\t505\r\n".encode("utf-16"),
     "American": 'Date,Zoë,Pat,Winner,Notes\n1/26/2023,510,320,Zoë,"close, again"\n2/3/2023,145,505,pat,\n',
+    "two headers": "Date,Zoë,Pat\n,points,points\n2023-01-26,5.1E+02,320\n2023-02-03,145,505\n",
+    "a game spelt two ways": "Date,Game,Name,Points\n2023-01-26,SKIPBO,Zoë,510\n,Skip-Bo,Pat,320\n"
+    "2023-02-03,,Zoë,145\n,,Pat,505",
     "a grand total": "Date,Zoë,Pat\n2023-01-26,510,320\n2023-02-03,145,505\nTotal,655,825\n",
     "somebody absent": "Date,Zoë,Pat,Kim\n2023-01-26,510,320,-\n2023-02-03,145,505,\n",
     "a workbook": workbook(
@@ -113,6 +116,7 @@ def test_two_matches_with_the_same_score_on_one_day_are_both_kept_once(store):
         ("Date,A,B,C,D,E,F,G\n2023-01-26,510,1,2,3,4,5,6\n", "is for 2 to 6 players"),
         ("Date,Ann,Bo,Winner\n2023-01-26,510,320,Cy\n", "Cy is the winner"),
         ("2023-01-26\nRound,Ann,Bo\n1,60,0\n2,0,35\nTotal,60,53\n", "Row 5: the totals are not the sums"),
+        ("Date,Round,Name,Points\n2023-01-26,1,Ann,60\n,#REF!,Bo,0\n", "Row 3: “#REF!” is no round"),
         ("flour,eggs\nmilk,tea\n", "no scores"),
         (b"PK\x03\x04" + bytes(99), "no .xlsx workbook"),
     ],
@@ -127,6 +131,10 @@ def test_what_is_unclear_names_its_cause_and_adds_nothing(store, sheet, cause):
 def test_people_can_say_which_comes_first(store, day_first, day):
     bring(store, "Date,Ann,Bo\n03/04/2023,510,320\n", SKIPBO._replace(day_first=day_first))
     assert told(store)[0][0] == day
+
+
+def test_a_column_that_is_not_understood_is_named(store):
+    assert "“Cy” is left out" in str(bring(store, "Date,Ann,Bo,Cy\n2023-01-26,510,320,ca. 200\n"))
 
 
 def test_the_game_comes_from_a_title_or_a_column(store):

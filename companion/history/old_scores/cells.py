@@ -20,6 +20,7 @@ Cell = str | float | datetime | None  # text is stripped, and an empty cell is N
 MOST_POINTS = 20_000
 NOTHING = ("-", "\N{EN DASH}", "\N{EM DASH}", "/", "x", "n/a")
 WHOLE = re.compile(r"([+-]?)\s*(\d{1,3}(?:[.,'\u2019\s]\d{3})+|\d+)(?:[.,]0{1,2})?")
+SCIENTIFIC = re.compile(r"[+-]?\d(?:[.,]\d+)?[Ee][+-]?\d+")
 DAY = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:[T ]\d\d?:[\d:.]+ ?(?:Z|[AP]M|[+-]\d\d:?\d\d)?)?"
     r"|(?:\d\d?[-/.] ?\d\d?[-/.] ?"  # 26.01.
@@ -42,7 +43,7 @@ HEADINGS = {
     "won": "won winner gewonnen sieger gewinner winnaar",
     "left": "left",
     "other": "seat unsure note notes comment comments remarks place location time notiz notizen bemerkung ort"
-    " uhrzeit opmerking opmerkingen plaats tijd dealer geber",
+    " uhrzeit opmerking opmerkingen plaats tijd dealer geber duration minutes dauer minuten duur",
 }
 
 
@@ -62,6 +63,8 @@ def points_in(cell: Cell) -> int | None:
         return None
     if isinstance(cell, str) and (found := WHOLE.fullmatch(cell.strip().replace("\N{MINUS SIGN}", "-"))):
         cell = int(found[1] + re.sub(r"\D", "", found[2]))
+    elif isinstance(cell, str) and SCIENTIFIC.fullmatch(cell):
+        cell = float(cell.replace(",", "."))
     if not isinstance(cell, int | float) or abs(cell) > MOST_POINTS or cell != int(cell):
         raise ValueError(cell)
     return int(cell)

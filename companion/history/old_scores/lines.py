@@ -28,6 +28,7 @@ class Line(NamedTuple):
 class Table(NamedTuple):
     title: list[Cell]  # whatever stands above it
     lines: list[Line]
+    unread: list[Cell]  # the headings of columns that hold neither points nor anything else that we know
 
 
 def find_table(grid: Grid) -> Table | None:
@@ -35,9 +36,28 @@ def find_table(grid: Grid) -> Table | None:
     for place, (row, below) in enumerate(zip(grid.rows, grid.rows[1:], strict=False)):
         filled: list[Cell] = [cell for cell in row.cells if cell is not None]
         if len(filled) > 1 and _holds_scores(below) and not _is_title(filled):
-            title = [cell for above in grid.rows[:place] for cell in above.cells if cell is not None]
-            return Table([*title, grid.name], list(_lines(row, grid.rows[place + 1 :])))
+            header = grid.rows[place - 1] if place and _is_second_header(filled, grid.rows[place - 1]) else row
+            title = [cell for above in grid.rows[:place] if above is not header for cell in above.cells if cell]
+            lines = list(_lines(header, grid.rows[place + 1 :]))
+            names = {name for line in lines for name in line.scores}
+            unread = [
+                cell
+                for n, cell in enumerate(header.cells)
+                if cell and not (heading(cell) or _label(cell) or cell in names)
+                if any(re.search(r"\d", str(scored.cells[n])) for scored in grid.rows[place + 1 :])
+            ]
+            return Table([*title, grid.name], lines, unread)
     return None
+
+
+def _is_second_header(cells: list[Cell], above: Row) -> bool:
+    """Such as "points" under each name."""
+    return len(set(cells)) < len(cells) <= sum(cell is not None for cell in above.cells)
+
+
+def differ(one: Cell, other: Cell) -> bool:
+    """As labels, so not by letter case or punctuation."""
+    return re.findall(r"\d+|[^\W\d]", name_key(str(one))) != re.findall(r"\d+|[^\W\d]", name_key(str(other)))
 
 
 def _holds_scores(row: Row) -> bool:
@@ -121,9 +141,8 @@ def _listed(kinds: list[str | None], rows: list[Row]) -> Iterator[Line]:
     """A row for each player in each round, as our own CSV has it."""
     names, points = kinds.index("player"), kinds.index("points" if "points" in kinds else "total")
     scored = [row for row in rows if sum(cell is not None for cell in row.cells) > 1]
-    for block in _blocks(
-        kinds, [row for row in scored if not any(heading(c) == "total" for c in row.cells[:1])], names
-    ):
+    scored = [row for row in scored if not any(heading(cell) == "total" for cell in row.cells)]
+    for block in _blocks(kinds, scored, names):
         scores: dict[str, Result | None] = {}
         for row in block:
             about, result = _about(kinds, row), _result(row.cells[points], row, str(row.cells[names]))
@@ -140,7 +159,11 @@ def _blocks(kinds: list[str | None], rows: list[Row], names: int) -> Iterator[li
         if row.cells[names] is None:
             raise BadInput(f"Row {row.number:d} has points, but no name.")
         before, now = _about(kinds, block[0] if block else row), _about(kinds, row)
-        moved_on = any(before.get(kind) != now[kind] for kind in ("date", "match", "round", "game") if kind in now)
+        moved_on = any(
+            differ(before.get(kind), now[kind]) for kind in ("date", "match", "round", "game") if kind in now
+        )
+        if "round" in now and not ROUND_LABEL.fullmatch(name_key(str(now["round"]))):
+            raise BadInput(f"Row {row.number:d}: “{now['round']!s:s}” is no round's number.")
         if moved_on or name_key(str(row.cells[names])) in (name_key(str(other.cells[names])) for other in block):
             yield block
             block = []

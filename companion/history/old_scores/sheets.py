@@ -8,7 +8,7 @@ from companion import catalog
 from companion.errors import BadInput
 from companion.history.old_scores.cells import Cell, day_comes_first, day_in, moment_in, noon_of
 from companion.history.old_scores.grids import read_grids
-from companion.history.old_scores.lines import Line, Table, find_table
+from companion.history.old_scores.lines import Line, Table, differ, find_table
 from companion.history.old_scores.matches import OUR_ID, Choices, OldMatch, OldScores, Result
 from companion.language import phrase, tr
 
@@ -24,6 +24,7 @@ def read_sheet(data: bytes, choices: Choices) -> OldScores:
     reader = _Reader(choices, day_comes_first(days, choices.day_first))
     matches = [match for table in scored for match in reader.matches(table)]
     left_out = [tr("The sheet “{name}” holds no scores.", name=grid.name) for grid, t in tables if t not in scored]
+    left_out += [tr("The column “{name}” is left out.", name=name) for table in scored for name in table.unread]
     return OldScores(matches, [*dict.fromkeys(reader.notes), *left_out])
 
 
@@ -109,7 +110,7 @@ def _groups(lines: Iterator[Line]) -> Iterator[list[Line]]:
     for line in lines:
         if group and not line.is_total:
             before, now = group[-1].about, line.about
-            relabelled = any(before.get(key) != now.get(key) for key in ("match", "game"))
+            relabelled = any(differ(before.get(key), now.get(key)) for key in ("match", "game"))
             numbers = [re.sub(r"\D", "", str(about.get("round")).removesuffix(".0")) for about in (before, now)]
             counted = all(numbers) and int(numbers[1]) - int(numbers[0])
             new_day = before["date"] != now["date"] and not (counted == 1 or ("match" in now and counted))
