@@ -1,6 +1,7 @@
 """The games that the companion knows. A new game brings its own files, and one entry here."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
@@ -88,4 +89,4 @@ def named_in(text: str) -> Game | None:
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"[\s_\-\u2010-\u2015]", "", name).casefold()
+    return re.sub(r"[\s_\-\u2010-\u2015]", "", unicodedata.normalize("NFKC", name)).casefold()

@@ -159,9 +159,8 @@ def _blocks(kinds: list[str | None], rows: list[Row], names: int) -> Iterator[li
         if row.cells[names] is None:
             raise BadInput(f"Row {row.number:d} has points, but no name.")
         before, now = _about(kinds, block[0] if block else row), _about(kinds, row)
-        moved_on = any(
-            differ(before.get(kind), now[kind]) for kind in ("date", "match", "round", "game") if kind in now
-        )
+        labels = {"date", "match", "round", "game"} & before.keys() & now.keys()
+        moved_on = any(differ(before[kind], now[kind]) for kind in labels)
         if "round" in now and not ROUND_LABEL.fullmatch(name_key(str(now["round"]))):
             raise BadInput(f"Row {row.number:d}: “{now['round']!s:s}” is no round's number.")
         if moved_on or name_key(str(row.cells[names])) in (name_key(str(other.cells[names])) for other in block):
