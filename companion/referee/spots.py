@@ -98,11 +98,11 @@ class Spots:
     def forget_bare(self) -> None:
         self.all = [spot for spot in self.all if spot.shown is not None or spot.votes]
 
-    def nearest(self, point: complex) -> Spot | None:
-        reached = (spot for spot in self.all if abs(spot.at - point) < ALONG_WIDTHS + abs(spot.at - spot.base))
+    def nearest(self, point: complex, reach: float = 1.0) -> Spot | None:
+        reached = (s for s in self.all if abs(s.at - point) < reach * ALONG_WIDTHS + abs(s.at - s.base))
         close = [(spot.distance(point), spot) for spot in reached]
-        within = [(spot.shown is None and not spot.votes, far, spot) for far, spot in close if far < 1]
-        return min(within, key=lambda row: row[:2])[2] if within else None
+        within = [(far >= 1, spot.shown is None and not spot.votes, far, spot) for far, spot in close if far < reach]
+        return min(within, key=lambda row: row[:3])[3] if within else None
 
     def _spot_for(self, sighting: Sighting) -> Spot:
         point = complex(*sighting.at)
@@ -117,9 +117,10 @@ class Spots:
 
     @staticmethod
     def _ballots(spot: Spot) -> list[Sighting]:
-        """A bare place with a card sighted beside it at once is a fan that was squared up."""
+        """A place that is found anew with another value was still changing: a fan was squared up, or a card slid."""
         votes = spot.votes
-        return votes[1:] if len(votes) > 1 and votes[0].value is None and not votes[1].again else votes
+        anew = (n for n in range(1, len(votes)) if not votes[n].again and votes[n].value != votes[n - 1].value)
+        return votes[max(anew, default=0) :]
 
     def _agreed(self, spot: Spot) -> bool:
         values = [vote.value for vote in self._ballots(spot)]

@@ -11,7 +11,7 @@ from companion.images import Numbers, Picture
 from companion.sightings import Look, Point, Sighting
 from companion.vision.gate import Blob, Gate
 from companion.vision.geometry import moved
-from companion.vision.hands import Hands
+from companion.vision.hands import Hands, Touch
 from companion.vision.pieces import Piece
 from companion.vision.reading import Reading, TaughtDeck, read_around, read_picture
 from companion.vision.rim import Rim
@@ -22,7 +22,8 @@ from companion.vision.views import cut
 
 SETTLE_SECONDS = 0.06  # a laid piece must have stopped sliding for this long
 AGAIN_SECONDS = 0.06  # between two readings of one change
-RESTING_SECONDS = 0.8  # an arm this still may stay, so we read what lies beside it
+RESTING_SECONDS = 0.8  # an arm this still may be no arm
+LEFT_SECONDS = 0.3  # a piece that is still this long beside an arm, with no finger on it, has been laid
 FURNITURE_SECONDS = 8.0  # whatever lies over the edge this long is part of the table, unless it hides a piece
 FOR_GOOD_SECONDS = 45.0
 SURVEY_SECONDS = 15.0  # between looks at the whole table, for anything that the gate missed
@@ -49,10 +50,10 @@ class Eyes:
         self.frame: Picture = np.zeros((1, 1, 3), np.uint8)
         self._width = 0.0  # of a piece in the middle of the frame, in pixels
         self.hands, self._rim = Hands(PIECE_MM[kind]), Rim(kind)
-        self._surveyed = self._rested = -math.inf
+        self._surveyed = self._arms_checked = -math.inf
         self._emptied: deque[tuple[float, Reading]] = deque(maxlen=20)
         self._loose: list[Blob] = []  # islands that are no pieces: hands, or clutter
-        self._cleared: Blob | None = None  # what was taken for an arm, and may hide news
+        self._cleared: list[Blob] = []  # what was taken for an arm, and may hide news
         self._sightings: list[Sighting] = []
 
     @property
@@ -79,11 +80,15 @@ class Eyes:
             piece.covered = gate.under_arm(piece.place) > COVERED_SHARE or (piece.due and gate.is_restless(piece.place))
             piece.due |= piece.covered
         self._read_again(gate)
-        if self._cleared:
-            self._look_at(gate, self._cleared)
-            self._cleared = None
+        while self._cleared:
+            self._look_at(gate, self._cleared.pop())
+        check_arms = t - self._arms_checked >= LEFT_SECONDS / 2
+        self._arms_checked = t if check_arms else self._arms_checked
         for blob in gate.blobs:
-            (self._watch_arm if blob.is_arm else self._watch_island)(gate, blob)
+            if not blob.is_arm:
+                self._watch_island(gate, blob)
+            elif check_arms:
+                self._watch_arm(gate, blob)
         self._check_uncovered(gate)
         self._survey(gate)
         if not (plane := self.plane):
@@ -102,7 +107,7 @@ class Eyes:
 
     def _start(self, frame: Picture, t: float) -> None:
         before, self.gate, self._surveyed = self.gate, Gate(frame, t), -math.inf
-        self._cleared, self._loose = None, []
+        self._cleared, self._loose = [], []
         zoom, self.frame, self._width = frame.shape[1] / self.frame.shape[1], frame, frame.shape[1] / 20
         if before:  # the camera changed its resolution
             self._follow(self.gate, np.diag([zoom, zoom, 1]))
@@ -118,7 +123,9 @@ class Eyes:
 
     def _place_rim(self, gate: Gate, changed: bool) -> None:
         lain = [
-            piece for piece in self.pieces if not (piece.lain or piece.due) and gate.t - piece.sighted > LAIN_SECONDS
+            piece
+            for piece in self.pieces
+            if piece.in_play and not (piece.lain or piece.due) and gate.t - piece.sighted > LAIN_SECONDS
         ]
         for piece in lain:
             piece.lain = True
@@ -168,19 +175,25 @@ class Eyes:
 
     def _watch_arm(self, gate: Gate, blob: Blob) -> None:
         still = gate.still_for(blob)
-        if still < RESTING_SECONDS or gate.t - self._rested < RESTING_SECONDS:
-            return
-        self._rested = gate.t
         hidden = any(piece.covered and piece.place.meets(blob) for piece in self.pieces)
-        if not gate.is_solid(blob) or still > (FOR_GOOD_SECONDS if hidden else FURNITURE_SECONDS):
+        for_good = still > (FOR_GOOD_SECONDS if hidden else FURNITURE_SECONDS)
+        if for_good or (still >= RESTING_SECONDS and not gate.is_solid(blob)):
             gate.settle(blob)
-            self._cleared = None if gate.is_restless(blob) else blob
-        elif self.plane and still < 3 * RESTING_SECONDS:
-            for reading in self._read(gate, blob):
-                place = gate.footprint(reading.corners, 1.2)
-                if gate.disturbed(place) > 0.3 and not (gate.is_held(reading.corners) or gate.is_restless(place)):
-                    self._take(gate, reading)
-                    gate.settle(place)
+            self._cleared += [] if gate.is_restless(blob) else [blob]
+            return
+        for part in gate.left_behind(blob, LEFT_SECONDS, self._width**2 / 4) if self.plane else ():
+            if all([self._take_if_laid(gate, reading) for reading in self._read(gate, part)]):
+                gate.pass_over(part)
+
+    def _take_if_laid(self, gate: Gate, reading: Reading) -> bool:
+        """False if it is too soon to tell."""
+        place = gate.footprint(reading.corners, 1.2)
+        if gate.disturbed(place) <= 0.3 or gate.is_held(reading.corners) or gate.is_restless(place):
+            return True
+        if laid := gate.still_for(place) >= LEFT_SECONDS:
+            self._take(gate, reading)
+            gate.settle(place)
+        return laid
 
     def _read(self, gate: Gate, blob: Blob) -> list[Reading]:
         assert self.plane
@@ -210,6 +223,8 @@ class Eyes:
         free = [piece for piece in known if not piece.covered]
         if known and not free:
             return False
+        if not known and not blob.is_arm and gate.is_shadow(blob):
+            return True
         readings = self._read(gate, blob)
         if not (readings or known or self.surveyor.settled):
             self._search(gate, blob)
@@ -270,6 +285,7 @@ class Eyes:
             gate.footprint(reading.corners),
             cut(self.frame, reading, gate.t),
             old.sighted if old else self._bare_since(reading, gate.t),
+            in_play=reading.value != "back" or self.kind == "tile" or bool(old and old.in_play),
         )
         piece.remember(self.frame)
         self.pieces = [other for other in self.pieces if other not in below] + [piece]
@@ -290,7 +306,7 @@ class Eyes:
 
     def _keep(self, gate: Gate, piece: Piece) -> None:
         if piece.due or piece.sighted < gate.t:
-            if self.hands.at(piece.reading, piece.sighted, REACH[self.kind]).seconds >= TOUCH_SECONDS:
+            if self._touch(piece, piece.sighted).seconds >= TOUCH_SECONDS:
                 self._report(gate, piece, moved=False)
             piece.due = False
             piece.remember(self.frame)
@@ -317,10 +333,14 @@ class Eyes:
             piece.reading = reading
             self._report(gate, piece, again=True, moved=False)
 
+    def _touch(self, piece: Piece, since: float) -> Touch:
+        others = [other.reading for other in self.pieces if other.reading.overlap(piece.reading) < REPLACES]
+        return self.hands.at(piece.reading, others, since, REACH[self.kind])
+
     def _report(self, gate: Gate, piece: Piece, bare: bool = False, moved: bool = True, again: bool = False) -> None:
         assert self.plane
         reading = piece.reading
-        touch = self.hands.at(reading, gate.t if again else piece.sighted, REACH[self.kind])
+        touch = self._touch(piece, gate.t if again else piece.sighted)
         sighting = Sighting(
             at=self.plane.place(reading.middle),
             value=None if bare else reading.value,

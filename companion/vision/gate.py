@@ -27,6 +27,8 @@ UPSET_SHARE = 0.12  # of the picture; more than arms change, so the camera may h
 BLIND_SHARE = 0.6
 RESTLESS_LOOKS = 5.0  # within about RESTLESS_SECONDS; no pile is played on that often, but held cards sway
 RESTLESS_SECONDS = 3.0
+SHADOW_LIGHT = 40  # per cent of the light: the least that a shadow leaves
+SHADOW_TINT = 10  # and by how much that differs between the colours
 JOIN = np.ones((5, 5), np.uint8)  # bridges the gaps where an arm matches the table
 
 
@@ -59,8 +61,21 @@ class Blob:
         return bool((ours & other.mask[top - its[1] : bottom - its[1], left - its[0] : right - its[0]]).any())
 
 
+def _blob_of(outline: Numbers) -> Blob:
+    left, top, width, height = cv2.boundingRect(outline)
+    mask = np.zeros((height, width), np.uint8)
+    cv2.drawContours(mask, [outline], 0, 255, -1, offset=(-left, -top))
+    return Blob((left, top, left + width, top + height), mask, False)
+
+
 def _above(one: Picture, other: Picture, levels: float) -> Picture:
     return cv2.bitwise_not(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, float(levels))))
+
+
+def _shadows(picture: Picture, settled: Picture) -> Picture:
+    blue, green, red = cv2.split(cv2.divide(picture, settled, scale=100))
+    least, most = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
+    return np.asarray((least > SHADOW_LIGHT) & (most < 100) & (most - least < SHADOW_TINT)).astype(np.uint8) * 255
 
 
 def _grey(picture: Picture) -> Picture:
@@ -74,8 +89,10 @@ class Gate:
         self.picture = self._shrunk(frame)
         self.settled = self.picture.copy()
         self.changed: Picture = np.zeros(self.size[::-1], np.uint8)
+        self.unshaded: Picture = self.changed.copy()  # what has changed, and is not only dimmer
         self.arms: Picture = self.changed.copy()
         self.last_motion = np.full(self.size[::-1], t, np.float32)
+        self._passed = self.last_motion.copy()
         self._unrest = np.zeros(self.size[::-1], np.float32)
         self.blobs: list[Blob] = []
         self.share = 0.0
@@ -114,6 +131,7 @@ class Gate:
         self.changed &= self.inside
         joined = cv2.dilate(self.changed, JOIN) & self.inside
         self._find_blobs(joined)
+        self.unshaded = self.changed & ~_shadows(self.picture, lit) if self.blobs else self.changed
         if t - self._adapted > ADAPT_SECONDS and not self.blind:
             cv2.copyTo(self._unrest * math.exp((self._adapted - t) / RESTLESS_SECONDS), ~self.arms, self._unrest)
             self._adapted, self.settled = t, lit
@@ -149,15 +167,11 @@ class Gate:
     def _find_blobs(self, joined: Picture) -> None:
         self.blobs, self.arms = [], np.zeros_like(joined)
         for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            left, top, width, height = cv2.boundingRect(outline)
-            mask = np.zeros((height, width), np.uint8)
-            cv2.drawContours(mask, [outline], 0, 255, -1, offset=(-left, -top))
-            at_edge = bool(self.edge[top : top + height, left : left + width][mask > 0].any())
-            blob = Blob((left, top, left + width, top + height), mask, at_edge)
+            blob = _blob_of(outline)
             if cv2.countNonZero(self.changed[blob.region]) >= LEAST_BLOB:
                 self.blobs.append(blob)
-                if at_edge:
-                    self.arms[blob.region] |= mask
+                if self.edge[blob.region][blob.mask > 0].any():
+                    self.take_for_arm(blob)
 
     def take_for_arm(self, blob: Blob) -> Blob:
         arm = replace(blob, is_arm=True)
@@ -230,4 +244,22 @@ class Gate:
         """Fingers that hold a piece must cross the strip of table around it."""
         around = self.footprint(corners, 1.45)
         cv2.fillConvexPoly(around.mask, self._outline(corners, 1.2) - around.window[:2], 0)
-        return self.disturbed(around) > 0.1
+        return cv2.mean(self.unshaded[around.region], around.mask)[0] / 255 > 0.1
+
+    def left_behind(self, arm: Blob, seconds: float, least: float) -> list[Blob]:
+        """Parts of an arm that have come to rest: a shadow or a sleeve may join a laid piece to it.
+
+        `least` is their smallest area in frame pixels.
+        """
+        moving = cv2.dilate((self.last_motion[arm.region] > self.t - seconds).astype(np.uint8), JOIN)
+        still = cv2.morphologyEx((self.unshaded[arm.region] & arm.mask) * (moving == 0), cv2.MORPH_CLOSE, JOIN[:3, :3])
+        outlines = cv2.findContours(still, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=arm.window[:2])[0]
+        parts = [_blob_of(outline) for outline in outlines if cv2.contourArea(outline) > least * self.scale**2]
+        return [p for p in parts if (self.last_motion[p.region] > self._passed[p.region])[p.mask > 0].mean() > 0.3]
+
+    def pass_over(self, part: Blob) -> None:
+        """It is not given as left behind again until it has moved."""
+        self._passed[part.region][part.mask > 0] = self.t
+
+    def is_shadow(self, blob: Blob) -> bool:
+        return not cv2.countNonZero(self.unshaded[blob.region] & blob.mask)

@@ -10,13 +10,15 @@ import numpy as np
 
 from companion.images import Numbers
 from companion.sightings import Point
-from companion.vision.gate import Blob, Gate
+from companion.vision.gate import JOIN, Blob, Gate
 from companion.vision.reading import Reading
 
 REMEMBER_SECONDS = 12.0
 FINGER_WIDTHS = 0.7  # the end of an arm that counts as fingertips, in piece widths
+NEAR_WIDTHS = 0.95  # what we take for fingertips may be the far edge of the card that they hold
 RESTING_SPEED = 4.0  # piece widths a second; a faster hand is only passing over
 LEFT_BEHIND_SECONDS = 0.25
+SOLID_SHARE = 0.3
 LARGEST_ARM = 0.25  # of the picture
 IDLE_SECONDS = 1.2  # fingers that stay this long clear of every piece are waiting, or holding a hand of cards
 SWAY_MM = 55.0  # how far they drift meanwhile
@@ -83,22 +85,28 @@ class Hands:
         rest.seconds, rest.last = rest.seconds + hand.seconds, hand.t
         return rest.seconds > IDLE_SECONDS
 
-    def at(self, piece: Reading, since: float, reach: float) -> Touch:
-        """Fingers on a piece, or within `reach` piece widths of its middle line, after `since`."""
-        ends = [(piece.corners[n] + piece.corners[n + 1]) / 2 * 0.55 + piece.corners.mean(0) * 0.45 for n in (0, 2)]
-        spine = [piece.middle, *(tuple(end.tolist()) for end in ends)]
+    def at(self, piece: Reading, others: Sequence[Reading], since: float, reach: float) -> Touch:
+        """Fingers after `since` within `reach` piece widths of a piece's middle line, or near it and no other."""
+
+        def touches(tip: Point) -> bool:
+            away = _widths_from(piece, tip)
+            return away < reach or (away < NEAR_WIDTHS and all(_widths_from(other, tip) > away for other in others))
+
         near = [
             hand
             for hand in self._trail
-            if hand.t > since
-            and math.dist(hand.tip, piece.middle) < (reach + 1) * piece.width
-            and any(math.dist(hand.tip, point) < reach * piece.width for point in spine)
+            if hand.t > since and math.dist(hand.tip, piece.middle) < (reach + 1) * piece.width and touches(hand.tip)
         ]
         resting = [hand for hand in near if hand.resting]
         if not near:
             return Touch()
         last = resting or near
         return Touch(sum(hand.seconds for hand in resting), last[-1].t, last[len(last) // 2].entry)
+
+
+def _widths_from(piece: Reading, tip: Point) -> float:
+    ends = [(piece.corners[n] + piece.corners[n + 1]) / 2 * 0.55 + piece.corners.mean(0) * 0.45 for n in (0, 2)]
+    return min(math.dist(tip, point) for point in (piece.middle, *ends)) / piece.width
 
 
 def _reach(gate: Gate, arm: Blob, finger: float) -> tuple[Point, Point]:
@@ -112,6 +120,10 @@ def _reach(gate: Gate, arm: Blob, finger: float) -> tuple[Point, Point]:
         rim = np.asarray(cv2.findNonZero(gate.edge)).reshape(-1, 2)
         entry = rim[np.hypot(*(rim - points.mean(0)).T).argmin()]
     distance = np.hypot(x - np.float32(entry[0]), y - np.float32(entry[1]))
+    # A shadow may reach further than the hand. But an arm that is mostly like one is just the table's colour.
+    solid = cv2.dilate(cv2.morphologyEx(gate.unshaded[arm.region], cv2.MORPH_OPEN, JOIN[:2, :2]), JOIN)
+    if (of_arm := solid[y - arm.window[1], x - arm.window[0]] > 0).mean() > SOLID_SHARE:
+        x, y, points, distance = x[of_arm], y[of_arm], points[of_arm], distance[of_arm]
     end = distance > distance.max() - finger
     # A pile that the hand has changed and left stays joined to it. Only what moved with the hand is the hand.
     moved = gate.last_motion[y, x]

@@ -30,6 +30,7 @@ class Piece:
     sighted: float  # when it was last reported
     detail: Numbers | None = None  # None after a bump, until it is seen again
     covered: bool = False
+    in_play: bool = True  # not a pile that has only ever shown backs, as the cards in a hand do
     lain: bool = False  # for long enough to be on the table
     due: bool = False  # an arm has been over it since it was last checked
     votes: list[Value] = field(default_factory=list)  # readings of the latest change, until two agree

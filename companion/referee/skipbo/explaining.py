@@ -135,7 +135,9 @@ class Explainer(Stocks, Discards, Building):
 
     def _new_pile(self, story: Story, shown: Shown) -> Iterator[Story]:
         clue, stray = self.clue, story.placed(self.spot, None)
-        nearest = min(clue.zones.values())
+        former = story.roles.get(self.spot)  # play has shown whose this place is
+        zones = {**clue.zones, former.seat: 0.0} if former else clue.zones
+        nearest = min(zones.values())
         if not is_face(shown) or (shown == clue.before and (not clue.moved or shown in (story.full, WILD))):
             # The draw pile, a completed pile, or clutter that has been paid for. No hand brings a card to those.
             anywhere = Role(CENTRE, build(0))
@@ -152,7 +154,7 @@ class Explainer(Stocks, Discards, Building):
             story = story.plus(costs.FOUL if is_face(clue.before) and clue.shown != clue.before else costs.LEEWAY)
         elif shown in (story.full, WILD) and any(origin.seat == CENTRE for origin in self.origins(story)):
             story = story.plus(costs.EMPTY_HANDED / 2)  # the hand comes from a building pile, so it is clearing one
-        for zone, cost in sorted(clue.zones.items(), key=lambda item: item[1]):
+        for zone, cost in sorted(zones.items(), key=lambda item: item[1]):
             placed = story.plus(cost - min(nearest, costs.ASKEW))
             if placed.cost < self.limit and shown is not None:
                 yield from self._pile_in(placed, zone, shown)

@@ -59,6 +59,7 @@ class Landings:
         """The story in which a lifted card came down."""
         guessed = lift.card is None and lift.shown is not None  # an empty place proves that a card left
         here = story.spot_of(target) == self.clue.spot
+        brought = here and lift.role in self.origins(story)
         if here and lift.role not in self.unexplained_trips(story, target):
             if guessed:
                 cost += costs.NO_TRIP / (3 if 0 < self.clue.when - lift.t < CARRY_SECONDS else 1)
@@ -69,6 +70,8 @@ class Landings:
                 story = story.doubting(lift.role.seat)  # perhaps no card left it, and this one is from the hand
         story, lift = self._first_off(story, lift)
         story, (owner, place), clue = story.without(lift), lift.role, self.clue
+        if brought:  # by a hand, then, even if its fingers were not made out
+            clue = clue._replace(handled=True, rested=True)
         if place == STOCK:
             story = self._recounted(story, lift)
         reveal = card_of(lift.shown) if place == STOCK else None

@@ -211,6 +211,7 @@ class Story(NamedTuple):
             cost += costs.FOUL + costs.NO_HAND * (not clue.laid) + costs.LOST * clue.hazy
             if foul.code == "out_of_turn" and skipbo.check(self.state._replace(turn=move.seat), move):
                 cost += costs.SECOND_FAULT
+            cost += costs.SECOND_FAULT * (move.owner is not None and move.onto is not None)  # neither pile is theirs
             cost += costs.NO_ARM * (foul.code == "not_your_pile" and not any(clue.arms))
         if latest and latest.foul:
             cost += costs.JUMP_STANDS if is_jump(latest) else costs.STANDS

@@ -16,6 +16,7 @@ CARRY_SPEED = 10.0  # card widths a second, for a longer way
 SPARSE_SECONDS = 0.11  # between looks: a stop may then show only as a slow step between two quick ones
 SLOWER = 0.8  # than both of those
 SLOW = 4.0  # card widths a second
+TURNING_SPEED = 15.0  # no hand turns round faster; the fingertips were misplaced for a moment
 ON_PILE_WIDTHS = 0.3
 REMEMBER_SECONDS = 20.0
 
@@ -87,6 +88,7 @@ class Trails:
         speed = abs(step) / seconds if seconds else 0.0
         resting, (before, last) = speed <= RESTING_SPEED, hand.speeds
         turned = (step * hand.step.conjugate()).real < 0
+        turned &= seconds > SPARSE_SECONDS or min(speed, last) < TURNING_SPEED
         slowed = seconds > SPARSE_SECONDS and RESTING_SPEED < last < min(speed, max(SLOWER * min(before, speed), SLOW))
         arrived = seconds > SPARSE_SECONDS and was == hand.entry and speed < 2 * SLOW  # it came between two looks
         pile = self._pile_at(was, was - hand.step) if (slowed or arrived) and not turned else None

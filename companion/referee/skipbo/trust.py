@@ -20,6 +20,8 @@ INMOST_SHARE = 0.4  # of the outermost stock's distance from the middle
 
 def is_plain_deal(stocks: Sequence[Spot]) -> bool:
     """With a stock out of view, the draw pile or the first card played could pass for it."""
+    if all(stock.was_face_down and stock.face_up for stock in stocks):
+        return True  # neither of those is ever turned up
     middle, first = sum(stock.at for stock in stocks) / len(stocks), min(stock.since for stock in stocks)
     distances = [abs(stock.at - middle) for stock in stocks]
     together = all(stock.was_face_down or stock.since - first < TOGETHER_SECONDS for stock in stocks)

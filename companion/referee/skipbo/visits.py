@@ -11,6 +11,7 @@ VISITS_SECONDS = 16.0  # older stops at a pile have nothing to do with its chang
 UNSEEN_SECONDS = 10.0  # a card that a hand left has shown by then
 IDLE_SECONDS = 1.0  # a hand that stays this long is resting, not laying a card
 BARE_WIDTHS = 0.9
+FINGER_REACH = 1.4  # times a pile's own outline: fingertips are placed less exactly than cards
 RECENT = 24
 TRAIL_WIDTHS = 1.5  # a shorter way in shows no direction
 TRAIL_TRUST = 0.8  # of that in an arm that was made out
@@ -34,14 +35,17 @@ class Visits:
             bare = all(abs(spot.at - stop.at) > BARE_WIDTHS for spot in self._spots.all if spot.shown)
             if bare and (zone := self._zones.room_at(stop.at)) is not None:
                 self._at_bare.append((stop, zone))
-            if spot := self._spots.nearest(stop.at):
+            if spot := self._pile_at(stop.at):
                 self._at_piles.append((stop, spot))
 
-    def to(self, spot: Spot, when: float) -> list[Stop]:
-        """The stops at a pile since its last change and until this time, in order."""
-        since = max(self._sighted.get(spot.number, 0), when - VISITS_SECONDS)
+    def _pile_at(self, point: complex) -> Spot | None:
+        return self._spots.nearest(point, FINGER_REACH)
+
+    def to(self, spot: Spot, seen: float, when: float) -> list[Stop]:
+        """The stops at a pile since its last change, or since it was last `seen` unchanged, in order."""
+        since = max(self._sighted.get(spot.number, 0), seen, when - VISITS_SECONDS)
         stops = (stop for stop in self._trails.stops if since < stop.end and stop.start <= when < stop.read)
-        return [stop for stop in stops if spot.distance(stop.at) < 1]
+        return [stop for stop in stops if spot.distance(stop.at) < 1 or self._pile_at(stop.at) is spot]
 
     def account_for(self, spot: Spot, visits: list[Stop], when: float) -> None:
         """A change shows what hands had done at its spot."""
@@ -74,7 +78,7 @@ class Visits:
         return tuple(source.number for source in sources if source)
 
     def at_piles_since(self, t: float) -> list[Stop]:
-        return [stop for stop in self._trails.stops if stop.end > t and self._spots.nearest(stop.at)]
+        return [stop for stop in self._trails.stops if stop.end > t and self._pile_at(stop.at)]
 
     def arm_costs(self, at: complex, arm: Point | None, visits: list[Stop]) -> tuple[float, ...]:
         """If the arm was not made out, the hand's earlier stops tell whose it is, or else the way that it came in."""
