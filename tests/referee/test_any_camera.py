@@ -4,7 +4,6 @@ import cv2
 import pytest
 
 from companion.history import Store
-from companion.referee.skipbo.interpreter import LOST
 from companion.vision.sources import Frame, Source
 from companion.watching import Watcher
 from tests.vision.test_eyes import picture
@@ -54,8 +53,13 @@ def test_a_foul_is_called_whichever_way_the_picture_comes(lens, seat):
 def test_with_a_stock_out_of_view_nobody_is_accused_and_the_players_are_told():
     report = watched([(CENTRE, 1), (CENTRE, 2), (BESIDE, 6)], players=("Ann", "Bo", "Cy"))
     assert (report["fouls"], report["unsure"]) == ([], True)
-    assert report["questions"][0]["text"] == LOST
+    assert "I saw only 2 of the 3 stocks. Move the phone back" in report["questions"][0]["text"]
     assert report["questions"][0]["t"] < 6 + 20
+
+
+def test_whoever_plays_first_in_a_match_has_the_turn():
+    report = watched([(CENTRE, 1), (CENTRE, 2)], first=1)
+    assert ([move["seat"] for move in report["moves"]], report["fouls"]) == ([0, 0], [])
 
 
 def test_a_round_that_was_not_seen_to_its_end_is_unsure():

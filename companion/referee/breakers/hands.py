@@ -4,6 +4,7 @@ import cmath
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from companion.referee.breakers.reaches import ARM_WIDTHS, Reach, Stop, follow
 from companion.sightings import Look
@@ -48,6 +49,11 @@ class Hands:
     def stayed(self, start: float, end: float) -> bool:
         """Whether some hand was in the picture for all this time."""
         return all(self._during(start, end))
+
+    def were_away(self, start: float, end: float, seconds: float) -> bool:
+        """Whether the table was free of hands for so many seconds on end, some time in between."""
+        seen = [t for t, tips in self._trail if start <= t <= end and tips]
+        return any(later - earlier > seconds for earlier, later in pairwise([start, *seen, end]))
 
     def arm_at(self, spot: complex, t: float) -> complex | None:
         """Where the only hand that was here then came from or went to, for when vision could not tell."""

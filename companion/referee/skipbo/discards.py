@@ -35,7 +35,9 @@ class Discards(Piles):
         for depth in range(1, min(len(cards), 3) + 1):
             below = (cards[-depth - 1] or UNREAD) if depth < len(cards) else None
             if below == shown or (UNREAD in (below, shown) and is_face(below) and is_face(shown)):
-                cost = same - (self.twin - costs.SAME_VALUE) * bool(same and self.idle)  # we know that its twin is there
+                cost = same - (self.twin - costs.SAME_VALUE) * bool(
+                    same and self.idle
+                )  # we know that its twin is there
                 cost += brought * (costs.COINCIDENCE + costs.PASSED_BY + costs.IN_THE_AIR)
                 cost += costs.UNPLAYABLE * (shown == top and not story.can_build(card_of(top)))
                 yield self._lift(lifting, role, shown, cost, costs.TIDIED if same else None)

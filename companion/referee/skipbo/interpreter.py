@@ -14,7 +14,7 @@ from companion.referee.skipbo.clues import Clues
 from companion.referee.skipbo.lifts import THINKING_SECONDS
 from companion.referee.skipbo.scribe import Scribe
 from companion.referee.skipbo.search import Search
-from companion.referee.skipbo.story import Clue, Role, Story, card_of
+from companion.referee.skipbo.story import TURN, Clue, Role, Story, card_of
 from companion.referee.skipbo.trust import Trust, is_plain_deal
 from companion.referee.skipbo.zones import CENTRE, Zones
 from companion.referee.spots import Change, Spot, Spots
@@ -52,6 +52,7 @@ class Interpreter:
         self._may_join = True
         self._trust = Trust(proven=False)
         self._unfollowed = 0
+        self._stocks_seen = 0  # cards that lay face up before the first was played
         self._losses: deque[float] = deque()  # when piles vanished or were turned over
 
     def see(self, look: Look) -> None:
@@ -67,6 +68,8 @@ class Interpreter:
 
     def _count_unfollowed(self, changes: list[Change]) -> None:
         laid = [c for c in changes if c.touch and c.spot.face_up and c.before not in ("back", c.shown)]
+        if not (laid or self._unfollowed):
+            self._stocks_seen = len(self.spots.face_up)
         self._unfollowed = self._unfollowed + len(laid) if self.spots.face_up and not self.match.state.over else 0
 
     def _follow(self, search: Search, clues: Clues, changes: list[Change], blind: bool) -> None:
@@ -147,7 +150,10 @@ class Interpreter:
             for row, stock in zip(zones.rows, stocks, strict=True):
                 row.stock = stock.base
             plain = bool(given) or is_plain_deal(stocks)
+            self._stocks_seen = players if plain else self._stocks_seen
             story, clue = self._start(zones, Trust(proven=plain, lost=not plain))
+            if self.match.round_number == 1:  # people settle who starts among themselves, whatever the form said
+                story = story._replace(hazy=frozenset({TURN}))
             self.search = Search(opening.from_deal(story, stocks, clue, self._pinned()))
         elif self._may_join and not over and (resuming or self._t - self._crowded > JOIN_SECONDS):
             zones = zones or self.zones or Zones.from_rows(faces, players)
@@ -237,9 +243,15 @@ class Interpreter:
         return [spot.point for spot in self.spots.all if held.get(spot.number) in roles]
 
     def trouble(self) -> str | None:
-        if self.search:
-            return LOST if self._trust.lost else None
-        return LOST if self._unfollowed >= UNFOLLOWED_CARDS + self.match.state.players else None
+        players = self.match.state.players
+        if not (self._trust.lost if self.search else self._unfollowed >= UNFOLLOWED_CARDS + players):
+            return None
+        if 0 < self._stocks_seen < players:
+            return phrase(
+                f"I can't follow this round: I saw only {self._stocks_seen:d} of the {players:d} stocks. Move the phone"
+                " back, so that every player's piles are in the picture."
+            )
+        return LOST
 
     def piles(self) -> list[Pile]:
         roles, names = self.search.best.roles if self.search else {}, self.match.players
