@@ -96,7 +96,7 @@ class Clues:
         """Who put something down between these times that has not come wholly into view yet; None if we cannot tell."""
         start, sighted = max(after + ONE_TOUCH_SECONDS, t - HIDDEN_SECONDS), self._table.tracked.was_sighted
         stops = (s for s in self._table.hands.stops(start, before) if not s.rested and s.end < before - TURN_SECONDS)
-        stops = (stop for stop in stops if not self._table.hands.were_away(stop.end, t, LATE_SECONDS))
+        stops = (stop for stop in stops if not self._table.hands.were_away(stop.end, t, SURFACING_SECONDS))
         hidden = (stop for stop in stops if not sighted(stop.at, FINGERTIP_WIDTHS, stop.start, t - SURFACING_SECONDS))
         arms = (stop.reach.arm(stop.at) for stop in hidden if self._seats.is_central(stop.at))
         earlier = (lay for lay in self._table.all if lay.landed < before - NEXT_SET_SECONDS)

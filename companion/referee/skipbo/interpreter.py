@@ -152,7 +152,7 @@ class Interpreter:
             plain = bool(given) or is_plain_deal(stocks)
             self._stocks_seen = players if plain else self._stocks_seen
             story, clue = self._start(zones, Trust(proven=plain, lost=not plain))
-            if self.match.round_number == 1:  # people settle who starts among themselves, whatever the form said
+            if self.match.round_number == 1 and not given:  # whose seat is whose is a guess, and so is who opens
                 story = story._replace(hazy=frozenset({TURN}))
             self.search = Search(opening.from_deal(story, stocks, clue, self._pinned()))
         elif self._may_join and not over and (resuming or self._t - self._crowded > JOIN_SECONDS):

@@ -135,6 +135,9 @@ class Webcam:
     def set(self, *_):
         return True
 
+    def get(self, _):
+        return 0.0  # as OpenCV answers for what a camera does not know
+
     def grab(self):
         time.sleep(0.01)
         if self.mood == "broken":
