@@ -16,7 +16,7 @@ from companion.drawing.cards import CARD_VALUES
 from companion.drawing.tiles import TILE_VALUES
 from companion.training.materials import Materials
 from companion.training.scenes import Scene
-from companion.vision.reading import read_picture
+from companion.vision.reading import read_photo
 
 SIZE = 800  # pixels a side
 
@@ -30,7 +30,7 @@ def score_scene(rng: Random, materials: Materials, kind: str, tally: Counter[str
     for n, value in enumerate(rng.sample(TILE_VALUES if kind == "tile" else CARD_VALUES, 12)):
         at = complex((n % 4 - 1.5) * scene.width * gap, (n // 4 - 1) * scene.height * 1.5) * along + SIZE * (0.5 + 0.5j)
         laid.append((value, scene.put(at.real, at.imag, degrees + 180 * rng.randrange(2), value).mean(0)))
-    readings = read_picture(photograph(rng, scene.picture), kind)
+    readings = read_photo(photograph(rng, scene.picture), kind)
     for value, middle in laid:
         found = next((r for r in readings if math.dist(r.middle, middle) < scene.width / 2), None)
         outcome = "missed" if found is None else "right" if found.value == value else "misread"

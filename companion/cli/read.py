@@ -29,7 +29,7 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
     from companion.vision.annotate import annotated
     from companion.vision.mirror import Mirror
     from companion.vision.pictures import load_picture, save_picture
-    from companion.vision.reading import in_reading_order, read_picture
+    from companion.vision.reading import in_reading_order, read_photo
     from companion.vision.teach import load_deck
 
     played = catalog.find(game)
@@ -45,7 +45,7 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
             tqdm.write(error_line(explain(error) or str(error)), sys.stderr)
             refused = True
             continue
-        readings = in_reading_order(read_picture(picture, played.piece, Mirror(taught)))
+        readings = in_reading_order(read_photo(picture, played.piece, Mirror(taught)))
         pieces = [
             {
                 "value": r.value,

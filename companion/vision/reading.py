@@ -158,6 +158,11 @@ def read_picture(picture: Picture, kind: str, deck: TaughtDeck | None = None) ->
     return _best_apart(readings + _plainly_named(faint), width)
 
 
+def read_photo(picture: Picture, kind: str, deck: TaughtDeck | None = None) -> list[Reading]:
+    """With no second look to come, a piece is told only if both it and its value are likely enough."""
+    return [r for r in read_picture(picture, kind, deck) if r.belief * r.confidence >= LEAST_BELIEF]
+
+
 def read_around(picture: Picture, kind: str, window: Window, deck: TaughtDeck | None = None) -> list[Reading]:
     """The pieces in a window, at whatever size."""
     left, top, right, bottom = window
