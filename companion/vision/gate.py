@@ -262,4 +262,4 @@ class Gate:
         self._passed[part.region][part.mask > 0] = self.t
 
     def is_shadow(self, blob: Blob) -> bool:
-        return not cv2.countNonZero(self.unshaded[blob.region] & blob.mask)
+        return not (self.unshaded[blob.region] & blob.mask).any()

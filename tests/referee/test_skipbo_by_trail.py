@@ -114,3 +114,19 @@ def test_a_stop_is_found_between_sparse_looks(way, stops):
     for n, x in enumerate(way):
         trails.see(Look(1 + 0.24 * n, hands=((x, 0),)))
     assert [stop.at.real for stop in trails.stops] == stops
+
+
+def test_a_misreading_that_is_at_once_found_anew_accuses_nobody():
+    table = Table()
+    table.lay(0, 1, build())
+    table.look(Sighting(build(), 7, touch=0.4, touched_at=table.t, arm=(build()[0], 11.0)))
+    table.look(Sighting(build(), 7, moved=False, again=True), Sighting(build(), 2))
+    table.look(Sighting(build(), 2, moved=False, again=True))
+    table.wait(2)
+    assert (table.fouls, table.heights) == ([], [2])
+
+
+def test_a_fingertip_that_jumps_about_for_one_frame_makes_no_stop():
+    trails = Trails(Spots())
+    for n, tip in enumerate([(4.3, 8.0), (2.1, 5.0), (0.1, 9.0), (-2.0, 12.0)], 1):
+        assert trails.see(Look(n / 10, hands=(tip,))) == []

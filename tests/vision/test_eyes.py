@@ -197,3 +197,29 @@ def test_views_show_nothing_of_a_card_that_is_no_pile():
     assert shown[0] == shown[1]
     frosted = cv2.imdecode(np.frombuffer(views.frosted(frames[0], [views.cut(frames[0], pile, 0)]), np.uint8), 1)
     assert [reading.value for reading in read_picture(frosted, "card")] == [7]
+
+
+def shaded_to(at, sway):
+    """The shadow of somebody beyond the picture's edge reaches a place, and never keeps still."""
+
+    def lens(frame):
+        frame[at[1] - 20 :, at[0] - 20 : at[0] + 20] = frame[at[1] - 20 :, at[0] - 20 : at[0] + 20] * 0.7
+        frame[480:, at[0] + 20 : at[0] + 60 + sway] = frame[480:, at[0] + 20 : at[0] + 60 + sway] * 0.6
+        return frame
+
+    return lens
+
+
+def test_a_card_that_a_restless_shadow_joins_to_its_player_is_still_read(camera):
+    camera.cards[MIDDLE], seen = (4, 0), []
+    for step in range(8):
+        camera.lens = shaded_to((MIDDLE[0], MIDDLE[1] + 60), 40 * (step % 2))
+        seen += camera.film(2 / 15)
+    assert [sighting.value for sighting in seen] == [4]
+
+
+def test_fingers_at_the_edge_of_a_card_have_touched_it(camera):
+    sightings = camera.film(0.1, (MIDDLE[0] + 45, 500)) + camera.film(0.8, (MIDDLE[0] + 45, MIDDLE[1] - 20))
+    camera.cards[MIDDLE] = (1, 0)
+    (seen,) = sightings + camera.film(0.6)
+    assert seen.touch > 0.5

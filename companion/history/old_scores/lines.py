@@ -40,7 +40,7 @@ def find_table(grid: Grid) -> Table | None:
             title = [cell for above in grid.rows[:place] if above is not header for cell in above.cells if cell]
             lines = list(_lines(header, grid.rows[place + 1 :]))
             names = {name for line in lines for name in line.scores}
-            unread = [
+            unread: list[Cell] = [
                 cell
                 for n, cell in enumerate(header.cells)
                 if cell and not (heading(cell) or _label(cell) or cell in names)
