@@ -168,7 +168,7 @@ class Clues:
             if fleeting or (aside and (held or (lay.by_backs and lay.found and not lay.unwatched))):
                 return NO_PLAY
             if (lay.by_backs and firmness <= SUREST_READING) or (
-                faint and not self._seats.is_central(lay.at, RIM_WIDTHS)
+                (faint or not (lay.touch or lay.stop)) and not self._seats.is_central(lay.at, RIM_WIDTHS)
             ):
                 return PHANTOM
             if len(lay.tiles[0].votes) == 1 and lay.arm_is_a_guess and not (held or lay.stop):

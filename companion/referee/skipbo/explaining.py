@@ -138,7 +138,9 @@ class Explainer(Stocks, Discards, Building):
         former = story.roles.get(self.spot)  # play has shown whose this place is
         zones = {**clue.zones, former.seat: 0.0} if former else clue.zones
         nearest = min(zones.values())
-        if not is_face(shown) or (shown == clue.before and (not clue.moved or shown in (story.full, WILD))):
+        if not is_face(shown) or (
+            shown == clue.before and (not (clue.moved and clue.laid) or shown in (story.full, WILD))
+        ):
             # The draw pile, a completed pile, or clutter that has been paid for. No hand brings a card to those.
             anywhere = Role(CENTRE, build(0))
             brought = is_face(shown) and clue.moved and self.unexplained_trips(story, anywhere)
