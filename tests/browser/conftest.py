@@ -44,13 +44,15 @@ def browser(launch):
 
 
 @pytest.fixture
-def new_page(browser):
+def new_page(browser, request):
     """Opens a page as another person's device. A script error, or a request to another host, fails the test."""
     contexts, problems = [], []
+    for server in {"served", "served_with_models"} & set(request.fixturenames):
+        request.getfixturevalue(server)  # so that it stops last, and not under a page that is still loading
 
-    def note_foreign(request):
-        if not request.url.removeprefix("blob:").partition("://")[2].startswith(LOOPBACK):
-            problems.append(f"asked for {request.url}")
+    def note_foreign(asked):
+        if not asked.url.removeprefix("blob:").partition("://")[2].startswith(LOOPBACK):
+            problems.append(f"asked for {asked.url}")
 
     def open_page(within=browser, **options):
         context = within.new_context(

@@ -61,7 +61,7 @@ def test_the_table_and_its_dialogs(screen, served, check):
 def test_the_pages_before_play(screen, served, check):
     served.play()
     screen.goto(f"{served.url}/new")
-    screen.get_by_text("House rules").click()
+    screen.get_by_text("House rules", exact=True).click()
     check("#switches input")
     screen.goto(f"{served.url}/screens")
     screen.get_by_role("button", name="Open to the home network").press("Enter")

@@ -90,7 +90,7 @@ def test_teams_house_rules_and_a_penalty(page, served):
     start_match(page, served, "Ann", "Bo", "Cy", "Dee")
     page.get_by_label("Play in teams: Ann with Cy, Bo with Dee").check()
     page.get_by_label("Who opens").select_option("Cy")
-    page.get_by_text("House rules").click()
+    page.get_by_text("House rules", exact=True).click()
     page.get_by_label("Play with penalties").check()
     play_without_a_camera(page)
     expect(page.locator("#call")).to_contain_text("Cy\u2019s turn")
