@@ -78,7 +78,7 @@ def visit(driver, served):
     """Opens a page as a device on the home network. WebDriver cannot run a script first, so the server adds ours."""
 
     def with_rules(response):
-        if response.mimetype == "text/javascript" and response.headers["Content-Disposition"].endswith("theme.js"):
+        if response.headers.get("Content-Disposition", "").endswith("theme.js"):
             response.direct_passthrough = False
             response.set_data(f"{{{SAFARIS_RULES}{DRAWN_CAMERA}}}\n{response.get_data(as_text=True)}")
         return response
