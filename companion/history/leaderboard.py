@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from openskill.models import PlackettLuce, PlackettLuceRating
+from openskill.models import PlackettLuce
 
 from companion.catalog import Game
 from companion.games.core import Json
@@ -63,7 +63,7 @@ def leaderboard(store: Store, game: Game, period: str) -> Json:
 def _ratings(matches: list[Json]) -> dict[str, list[int]]:
     """Each player's rating through the period. Winners come first, the others by their totals, and partners as one."""
     model = PlackettLuce()
-    now: dict[str, PlackettLuceRating] = {player: model.rating() for match in matches for player in match["player_ids"]}
+    now = {player: model.rating() for player in {player for match in matches for player in match["player_ids"]}}
     lines = {player: [FIRST_RATING] for player in now}
     for number, match in enumerate(matches, 1):
         partners = match.get("partners", [])
