@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from openskill.models import PlackettLuce
 
@@ -22,6 +23,7 @@ PERIODS = {
 NIGHT_ENDS = timedelta(hours=5)  # after midnight it is still tonight
 FIRST_RATING, RATING_SCALE = 1000, 20  # OpenSkill starts at 25 and moves by tenths, which tells a family nothing
 CHART_POINTS = 60
+Ranking = tuple[tuple[tuple[str, ...], int], ...]  # each side's players, and its rank
 
 
 def period_start(period: str, now: datetime) -> str:
@@ -50,34 +52,40 @@ def leaderboard(store: Store, game: Game, period: str) -> Json:
             counts[player]["rounds_won"] += match["rounds_won"][place]
             if match["moves"] and "feats" in match:
                 feats[player] = feats[player].plus(Feats(*match["feats"][place]))
-    ratings = _ratings([match for match in matches if match["winners"]])
+    ratings = _ratings(tuple(_ranking(match) for match in matches if match["winners"]))
     rows: list[Json] = [
         {"id": player, "name": name, **counts[player], **_habits(feats[player])}
-        | {"rating": ratings[player][-1] if player in ratings else None, "ratings": ratings.get(player, [])}
+        | {"rating": ratings[player][-1] if player in ratings else None, "ratings": list(ratings.get(player, ()))}
         for player, name in names.items()
     ]
     rows.sort(key=lambda row: (row["rating"] is None, -(row["rating"] or 0), -row["rounds_won"]))
     return {"game": game.name, "period": period, "matches": len(matches), "players": rows, "records": _records(matches)}
 
 
-def _ratings(matches: list[Json]) -> dict[str, list[int]]:
-    """Each player's rating through the period. Winners come first, the others by their totals, and partners as one."""
+def _ranking(match: Json) -> Ranking:
+    """Winners come first, the others by their totals, and partners as one."""
+    partners = match.get("partners", [])
+    sides = partners + [[place] for place in range(len(match["totals"])) if not any(place in p for p in partners)]
+    sign = 1 if match.get("lowest_wins") else -1
+    results = [(side[0] not in match["winners"], sign * match["totals"][side[0]]) for side in sides]
+    teams = (tuple(match["player_ids"][place] for place in side) for side in sides)
+    return tuple(zip(teams, map(sorted(results).index, results), strict=True))
+
+
+@lru_cache(2 * len(PERIODS))  # rating takes half of the page's time, and changes only when a match ends
+def _ratings(rankings: tuple[Ranking, ...]) -> dict[str, tuple[int, ...]]:
+    """Each player's rating through the period."""
     model = PlackettLuce()
-    now = {player: model.rating() for player in {player for match in matches for player in match["player_ids"]}}
+    now = {player: model.rating() for player in {p for ranking in rankings for team, _ in ranking for p in team}}
     lines = {player: [FIRST_RATING] for player in now}
-    for number, match in enumerate(matches, 1):
-        partners = match.get("partners", [])
-        sides = partners + [[place] for place in range(len(match["totals"])) if not any(place in p for p in partners)]
-        sign = 1 if match.get("lowest_wins") else -1
-        results = [(side[0] not in match["winners"], sign * match["totals"][side[0]]) for side in sides]
-        teams = [[match["player_ids"][place] for place in side] for side in sides]
-        ranks = [float(sorted(results).index(result)) for result in results]
-        for team, rated in zip(teams, model.rate([[now[p] for p in team] for team in teams], ranks=ranks), strict=True):
+    for number, ranking in enumerate(rankings, 1):
+        teams, ranks = [[now[player] for player in team] for team, _ in ranking], [float(rank) for _, rank in ranking]
+        for (team, _), rated in zip(ranking, model.rate(teams, ranks=ranks), strict=True):
             now.update(zip(team, rated, strict=True))
-        if (len(matches) - number) % (len(matches) // CHART_POINTS + 1) == 0:
+        if (len(rankings) - number) % (len(rankings) // CHART_POINTS + 1) == 0:
             for player, rating in now.items():
                 lines[player].append(FIRST_RATING + round((rating.mu - model.mu) * RATING_SCALE))
-    return lines
+    return {player: tuple(line) for player, line in lines.items()}
 
 
 def _habits(feats: Feats) -> Json:
