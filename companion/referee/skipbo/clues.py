@@ -20,7 +20,7 @@ PASSING_SECONDS = 0.9  # of touch that hands on their way elsewhere may add
 READ_SECONDS = 0.7  # a pile that comes clear is read by then
 RETURN_SECONDS = 0.7  # a hand that was away this long may have fetched another card
 LONG_SECONDS = 2.0
-LAYING_SECONDS = 6.0  # from the start of a pile until it shows
+SHOWING_SECONDS = 6.0  # from the start of a pile until it shows
 
 
 def _doubt(change: Change) -> float:
@@ -70,7 +70,7 @@ class Clues:
 
     def about(self, change: Change) -> Clue:
         spot, when = change.spot, change.t if change.touched_at is None else change.touched_at
-        since = change.t - LAYING_SECONDS if change.before is None else 0.0
+        since = change.t - SHOWING_SECONDS if change.before is None else 0.0
         seen = self._hidden.get(spot.number, (since,))[0] - READ_SECONDS
         visits = self._visits.to(spot, seen, when) if change.touch else []
         stayed = sum(visit.end - visit.start for visit in visits)

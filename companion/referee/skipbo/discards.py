@@ -35,9 +35,8 @@ class Discards(Piles):
         for depth in range(1, min(len(cards), 3) + 1):
             below = (cards[-depth - 1] or UNREAD) if depth < len(cards) else None
             if below == shown or (UNREAD in (below, shown) and is_face(below) and is_face(shown)):
-                cost = same - (self.twin - costs.SAME_VALUE) * bool(
-                    same and self.idle
-                )  # we know that its twin is there
+                # A twin that we know to lie below needs no more evidence than that the card was moved.
+                cost = costs.SAME_VALUE + lingering if same and self.idle else same
                 cost += brought * (costs.COINCIDENCE + costs.PASSED_BY + costs.IN_THE_AIR)
                 cost += costs.UNPLAYABLE * (shown == top and not story.can_build(card_of(top)))
                 yield self._lift(lifting, role, shown, cost, costs.TIDIED if same else None)
