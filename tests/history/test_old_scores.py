@@ -72,6 +72,7 @@ ROUND_SHEETS = {
     "blanks and a total": "Skip-Bo on 26.01.2023\n\nRound,Zoë,Pat\n1,60,\n2,,35\n3,45,\nTotal,105,35\n",
     "running totals": "26. Januar 2023\nRunde;Zoë;Pat\n1;60;0\n2;60;35\n3;105;35\n",
     "across": "Date:,2023-01-26\nPlayer,R1,R2,R3,Total\nZoë,60,0,45,105\nPat,0,35,0,35\n",
+    "a list": "Date,Round,Name,Points\n2023-01-26,1E+00,Zoë,60\n,1,Pat,0\n,2,Zoë,0\n,2.0,Pat,35\n,3,Zoë,45\n,3,Pat,0",
     "unlabelled": "Date,Zoë,Pat\n2023-01-26,60,0\n2023-01-26,0,35\n2023-01-26,45,0\n",
 }
 

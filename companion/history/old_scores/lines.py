@@ -95,7 +95,12 @@ def _label(cell: Cell) -> dict[str, Cell]:
 
 
 def _about(kinds: list[str | None], row: Row) -> dict[str, Cell]:
-    return {kind: cell for kind, cell in zip(kinds, row.cells, strict=True) if kind and cell is not None}
+    about: dict[str, Cell] = {
+        kind: cell for kind, cell in zip(kinds, row.cells, strict=True) if kind and cell is not None
+    }
+    if _is_number(about.get("round")):  # it may be spelt in as many ways as points are
+        about["round"] = points_in(about["round"])
+    return about
 
 
 def _result(cell: Cell, row: Row, name: str) -> Result | None:
