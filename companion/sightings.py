@@ -42,6 +42,7 @@ class Look:
     blind: bool = False  # the lens is blocked or the camera lost: anything may be happening
     at_edge: tuple[Point, ...] = ()  # pieces so near the picture's edge that their neighbours may be beyond it
     remap: tuple[float, ...] = ()  # the plane was found better: the 3 x 3 matrix from earlier coordinates to these
+    arms: tuple[Point | None, ...] = ()  # for each of `hands`, where its arm comes in, if that was made out
 
 
 @dataclass(frozen=True, slots=True)

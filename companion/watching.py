@@ -136,7 +136,7 @@ class Watcher:
         if self._began is None:
             self._began = frame.t
             eyes.surveyor.table = self._table and self._table.scaled_to(frame.image.shape[1], frame.image.shape[0])
-        look = eyes.see(frame.image, frame.t)
+        look = eyes.look(frame.image, frame.t)
         self._blind_since = min(self._blind_since, frame.t) if look.blind else math.inf
         if look.sightings:
             self._album.update(frame.t, [piece.cutting for piece in eyes.pieces])

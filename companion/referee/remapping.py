@@ -26,4 +26,5 @@ def remapped(look: Look, matrix: Matrix) -> Look:
         tuple(remapped_point(point, matrix) for point in points) for points in (look.covered, look.hands, look.at_edge)
     )
     sightings = tuple(remapped_sighting(seen, matrix) for seen in look.sightings)
-    return Look(look.t, sightings, covered, hands, look.blind, at_edge)
+    arms = tuple(arm and remapped_point(arm, matrix) for arm in look.arms)
+    return Look(look.t, sightings, covered, hands, look.blind, at_edge, arms=arms)

@@ -9,9 +9,9 @@ import numpy as np
 
 from companion.images import Numbers, Picture
 from companion.sightings import Look, Point, Sighting
+from companion.vision.fingertips import Fingertips, Touch
 from companion.vision.gate import Blob, Gate
 from companion.vision.geometry import moved
-from companion.vision.hands import Hands, Touch
 from companion.vision.pieces import Piece
 from companion.vision.reading import Reading, TaughtDeck, read_around, read_picture
 from companion.vision.rim import Rim
@@ -49,7 +49,7 @@ class Eyes:
         self.gate: Gate | None = None
         self.frame: Picture = np.zeros((1, 1, 3), np.uint8)
         self._width = 0.0  # of a piece in the middle of the frame, in pixels
-        self.hands, self._rim = Hands(PIECE_MM[kind]), Rim(kind)
+        self.fingertips, self._rim = Fingertips(PIECE_MM[kind]), Rim(kind)
         self._surveyed = self._arms_checked = -math.inf
         self._emptied: deque[tuple[float, Reading]] = deque(maxlen=20)
         self._loose: list[Blob] = []  # islands that are no pieces: hands, or clutter
@@ -60,7 +60,7 @@ class Eyes:
     def plane(self) -> Plane | None:
         return self.surveyor.plane
 
-    def see(self, frame: Picture, t: float) -> Look:
+    def look(self, frame: Picture, t: float) -> Look:
         if self.gate is None or frame.shape != self.frame.shape:
             self._start(frame, t)
         assert self.gate
@@ -75,28 +75,33 @@ class Eyes:
         remap = self._refit(gate)
         self._place_rim(gate, bool(remap) or shift is not None)
         self._spot_loose_hands(gate)
-        self.hands.update(gate, seconds, self._width, [piece.reading.middle for piece in self.pieces if piece.lain])
+        self.fingertips.update(gate, seconds, self._width, [p.reading.middle for p in self.pieces if p.lain])
         for piece in self.pieces:
             piece.covered = gate.under_arm(piece.place) > COVERED_SHARE or (piece.due and gate.is_restless(piece.place))
             piece.due |= piece.covered
         self._read_again(gate)
+        self._watch_changes(gate)
+        self._check_uncovered(gate)
+        self._survey(gate)
+        return self._on_the_table(self.plane, t, remap) if self.plane else Look(t)
+
+    def _on_the_table(self, plane: Plane, t: float, remap: tuple[float, ...]) -> Look:
+        covered = tuple(plane.place(piece.reading.middle) for piece in self.pieces if piece.due)
+        at_edge = tuple(plane.place(piece.reading.middle) for piece in self.pieces if self._is_at_edge(piece.reading))
+        tips = tuple(plane.place(arm.tip) for arm in self.fingertips.reaching)
+        arms = tuple(self._arm(plane, arm.entry) for arm in self.fingertips.reaching)
+        return Look(t, tuple(self._sightings), covered, tips, False, at_edge, remap, arms)
+
+    def _watch_changes(self, gate: Gate) -> None:
         while self._cleared:
             self._look_at(gate, self._cleared.pop())
-        check_arms = t - self._arms_checked >= LEFT_SECONDS / 2
-        self._arms_checked = t if check_arms else self._arms_checked
+        check_arms = gate.t - self._arms_checked >= LEFT_SECONDS / 2
+        self._arms_checked = gate.t if check_arms else self._arms_checked
         for blob in gate.blobs:
             if not blob.is_arm:
                 self._watch_island(gate, blob)
             elif check_arms:
                 self._watch_arm(gate, blob)
-        self._check_uncovered(gate)
-        self._survey(gate)
-        if not (plane := self.plane):
-            return Look(t)
-        covered = tuple(plane.place(piece.reading.middle) for piece in self.pieces if piece.due)
-        tips = tuple(plane.place(hand.tip) for hand in self.hands.reaching)
-        at_edge = tuple(plane.place(piece.reading.middle) for piece in self.pieces if self._is_at_edge(piece.reading))
-        return Look(t, tuple(self._sightings), covered, tips, at_edge=at_edge, remap=remap)
 
     def _is_at_edge(self, reading: Reading) -> bool:
         (x, y), (height, width) = reading.middle, self.frame.shape[:2]
@@ -118,7 +123,9 @@ class Eyes:
             self._width = self.plane.piece_width((self.frame.shape[1] / 2, self.frame.shape[0] / 2))
         if remap is None:
             return ()
-        self._surveyed = -math.inf  # a better plane may show more
+        self._surveyed = -math.inf  # a better plane may show more, and outline or read the rest differently
+        for piece in self.pieces:
+            piece.detail, piece.due = None, True
         return tuple(remap.ravel().tolist()) if known else ()
 
     def _place_rim(self, gate: Gate, changed: bool) -> None:
@@ -220,11 +227,8 @@ class Eyes:
             self._search(gate, blob)
             return True
         known = [piece for piece in self.pieces if piece.place.meets(blob)]
-        free = [piece for piece in known if not piece.covered]
-        if known and not free:
-            return False
-        if not known and not blob.is_arm and gate.is_shadow(blob):
-            return True
+        if all(piece.covered for piece in known) and (known or gate.is_shadow(blob)):
+            return not known
         readings = self._read(gate, blob)
         if not (readings or known or self.surveyor.settled):
             self._search(gate, blob)
@@ -234,13 +238,16 @@ class Eyes:
             for piece in known:
                 piece.covered = piece.due = True
             return False
+        self._replace(gate, [piece for piece in known if not piece.covered], readings)
+        return True
+
+    def _replace(self, gate: Gate, pieces: list[Piece], readings: list[Reading]) -> None:
         for reading in readings:
             if gate.under_arm(gate.footprint(reading.corners)) <= COVERED_SHARE:
                 self._take(gate, reading)
-        for piece in free:
+        for piece in pieces:
             if piece in self.pieces and all(piece.reading.overlap(reading) < REPLACES for reading in readings):
                 self._miss(gate, piece)
-        return True
 
     def _check_uncovered(self, gate: Gate) -> None:
         """The gate is too coarse to see a card land squarely on its twin, so each pile that comes clear is compared."""
@@ -291,7 +298,7 @@ class Eyes:
         self.pieces = [other for other in self.pieces if other not in below] + [piece]
         self.surveyor.learn(self.frame, reading)
         if old and old.detail is None and old.reading.value == reading.value and old.reading.overlap(reading) > 0.9:
-            self._keep(gate, piece)  # only the camera moved
+            self._keep(gate, piece)  # only the camera moved, or the plane
             return
         # A card hides the one below it; a tile that was pushed off its place leaves it bare.
         for other in below if self.kind == "tile" else below[1:]:
@@ -317,7 +324,8 @@ class Eyes:
             self._keep(gate, piece)
             return
         reading = self.surveyor.name(self.frame, piece.reading.corners)
-        if reading.belief > 0.9 and reading.confidence > 0.8 and (reading.value != "back" or self.kind == "card"):
+        named = reading.belief > 0.9 and reading.confidence > 0.8 and (reading.value != "back" or self.kind == "card")
+        if named and self.surveyor.lies_flat(reading.corners):
             self._take(gate, reading)
         else:
             self.pieces.remove(piece)
@@ -335,7 +343,7 @@ class Eyes:
 
     def _touch(self, piece: Piece, since: float) -> Touch:
         others = [other.reading for other in self.pieces if other.reading.overlap(piece.reading) < REPLACES]
-        return self.hands.at(piece.reading, others, since, REACH[self.kind])
+        return self.fingertips.at(piece.reading, others, since, REACH[self.kind])
 
     def _report(self, gate: Gate, piece: Piece, bare: bool = False, moved: bool = True, again: bool = False) -> None:
         assert self.plane

@@ -36,7 +36,7 @@ def overlay(eyes: Eyes) -> Picture:
         colour = COVERED if piece.due else PIECE
         _line(picture, piece.reading.corners, colour)
         label(picture, str(piece.reading.value), piece.reading.corners.min(0), colour)
-    for hand in eyes.hands.reaching:
+    for hand in eyes.fingertips.reaching:
         _line(picture, np.array([hand.tip, hand.entry]), HAND, 3)
         cv2.circle(picture, (round(hand.tip[0]), round(hand.tip[1])), 10, HAND, -1 if hand.resting else 2)
     return picture

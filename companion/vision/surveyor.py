@@ -1,10 +1,12 @@
 """Finds the table's plane from every face seen so far, and reads pieces as if from straight above."""
 
 import logging
+import math
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from companion.images import Numbers, Picture
@@ -17,6 +19,8 @@ from companion.vision.table_file import TableFile
 
 KEPT_OUTLINES = 60
 ENOUGH_OUTLINES = 8  # until then the plane may rest on a card in somebody's hand
+SAME_PLACE_OUTLINES = 3  # at most, so that no one pile or held card outweighs the table
+RAISED = 1.33  # a box that covers this many times the usual area is a piece held up, nearer to the camera
 REFIT_SHARE = 0.25  # of the outlines are new
 DISTORTION = 0.08  # a smaller change of the plane is not worth refereeing the round again
 log = logging.getLogger(__name__)
@@ -35,6 +39,7 @@ class Surveyor:
         self.mirror, self._mirrored = Mirror(deck), False
         self._plane: Plane | None = None  # as the picture shows it
         self._outlines: deque[Numbers] = deque(maxlen=KEPT_OUTLINES)
+        self._boxes: deque[Numbers] = deque(maxlen=KEPT_OUTLINES)  # the same pieces as the finder boxes them
         self._unfitted = 0
         self._shift: Numbers = np.eye(3)  # from the first frame's pixels to this one's
 
@@ -66,7 +71,14 @@ class Surveyor:
         found = read_window(
             patch.picture, self.kind, patch.width, window, self.mirror, lambda box: wanted(patch.to_frame(box))
         )
-        return [replace(reading, corners=patch.to_frame(reading.corners)) for reading in found]
+        found = [replace(reading, corners=patch.to_frame(reading.corners)) for reading in found]
+        return [reading for reading in found if self.lies_flat(reading.corners)]
+
+    def lies_flat(self, box: Numbers) -> bool:
+        if not (self._plane and self.settled and self._boxes):
+            return True
+        area, *others = (cv2.contourArea(b) for b in self._plane.places(np.r_[box, *self._boxes]).reshape(-1, 4, 2))
+        return bool(area < RAISED * np.median(others))
 
     def name(self, frame: Picture, corners: Numbers) -> Reading:
         assert self._plane
@@ -76,7 +88,9 @@ class Surveyor:
 
     def learn(self, frame: Picture, reading: Reading) -> None:
         """From a piece that was read on the plane."""
-        if self._plane and _plain_face(reading):
+        there = sum(math.dist(known.mean(0), reading.middle) < reading.width / 2 for known in self._outlines)
+        if self._plane and _plain_face(reading) and there < SAME_PLACE_OUTLINES:
+            self._boxes.append(reading.corners)
             patch = self._plane.patch(frame, reading.corners, 0.5)
             self._outlines.append(patch.to_frame(outline(patch.picture, patch.from_frame(reading.corners))))
             self._unfitted += 1
@@ -120,6 +134,7 @@ class Surveyor:
         """The camera moved: `shift` takes old pixels to new ones."""
         self._shift, self._plane = shift @ self._shift, self._plane and self._plane.shifted(shift)
         self._outlines = deque((moved(corners, shift) for corners in self._outlines), KEPT_OUTLINES)
+        self._boxes = deque((moved(corners, shift) for corners in self._boxes), KEPT_OUTLINES)
 
     def _fitted(self, frame: Picture, outlines: list[Numbers]) -> Plane:
         if self.table:

@@ -46,7 +46,7 @@ class Camera:
         frame, sightings = self.lens(picture(self.cards, tip)), []
         for _ in range(round(seconds * 15)):
             self.t += 1 / 15
-            self.look = self.eyes.see(frame, self.t)
+            self.look = self.eyes.look(frame, self.t)
             sightings += [seen for seen in self.look.sightings if not seen.again]
         return sightings
 
@@ -161,7 +161,7 @@ def test_breakers_finds_the_tilt_from_the_first_trick():
         for (x, y), value in tiles.items():
             lay(frame, style.draw(value), box(x, y, 50, 50 * style.shape))
         frame = cv2.warpPerspective(frame, tilt, (960, 540), borderMode=cv2.BORDER_REFLECT)
-        return [seen for _ in range(25) for seen in eyes.see(frame, next(clock)).sightings if not seen.again]
+        return [seen for _ in range(25) for seen in eyes.look(frame, next(clock)).sightings if not seen.again]
 
     def spacing(row):
         first, _, last = sorted(seen.at for seen in row if seen.value not in (None, "back"))
