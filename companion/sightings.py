@@ -9,6 +9,7 @@ from dataclasses import dataclass
 Point = tuple[float, float]
 Polygon = tuple[Point, ...]
 Value = int | str  # a number, "W" or "back"
+PIECE_MM = {"card": 57.0, "tile": 27.0}  # across; editions differ by a tenth
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +52,11 @@ class Areas:
 
     seats: tuple[Polygon, ...]
     centre: Polygon | None = None
+
+
+def is_face(value: Value | None) -> bool:
+    return value is not None and value != "back"
+
+
+def point_of(at: complex) -> Point:
+    return at.real, at.imag

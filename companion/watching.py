@@ -14,15 +14,14 @@ from companion.games.core import Json
 from companion.history.match import Match
 from companion.images import Picture
 from companion.language import phrase
-from companion.referee.interpreter import Pile
+from companion.referee.interpreter import Label
 from companion.referee.referee import Referee
-from companion.sightings import Areas, Look, Point, Polygon, Sighting
+from companion.sightings import PIECE_MM, Areas, Look, Point, Polygon, Sighting
 from companion.vision import views
 from companion.vision.advice import Verdict, advice, verdict
 from companion.vision.eyes import Eyes
 from companion.vision.models import load_models
 from companion.vision.sources import Frame, Source
-from companion.vision.table import PIECE_MM
 from companion.vision.table_file import TableFile
 from companion.vision.teach import load_deck
 from companion.vision.turning import Turning
@@ -95,11 +94,11 @@ class Watcher:
                 return
             if frame:
                 arrived = time.monotonic()
-                self._see(frame._replace(image=self._turning.undone(frame.image)) if self.match else frame)
+                self._take(frame._replace(image=self._turning.undone(frame.image)) if self.match else frame)
                 continue
             with self._lock:
                 if self._referee and self._frame:
-                    self._referee.see(Look(self._frame.t + time.monotonic() - arrived, blind=True))
+                    self._referee.follow(Look(self._frame.t + time.monotonic() - arrived, blind=True))
         if not self._stopping.is_set():
             self.finish()
 
@@ -120,7 +119,7 @@ class Watcher:
                 f"The referee stopped on an error ({error}). The match is saved: choose the camera again."
             )
 
-    def _see(self, frame: Frame) -> None:
+    def _take(self, frame: Frame) -> None:
         with self._lock:
             eyes, look = self._eyes, self._look_at(frame)
         while self.match and not self._stopping.is_set():
@@ -157,7 +156,7 @@ class Watcher:
     def _tell(self, look: Look) -> None:
         assert self._referee
         self.on_look(look, self._first_areas)
-        self._referee.see(look)
+        self._referee.follow(look)
 
     def _lying_beside(self, look: Look) -> tuple[Sighting, ...]:
         """What was seen before there was a referee to tell."""
@@ -175,14 +174,14 @@ class Watcher:
         width = table.piece_width(pixels.mean(0).tolist())
         return self._album.before_and_after(self._frame.image, pixels, width, self._frame.t - BEFORE_SECONDS)
 
-    def _in_play(self) -> list[tuple[views.Cutting, Pile]]:
+    def _in_play(self) -> list[tuple[views.Cutting, Label]]:
         """The pieces that the referee counts as piles. Any other may be in somebody's hand."""
         table = self._eyes.plane
         if not (self._referee and table):
             return []
-        piles = self._referee.interpreter.piles()
+        piles = self._referee.interpreter.labels()
         placed = [(table.place(piece.reading.middle), piece) for piece in self._eyes.pieces]
-        return [(piece.cutting, pile) for at, piece in placed for pile in piles if math.dist(at, pile.at) < 0.35]
+        return [(piece.cutting, pile) for at, piece in placed for pile in piles if abs(complex(*at) - pile.at) < 0.35]
 
     def status(self) -> Json:
         with self._lock:
@@ -215,7 +214,7 @@ class Watcher:
         with self._lock:
             return [
                 {"corners": cutting.reading.corners.round().tolist(), "value": cutting.reading.value}
-                | {"label": pile.label, "stock_of": pile.stock_of}
+                | {"label": pile.text, "stock_of": pile.stock_of}
                 for cutting, pile in self._in_play()
             ]
 

@@ -1,44 +1,94 @@
-"""What a game adds to the referee: something that explains one round's looks."""
+"""What a game adds to the referee: something that explains one round's looks. It never touches the match."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
-from companion.history.match import Match
-from companion.referee.announcer import Announcer
+from companion.games.core import Foul
+from companion.history import Option
+from companion.referee.search import Entry
 from companion.referee.seating import Seating
-from companion.sightings import Areas, Look, Point
+from companion.sightings import Areas, Look
 
 
-@dataclass(frozen=True)
-class Pile:
+class Position(NamedTuple):
+    """The match as an interpreter takes it up."""
+
+    state: Any
+    last: Entry | None  # of the steps that led there
+    by_people: frozenset[int]  # the depths of those that the players entered
+    names: list[str]
+    round: int
+    seated: int  # for the next deal, or 0 if the match is over
+    unsure: bool
+    open_foul: "Call | None" = None
+    dismissed: "Call | None" = None  # since the last position
+    answered: frozenset[Hashable] = frozenset()  # likewise, the keys of questions
+    paused: bool = False  # and whether they paused: what changed on the table meanwhile was no play
+
+
+class Call(NamedTuple):
+    move: Any
+    foul: Foul
+    landed: float
+    found: float  # when it became certain
+    places: Sequence[complex]
+    status: str = "open"  # or "stood", "taken_back" or "withdrawn"
+
+
+class Rival(NamedTuple):
+    """An answer that puts another hypothesis in the place of the best."""
+
+    label: str
+    last: Entry | None
+    settles: bool
+
+
+class Question(NamedTuple):
+    text: str
+    options: Sequence[Option | Rival]
+    places: Sequence[complex] = ()
+
+
+class Findings(NamedTuple):
+    """What the log should say now. The keys stay the same in a replay, so that nothing is said twice."""
+
+    last: Entry | None
+    unsure: bool = False
+    calls: Mapping[Hashable, Call] = {}
+    questions: Mapping[Hashable, Question] = {}
+    notes: Mapping[Hashable, tuple[str, int | None]] = {}  # each with the seat that it is about
+    replay: bool = False  # the seating has changed so much that the round should be refereed again
+    next_round: float | None = None  # it has been dealt, and its looks start at this time
+
+
+class Label(NamedTuple):
     """A piece that the referee counts as in play. Only these are ever shown on a screen."""
 
-    at: Point
-    label: str
+    at: complex
+    text: str
     stock_of: int | None = None  # the seat, if it is a stock
 
 
 class Interpreter(Protocol):
-    """Follows a match by camera, writing its moves to it. A replay starts with a new one.
+    """Each round gets a new one, and so does each replay."""
 
-    It deals each next round itself, once it has sat out the gathering and seen the new deal.
-    Every call comes with the match's lock held.
-    """
+    def __init__(self, position: Position, seating: Seating) -> None: ...
 
-    def __init__(self, match: Match, seating: Seating, announcer: Announcer) -> None: ...
+    def follow(self, look: Look) -> Findings | None:
+        """None if there is nothing new."""
 
-    def see(self, look: Look) -> None: ...
-
-    def resume(self) -> None:
+    def resume(self, position: Position) -> None:
         """People corrected the match or ended a pause: its state is the truth, so go on from it."""
 
-    def finish(self) -> None:
-        """No more looks will come: write down whatever is pending."""
+    def finish(self) -> Findings | None:
+        """No more looks will come."""
 
     def trouble(self) -> str | None:
         """If people are playing and it cannot follow them: what to tell them, with what would help."""
 
-    def piles(self) -> list[Pile]: ...
+    def labels(self) -> list[Label]: ...
+
+    def rivals(self) -> list[str]: ...
 
     def areas(self) -> Areas | None:
         """The layout as given, or as found so far."""

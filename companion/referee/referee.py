@@ -1,94 +1,113 @@
-"""Hands looks to the game's interpreter, yields to the people at the table, and replays on a better plane."""
+"""Hands looks to the game's interpreter and its findings to the reporter, and yields to the people at the table."""
 
 import logging
 from dataclasses import replace
 
-from companion.history.ledger import Ledger
-from companion.history.match import Match
-from companion.referee.announcer import Announcer, Pictures
-from companion.referee.interpreter import Interpreter
-from companion.referee.remapping import Matrix
+from companion.history import Match
+from companion.referee.interpreter import Findings, Interpreter
+from companion.referee.reporter import Pictures, Reporter
 from companion.referee.seating import Seating
-from companion.referee.tape import Lying, Tape
+from companion.referee.tape import cut, latest, remapped_look
 from companion.referee.watchdog import Watchdog
 from companion.sightings import Areas, Look
 
 TAPE_SECONDS = 3600.0  # longer than any round, and a bound on the memory that a forgotten camera takes
-FRESH_SECONDS = 3.0  # a foul that only a replay finds is still called if it is this recent
+REPLAY_SECONDS = (15.0, 300.0)  # for a better seating: no more often than the one, and of no more than the other
 log = logging.getLogger(__name__)
 
 
-def _is_halted(ledger: Ledger) -> bool:
-    """Paused, or ended in mid-round: by the players, or by their correcting an earlier round."""
-    return ledger.paused or (not ledger.rounds[-1].tally and ledger.over)
-
-
 class Referee:
-    def __init__(self, match: Match, areas: Areas | None, pictures: Pictures = lambda places: {}) -> None:
-        self.match = match
-        self._seating, self._announcer = Seating(areas), Announcer(match, pictures)
-        self._watchdog = Watchdog(match)
-        self._tape, self._put_off = Tape(), Lying()
-        self._corrections, self._halted, self._t = match.corrections, False, 0.0
-        self.interpreter = self._new_interpreter()
-        self._cut_tape()
+    """The search runs outside the match's lock. If people act meanwhile, its findings are dropped."""
 
-    def see(self, look: Look) -> None:
-        with self.match.reading() as ledger:
-            self._t = look.t
-            halted = _is_halted(ledger)
-            if not halted:
-                self._yield_to_people()
-            if look.remap:
-                self._remap(look.remap)
-            if halted:  # what happens now is not play, but afterwards we must know what lies where
-                self._halted = True
-                self._put_off.update(look)
-                self.interpreter.see(Look(look.t, blind=True))
-                return
-            if self._put_off.sightings:
-                look, self._put_off = replace(look, sightings=(*self._put_off.confirmed(), *look.sightings)), Lying()
-            self._tape.add(look)
-            self.interpreter.see(look)
-            self._watchdog.check(self.interpreter.trouble(), look.t)
-            if self.match.round_number != self._round or look.t - self._tape.looks[0].t > TAPE_SECONDS:
-                self._cut_tape()
+    def __init__(self, match: Match, areas: Areas | None, pictures: Pictures = lambda places: {}) -> None:
+        self.match, self._pictures = match, pictures
+        self.seating = Seating(match.game.name, match.game.piece, areas)
+        self._tape: list[Look] = []
+        self._put_off: list[Look] = []  # what happens in a pause is not play, but we must know what lies where
+        self._t = self._replayed = 0.0
+        self._rivals: list[str] = []
+        with match.reading():
+            self._start_round()
+
+    def _start_round(self) -> None:
+        self._reporter, self._watchdog = Reporter(self.match, self._pictures), Watchdog(self.match)
+        self._position, self._acts = self._reporter.position(), self.match.acts_by_people
+        self.interpreter: Interpreter = self.match.game.load_interpreter()(self._position, self.seating)
+
+    def follow(self, look: Look) -> None:
+        self._t, halted = look.t, not self._yield_to_people()
+        if look.remap:
+            self._tape = [remapped_look(old, look.remap) for old in self._tape]
+            self._put_off = [remapped_look(old, look.remap) for old in self._put_off]
+            self.seating.remap(look.remap)
+            self._report(self._replay())
+        if halted:
+            self._put_off = [Look(look.t, latest([*self._put_off, look]))] if look.sightings else self._put_off
+            self.interpreter.follow(Look(look.t, blind=True))
+            return
+        if self._put_off:
+            look, self._put_off = replace(look, sightings=(*self._put_off[0].sightings, *look.sightings)), []
+        self._tape.append(look)
+        findings, (least, most) = self.interpreter.follow(look), REPLAY_SECONDS
+        if findings and findings.replay and self._replayed + least < look.t < self._tape[0].t + most:
+            findings = self._replay()
+        self._report(findings)
 
     def finish(self) -> None:
-        with self.match.reading() as ledger:
-            if not _is_halted(ledger):
-                self._yield_to_people()
-                self.interpreter.finish()
+        if self._yield_to_people():
+            self._report(self.interpreter.finish())
+            with self.match.reading():
                 self._watchdog.finish(self._t)
 
-    def _new_interpreter(self) -> Interpreter:
-        interpreter: Interpreter = self.match.game.load_interpreter()(self.match, self._seating, self._announcer)
-        return interpreter
+    def _yield_to_people(self) -> bool:
+        """Goes on from whatever they have done. False while play is paused, or they have ended the match."""
+        with self.match.reading() as ledger:
+            if ledger.paused or (not ledger.rounds[-1].tally and ledger.over):
+                return False
+            acts, self._acts = self._acts, len(ledger.acts_by_people)
+            paused = any(event.kind == "pause" for event in ledger.by_people_since(acts))
+            forgotten = bool(self._tape) and self._t - self._tape[0].t > TAPE_SECONDS
+            if len(ledger.rounds) != self._position.round:
+                self._reporter, self._watchdog = Reporter(self.match, self._pictures), Watchdog(self.match)
+            elif not (paused or forgotten or (acts != self._acts and self._is_overruled())):
+                return True
+            self._position = self._reporter.position()._replace(paused=paused)
+        self._tape = cut(self._tape, self._tape[-1].t) if self._tape else []
+        self.interpreter.resume(self._position)
+        return True
 
-    def _yield_to_people(self) -> None:
-        if self._halted or self._corrections != self.match.corrections:
-            self._corrections, self._halted = self.match.corrections, False
-            self.interpreter.resume()
-            self._cut_tape()
+    def _is_overruled(self) -> bool:
+        with self.match.reading() as ledger:
+            seating = self.match.players, len(ledger.seating["players"]) * (not ledger.over)
+        return self._reporter.is_overruled() or seating != (self._position.names, self._position.seated)
 
-    def _cut_tape(self) -> None:
-        """What the match says now stays, whatever a replay finds."""
-        self._tape.cut()
-        self._announcer.forget()
-        self._round, self._kept = self.match.round_number, {step.id for step in self.match.steps}
+    def _report(self, findings: Findings | None) -> None:
+        if findings and log.isEnabledFor(logging.DEBUG) and self._rivals != (rivals := self.interpreter.rivals()):
+            self._rivals = rivals
+            log.debug("%.1f s:\n  %s", self._t, "\n  ".join(rivals))
+        with self.match.reading() as ledger:
+            if len(ledger.acts_by_people) != self._acts:
+                return
+            self._watchdog.check(self.interpreter.trouble(), self._t)
+            if not findings:
+                return
+            unsure = findings.unsure or self._watchdog.has_barked
+            self._reporter.write(
+                findings._replace(unsure=unsure), [one.at for one in self.interpreter.labels()], self._t
+            )
+            if findings.next_round is None:
+                return
+            self._watchdog.check(None, self._t)
+            self.match.deal(t=self._t)
+            self._start_round()
+        self._tape = cut(self._tape, findings.next_round)
+        if findings := self._replay():
+            self._report(findings._replace(next_round=None))
 
-    def _remap(self, matrix: Matrix) -> None:
-        for part in (self._tape, self._put_off, self._seating):
-            part.remap(matrix)
-        self._replay()
-
-    def _replay(self) -> None:
-        log.info("Refereeing %d looks again at %.1f s", len(self._tape.looks), self._t)
-        self._announcer.start_replay(self._t)
-        self.match.revise(retract=[step.id for step in self.match.steps if step.id not in self._kept])
-        self.interpreter = self._new_interpreter()
-        for look in self._tape.looks:
-            if look.t > self._t - FRESH_SECONDS:
-                self._announcer.end_replay(self._t)
-            self.interpreter.see(look)
-        self._announcer.end_replay(self._t)
+    def _replay(self) -> Findings | None:
+        log.info("Refereeing %d looks again at %.1f s", len(self._tape), self._t)
+        self.interpreter, self._replayed = self.match.game.load_interpreter()(self._position, self.seating), self._t
+        findings = Findings(self._position.last, self._position.unsure)
+        for look in self._tape:
+            findings = self.interpreter.follow(look) or findings
+        return findings

@@ -1,47 +1,45 @@
-"""The looks since some moment, kept so that the round can be refereed again from there."""
+"""The looks since some moment, kept so that the round can be refereed again from there, perhaps on a better plane."""
 
+import cmath
+import math
+from collections.abc import Iterable
 from dataclasses import replace
 
-from companion.referee.remapping import Matrix, remapped, remapped_sighting
-from companion.sightings import Look, Sighting
+from companion.sightings import Look, Point, Sighting, point_of
 
 SAME_PLACE_WIDTHS = 0.8  # pieces that lie side by side are at least one width apart
+Matrix = tuple[float, ...]  # 3 x 3, row by row
 
 
-class Lying:
-    """The latest sighting of each place."""
-
-    def __init__(self) -> None:
-        self.sightings: list[Sighting] = []
-
-    def update(self, look: Look) -> None:
-        for seen in look.sightings:
-            here = complex(*seen.at)
-            self.sightings = [old for old in self.sightings if abs(complex(*old.at) - here) > SAME_PLACE_WIDTHS]
-            self.sightings.append(Sighting(seen.at, seen.value, seen.confidence, seen.angle, moved=False))
-
-    def remap(self, matrix: Matrix) -> None:
-        self.sightings = [remapped_sighting(seen, matrix) for seen in self.sightings]
-
-    def confirmed(self) -> tuple[Sighting, ...]:
-        """Each with the second reading that bears it out."""
-        return tuple(vote for seen in self.sightings for vote in (seen, replace(seen, again=True)))
+def remapped(at: complex, matrix: Matrix) -> complex:
+    x, y, scale = (matrix[n] * at.real + matrix[n + 1] * at.imag + matrix[n + 2] for n in (0, 3, 6))
+    return complex(x, y) / scale
 
 
-class Tape:
-    def __init__(self) -> None:
-        self.looks: list[Look] = []
-        self._lying = Lying()
+def remapped_look(look: Look, matrix: Matrix) -> Look:
+    def moved(point: Point) -> Point:
+        return point_of(remapped(complex(*point), matrix))
 
-    def add(self, look: Look) -> None:
-        self._lying.update(look)
-        self.looks.append(look)
+    def sighting(seen: Sighting) -> Sighting:
+        at, half = complex(*seen.at), cmath.rect(0.5, math.radians(seen.angle))
+        angle = math.degrees(cmath.phase(remapped(at + half, matrix) - remapped(at, matrix))) % 180
+        return replace(seen, at=moved(seen.at), angle=angle, arm=seen.arm and moved(seen.arm))
 
-    def remap(self, matrix: Matrix) -> None:
-        self._lying.remap(matrix)
-        self.looks = [remapped(look, matrix) for look in self.looks]
+    covered, hands, at_edge = (tuple(map(moved, points)) for points in (look.covered, look.hands, look.at_edge))
+    arms = tuple(arm and moved(arm) for arm in look.arms)
+    return Look(look.t, tuple(map(sighting, look.sightings)), covered, hands, look.blind, at_edge, arms=arms)
 
-    def cut(self) -> None:
-        """Start again with what lies on the table now."""
-        self._lying.sightings = [seen for seen in self._lying.sightings if seen.value is not None]
-        self.looks = [Look(look.t, self._lying.confirmed()) for look in self.looks[-1:]]
+
+def latest(looks: Iterable[Look]) -> tuple[Sighting, ...]:
+    """The last sighting of each place, with no hand, and with the second reading that bears it out."""
+    lying: list[Sighting] = []
+    for seen in (seen for look in looks for seen in look.sightings):
+        lying = [old for old in lying if math.dist(old.at, seen.at) > SAME_PLACE_WIDTHS]
+        lying.append(Sighting(seen.at, seen.value, seen.confidence, seen.angle, moved=False))
+    return tuple(reading for seen in lying for reading in (seen, replace(seen, again=True)))
+
+
+def cut(tape: list[Look], t: float) -> list[Look]:
+    """From this time on, starting with what lay on the table then."""
+    lying = tuple(seen for seen in latest(look for look in tape if look.t <= t) if seen.value is not None)
+    return [Look(t, lying), *(look for look in tape if look.t > t)]

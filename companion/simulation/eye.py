@@ -102,7 +102,14 @@ class _Eye:
                 del self.places[key]
         if not (wanted or sightings):
             return None
-        return Look(t, tuple(sightings), tuple(map(self._point, covered)), tuple(self._point(a[0]) for a in arms))
+        tips, entries = tuple(self._point(arm[0]) for arm in arms), tuple(self._entry(arm[0], arm[2]) for arm in arms)
+        return Look(t, tuple(sightings), tuple(map(self._point, covered)), tips, arms=entries)
+
+    def _entry(self, tip: Spot, shoulder: Spot) -> Point | None:
+        """Each reach has a shoulder of its own, so an arm that is not made out stays so until it has left."""
+        rng = Random(shoulder.real)
+        unknown, error = rng.random() < self.faults.no_arm, complex(rng.gauss(0, 0.3), rng.gauss(0, 0.3)) * ARM_MM
+        return None if unknown else self._point(self.script.seating.entry(tip, shoulder) + error)
 
     def _point(self, spot: Spot) -> Point:
         return _point(self.script, spot)

@@ -23,7 +23,7 @@ def match_for(store: Store, truth: Json) -> Match:
 def follow(match: Match, looks: Iterable[Look], areas: Areas | None) -> None:
     referee = Referee(match, areas)
     for look in looks:
-        referee.see(look)
+        referee.follow(look)
     referee.finish()
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from companion.images import Numbers, Picture
-from companion.sightings import Look, Point, Sighting
+from companion.sightings import PIECE_MM, Look, Point, Sighting
 from companion.vision.fingertips import Fingertips, Touch
 from companion.vision.gate import Blob, Gate
 from companion.vision.geometry import moved
@@ -16,7 +16,7 @@ from companion.vision.pieces import Piece
 from companion.vision.reading import Reading, TaughtDeck, read_around, read_picture
 from companion.vision.rim import Rim
 from companion.vision.surveyor import Surveyor
-from companion.vision.table import PIECE_MM, Plane
+from companion.vision.table import Plane
 from companion.vision.table_file import TableFile
 from companion.vision.views import cut
 
@@ -298,7 +298,7 @@ class Eyes:
         self.pieces = [other for other in self.pieces if other not in below] + [piece]
         self.surveyor.learn(self.frame, reading)
         if old and old.detail is None and old.reading.value == reading.value and old.reading.overlap(reading) > 0.9:
-            self._keep(gate, piece)  # only the camera moved, or the plane
+            self._report(gate, piece, moved=False)  # only the camera moved, or the plane
             return
         # A card hides the one below it; a tile that was pushed off its place leaves it bare.
         for other in below if self.kind == "tile" else below[1:]:

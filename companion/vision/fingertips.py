@@ -109,7 +109,13 @@ def _ends(gate: Gate, arm: Blob, width: float, piece_mm: float) -> list[list[flo
     # A shadow may reach further than the hand. But an arm that is mostly like one is just the table's colour.
     solid = cv2.dilate(cv2.morphologyEx(gate.unshaded[arm.region], cv2.MORPH_OPEN, JOIN[:2, :2]), JOIN) & arm.mask
     solid = solid if cv2.countNonZero(solid) > SOLID_SHARE * arm.area else arm.mask
-    points, entries = np.argwhere(solid)[:, ::-1], _entries(gate, arm, solid)
+    points, crossing = np.argwhere(solid)[:, ::-1], _crossing(gate, arm, solid)
+    if crossing.any():
+        rim = np.argwhere(crossing)[:, ::-1]
+        entries = cv2.connectedComponentsWithStats(np.pad(cv2.dilate(crossing, JOIN), 1))[3][1:] - 1
+    else:  # a hand with no sleeve to be seen comes from the side that it is on
+        rim = np.argwhere(gate.edge)[:, ::-1] - arm.window[:2]
+        rim = entries = rim[[np.linalg.norm(rim - points.mean(0), axis=1).argmin()]]
     distance = np.linalg.norm(points[:, None] - entries, axis=2).min(1)
     radius, moved = TRUNK_MM / piece_mm * width, gate.last_motion[arm.region][solid > 0]
     if _depth(solid).max() > radius:  # somebody leans in, so the fingers are what is farthest from trunk and rim
@@ -118,9 +124,10 @@ def _ends(gate: Gate, arm: Blob, width: float, piece_mm: float) -> list[list[flo
         if distance.max() < 1.3 * radius:
             return []
     tip = _farthest(points, distance, moved, FINGER_WIDTHS * width)
-    # Two people's arms may touch. The fingers are those of the arm that runs straight to them.
-    lines = np.rint(np.linspace(tip, entries, 16)).astype(int).clip(0, np.array(solid.shape[::-1]) - 1)
-    entry = entries[(solid[lines[..., 1], lines[..., 0]] > 0).sum(0).argmax()]
+    # A head or somebody else's arm may cross the rim too. The fingers are those of the arm that runs straight to them.
+    lines = np.rint(np.linspace(tip, rim, 24)).astype(int).clip(0, np.array(solid.shape[::-1]) - 1)
+    along = (solid[lines[..., 1], lines[..., 0]] > 0).sum(0)
+    entry = rim[(along >= along.max() - 1) & (np.linalg.norm(rim - rim[along.argmax()], axis=1) < 2 * radius)].mean(0)
     return list((np.array([tip, entry]) + arm.window[:2]).tolist())
 
 
@@ -129,15 +136,9 @@ def _depth(mask: Numbers, outside: int = 0) -> Numbers:
     return cv2.distanceTransform(np.pad(mask.astype(np.uint8), 1, constant_values=outside), cv2.DIST_L2, 3)[1:-1, 1:-1]
 
 
-def _entries(gate: Gate, arm: Blob, solid: Picture) -> Numbers:
-    """The middle of each stretch of the rim that it crosses, the longest first."""
-    for mask in (solid, arm.mask):
-        if (crossing := gate.edge[arm.region] & mask).any():
-            _, _, sizes, middles = cv2.connectedComponentsWithStats(np.pad(cv2.dilate(crossing, JOIN), 1))
-            return np.asarray(middles[1:][np.argsort(-sizes[1:, cv2.CC_STAT_AREA])] - 1)
-    # A hand with no sleeve to be seen comes from the side that it is on.
-    rim = np.argwhere(gate.edge)[:, ::-1] - arm.window[:2]
-    return np.asarray(rim[[np.linalg.norm(rim - np.argwhere(solid)[:, ::-1].mean(0), axis=1).argmin()]])
+def _crossing(gate: Gate, arm: Blob, solid: Picture) -> Picture:
+    """Where it crosses the rim, if only with what looks like a shadow."""
+    return next((both for mask in (solid, arm.mask) if (both := gate.edge[arm.region] & mask).any()), 0 * solid)
 
 
 def _farthest(points: Numbers, distance: Numbers, moved: Numbers, finger: float) -> Numbers:

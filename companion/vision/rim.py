@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from companion.images import Numbers
-from companion.sightings import Point
+from companion.sightings import PIECE_MM, Point
 from companion.vision.geometry import moved
-from companion.vision.table import PIECE_MM, Plane
+from companion.vision.table import Plane
 
 LEAST_MM = 380.0  # play takes up this much room, however few pieces show it yet
 MARGIN_MM = 170.0  # room for a fan of discards, and for a hand behind it

@@ -14,7 +14,6 @@ from companion.sightings import Areas, Point, Polygon
 from companion.vision.geometry import moved
 from companion.vision.table_file import TableFile
 
-PIECE_MM = {"card": 57.0, "tile": 27.0}  # across; editions differ by a tenth
 PATCH_WIDTHS = (56, 112)  # pixels across a piece in a straightened patch; within these, as many as the camera has
 SHAPES = {"card": (1.56, 0.04), "tile": (1.42, 0.08)}  # length over width, and how far editions differ (as a logarithm)
 FOCAL = (0.75, 0.2)  # in picture widths, likewise: most phones and webcams see about 67 degrees

@@ -29,7 +29,7 @@ def build(pile=0):
 class Table:
     def __init__(self, tops=(7, 9), areas=AREAS, lying=(), **setup):
         self.match = Store().new_match("skipbo", ["Ann", "Bo"], **{"stock": 5, **setup})
-        self.referee, self.t = Referee(self.match, areas), 0.0
+        self.referee, self.t, self.arm = Referee(self.match, areas), 0.0, None
         self.deal(tops, lying)
 
     def deal(self, tops, lying=()):
@@ -39,7 +39,8 @@ class Table:
 
     def look(self, *sightings, seconds=0.1, **more):
         self.t += seconds
-        self.referee.see(Look(self.t, sightings, **more))
+        arms = (self.arm,) * len(more.get("hands", ()))
+        self.referee.follow(Look(self.t, sightings, arms=arms, **more))
 
     def wait(self, seconds, **more):
         for _ in range(round(seconds / 0.2)):
@@ -63,7 +64,7 @@ class Table:
 
     def reach(self, seat, *stops, covered=()):
         """A hand comes in, stops at each (place, value) and leaves. A place shows its value unless that is HIDDEN."""
-        edge = (stops[0][0][0], EDGES[seat])
+        self.arm = edge = (stops[0][0][0], EDGES[seat])
         tip, left = edge, None
         for at, value in (*stops, (edge, HIDDEN)):
             for step in range(1, 6):

@@ -53,7 +53,7 @@ def test_a_foul_is_called_whichever_way_the_picture_comes(lens, seat):
 def test_with_a_stock_out_of_view_nobody_is_accused_and_the_players_are_told():
     report = watched([(CENTRE, 1), (CENTRE, 2), (BESIDE, 6)], players=("Ann", "Bo", "Cy"))
     assert (report["fouls"], report["unsure"]) == ([], True)
-    assert "I saw only 2 of the 3 stocks. Move the phone back" in report["questions"][0]["text"]
+    assert "I can't see Cy's stock, so I can't follow this round. Move the phone back" in report["questions"][0]["text"]
     assert report["questions"][0]["t"] < 6 + 20
 
 

@@ -46,7 +46,7 @@ class Table:
         self.stage.wait(seconds, seconds)
         for look in looks_of(self.stage.finish(), faults=FLAWLESS):
             if look.t > self.watched:
-                self.referee.see(self.meddle(look))
+                self.referee.follow(self.meddle(look))
                 self.watched = look.t
         return self.match.state
 
@@ -193,7 +193,7 @@ def test_a_tile_in_a_hand_is_neither_played_nor_shown():
     table.stage.show_hand(1, 12)
     for _ in range(6):
         table.watch(0.5)
-        assert [pile.label for pile in table.referee.interpreter.piles()] == ["3"]
+        assert [pile.text for pile in table.referee.interpreter.labels()] == ["3"]
     assert table.sets == [(0, [3])]
 
 

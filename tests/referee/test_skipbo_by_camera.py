@@ -183,7 +183,7 @@ def test_a_completed_pile_is_set_aside_and_its_place_used_again():
 def test_a_card_shown_outside_the_piles_is_neither_a_play_nor_a_pile():
     table = Table()
     table.lay(0, 5, (2.0, 10.0))
-    assert (table.moves, len(table.referee.interpreter.piles())) == ([], 2)
+    assert (table.moves, len(table.referee.interpreter.labels())) == ([], 2)
 
 
 def test_a_stock_may_be_slid_to_another_place():

@@ -2,9 +2,7 @@
 
 import pytest
 
-from companion.referee.skipbo.trails import Trails
-from companion.referee.spots import Spots
-from companion.sightings import Look, Sighting
+from companion.sightings import Sighting
 from tests.referee.skipbo_table import HIDDEN, Table, build, discard, stock
 
 
@@ -99,23 +97,6 @@ def test_the_way_in_tells_whose_arm_it_was():
     assert table.fouls == [(0, "out_of_turn", "open")]
 
 
-@pytest.mark.parametrize(
-    ("way", "stops"),
-    [
-        ([0, 3, 4, 5.4, 9], [4]),  # it only slows at the pile
-        ([4, 5.2, 9, 13], [4]),  # it is first seen there
-        ([0, 1.5, 4, 6.5, 8], []),  # it passes over at full speed
-    ],
-)
-def test_a_stop_is_found_between_sparse_looks(way, stops):
-    spots = Spots()
-    spots.see(Look(0, (Sighting((4, 0), 7),)))
-    trails = Trails(spots)
-    for n, x in enumerate(way):
-        trails.see(Look(1 + 0.24 * n, hands=((x, 0),)))
-    assert [stop.at.real for stop in trails.stops] == stops
-
-
 def test_a_misreading_that_is_at_once_found_anew_accuses_nobody():
     table = Table()
     table.lay(0, 1, build())
@@ -124,9 +105,3 @@ def test_a_misreading_that_is_at_once_found_anew_accuses_nobody():
     table.look(Sighting(build(), 2, moved=False, again=True))
     table.wait(2)
     assert (table.fouls, table.heights) == ([], [2])
-
-
-def test_a_fingertip_that_jumps_about_for_one_frame_makes_no_stop():
-    trails = Trails(Spots())
-    for n, tip in enumerate([(4.3, 8.0), (2.1, 5.0), (0.1, 9.0), (-2.0, 12.0)], 1):
-        assert trails.see(Look(n / 10, hands=(tip,))) == []

@@ -1,4 +1,4 @@
-"""Referees Breakers: sightings become tiles, tiles become lays, and lays are weighed as accounts of the round."""
+"""Referees Breakers: sightings become tiles, tiles become lays, and lays are explained as plays."""
 
 from companion.referee.breakers.interpreter import Interpreter
 

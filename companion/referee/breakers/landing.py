@@ -1,24 +1,20 @@
-"""Which hand laid a set? One that stayed hidden bears the time and the arm of the last hand to brush it."""
+"""Which hand laid a set, and when? One that stayed hidden bears the touch of the last hand to brush it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from companion.referee.breakers.reaches import RESTING_SECONDS, Stop
-from companion.referee.breakers.tiles import BRUSH_SECONDS, Tile, Tiles
+from companion.referee.breakers import costs
+from companion.referee.breakers.lay import NEXT_TILE_SECONDS, OTHER_ARM_DEGREES, Lay
+from companion.referee.breakers.tiles import BRUSH_SECONDS, READ_SECONDS, SIDE_BY_SIDE_WIDTHS, Tile, Tiles
+from companion.referee.seating import degrees_between, middle_of
+from companion.vision.hands import Hands, Stop
 
 HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight
-FINGERTIP_WIDTHS = 1.6  # from where a hand stopped to the tile that it laid, at most
-GRASP_WIDTHS = 2.0  # and to tiles that it picked up
-USUAL_WIDTHS = 0.7
-SIDE_BY_SIDE_WIDTHS = 1.2  # tiles this near touch, however they are turned
+USUAL_WIDTHS, FINGERTIP_WIDTHS = 0.7, 1.6  # from where a hand stopped to the tile that it laid: as a rule, and at most
+GRASP_WIDTHS = 2.2  # and to tiles that it picked up
+HANDLED_WIDTHS = 3.0
 LEAVING_SECONDS = 0.5  # from the end of a stop until the fingers are clear of the place
-TWO_TOUCHES_SECONDS = 0.8
-# Costs against a stop being the one that laid the set:
-UNSEEN_STOP = 3.5  # none of them was
-OTHER_BUSINESS = 4.0  # it accounts for a change elsewhere
-BRUSHED = 1.5  # another hand touched the set later, though briefly
-RESTED = 2.5
-CLOSE = 2.0  # a rival this near leaves the hand in doubt
+RESTING_SECONDS = 1.0  # putting tiles down takes less
 
 
 class Landing(NamedTuple):
@@ -27,45 +23,79 @@ class Landing(NamedTuple):
     contested: bool
 
 
-def landing_of(tiles: Sequence[Tile], tracked: Tiles) -> Landing:
-    spots = [*(tile.at for tile in tiles), sum(tile.at for tile in tiles) / len(tiles)]
-    seen, touches = min(tile.seen for tile in tiles), [tile.last_touched for tile in tiles if tile.touched]
-    first = max(tiles, key=lambda tile: tile.touch).last_touched if touches else seen
-    brushed = BRUSHED * (0 < max(tile.touch for tile in tiles) < TWO_TOUCHES_SECONDS)
-    own: list[tuple[float, Stop]] = []
-    earlier: list[tuple[float, Stop]] = []
-    for stop in tracked.hands.stops(seen - HIDDEN_SECONDS, max(seen, *touches, first)):
-        widths = min(abs(stop.at - spot) for spot in spots)
-        if widths > GRASP_WIDTHS:
-            continue
-        cost = (widths / USUAL_WIDTHS) ** 2 / 2 + RESTED * min(1, (stop.end - stop.start) / RESTING_SECONDS) ** 4
-        elsewhere = _has_other_business(stop, widths, tiles, tracked)
-        if any(_during(stop, when) for when in touches or [seen]):
-            own.append((cost + OTHER_BUSINESS * elsewhere, stop))
-        elif stop.end < first and widths < FINGERTIP_WIDTHS and not elsewhere and not _was_bare(stop, tiles, tracked):
-            earlier.append((cost + brushed, stop))
-    earlier = [(cost, stop) for cost, stop in earlier if all(stop.reach is not other.reach for _, other in own)]
-    cost, last = min(own, key=lambda option: option[0], default=(UNSEEN_STOP, None))
-    if not earlier:
-        return Landing(last, False, cost > OTHER_BUSINESS)
-    rival_cost, rival = min(earlier, key=lambda option: option[0])
-    if rival_cost < min(cost, UNSEEN_STOP) + 0.5:
-        return Landing(rival, True, last is not None and cost - rival_cost < CLOSE)
-    return Landing(last, False, rival_cost - cost < CLOSE)
+def find_the_hand(lay: Lay, table: Tiles) -> None:
+    opened = min(tile.seen for tile in lay.tiles)
+    first = [tile for tile in lay.tiles if tile.seen - opened < READ_SECONDS]
+    stop, earlier, contested = landing_of(first, table)
+    by_touch, by_track = _arm_by_touch(lay), stop and stop.arm
+    agree = bool(by_touch and by_track and degrees_between(by_touch - lay.at, by_track - lay.at) < OTHER_ARM_DEGREES)
+    lay.stop, lay.arm = stop, by_track if by_touch is None or (earlier and not agree) else by_touch
+    lay.arm_is_confirmed = agree and not contested
+    lay.arm_is_in_doubt = not agree and (contested or (lay.touch > RESTING_SECONDS and lay.touches_taken == 1))
+    for tile in first:
+        # The same player's earlier stop may be for the first tile of this very set.
+        in_one_go = stop and agree and len(first) > 1 and tile.last_touched - stop.end < NEXT_TILE_SECONDS
+        tile.landed = stop.end if stop and earlier and not in_one_go else tile.last_touched
+    near = table.hands.last_near(lay.spots, HANDLED_WIDTHS, lay.landed)
+    lay.handled |= lay.touch > 0 or lay.landed - near < NEXT_TILE_SECONDS
+
+
+def _arm_by_touch(lay: Lay) -> complex | None:
+    """A later hand may have brushed some of the tiles, so the first firm touch tells best."""
+    ordered = sorted(lay.tiles, key=lambda tile: (tile.touch < BRUSH_SECONDS, tile.last_touched))
+    return next((tile.arm for tile in ordered if tile.arm is not None), None)
+
+
+def landing_of(tiles: Sequence[Tile], table: Tiles) -> Landing:
+    seen, firmest = min(tile.seen for tile in tiles), max(tiles, key=lambda tile: tile.touch)
+    touches = [tile.last_touched for tile in tiles if tile.touch] or [seen]
+    stops = table.hands.stops_between(seen - HIDDEN_SECONDS, max(seen, *touches))
+    own = [stop for stop in stops if _widths(stop, tiles) < GRASP_WIDTHS and any(_during(stop, t) for t in touches)]
+    cost, last = _likeliest(own, tiles, table)
+    others = [stop for stop in stops if stop.end < min(touches) and all(stop.hand is not one.hand for one in own)]
+    rival_cost, rival = _likeliest([stop for stop in others if _could_have_hidden(stop, tiles, table)], tiles, table)
+    if rival is None:
+        return Landing(last, False, cost > costs.OTHER_BUSINESS)
+    rival_cost += costs.BRUSHED * (0 < firmest.touch < RESTING_SECONDS)
+    if rival_cost < min(cost, costs.UNSEEN_STOP) + 0.5:
+        return Landing(rival, True, last is not None and cost - rival_cost < costs.DISPUTED)
+    return Landing(last, False, rival_cost - cost < costs.DISPUTED)
+
+
+def _likeliest(stops: Sequence[Stop], tiles: Sequence[Tile], table: Tiles) -> tuple[float, Stop | None]:
+    def cost(stop: Stop) -> float:
+        rested = costs.RESTED * min(1, (stop.end - stop.start) / RESTING_SECONDS) ** 4
+        busy = costs.OTHER_BUSINESS * _has_other_business(stop, tiles, table)
+        return (_widths(stop, tiles) / USUAL_WIDTHS) ** 2 / 2 + rested + busy
+
+    return min(((cost(stop), stop) for stop in stops), key=lambda one: one[0], default=(costs.UNSEEN_STOP, None))
+
+
+def stop_at(hands: Hands, spots: Sequence[complex], t: float) -> Stop | None:
+    """That of the hand which left these spots at this time."""
+    apart = [(abs(stop.at - at), stop) for stop in hands.stops_between(t - LEAVING_SECONDS, t) for at in spots]
+    return min(((w, stop) for w, stop in apart if w < GRASP_WIDTHS), key=lambda one: one[0], default=(0, None))[1]
+
+
+def _widths(stop: Stop, tiles: Sequence[Tile]) -> float:
+    spots = [tile.at for tile in tiles]
+    return min(abs(stop.at - spot) for spot in (*spots, middle_of(spots)))
 
 
 def _during(stop: Stop, when: float) -> bool:
     return stop.start - LEAVING_SECONDS / 2 <= when <= stop.end + LEAVING_SECONDS
 
 
-def _has_other_business(stop: Stop, widths: float, tiles: Sequence[Tile], tracked: Tiles) -> bool:
-    changes = (change for change in tracked.changes if _during(stop, change.t) and change.tile not in tiles)
-    apart = (c for c in changes if not c.tile or all(abs(c.at - tile.at) > SIDE_BY_SIDE_WIDTHS for tile in tiles))
-    return any(abs(change.at - stop.at) < (widths if change.tile else GRASP_WIDTHS) for change in apart)
+def _has_other_business(stop: Stop, tiles: Sequence[Tile], table: Tiles) -> bool:
+    then = (handling for handling in table.handlings if _during(stop, handling.t) and handling.tile not in tiles)
+    apart = (h for h in then if not h.tile or all(abs(h.at - tile.at) > SIDE_BY_SIDE_WIDTHS for tile in tiles))
+    return any(abs(h.at - stop.at) < (_widths(stop, tiles) if h.tile else GRASP_WIDTHS) for h in apart)
 
 
-def _was_bare(stop: Stop, tiles: Sequence[Tile], tracked: Tiles) -> bool:
-    """Whether something else was seen there after this stop, or may have been laid there unseen."""
-    if stop.end < (tracked.clear_since or 0) and not any(tile.touch > BRUSH_SECONDS for tile in tiles):
-        return True
-    return any(tracked.was_sighted(tile.at, USUAL_WIDTHS, stop.end, tile.seen - LEAVING_SECONDS) for tile in tiles)
+def _could_have_hidden(stop: Stop, tiles: Sequence[Tile], table: Tiles) -> bool:
+    """Not if something else was seen there after this stop, or the tiles may have been laid in a blackout since."""
+    if _widths(stop, tiles) > FINGERTIP_WIDTHS or _has_other_business(stop, tiles, table):
+        return False
+    if stop.end < table.clear_since and not any(tile.touch > BRUSH_SECONDS for tile in tiles):
+        return False
+    return not any(table.was_sighted(tile.at, USUAL_WIDTHS, stop.end, tile.seen - RESTING_SECONDS) for tile in tiles)

@@ -1,22 +1,27 @@
-"""A set has gone: was it swept away with its trick, or taken back into the hand?"""
+"""A set has gone: was it moved, mended, swept away with its trick, or taken back into the hand?"""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from companion.referee.breakers.lays import HEAP_WIDTHS, Lay
+from companion.games.breakers import readings
+from companion.games.breakers.sets import Switches
+from companion.referee.breakers import costs
+from companion.referee.breakers.landing import HANDLED_WIDTHS, stop_at
+from companion.referee.breakers.lay import (
+    HAND_WIDTHS,
+    HEAP_SECONDS,
+    HEAP_WIDTHS,
+    MENDED_SECONDS,
+    ONE_TOUCH_SECONDS,
+    Lay,
+    is_row,
+)
+from companion.referee.breakers.tiles import READ_SECONDS, Tile, Tiles
 
+CARRY_SECONDS = 4.0  # from picking tiles up to putting them down elsewhere
 SWEEP_SECONDS = 3.0  # between one set of a trick going and the next
-# Costs against a take-back:
-TURNED_OVER = 6.0  # face-down tiles were put down as it went
-TO_THE_HEAP = 4.0  # the hand went on to where swept tiles lie
-WITH_OTHERS = 4.0
-OTHER_HAND = 2.5
-FOLLOWED = 4.0  # the next set was laid first
-SECOND_THOUGHTS = ((5.5, 2.5), (9.0, 5.0), (math.inf, 7.0))  # for a legal set, by the seconds for which it lay
-# Costs against a sweep:
-OTHERS_STAYED = 4.0
-NO_SIGNS = 6.0  # at most, where the table's other sweeps showed some
 
 
 class Leaving(NamedTuple):
@@ -26,14 +31,88 @@ class Leaving(NamedTuple):
     second_thoughts: float  # on top of that, if the set was legal
 
 
-def unseen_leaving(lay: Lay, went: float, last_seen: float, lays: Sequence[Lay], t: float) -> Leaving:
+def review(lay: Lay, lays: Sequence[Lay], table: Tiles, t: float) -> list[Tile]:
+    """Notes whether it has gone, and how. Gives up the tiles that belong to a new set in its place."""
+    gone, lying = sorted(tile.gone for tile in lay.tiles if tile.gone is not None), lay.lying
+    if not gone:
+        lay.removed = None
+        return []
+    went = gone[len(gone) // 2]
+    if t - went < HEAP_SECONDS + 1 and not lay.heaped:
+        _follow_the_taker(lay, went, table)
+    fresh = [tile for tile in lying if tile.landed > gone[0] - ONE_TOUCH_SECONDS]
+    covered = any(tile.pile in table.piles.covered for tile in lying)
+    settled = (fresh or t - max(gone[-1], table.clear_since) > MENDED_SECONDS) and not covered
+    done_with = _is_done_with(lay, lays, gone[0], went)
+    if fresh and done_with:
+        lay.tiles = [tile for tile in lay.tiles if tile not in fresh]
+        return fresh
+    if lying and settled and not done_with:
+        lay.tiles, lay.removed = lying, None  # the player mended their set
+    elif not lying or (settled and len(gone) >= len(lying)):
+        lay.removed = went
+    return []
+
+
+def _is_done_with(lay: Lay, lays: Sequence[Lay], first_gone: float, went: float) -> bool:
+    """Whether it was being swept, or had been answered: nobody mends a set then."""
+    others = [other for other in lays if other is not lay and other.handled]
+    laid = min(tile.landed for tile in lay.tiles if tile.gone is not None)
+    with_others = any(other.removed and abs(other.removed - went) < MENDED_SECONDS for other in others)
+    return lay.heaped or bool(lay.dropped_at) or with_others or any(laid < o.landed < first_gone for o in others)
+
+
+def _follow_the_taker(lay: Lay, went: float, table: Tiles) -> None:
+    lay.taken_at = took = stop_at(table.hands, lay.spots, went)
+
+    def by_the_same_hand(when: float) -> bool:
+        stayed = when - READ_SECONDS < took.hand.went if took else table.hands.stayed(went, when - READ_SECONDS)
+        return -ONE_TOUCH_SECONDS < when - went < HEAP_SECONDS and stayed
+
+    lay.heaped |= any(tile.turned_over for tile in lay.tiles) or any(map(by_the_same_hand, table.back_moves))
+    if took:
+        onward = (stop for stop in took.hand.stops if went < stop.end and stop.start < went + MENDED_SECONDS)
+        lay.dropped_at = next((stop.at for stop in onward if abs(stop.at - lay.at) > HANDLED_WIDTHS), None)
+    lay.dropped_on_heap |= lay.dropped_at is not None and is_by_backs(lay.dropped_at, table)
+
+
+def is_by_backs(spot: complex, table: Tiles) -> bool:
+    return any(abs(spot - back) < HEAP_WIDTHS for back in table.backs())
+
+
+def review_carrying(lay: Lay, lays: Sequence[Lay], table: Tiles, rules: Switches) -> None:
+    """Tiles that a hand picked up and put down again without leaving the picture are no new play."""
+    sources = [other for other in lays if other is not lay and _was_in_hand(other, lay.landed, table)]
+    slid = [other for other in sources if Counter(other.values) == Counter(lay.values)]
+    heaps = (
+        tile for other in lays if other.is_copy and other is not lay and not is_row(other.tiles) for tile in other.lying
+    )
+    on_a_heap = any(abs(tile.at - spot) < HEAP_WIDTHS for tile in heaps for spot in lay.spots)
+    # Part of what was picked up could also be a new lead, if it lies as a set where the trick lay.
+    a_lead = readings(lay.values, rules) and any(abs(lay.at - other.at) < HAND_WIDTHS for other in sources)
+    a_part = Counter(lay.values) <= sum((Counter(other.values) for other in sources), Counter()) and not a_lead
+    lay.is_copy = not lay.unwatched and any((slid, on_a_heap, a_part))
+    for other in sources if lay.is_copy else ():
+        other.carried |= other in slid and lay.touch > 0  # else it shows in a hand
+        other.dropped_on_heap |= not slid
+
+
+def _was_in_hand(lay: Lay, t: float, table: Tiles) -> bool:
+    if lay.removed is None or lay.heaped or not lay.touch or lay.removed < table.clear_since + MENDED_SECONDS:
+        return False
+    return -ONE_TOUCH_SECONDS < t - lay.removed < CARRY_SECONDS and table.hands.stayed(
+        lay.removed, t - ONE_TOUCH_SECONDS
+    )
+
+
+def unseen(lay: Lay, went: float, last_seen: float, lays: Sequence[Lay], t: float) -> Leaving:
     """It went behind a blocked lens."""
     stayed = _answered_set_stayed(lay, went, lays, t)
-    rarity = _second_thoughts(last_seen - lay.landed) if stayed else SECOND_THOUGHTS[1][1]
-    return Leaving(round(went, 2), OTHERS_STAYED * stayed, 1.0, rarity)
+    rarity = _second_thoughts(last_seen - lay.landed) if stayed else costs.SECOND_THOUGHTS[1][1]
+    return Leaving(round(went, 2), costs.OTHERS_STAYED * stayed, costs.WENT_UNSEEN, rarity)
 
 
-def leaving_of(lay: Lay, went: float, lays: Sequence[Lay], by_another: bool, followed: bool, t: float) -> Leaving:
+def watched(lay: Lay, went: float, lays: Sequence[Lay], by_another: bool, followed: bool, t: float) -> Leaving:
     others = [other for other in lays if other is not lay and other.handled]
     heaps = [other.dropped_at for other in others if other.dropped_at and (other.heaped or _with_others(other, lays))]
 
@@ -41,38 +120,34 @@ def leaving_of(lay: Lay, went: float, lays: Sequence[Lay], by_another: bool, fol
         at = one.dropped_at
         return one.dropped_on_heap or (at is not None and any(abs(at - heap) < HEAP_WIDTHS for heap in heaps))
 
-    signs = TURNED_OVER * lay.heaped + TO_THE_HEAP * to_the_heap(lay) + WITH_OTHERS * _with_others(lay, lays)
+    together = _with_others(lay, lays)
+    signs = costs.TURNED_OVER * lay.heaped + costs.TO_THE_HEAP * to_the_heap(lay) + costs.WITH_OTHERS * together
     swept = 0.0 if signs else _without_signs([other.heaped or to_the_heap(other) for other in others if other.removed])
-    plainly_swept = _with_others(lay, lays) or any(tile.turned_over for tile in lay.tiles)
-    if not plainly_swept and _answered_set_stayed(lay, went, lays, t):
-        swept += OTHERS_STAYED
-    taken_back = signs + OTHER_HAND * by_another + FOLLOWED * followed
+    if not (together or any(tile.turned_over for tile in lay.tiles)) and _answered_set_stayed(lay, went, lays, t):
+        swept += costs.OTHERS_STAYED
+    taken_back = signs + costs.OTHER_HAND * by_another + costs.FOLLOWED * followed
     return Leaving(round(went, 2), round(swept), taken_back, _second_thoughts(went - lay.landed))
 
 
 def _answered_set_stayed(lay: Lay, went: float, lays: Sequence[Lay], t: float) -> bool:
-    earlier = [other for other in lays if other.handled and other.landed < lay.landed]
-    answered = [other for other in earlier if other.touch and not other.carried][-1:]
+    answered = [other for other in lays if other.touch and not other.carried and other.landed < lay.landed][-1:]
     return any((other.removed or t) > went + SWEEP_SECONDS for other in answered)
 
 
 def _second_thoughts(lain: float) -> float:
-    return next(cost for seconds, cost in SECOND_THOUGHTS if lain < seconds)
+    return next(cost for seconds, cost in costs.SECOND_THOUGHTS if lain < seconds)
 
 
 def _without_signs(shown: Sequence[bool]) -> float:
     """Nothing at a table whose heap is out of sight, and more with each sweep that was plain to see."""
-    return min(NO_SIGNS, 2.0 * math.log(1 + (sum(shown) + 0.1) / (0.25 + 0.25 * shown.count(False))))
+    return min(costs.NO_SIGNS, 2.0 * math.log(1 + (sum(shown) + 0.1) / (0.25 + 0.25 * shown.count(False))))
 
 
 def _with_others(lay: Lay, lays: Sequence[Lay]) -> bool:
     """Whether it went with other sets, but for when its hand left with it alone and another came for them."""
-    if lay.removed is None:
-        return False
-    others = [
-        o for o in lays if o is not lay and o.handled and o.removed and abs(o.removed - lay.removed) < SWEEP_SECONDS
-    ]
+    went = lay.removed or math.inf
+    others = [o for o in lays if o is not lay and o.handled and o.removed and abs(o.removed - went) < SWEEP_SECONDS]
     if lay.taken_at and not (lay.heaped or lay.dropped_at):
-        gone = lay.taken_at.reach.went
-        others = [o for o in others if not (o.taken_at and o.taken_at.reach.came > gone and (o.heaped or o.dropped_at))]
+        gone = lay.taken_at.hand.went
+        others = [o for o in others if not (o.taken_at and o.taken_at.hand.came > gone and (o.heaped or o.dropped_at))]
     return bool(others)

@@ -1,4 +1,4 @@
-"""Skip-Bo by camera: a search among stories of the round for the one that best explains what was seen."""
+"""Skip-Bo by camera: the ways to explain a change at a pile, and their costs."""
 
 from companion.referee.skipbo.interpreter import Interpreter
 

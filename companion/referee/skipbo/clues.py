@@ -1,17 +1,20 @@
-"""Turns changes into clues: adds whose part of the table it is, whose arm, and what else was hidden."""
+"""Turns changes into clues: adds whose part of the table it is, whose arm, where the hand came from, what was hidden."""
 
 from collections import deque
-from itertools import pairwise
+from collections.abc import Mapping
+from itertools import count, pairwise
 from statistics import median
+from typing import NamedTuple
 
 from companion.games.core import WILD
-from companion.referee.skipbo import costs
-from companion.referee.skipbo.haze import Haze
-from companion.referee.skipbo.story import Clue
+from companion.referee.blackout import OLD_NEWS_SECONDS, Blackouts
+from companion.referee.seating import Mark, Seating
+from companion.referee.skipbo import costs, zones
 from companion.referee.skipbo.visits import Visits
-from companion.referee.skipbo.zones import CENTRE, Zones
-from companion.referee.spots import Change, Spots
-from companion.sightings import Look
+from companion.referee.skipbo.zones import CENTRE
+from companion.sightings import Look, Value
+from companion.vision.hands import Stop
+from companion.vision.piles import Change, Pile, Piles
 
 USUAL_TOUCH_SECONDS = 0.35  # to lay one card, until this table has shown its own pace
 NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
@@ -19,8 +22,202 @@ CARRIED_SECONDS = 5.0  # a pile that a hand came to this lately may have yet to 
 PASSING_SECONDS = 0.9  # of touch that hands on their way elsewhere may add
 READ_SECONDS = 0.7  # a pile that comes clear is read by then
 RETURN_SECONDS = 0.7  # a hand that was away this long may have fetched another card
-LONG_SECONDS = 2.0
+LONG_SECONDS = 2.0  # a pile that was covered this long may hide anything
 SHOWING_SECONDS = 6.0  # from the start of a pile until it shows
+FETCH_SECONDS = 1.0  # a card that lands this soon after a blackout was picked up unseen
+
+
+class Clue(NamedTuple):
+    """A change at one pile, with what was known around it. With no pile, it only says that time has passed."""
+
+    number: int
+    when: float  # when the hand left, which orders clues
+    pile: int = 0
+    shown: Value | None = None
+    before: Value | None = None
+    or_else: tuple[Value | None, ...] = ()  # what other readings gave, if no two agree
+    doubt: float = 0.0  # the cost of disbelieving it
+    misread: float = costs.LOST  # and of disbelieving `before`
+    confirmed: bool = True
+    moved: bool = False
+    handled: bool = False
+    rested: bool = False  # for long enough to lay or take a card
+    spare: float = 0.0  # how many more cards there was time to lay
+    zones: Mapping[int, float] = {}
+    along: Mapping[int, float] = {}
+    arms: tuple[float, ...] = ()  # the cost of its being each seat's
+    busy: frozenset[int] = frozenset()  # piles that are covered, or being read
+    touched: frozenset[int] = frozenset()  # piles where a hand may have stopped since their last reading
+    came_from: tuple[int, ...] = ()  # for each time that a hand came straight here from a pile, that pile
+    tracked: bool = False  # hands are being tracked at this table, so a missing stop means something
+    visits: int = 0  # how often fingertips were seen to stop here
+    began: float = 0.0  # the first of those stops
+    withdrawn: frozenset[tuple[int, float]] = frozenset()  # recent changes, from which the hand left the picture
+    face_down: bool = False  # this pile has shown a back before, so its cards need turning
+    visited: Mapping[int, float] = {}  # by zone, when a hand last stopped where a card may lie unseen
+    cleared: bool = False  # a pile with a 12 or a wild on top has just gone from its place
+    unseen: bool = False  # it happened in a blackout
+    built: tuple[Value | None, ...] | None = None  # then, what was built unseen, once all the centre has shown
+
+    @property
+    def laid(self) -> bool:
+        """Whether fingers stopped here, and did not just pass."""
+        return self.handled and bool(self.rested or self.visits)
+
+    @property
+    def zone(self) -> int:
+        return min(self.zones, key=self.zones.__getitem__)
+
+    @property
+    def idle(self) -> float:
+        """For a pile that shows the same value as before, the cost of its being the same card."""
+        return (costs.TIDIED if self.rested else costs.BRUSHED) if self.moved and self.handled else 0.0
+
+    @property
+    def twin(self) -> float:
+        """And of its being another."""
+        if self.moved and self.handled:
+            return costs.SAME_VALUE if self.rested else costs.BRUSHED
+        passed_over = self.tracked and not self.visits and not self.unseen
+        return costs.SAME_POSE + 2 * (not self.rested) + costs.DETOUR * passed_over
+
+    def having_seen(self, late: "Clue") -> "Clue":
+        """This clue, once a late one has told what its pile was hiding."""
+        started = late.zone if late.pile and late.before is None else None
+        visited = {zone: t for zone, t in self.visited.items() if zone != started or t > late.when}
+        return self._replace(touched=self.touched - {late.pile}, visited=visited)
+
+
+def mark_of(pile: Pile) -> Mark:
+    return Mark(pile.base, pile.axis)
+
+
+class Clues:
+    def __init__(self, piles: Piles, seating: Seating, full: int) -> None:
+        self.witnessed: dict[int, tuple[Mark, complex | None]] = {}  # by clue, its pile and the arm
+        self._piles, self._seating, self._full = piles, seating, full
+        self._blackouts, self._visits = Blackouts(piles), Visits(piles, seating)
+        self._numbers = count(1)
+        self._touches = deque([USUAL_TOUCH_SECONDS] * 2, maxlen=21)
+        self._t, self._cleared_at = 0.0, -CARRIED_SECONDS
+        self._doubts: dict[Pile, float] = {}  # the cost of disbelieving what each shows
+        self._counted: dict[Pile, float] = {}
+        self._turned: set[Pile] = set()
+
+    def update(self, look: Look) -> None:
+        self._t = look.t
+        self._blackouts.update(look)
+        self._visits.update(look)
+
+    def lull(self, t: float) -> Clue:
+        unseen = t - self._blackouts.ended < 2 * OLD_NEWS_SECONDS
+        return self._around(t, [])._replace(came_from=self._visits.carried_since(t - CARRIED_SECONDS), unseen=unseen)
+
+    def _around(self, when: float, voting: list[Pile]) -> Clue:
+        """What was known of the rest of the table. A pile that was covered for long has had no time yet to show."""
+        hidden = (p for p in self._piles.all if self._was_covered(p) and p.covered[1] - p.covered[0] > LONG_SECONDS)
+        busy, visits = frozenset(pile.number for pile in (*self._piles.covered, *hidden, *voting)), self._visits
+        touched = visits.touched(when) if visits.tracked else busy
+        clue = Clue(next(self._numbers), when, busy=busy, touched=touched, tracked=visits.tracked)
+        return clue._replace(withdrawn=visits.withdrawn(), visited=visits.unread(when))
+
+    def _was_covered(self, pile: Pile) -> bool:
+        return max(self._t - READ_SECONDS, self._counted.get(pile, 0)) < pile.covered[1]
+
+    def about(self, change: Change) -> Clue:
+        pile, usual = change.pile, median(self._touches)
+        when, arm, visits = self._hand(change)
+        returns = sum(later.start - earlier.end > RETURN_SECONDS for earlier, later in pairwise(visits))
+        rested, found = change.touch >= 0.55 * usual, zones.costs(self._seating, mark_of(pile))
+        if not rested and self._seating.given:  # then no fingers laid it, and it may be in someone's hand
+            found = {
+                z: c + zones.COST_A_WIDTH * zones.behind_row(self._seating, z, pile.base) for z, c in found.items()
+            }
+        misread, spare = self._doubts.get(pile, costs.LOST), max(returns, (change.touch - usual) / NEXT_CARD_SECONDS)
+        if isinstance(change.shown, int) and found[CENTRE] < 1:  # fingers are often placed just beside a pile
+            spare = max(spare, (self._visits.lingered(pile, when) - usual) / NEXT_CARD_SECONDS)
+        self._remember(change, when, min(found, key=found.__getitem__))
+        around = self._around(when, self._piles.voting)
+        self.witnessed[around.number] = mark_of(pile), arm
+        return around._replace(
+            touched=around.touched - {pile.number},
+            pile=pile.number,
+            shown=change.shown,
+            before=change.before,
+            or_else=tuple(value for value, _ in change.votes if value != change.shown and not change.confirmed),
+            doubt=_doubt(change),
+            misread=misread,
+            confirmed=change.confirmed,
+            moved=change.moved,
+            handled=change.touched_at is not None,
+            rested=rested,
+            spare=spare,
+            zones=found,
+            along={zone: zones.along(self._seating, zone, pile.base) for zone in found},
+            arms=arm_costs(self._seating, pile.at, arm),
+            came_from=self._visits.origins(visits),
+            face_down=pile in self._turned,
+            visits=len(visits),
+            began=visits[0].start if visits else 0.0,
+            cleared=when - self._cleared_at < CARRIED_SECONDS,
+            unseen=self._blackouts.hid(change),
+        )
+
+    def _hand(self, change: Change) -> tuple[float, complex | None, list[Stop]]:
+        """When the hand that made a change left, its arm, and its stops there."""
+        pile, arm = change.pile, change.arm
+        when = change.when if change.touch else change.t  # fingers that only passed may have done so earlier
+        since = change.t - SHOWING_SECONDS if change.before is None else 0.0
+        since = pile.covered[0] if self._was_covered(pile) else since
+        visits = self._visits.to(pile, since - READ_SECONDS, when) if change.touch else []
+        stayed = sum(visit.end - visit.start + PASSING_SECONDS for visit in visits)
+        if visits and visits[-1].end < when - 0.5 and change.touch < stayed:
+            when, arm = visits[-1].end, None  # since then fingers have only passed over it, and the arm is theirs
+        self._visits.account_for(change, visits, when)
+        return when, visits[-1].arm if visits and arm is None else arm, visits
+
+    def _remember(self, change: Change, when: float, zone: int) -> None:
+        pile = change.pile
+        self._counted[pile] = self._t
+        self._doubts[pile] = _doubt(change) + self._doubts.get(pile, costs.LOST) * (change.shown == change.before)
+        if change.before == "back" or (change.shown == "back" and change.confirmed):
+            self._turned.add(pile)
+        if change.before in (self._full, WILD) and not pile.face_up and zone == CENTRE:
+            self._cleared_at = when
+        if change.touch and pile.face_up and change.before not in (change.shown, "back"):
+            self._touches.append(change.touch)
+
+    def with_unseen_builds(self, clues: list[Clue]) -> list[Clue]:
+        """A stock's count is in doubt only if cards were built in a blackout, which shows once all the centre has."""
+        blackout = self._blackouts.all[-1:]
+        since = [
+            clue for clue in clues for last in blackout if clue.pile and clue.unseen and clue.when > last.start - 5
+        ]
+        waiting = [clue for clue in since if clue.built is None and clue.zone != CENTRE]
+        if not waiting or self._t - self._blackouts.ended <= OLD_NEWS_SECONDS:
+            return clues
+        if any(zones.zone_of(self._seating, mark_of(pile)) == CENTRE for pile in self._blackouts.unseen):
+            return clues
+        return [clue._replace(built=self._built(clue, since)) if clue in waiting else clue for clue in clues]
+
+    def _built(self, about: Clue, clues: list[Clue]) -> tuple[Value | None, ...]:
+        """The new tops in the centre, but for single cards that a hand was seen to lay or another pile has lost."""
+        lost = [c.before for c in clues if c.pile != about.pile and c.zone != CENTRE and c.shown != c.before]
+        built = []
+        for clue in (clue for clue in clues if clue.zone == CENTRE and _may_be_built_on(clue, self._full)):
+            one_card = isinstance(below := clue.before or 0, int) and clue.shown == below + 1
+            watched = clue.came_from or (clue.visits and not 0 < clue.began - self._blackouts.ended < FETCH_SECONDS)
+            if one_card and clue.shown in lost:
+                lost.remove(clue.shown)
+            elif not (watched and (one_card or clue.shown == WILD)):
+                built.append(clue.shown)
+        return tuple(built)
+
+
+def _may_be_built_on(clue: Clue, full: int) -> bool:
+    if clue.shown == clue.before:
+        return clue.moved and clue.shown == WILD
+    return clue.shown != "back" and not (clue.shown is None and clue.before in (full, "back"))
 
 
 def _doubt(change: Change) -> float:
@@ -30,90 +227,8 @@ def _doubt(change: Change) -> float:
     return 1 + 5 * change.confidence + 2.5 * change.confidence**20
 
 
-class Clues:
-    def __init__(self, spots: Spots, zones: Zones, full: int) -> None:
-        self.spots, self.zones, self._full = spots, zones, full
-        self.haze, self._visits = Haze(spots, zones, full), Visits(spots, zones)
-        self._serial = 0
-        self._touches = deque([USUAL_TOUCH_SECONDS] * 2, maxlen=21)
-        self._cleared_at = -CARRIED_SECONDS
-        self._hidden: dict[int, tuple[float, float]] = {}  # from when until when a spot was covered
-        self._doubts: dict[int, float] = {}  # the cost of disbelieving what each spot shows
-        self._turned: set[int] = set()  # spots that have shown a back
-
-    def see(self, look: Look) -> None:
-        self._hidden = {spot: span for spot, span in self._hidden.items() if look.t - span[1] < READ_SECONDS}
-        self._hidden |= {spot: (self._hidden.get(spot, (look.t,))[0], look.t) for spot in self.spots.covered}
-        self.haze.see(look, self._hidden)
-        self._visits.see(look)
-
-    def _covered(self) -> frozenset[int]:
-        """With the spots that were covered for long, and have had no time yet to show what happened there."""
-        return self.spots.covered | {spot for spot, (start, end) in self._hidden.items() if end - start > LONG_SECONDS}
-
-    def _around(self, when: float, busy: frozenset[int]) -> Clue:
-        """What was known of the rest of the table."""
-        self._serial += 1
-        return Clue(
-            serial=self._serial,
-            when=when,
-            busy=busy,
-            trails=self._visits.followed,
-            touched=self._visits.touched(when) if self._visits.followed else busy,
-            withdrawn=self._visits.withdrawn(),
-            visited=self._visits.unseen(when),
-        )
-
-    def lull(self, t: float) -> Clue:
-        origins = self._visits.origins(self._visits.at_piles_since(t - CARRIED_SECONDS))
-        return self._around(t, self._covered())._replace(came_from=origins, hazy=self.haze.lingers(t))
-
-    def about(self, change: Change) -> Clue:
-        spot, when = change.spot, change.t if change.touched_at is None else change.touched_at
-        since = change.t - SHOWING_SECONDS if change.before is None else 0.0
-        seen = self._hidden.get(spot.number, (since,))[0] - READ_SECONDS
-        visits = self._visits.to(spot, seen, when) if change.touch else []
-        stayed = sum(visit.end - visit.start for visit in visits)
-        returns = sum(later.start - earlier.end > RETURN_SECONDS for earlier, later in pairwise(visits))
-        arm = change.arm
-        if visits and visits[-1].end < when - 0.5 and change.touch < stayed + PASSING_SECONDS * len(visits):
-            when, arm = visits[-1].end, None  # since then fingers have only passed over it, and the arm is theirs
-        self._visits.account_for(spot, visits, when)
-        zones, rested = self.zones.costs(spot), change.touch >= 0.55 * median(self._touches)
-        if not rested:  # then no fingers laid it, and it may be in someone's hand
-            zones = {zone: cost + self.zones.behind_row(zone, spot.base) for zone, cost in zones.items()}
-        if change.before is None and spot.face_up:
-            self.zones.learn(spot)
-        if change.before == "back" or (change.shown == "back" and change.confirmed):
-            self._turned.add(spot.number)
-        self._hidden.pop(spot.number, None)
-        if change.before in (self._full, WILD) and not spot.face_up and min(zones, key=zones.__getitem__) == CENTRE:
-            self._cleared_at = when
-        doubt, misread = _doubt(change), self._doubts.get(spot.number, costs.LOST)
-        self._doubts[spot.number] = doubt + misread * (change.shown == change.before)
-        around = self._around(when, self._covered() | self.spots.voting)
-        clue = around._replace(
-            touched=around.touched - {spot.number},
-            spot=spot.number,
-            shown=change.shown,
-            before=change.before,
-            or_else=change.or_else,
-            doubt=doubt,
-            misread=misread,
-            confirmed=change.confirmed,
-            moved=change.moved,
-            handled=change.touched_at is not None,
-            rested=rested,
-            spare=max(returns, (change.touch - median(self._touches)) / NEXT_CARD_SECONDS),
-            zones=zones,
-            along={zone: self.zones.along(zone, spot.base) for zone in zones},
-            arms=self._visits.arm_costs(spot.at, arm, visits),
-            came_from=self._visits.origins(visits),
-            face_down=spot.number in self._turned,
-            visits=len(visits),
-            began=visits[0].start if visits else 0.0,
-            cleared=when - self._cleared_at < CARRIED_SECONDS,
-        )
-        if change.touch and spot.face_up and change.before not in (change.shown, "back"):
-            self._touches.append(change.touch)
-        return self.haze.marked(clue, change)
+def arm_costs(seating: Seating, at: complex, arm: complex | None) -> tuple[float, ...]:
+    if arm is None:
+        return (0.0,) * len(seating.seats)
+    trust, off = min(1, max(0, seating.length(at, arm) - 0.3)), seating.degrees_off(at, arm)
+    return tuple(trust * costs.WRONG_ARM * min(1, max(0, (degrees - min(off) - 10) / 30)) for degrees in off)

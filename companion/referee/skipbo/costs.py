@@ -1,13 +1,14 @@
 """How unlikely each kind of explanation is, roughly as a negative natural logarithm.
 
-Their order is what matters. A foul is called only when every story without it costs `SURE` more, so whatever
+Their order is what matters. A foul is called only when every hypothesis without it costs `SURE` more, so whatever
 should excuse a player must cost less than `FOUL + SURE`, and whatever should not, more.
 """
 
 SURE = 2.5
-DISPUTED = 1.75  # a stock count is a guess, if a story with another count is within this of the best
+DISPUTED = 1.75  # a stock count is a guess, if a hypothesis with another count is this near the best
 SILENCE = 2.5  # against a round going on, at a table where nothing has happened for long
-WIDTH = 13.0  # stories this much dearer than the best are dropped
+MARGIN = 13.0  # hypotheses this much dearer than the best are dropped
+PLAYS_ON = 4.0  # against a round being over, for each change that looks like play
 
 FOUL = 6.0
 NO_HAND = 4.0  # more for a foul that no hand was seen to commit
@@ -45,6 +46,7 @@ PASSED_BY = 4.5  # the same, from a discard pile
 NO_TRIP = 3.5  # an unseen stock card lands, though no hand came from that stock
 DETOUR = 2.0  # a lifted card is not taken straight to the place where it lands
 STILL_HELD = 2.5  # a card from the hand is laid by fingers that come straight from another pile
+WRONG_ARM = 11.0  # for an arm that plainly came from another seat
 NO_ARM = 2.5  # more for playing out of turn, if no arm showed who played
 SECOND_FAULT = 4.0  # more if it would be a foul in turn too
 
@@ -61,5 +63,5 @@ SLID = 4.0  # a whole pile is moved
 ASKEW = 2.5  # this much of lying outside every area is usual, and forgiven
 CLUTTER = 9.5  # a card lies among the piles and is none of them
 STOCK_ELSEWHERE = 1.5  # on joining in mid-round, another of a seat's piles is its stock
-LOST = 12.0  # no story fits, so we take the table as it lies
+LOST = 12.0  # nothing else fits, so we take the table as it lies
 EXPECTED_LOSS = 1.5  # the same, after the lens was blocked or a correction

@@ -1,64 +1,78 @@
-"""Accounts of a change at a discard pile."""
-
-from collections.abc import Iterator
+"""The ways to explain a change at a discard pile."""
 
 from companion.language import phrase
+from companion.referee.search import Beam
 from companion.referee.skipbo import costs
-from companion.referee.skipbo.piles import Piles, Shown
-from companion.referee.skipbo.story import UNREAD, Role, Story, card_of, is_face, new_top
+from companion.referee.skipbo.clues import Clue
+from companion.referee.skipbo.hypothesis import UNREAD, Hypothesis, Role, Shown, card_of
+from companion.referee.skipbo.landings import origins, weighed
+from companion.referee.skipbo.lifts import Ways, as_it_lies, lift_off, put_back, slid, taken_back
+from companion.referee.skipbo.moves import ONE_TOUCH, players, plays
 from companion.referee.skipbo.zones import CENTRE
+from companion.sightings import is_face
+
+LOST = phrase("I lost track of a discard pile, and took it as it lies.")
+MOST_LIFTED = 3  # cards, between two sightings of their pile
 
 
-class Discards(Piles):
-    def _discards(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
-        top, pile = story.top(role), role.place.pile
-        whole = story.state.discard_pile(role.seat, pile)
-        cards = whole[: len(whole) - sum(lift.role == role for lift in story.lifts)]
-        where = {"seat": role.seat, "pile": pile + 1}
-        yield from self._put_back(story, role, shown)
-        lingering = min(costs.TIDIED, 1.5 * max(0, self.clue.spare - 0.5))  # squaring up takes longer than a play
-        same = self.twin + lingering if shown == top else 0.0
-        if shown == top:
-            brief = self.idle == costs.TIDIED and self.clue.spare < 0.4
-            yield story.plus(self.idle + costs.BRIEFLY * brief if top else 0)
-        elif top == UNREAD and is_face(shown) and cards == whole:
-            read = story.adjusted(new_top(role, card_of(shown)), self.clue, self.idle)
-            yield self.weighed(read, role).plus(costs.COINCIDENCE) if self.idle else read
-        for back in self.taken_back(story, role):
-            if back.top(role) == shown or (back.top(role) == UNREAD and is_face(shown)):
-                yield back.plus(same + costs.COINCIDENCE * (back.top(role) != shown))
-        if len(cards) > 1 and cards == whole and cards[-2] == top != shown == (None, *cards)[-3]:
-            single = {"discards": [{**where, "cards": cards[:-1]}]}  # what we took for a twin was a tidied card
-            yield self._lift(story.adjusted(single, self.clue, costs.TIDIED - costs.SAME_VALUE), role, shown)
-        lifting, origins = story, self.origins(story)
-        brought = shown != top and any(lift.card == shown and lift.role in origins for lift in story.lifts if lift.card)
-        for depth in range(1, min(len(cards), 3) + 1):
-            below = (cards[-depth - 1] or UNREAD) if depth < len(cards) else None
-            if below == shown or (UNREAD in (below, shown) and is_face(below) and is_face(shown)):
-                # A twin that we know to lie below needs no more evidence than that the card was moved.
-                cost = costs.SAME_VALUE + lingering if same and self.idle else same
-                cost += brought * (costs.COINCIDENCE + costs.PASSED_BY + costs.IN_THE_AIR)
-                cost += costs.UNPLAYABLE * (shown == top and not story.can_build(card_of(top)))
-                yield self._lift(lifting, role, shown, cost, costs.TIDIED if same else None)
-                break
-            if depth == 1 and shown != top and shown != "back":
-                fetched = any(origin.seat != CENTRE for origin in origins)
-                in_the_air = fetched or any(lift.card == shown for lift in story.lifts)
-                yield self._lift(story, role, shown, costs.SURPRISE_BELOW + 1.5 * costs.COINCIDENCE * in_the_air)
-            lifting = self._lift(lifting, role, below, costs.LANDED_COVERED)
-        if is_face(shown):
-            yield from self._discarded(story.plus(same), role, shown)
-        elif len(cards) > 1:
-            yield self._slid(story, role)
-        if shown != top:
-            known = cards[: len(cards) - cards[::-1].index(shown)] if shown in cards else (*cards, card_of(shown))
-            patch = {"discards": [{**where, "cards": known if is_face(shown) else ()}]}
-            yield from self._as_it_lies(
-                story, role, patch, phrase("I lost track of a discard pile, and took it as it lies.")
-            )
+def at_discard_pile(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> Ways:
+    top, cards = hyp.top(role), hyp.discards(role)
+    twin = hyp.plus((clue.twin + _lingering(clue)) * (shown == top))
+    yield from put_back(hyp, clue, role, shown)
+    if shown == top:
+        brief = clue.idle == costs.TIDIED and clue.spare < ONE_TOUCH
+        yield hyp.plus((clue.idle + costs.BRIEFLY * brief) * bool(top))
+    elif top == UNREAD and is_face(shown) and not hyp.lifted(role):
+        read = hyp.adjusted(role.patch(top=card_of(shown)), clue, clue.idle)
+        yield weighed(read, clue, role).plus(costs.COINCIDENCE) if clue.idle else read
+    for back in taken_back(twin, clue, role):
+        if _may_be(back.top(role), shown):
+            yield back.plus(costs.COINCIDENCE * (back.top(role) != shown))
+    yield from _lifted(hyp, clue, role, shown)
+    if is_face(shown):
+        yield from discarded(twin, clue, beam, role, shown)
+    elif len(cards) > 1:
+        yield slid(hyp, clue, role)
+    if shown != top:
+        known = cards[: len(cards) - cards[::-1].index(shown)] if shown in cards else (*cards, card_of(shown))
+        yield from as_it_lies(hyp, clue, beam, role, role.patch(cards=known if is_face(shown) else ()), LOST)
 
-    def _discarded(self, story: Story, role: Role, shown: Shown) -> Iterator[Story]:
-        if story.cost < self.limit:
-            for playing, seat in self.players(story):
-                if playing.cost + costs.FOUL * (seat != role.seat) < self.limit:
-                    yield from self.plays(playing, seat, card_of(shown), role)
+
+def _lingering(clue: Clue) -> float:
+    """Against a play: squaring up takes longer."""
+    return min(costs.TIDIED, 1.5 * max(0, clue.spare - 0.5))
+
+
+def _may_be(one: Shown, other: Shown) -> bool:
+    return one == other or (UNREAD in (one, other) and is_face(one) and is_face(other))
+
+
+def _lifted(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> Ways:
+    top, cards, came = hyp.top(role), hyp.discards(role), origins(hyp, clue)
+    if len(cards) > 1 and not hyp.lifted(role) and cards[-2] == top != shown == (None, *cards)[-3]:
+        single = hyp.adjusted(role.patch(cards=cards[:-1]), clue, costs.TIDIED - costs.SAME_VALUE)
+        yield lift_off(single, clue, role, shown)  # what we took for a twin was a tidied card
+    in_the_air = [lift.role for lift in hyp.lifts if lift.card and lift.card == shown]
+    if shown == top:  # a twin that we know to lie below needs no more evidence than that the card was moved
+        cost = (costs.SAME_VALUE if clue.idle else clue.twin) + _lingering(clue)
+        cost, doubt = cost + costs.UNPLAYABLE * (not hyp.can_build(card_of(top))), costs.TIDIED
+    else:
+        cost = (costs.COINCIDENCE + costs.PASSED_BY + costs.IN_THE_AIR) * (not set(in_the_air).isdisjoint(came))
+        doubt = clue.doubt + 0.5
+        if cards and shown != "back" and not _may_be(hyp.below(role), shown):
+            brought = bool(in_the_air) or any(origin.seat != CENTRE for origin in came)
+            yield lift_off(hyp.plus(costs.SURPRISE_BELOW + 1.5 * costs.COINCIDENCE * brought), clue, role, shown)
+    for _ in cards[:MOST_LIFTED]:
+        if _may_be(below := hyp.below(role), shown):
+            yield lift_off(hyp.plus(cost), clue, role, shown, doubt)
+            return
+        hyp = lift_off(hyp.plus(costs.LANDED_COVERED), clue, role, below)
+
+
+def discarded(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> Ways:
+    hyp, overdue = hyp._replace(undiscarded=hyp.undiscarded - {role.seat}), role.seat in hyp.undiscarded
+    if overdue and role.seat != hyp.state.turn and not clue.rested:  # it has lain there since, behind somebody
+        yield hyp.adjusted(role.patch(cards=(*hyp.discards(role), card_of(shown))), clue, costs.EXPECTED_LOSS)
+    for playing, seat in players(hyp, clue, beam) if hyp.cost < beam.limit else ():
+        if playing.cost + costs.FOUL * (seat != role.seat) < beam.limit:
+            yield from plays(playing, clue, beam, seat, card_of(shown), role)

@@ -1,230 +1,235 @@
-"""Every account of one change at one pile: a legal play, a foul, a misreading, or plays that went unseen."""
+"""Every way to explain one clue: believed, at whatever kind of pile it is; misread; or after the round's end."""
 
 import math
-from collections.abc import Iterator
 from itertools import takewhile
 
 from companion.games.core import WILD
-from companion.games.skipbo import PILES, STOCK, Move, build, discard
+from companion.games.skipbo import PILES, STOCK, build, discard
 from companion.language import phrase
+from companion.referee.search import Beam, entries
 from companion.referee.skipbo import costs
-from companion.referee.skipbo.building import Building
-from companion.referee.skipbo.discards import Discards
-from companion.referee.skipbo.moves import TAKING, TURNING
-from companion.referee.skipbo.piles import Shown
-from companion.referee.skipbo.stocks import Stocks
-from companion.referee.skipbo.story import UNREAD, Lift, Role, Story, card_of, is_face, new_top, source_of, target_of
+from companion.referee.skipbo.building import at_building_pile, built, other_height, unbuilt
+from companion.referee.skipbo.clues import Clue
+from companion.referee.skipbo.discards import at_discard_pile, discarded
+from companion.referee.skipbo.hypothesis import UNREAD, Hypothesis, Lift, Role, Shown, card_of, source_of, target_of
+from companion.referee.skipbo.landings import empty_trips, land, origins, weighed
+from companion.referee.skipbo.lifts import (
+    Ways,
+    as_it_lies,
+    put_back,
+    settled,
+    taken_back,
+    undone,
+    waited,
+    with_withdrawals,
+)
+from companion.referee.skipbo.moves import ONE_TOUCH, TAKING, TURNING
+from companion.referee.skipbo.stocks import at_stock, with_each_stock
 from companion.referee.skipbo.zones import CENTRE
-from companion.sightings import Value
+from companion.sightings import Value, is_face
 
 CLEARING_SECONDS = 6.0  # a completed pile is mostly set aside by then
+FOUND_A_DISCARD = phrase("I found a discard that I had not seen being made.")
 
 
-class Explainer(Stocks, Discards, Building):
-    def explain(self, story: Story) -> Iterator[Story]:
-        clue, story = self.clue, self.withdrawals(story)
-        if clue.spot is None:
-            yield from self.waited(story)
-        elif story.state.over:
-            yield from self._after_the_end(story)
-        else:
-            role = story.roles.get(self.spot)
-            if role and is_face(clue.shown) and clue.before not in (clue.shown, None):
-                yield from self._read_anew(story, role)
-            for variant in self._stock_guesses(story):
-                for result in self._showing(variant, clue.shown):
-                    caught_up = role in story.hazy and clue.shown != clue.before and role in result.roles.values()
-                    yield result._replace(hazy=result.hazy - {role}) if caught_up else result
-            for other in clue.or_else if clue.moved else ():
-                yield from self._showing(story.plus(costs.OTHER_READING), other)
-            expected = clue.shown != clue.before and any(lift.card == clue.shown for lift in story.lifts if lift.card)
-            unchanged = self.idle * (clue.shown != clue.before)  # then something else made the pile look different
-            disbelieving = story.plus(clue.doubt + unchanged + costs.COINCIDENCE * expected)
-            differs = role and role.seat == CENTRE and story.top(role) != clue.shown
-            yield disbelieving._replace(hazy=story.hazy | {role}) if role and differs else disbelieving
-            if clue.moved and clue.shown != clue.before and story.cost + clue.doubt < self.limit:
-                yield from self._showing(story.plus(clue.doubt + 0.5), UNREAD)
-            if role and role.place == STOCK and is_face(clue.shown) and not clue.confirmed and clue.rested:
-                yield from self._showing(story.plus(clue.doubt + 0.5), story.below(role))
-            if clue.shown != clue.before and clue.shown in (WILD, "back"):
-                mistaken = story.plus(costs.WILD_OR_BACK * clue.doubt)
-                if clue.shown == "back" and not (role and role.place == STOCK):
-                    yield from self._showing(mistaken, WILD)
-                elif clue.shown == WILD and clue.face_down and role and role.place == STOCK:
-                    yield from self._showing(mistaken, "back")
+def explain(hyp: Hypothesis, clue: Clue, beam: Beam) -> Ways:
+    if hyp.cost - costs.SOURCE_UNSEEN > beam.limit:  # more than any refund
+        return
+    hyp, role = with_withdrawals(hyp, clue), hyp.roles.get(clue.pile)
+    if not clue.pile:
+        yield from waited(hyp, clue, beam)
+    elif hyp.state.over:
+        yield from _after_the_end(hyp.plus(costs.PLAYS_ON * _looks_like_play(hyp, clue, role)), clue, role)
+    else:
+        for way in (way for variant in with_each_stock(hyp, clue) for way in _showing(variant, clue, beam, clue.shown)):
+            caught_up = role in hyp.uncertain and clue.shown != clue.before and role in way.roles.values()
+            yield way._replace(uncertain=way.uncertain - {role}) if caught_up else way
+        yield from _disbelieved(hyp, clue, role)
+        for shown, cost in _misreadings(hyp, clue, role):
+            yield from _showing(hyp.plus(cost), clue, beam, shown) if hyp.cost + cost < beam.limit else ()
 
-    def _read_anew(self, story: Story, role: Role) -> Iterator[Story]:
-        """The same card reads differently, so one of the two readings is wrong."""
-        clue = self.clue
-        if clue.moved:
-            cost = clue.misread + self.idle + (costs.HIDDEN if clue.spare > 0.5 else costs.TIDIED)
-        else:
-            cost = min(clue.misread, costs.TIDIED if clue.confirmed else clue.doubt + costs.HIDDEN)
-        if role.seat == CENTRE:
-            yield story._replace(hazy=story.hazy | {role}).plus(cost)
-        elif is_face(story.top(role)) and all(lift.role != role for lift in story.lifts):
-            yield story.adjusted(new_top(role, card_of(self.clue.shown)), self.clue, cost)
 
-    def _after_the_end(self, story: Story) -> Iterator[Story]:
-        """Gathering the cards is not play. Only the winning move can still turn out otherwise."""
-        latest, role = story.latest_move(), story.roles.get(self.spot)
-        if (
-            story.doubts
-            and role
-            and role.place == STOCK
-            and role.seat in story.state.winners
-            and role not in story.owed
-        ):
-            yield story.plus(0 if self.clue.shown is None else self.clue.doubt)
-        elif not (latest and role and isinstance(latest.step, Move)):
-            yield story
-        elif role in story.owed and role.place == STOCK:
-            paid = story.owing(role, None).plus(-story.owed[role].refund)
-            yield paid.plus(0 if self.clue.shown is None else self.clue.doubt)
-            if self.clue.shown is not None and self.clue.moved:
-                lift = Lift(role, latest.step.card, self.clue.shown, latest.t, costs.LOST)
-                lifting = self.undone(paid, 0)._replace(lifts=(lift,))
-                yield self.land(lifting, lift, latest.step.seat, target_of(latest.step))
-        else:
-            still_there = role == source_of(latest.step) and self.clue.shown is not None and not self.clue.handled
-            yield story.plus(self.clue.doubt if still_there else 0)
-            if latest.foul:
-                yield from (back.plus(-1) for back in self.taken_back(story, role) if back.top(role) == self.clue.shown)
+def _disbelieved(hyp: Hypothesis, clue: Clue, role: Role | None) -> Ways:
+    """The pile is as it was, and either this reading or the last one is wrong."""
+    differs, building = clue.shown != clue.before, role if role and role.seat == CENTRE else None
+    expected = differs and any(lift.card == clue.shown for lift in hyp.lifts if lift.card)
+    way = hyp.plus(clue.doubt + clue.idle * differs + costs.COINCIDENCE * expected)
+    yield way.unsure_of(building) if building and hyp.top(building) != clue.shown else way
+    if not (role and differs and is_face(clue.shown) and clue.before):
+        return
+    cost = min(clue.misread, costs.TIDIED if clue.confirmed else clue.doubt + costs.HIDDEN)
+    cost = clue.misread + clue.idle + (costs.HIDDEN if clue.spare > 0.5 else costs.TIDIED) if clue.moved else cost
+    if building:
+        yield hyp.unsure_of(role).plus(cost)
+    elif is_face(hyp.top(role)) and not hyp.lifted(role):
+        yield hyp.adjusted(role.patch(top=card_of(clue.shown)), clue, cost)
 
-    def _showing(self, story: Story, shown: Shown) -> Iterator[Story]:
-        role = story.roles.get(self.spot)
-        time = self.clue.spare + TAKING * self.clue.handled
-        if role and role in story.owed:
-            owed, story = story.owed[role], story.owing(role, None)
-            time -= TAKING * owed.taken + TURNING * owed.unknown * self.clue.face_down
-            if self.clue.began > owed.t and self.clue.spare < 0.4 and owed.taken:  # the only hand here came too late
-                story = story.plus(costs.NO_TRIP)
-            lingered = self.clue.spare > 1 and time > -0.5  # so the card below may lie just as the last one did
-            if not self.clue.moved and shown == self.clue.before and not lingered:
-                story = story.plus(costs.SOURCE_UNTOUCHED - costs.SAME_POSE * self.clue.handled)
-            else:
-                hurry = min(costs.QUICK_HAND, -3 * (time + 0.5)) if role.place == STOCK and self.clue.handled else 0
-                story = story.plus(max(0.0, hurry) - owed.refund)
-            if role.place.kind == "discard" and shown != story.top(role) and self.clue.moved and owed.t < math.inf:
-                cards = story.state.discard_pile(role.seat, role.place.pile)
-                fixed = {
-                    "seat": role.seat,
-                    "pile": role.place.pile + 1,
-                    "cards": (*cards[:-1], card_of(shown)) if shown else (),
-                }
-                yield self.weighed(story.adjusted({"discards": [fixed]}, self.clue, costs.SURPRISE_BELOW / 2), role)
-            if shown == story.top(role) and role.place != STOCK:
-                yield story
-                story = story.plus(costs.HIDDEN if time > 0.5 else costs.TIDIED)
-        if role and role.place == STOCK:
-            yield from self._stock(story, role, shown, time)
-            if not story.state.stocks[role.seat].left:  # an emptied stock's place is free for other piles
-                yield from self._new_pile(story, shown)
-        elif role and (story.top(role) is not None or any(lift.role == role for lift in story.lifts)):
-            yield from (self._building if role.seat == CENTRE else self._discards)(story, role, shown)
-        else:
-            if role and role.seat == CENTRE:  # a pile that was completed here
-                yield from self._unbuilt(story, role, shown)
-                latest = story.latest_move()
-                story = story.plus(costs.STANDS * bool(latest and latest.foul and shown is None))
-                if self.clue.before is not None:
-                    yield from self._other_height(story, role, shown)
-            elif role:
-                yield from self._put_back(story, role, shown)
-            yield from self._new_pile(story, shown)
 
-    def _new_pile(self, story: Story, shown: Shown) -> Iterator[Story]:
-        clue, stray = self.clue, story.placed(self.spot, None)
-        former = story.roles.get(self.spot)  # play has shown whose this place is
-        zones = {**clue.zones, former.seat: 0.0} if former else clue.zones
-        nearest = min(zones.values())
-        if not is_face(shown) or (
-            shown == clue.before and (not (clue.moved and clue.laid) or shown in (story.full, WILD))
-        ):
-            # The draw pile, a completed pile, or clutter that has been paid for. No hand brings a card to those.
-            anywhere = Role(CENTRE, build(0))
-            brought = is_face(shown) and clue.moved and self.unexplained_trips(story, anywhere)
-            yield self.weighed(story, anywhere) if brought else story
-        else:
-            set_aside = shown in (story.full, WILD) and self._being_cleared(story)
-            yield stray.plus(
-                1.0
-                if set_aside
-                else max(0.0, costs.CLUTTER - 1.5 * max(0.0, nearest - costs.ASKEW)) * (1 if clue.handled else 0.6)
-            )
-        if clue.before is not None and self.spot not in story.roles:  # on top of something that is no pile
-            story = story.plus(costs.FOUL if is_face(clue.before) and clue.shown != clue.before else costs.LEEWAY)
-        elif shown in (story.full, WILD) and any(origin.seat == CENTRE for origin in self.origins(story)):
-            story = story.plus(costs.EMPTY_HANDED / 2)  # the hand comes from a building pile, so it is clearing one
-        for zone, cost in sorted(zones.items(), key=lambda item: item[1]):
-            placed = story.plus(cost - min(nearest, costs.ASKEW))
-            if placed.cost < self.limit and shown is not None:
-                yield from self._pile_in(placed, zone, shown)
+def _misreadings(hyp: Hypothesis, clue: Clue, role: Role | None) -> list[tuple[Shown, float]]:
+    """What else the pile may show, with the cost of each."""
+    stock, differs = role if role and role.place == STOCK else None, clue.shown != clue.before
+    others = [(other, costs.OTHER_READING) for other in clue.or_else if clue.moved]
+    if clue.moved and differs:
+        others.append((UNREAD, clue.doubt + 0.5))
+    if stock and is_face(clue.shown) and clue.rested and not clue.confirmed:
+        others.append((hyp.below(stock), clue.doubt + 0.5))
+    if differs and clue.shown == (WILD if stock else "back") and (clue.face_down or not stock):
+        others.append(("back" if stock else WILD, costs.WILD_OR_BACK * clue.doubt))
+    return others
 
-    def _making_room(self, story: Story, in_use: list[Role]) -> Iterator[Story]:
-        """Before we call a fifth pile: one of the four may have gone where we could not see."""
-        for role in in_use:
-            spot, number = story.spot_of(role), role.place.pile + 1
-            short = story.full - story.state.building_pile(role.place.pile).height
-            missing = short - story.leeway.get(role, (0, 0))[1]
-            if role.seat == CENTRE and (spot is None or spot in self.clue.busy or missing <= 0):
-                cost = costs.LANDED_COVERED + (spot is not None) * (
-                    1.5 * max(0, missing) + (4 + 1.5 * short) * (spot not in self.clue.busy)
-                )
-                cleared = story.adjusted({"builds": [{"pile": number, "height": 0}]}, self.clue, cost)
-                yield cleared if spot is None else cleared.placed(spot, None)
-            elif spot is None:
-                yield story.adjusted(
-                    {"discards": [{"seat": role.seat, "pile": number, "cards": []}]}, self.clue, 2
-                )._replace(lifts=())
-        if any(lift.role in in_use for lift in story.lifts):
-            yield from self.settled(story, in_use[0].seat)
 
-    def _being_cleared(self, story: Story) -> bool:
-        """Whether a 12 or a wild that turns up here may be the top of a completed pile, set aside."""
-        if any(origin.seat == CENTRE for origin in self.origins(story)):
-            return True
-        if self.spot in story.roles:
-            return False
-        recent = takewhile(lambda entry: self.clue.when - entry.t < CLEARING_SECONDS, story.entries())
-        just_completed = self.clue.cleared or any(entry.before.completed < story.state.completed for entry in recent)
-        at_a_seat = any(cost < 1 for zone, cost in self.clue.zones.items() if zone != CENTRE)
-        return self.clue.before is not None or (just_completed and not at_a_seat)
+def _looks_like_play(hyp: Hypothesis, clue: Clue, role: Role | None) -> bool:
+    """Gathering takes piles away, and seldom lays the card that a pile needs or turns a stock up."""
+    if not (clue.laid and is_face(clue.shown) and clue.shown != clue.before):
+        return False
+    if role and role.place == STOCK:
+        return role not in hyp.owed and not is_face(clue.before)
+    return clue.zone != CENTRE or clue.shown in (WILD, hyp.height(role) + 1 if role else 1)
 
-    def _pile_in(self, story: Story, zone: int, shown: Value) -> Iterator[Story]:
-        state, placed = story.state, set(story.roles.values())
-        if zone == CENTRE:
-            roles = [Role(zone, build(n)) for n in range(len(state.builds) + 1)]
-        else:
-            roles = [Role(zone, discard(n)) for n in range(len(state.discards[zone]) + 1)]
-            if Role(zone, STOCK) not in placed and state.stocks[zone].left:
-                stock = Role(zone, STOCK)
-                pushed = not self.clue.visits or any(story.slid.get(spot) == stock for spot in self.clue.came_from)
-                cost = (0 if pushed or shown == story.top(stock) else costs.NO_TRIP) - costs.SLID
-                yield from self._stock(story.placed(self.spot, stock).owing(stock, None).plus(cost), stock, shown, 0)
-        if not is_face(shown):
-            return
-        in_use = [
-            role for role in roles if story.top(role) is not None or any(lift.role == role for lift in story.lifts)
-        ]
-        for role in in_use:
-            if role not in placed:  # a pile that was slid here, or started where we could not see
-                cost = -2 if story.top(role) == shown else costs.SLID * (role in story.hazy and not self.clue.hazy)
-                yield from self._showing(story.placed(self.spot, role).plus(cost), shown)
-        if len(in_use) >= PILES:
-            for roomier in self._making_room(story, in_use):
-                if roomier.cost < self.limit:
-                    yield from self._pile_in(roomier, zone, shown)
-        free = [role for role in roles if role not in in_use]
-        # Number a new pile by where it lies, so that the page shows the piles in the table's order.
-        role = min(
-            free,
-            key=lambda role: (role.place.pile >= PILES, abs(role.place.pile + 0.5 - PILES * self.clue.along[zone])),
+
+def _after_the_end(hyp: Hypothesis, clue: Clue, role: Role | None) -> Ways:
+    """Gathering the cards is not play. Only the winning move can still turn out otherwise."""
+    latest, still_there = hyp.latest(), clue.doubt * (clue.shown is not None)
+    if not (latest and role):
+        yield hyp
+    elif role.place == STOCK and role in hyp.owed:
+        paid = hyp.owing(role, None).plus(-hyp.owed[role].refund)
+        yield paid.plus(still_there)
+        if still_there and clue.moved:
+            lift = Lift(role, latest.move.card, clue.shown, latest.t, costs.LOST)
+            lifting = undone(paid, clue, latest)._replace(lifts=(lift,))
+            yield land(lifting, clue, lift, latest.move.seat, target_of(latest.move))
+    elif hyp.doubts and role.place == STOCK and role.seat in hyp.state.winners:
+        yield hyp.plus(still_there)
+    else:
+        yield hyp.plus(still_there * (role == source_of(latest.move) and not clue.handled))
+        if latest.foul:
+            yield from (back.plus(-1) for back in taken_back(hyp, clue, role) if back.top(role) == clue.shown)
+
+
+def _showing(hyp: Hypothesis, clue: Clue, beam: Beam, shown: Shown) -> Ways:
+    role, time = hyp.roles.get(clue.pile), clue.spare + TAKING * clue.handled
+    if role and (owed := hyp.owed.get(role)):
+        time -= TAKING * owed.taken + TURNING * owed.unknown * clue.face_down
+        hyp = _paid(hyp, clue, role, shown, time)
+        if shown == hyp.top(role) and role.place != STOCK:
+            yield hyp
+            hyp = hyp.plus(costs.HIDDEN if time > 0.5 else costs.TIDIED)
+        elif role.place.kind == "discard" and clue.moved and owed.t < math.inf:  # another card lay below
+            cards = (*hyp.state.discard_pile(role.seat, role.place.pile)[:-1], card_of(shown)) if shown else ()
+            yield weighed(hyp.adjusted(role.patch(cards=cards), clue, costs.SURPRISE_BELOW / 2), clue, role)
+    if role and role.place == STOCK:
+        yield from at_stock(hyp, clue, beam, role, shown, time)
+        if not hyp.state.stocks[role.seat].left:  # an emptied stock's place is free for other piles
+            yield from _at_a_free_place(hyp, clue, beam, shown)
+    elif role and hyp.is_in_use(role):
+        yield from (at_building_pile if role.seat == CENTRE else at_discard_pile)(hyp, clue, beam, role, shown)
+    else:
+        yield from (
+            _at_an_emptied_pile(hyp, clue, beam, role, shown) if role else _at_a_free_place(hyp, clue, beam, shown)
         )
-        story = self._without_leeway(story.placed(self.spot, role), role)
-        if zone == CENTRE:
-            yield from self._built(story, role, shown)
-        else:
-            yield from self._discarded(story, role, shown)
-            patch = {"discards": [{"seat": zone, "pile": role.place.pile + 1, "cards": [card_of(shown)]}]}
-            yield from self._as_it_lies(story, role, patch, phrase("I found a discard that I had not seen being made."))
+
+
+def _paid(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown, time: float) -> Hypothesis:
+    """A pile shows at last, from which or to which a card was taken to have gone."""
+    owed, hyp = hyp.owed[role], hyp.owing(role, None)
+    too_late = costs.NO_TRIP * bool(clue.began > owed.t and clue.spare < ONE_TOUCH and owed.taken)  # for the only hand
+    lingered = clue.spare > 1 and time > -0.5  # so the card below may lie just as the last one did
+    if not clue.moved and shown == clue.before and not lingered:
+        return hyp.plus(too_late + costs.SOURCE_UNTOUCHED - costs.SAME_POSE * clue.handled)
+    hurry = min(costs.QUICK_HAND, -3 * (time + 0.5)) if role.place == STOCK and clue.handled else 0
+    return hyp.plus(too_late + max(0.0, hurry) - owed.refund)
+
+
+def _at_an_emptied_pile(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> Ways:
+    if role.seat == CENTRE:
+        yield from unbuilt(hyp, clue, role, shown)
+        hyp = hyp.plus(costs.STANDS * bool((latest := hyp.latest()) and latest.foul and shown is None))
+        yield from other_height(hyp, clue, beam, role, shown) if clue.before is not None else ()
+    else:
+        yield from put_back(hyp, clue, role, shown)
+    yield from _at_a_free_place(hyp, clue, beam, shown)
+
+
+def _at_a_free_place(hyp: Hypothesis, clue: Clue, beam: Beam, shown: Shown) -> Ways:
+    former = hyp.roles.get(clue.pile)  # play has shown whose this place is
+    zones = {**clue.zones, former.seat: 0.0} if former else clue.zones
+    nearest = min(zones.values())
+    yield _no_pile(hyp, clue, shown, nearest)
+    if clue.before is not None and not former:  # on top of something that is no pile
+        hyp = hyp.plus(costs.FOUL if is_face(clue.before) and clue.shown != clue.before else costs.LEEWAY)
+    elif shown in (hyp.full, WILD) and any(origin.seat == CENTRE for origin in origins(hyp, clue)):
+        hyp = hyp.plus(costs.EMPTY_HANDED / 2)  # the hand comes from a building pile, so it is clearing one
+    for zone, cost in sorted(zones.items(), key=lambda item: item[1]):
+        if (placed := hyp.plus(cost - min(nearest, costs.ASKEW))).cost < beam.limit and shown is not None:
+            yield from _pile_in(placed, clue, beam, zone, shown)
+
+
+def _no_pile(hyp: Hypothesis, clue: Clue, shown: Shown, nearest: float) -> Hypothesis:
+    """It is the draw pile, a completed pile or clutter. No hand brings a card to those."""
+    ends_a_pile, anywhere = shown in (hyp.full, WILD), Role(CENTRE, build(0))
+    if not is_face(shown) or (shown == clue.before and (ends_a_pile or not (clue.moved and clue.laid))):
+        brought = is_face(shown) and clue.moved and empty_trips(hyp, clue, anywhere)
+        return weighed(hyp, clue, anywhere) if brought else hyp
+    if ends_a_pile and _is_being_cleared(hyp, clue):
+        return hyp.placed(clue.pile, None).plus(1.0)
+    clutter = max(0.0, costs.CLUTTER - 1.5 * max(0.0, nearest - costs.ASKEW)) * (1 if clue.handled else 0.6)
+    in_the_air = any(lift.card == shown and clue.when - lift.t < CLEARING_SECONDS for lift in hyp.lifts)
+    return hyp.placed(clue.pile, None).plus(clutter + costs.COINCIDENCE * (in_the_air and clue.laid))
+
+
+def _is_being_cleared(hyp: Hypothesis, clue: Clue) -> bool:
+    if any(origin.seat == CENTRE for origin in origins(hyp, clue)):
+        return True
+    recent = takewhile(lambda entry: clue.when - entry.t < CLEARING_SECONDS, entries(hyp.last))
+    just_completed = clue.cleared or any(entry.before.completed < hyp.state.completed for entry in recent)
+    at_a_seat = any(cost < 1 for zone, cost in clue.zones.items() if zone != CENTRE)
+    return clue.pile not in hyp.roles and (clue.before is not None or (just_completed and not at_a_seat))
+
+
+def _pile_in(hyp: Hypothesis, clue: Clue, beam: Beam, zone: int, shown: Value) -> Ways:
+    """It is a pile that was slid here or started where we could not see, or else a new one."""
+    state, stock, placed = hyp.state, Role(zone, STOCK), set(hyp.roles.values())
+    if zone != CENTRE and stock not in placed and state.stocks[zone].left:
+        pushed = not clue.visits or shown == hyp.top(stock) or stock in map(hyp.slid.get, clue.came_from)
+        found = hyp.placed(clue.pile, stock).owing(stock, None).plus(costs.NO_TRIP * (not pushed) - costs.SLID)
+        yield from at_stock(found, clue, beam, stock, shown, 0)
+    if not is_face(shown):
+        return
+    place, known = (build, state.builds) if zone == CENTRE else (discard, state.discards[zone])
+    roles = [Role(zone, place(n)) for n in range(len(known) + 1)]
+    in_use = list(filter(hyp.is_in_use, roles))
+    for role in (role for role in in_use if role not in placed):
+        cost = -2 if hyp.top(role) == shown else costs.SLID * (role in hyp.uncertain and not clue.unseen)
+        yield from _showing(hyp.placed(clue.pile, role).plus(cost), clue, beam, shown)
+    for roomier in _with_room(hyp, clue, beam, in_use):
+        yield from _pile_in(roomier, clue, beam, zone, shown) if roomier.cost < beam.limit else ()
+    yield from _new_pile(hyp, clue, beam, [role for role in roles if role not in in_use], shown)
+
+
+def _new_pile(hyp: Hypothesis, clue: Clue, beam: Beam, free: list[Role], shown: Value) -> Ways:
+    """It is numbered by where it lies, so that the page shows the piles in the table's order."""
+    role = min(free, key=lambda r: (r.place.pile >= PILES, abs(r.place.pile + 0.5 - PILES * clue.along[r.seat])))
+    hyp = hyp.placed(clue.pile, role).without_leeway(role)
+    if role.seat == CENTRE:
+        yield from built(hyp, clue, beam, role, shown)
+    else:
+        yield from discarded(hyp, clue, beam, role, shown)
+        yield from as_it_lies(hyp, clue, beam, role, role.patch(cards=[card_of(shown)]), FOUND_A_DISCARD)
+
+
+def _with_room(hyp: Hypothesis, clue: Clue, beam: Beam, in_use: list[Role]) -> Ways:
+    """Before we call a fifth pile: one of the four may have gone where we could not see."""
+    if len(in_use) < PILES:
+        return
+    for role in in_use:
+        pile, short = hyp.pile_of(role), hyp.full - hyp.height(role)
+        missing = max(0, short - hyp.leeway.get(role, (0, 0))[1])
+        if pile is None:
+            empty = role.patch(height=0) if role.seat == CENTRE else role.patch(cards=[])
+            yield hyp.adjusted(empty, clue, costs.LANDED_COVERED)._replace(lifts=hyp.lifts * (role.seat == CENTRE))
+        elif role.seat == CENTRE and (pile in clue.busy or not missing):
+            cost = costs.LANDED_COVERED + 1.5 * missing + (4 + 1.5 * short) * (pile not in clue.busy)
+            yield hyp.adjusted(role.patch(height=0), clue, cost).placed(pile, None)
+    if any(lift.role in in_use for lift in hyp.lifts):
+        yield from settled(hyp, clue, beam, in_use[0].seat)

@@ -1,271 +1,220 @@
-"""Follows a Skip-Bo match from deal to deal."""
+"""Follows one round of Skip-Bo: waits for its deal or joins it, and afterwards waits for the next."""
 
 import math
-from collections import deque
 
-from companion.games.skipbo import Move
-from companion.history.match import Match
+from companion.games.core import WILD
+from companion.games.skipbo import STOCK
 from companion.language import phrase
-from companion.referee.announcer import Announcer
-from companion.referee.interpreter import Pile
-from companion.referee.seating import Seating
-from companion.referee.skipbo import opening
-from companion.referee.skipbo.clues import Clues
-from companion.referee.skipbo.lifts import THINKING_SECONDS
-from companion.referee.skipbo.scribe import Scribe
-from companion.referee.skipbo.search import Search
-from companion.referee.skipbo.story import TURN, Clue, Role, Story, card_of
-from companion.referee.skipbo.trust import Trust, is_plain_deal
-from companion.referee.skipbo.zones import CENTRE, Zones
-from companion.referee.spots import Change, Spot, Spots
-from companion.referee.watchdog import ask_who_won
-from companion.sightings import Areas, Look, Point
+from companion.referee.interpreter import Findings, Label, Position, Question
+from companion.referee.search import entries
+from companion.referee.seating import Seating, degrees_between, middle_of
+from companion.referee.skipbo import opening, zones
+from companion.referee.skipbo.clues import Clue, mark_of
+from companion.referee.skipbo.following import Following
+from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Role
+from companion.referee.skipbo.trust import Trust
+from companion.referee.watchdog import who_won
+from companion.sightings import Areas, Look, is_face
+from companion.vision.piles import Change, Pile, Piles
 
 DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
-LEAST_CONFIDENCE = 0.6  # for a card to count towards a deal
-FAINT_SECONDS = 2.0
-UNTURNED_SECONDS = 2.0  # with nothing new on the table: then the other stocks are staying face down for now
+LEAST_CONFIDENCE = 0.6  # for a card to count towards a deal at once
+SETTLED_SECONDS = 2.0  # after which a faint card counts too, and the other stocks are staying face down for now
 JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in mid-round
-LULL_SECONDS = 0.5  # between checks on cards that are in the air
-END_SECONDS = 4.0  # a win stays open to revision this long, and longer if it rests on a guess
-GATHER_SECONDS = 15.0
-SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
-UNFOLLOWED_CARDS = 1  # laid face up beyond the stocks, with no deal found: by then people are playing
+AWAIT_SECONDS = 0.2  # between looks for a deal
+BUILT_AFTER_THE_END = 2  # so many cards in sequence are play, and not gathering
+GATHERED = phrase("The cards have been gathered. Who won that round?")
 LOST = phrase(
     "I can't follow this round. Please check that every player's piles are in the picture, and move the phone back."
 )
 
 
 class Interpreter:
-    def __init__(self, match: Match, seating: Seating, announcer: Announcer) -> None:
-        self.match, self._seating, self._announcer = match, seating, announcer
-        self.spots = Spots()
-        self.zones: Zones | None = None
-        self.search: Search | None = None
-        self._clues: Clues | None = None
-        self._scribe = Scribe(match, announcer, self._places_of)
-        self._round = match.round_number
-        self._t = self._changed = self._lulled = 0.0
-        self._won: float | None = None
-        self._ended = -math.inf  # when the last round was left; its cards are no deal
+    def __init__(self, position: Position, seating: Seating) -> None:
+        self._position, self._seating, self._piles = position, seating, Piles("card")
+        self._start = Hypothesis(0.0, position.state, {}, position.last)
+        self._following: Following | None = None
+        self._findings = Findings(position.last, position.unsure)
+        self._t = self._awaited = 0.0
+        self._ended = -math.inf  # when the round was left; its cards are no deal
         self._crowded = math.inf  # since when there have been more piles than a deal has
-        self._may_join = True
-        self._trust = Trust(proven=False)
-        self._unfollowed = 0
-        self._stocks_seen = 0  # cards that lay face up before the first was played
-        self._losses: deque[float] = deque()  # when piles vanished or were turned over
+        self._unfollowed = 0  # cards laid while no round was being followed
+        self._unlaid: list[Pile] = []  # piles that no hand was seen to start face up
+        self._dealt: list[Pile] = []  # those of them that have shown a face, as only stocks do
+        seating.expect(position.state.players)
 
-    def see(self, look: Look) -> None:
-        self._t, changes = look.t, self.spots.see(look)
-        if self.search and self._clues:
-            self._clues.see(look)
-            self._follow(self.search, self._clues, changes, look.blind)
-            return
-        self._count_unfollowed(changes)
-        if not look.blind and not self.spots.voting and look.t - self._lulled > 0.2:
-            self._lulled = look.t
-            self._await_deal()
+    def follow(self, look: Look) -> Findings | None:
+        self._t, changes = look.t, self._piles.update(look)
+        found_stocks = any([self._note(change) for change in changes])
+        if following := self._following:
+            findings = following.follow(look, changes)
+            self._findings = findings or self._findings
+            findings = self._leave(following) if following.is_done else findings
+        elif not (look.blind or self._piles.voting) and look.t - self._awaited > AWAIT_SECONDS:
+            self._awaited, findings = look.t, self._await_deal()
+        else:
+            findings = None
+        return self._findings._replace(replay=True) if found_stocks else findings
 
-    def _count_unfollowed(self, changes: list[Change]) -> None:
-        laid = [c for c in changes if c.touch and c.spot.face_up and c.before not in ("back", c.shown)]
-        if not (laid or self._unfollowed):
-            self._stocks_seen = len(self.spots.face_up)
-        self._unfollowed = self._unfollowed + len(laid) if self.spots.face_up and not self.match.state.over else 0
+    def _note(self, change: Change) -> bool:
+        """Gives whether play has now shown the stocks to lie elsewhere than we took them to."""
+        pile, players, over = change.pile, self._start.state.players, self._start.state.over
+        laid = bool(change.touch) and pile.face_up and change.before not in ("back", change.shown)
+        if not self._following:
+            in_sequence = isinstance(change.before, int) and change.shown == change.before + 1
+            self._unfollowed = (self._unfollowed + (laid and (in_sequence or not over))) * bool(self._faces())
+        if change.before is None and not laid and change.shown not in (None, 1, WILD):
+            self._unlaid.append(pile)
+        if pile not in self._unlaid or pile in self._dealt or not (change.confirmed and is_face(change.shown)):
+            return False
+        self._dealt.append(pile)
+        trusted = self._following.trust.proven if self._following else not self._unfollowed
+        fresh = self._ended == -math.inf and not (self._seating.given or self._seating.stocks or self._is_under_way())
+        if trusted or not fresh or len(self._dealt) != players:
+            return False
+        self._seating.stocks = list(map(mark_of, self._dealt))
+        return True
 
-    def _follow(self, search: Search, clues: Clues, changes: list[Change], blind: bool) -> None:
-        t = self._t
-        self._changed = t if changes or blind else self._changed
-        if (state := search.best.state).away:  # a leaver's cards are theirs to clear away
-            changes = [c for c in changes if clues.zones.zone_of(c.spot) in (None, CENTRE, *state.in_play)]
-        for change in changes:
-            if change.before not in (None, "back") and not change.spot.face_up:
-                self._losses.append(t)
-            clue, in_play = clues.about(change), any(change.spot.number in story.roles for story in search.stories)
-            if in_play or change.spot.face_up or (change.before is None and min(clue.zones.values()) < 1):
-                search.add(clue)
-        for clue in (amended := clues.haze.amended()):
-            search.amend(clue)
-        while self._losses and self._losses[0] < t - GATHER_SECONDS:
-            self._losses.popleft()
-        if self._won is None and self._gathered(search.best):
-            self._give_up(search)
-            return
-        news = bool(changes or amended)
-        if t - self._lulled > LULL_SECONDS and not blind and not self.spots.voting:
-            self._lulled, news = t, True
-            if t - self._changed > SILENCE_SECONDS:
-                search.fall_silent()
-            if any(story.lifts or any(o.t < t for o in story.owed.values()) for story in search.stories):
-                search.add(clues.lull(t))
-        if news:
-            tidying_up = sum(loss > t - 4 for loss in self._losses) > 3
-            self._trust.update(search.best, t, hazy=tidying_up or bool(search.best.hazy))
-            self._announcer.in_doubt = not self._trust.proven
-            self._scribe.write(search, t, may_call=not tidying_up)
-            latest = search.best.latest_move()
-            won = search.best.state.over and not (latest and latest.foul and not self.match.state.over)
-            self._won = (self._won or t) if won else None
-            if self._won and t - self._won > END_SECONDS * (3 if search.best.doubts else 1):
-                self._leave_round(may_join=False)
+    def _faces(self) -> list[Pile]:
+        return [pile for pile in self._piles.all if pile.face_up]
 
-    def _gathered(self, best: Story) -> bool:
-        return len(self._losses) > best.state.players + 1 and not any(
-            s.face_up for s in self.spots.all if s.number in best.roles
-        )
+    def _is_under_way(self) -> bool:
+        played = any(entry.move for entry in entries(self._start.last)) or self._position.by_people
+        return bool(played) and not self._start.state.over
 
-    def _give_up(self, search: Search) -> None:
-        """The cards were gathered though we saw no winner."""
-        search.forget_since(self._losses[0] - 1)
-        self._scribe.write(search, self._t, may_call=False, final=True)
-        if search.best.latest_move() and not search.best.state.over:
-            ask_who_won(self.match, phrase("The cards have been gathered. Who won that round?"), self._t)
-        self._leave_round(may_join=not search.best.state.over)
+    def _leave(self, following: Following) -> Findings:
+        self._following, self._ended, self._crowded = None, self._t, math.inf
+        self._start = Hypothesis(0.0, following.best.state, {}, following.best.last)
+        if following.gave_up and following.best.latest():
+            question = Question(GATHERED, who_won(self._position.names, self._t))
+            self._findings = self._findings._replace(unsure=True, questions={GATHERED: question})
+        return self._findings
 
-    def _leave_round(self, may_join: bool) -> None:
-        self.search, self._won, self._ended, self._may_join, self._crowded = None, None, self._t, may_join, math.inf
-        self._losses.clear()
-
-    def _await_deal(self) -> None:
-        if self.match.over:
-            return
-        self.spots.forget_bare()
-        with self.match.reading() as ledger:
-            round_, seated = ledger.rounds[-1], len(ledger.seating["players"])
-            under_way = not round_.state.over and (round_.moves > 0 or any(s.author != "camera" for s in round_.steps))
-            resuming, over = under_way and self._ended == -math.inf, round_.state.over
-            players = round_.state.players if resuming else seated
-        faces = [spot for spot in self.spots.face_up if spot.confidence > LEAST_CONFIDENCE]
-        given = Zones.from_areas(areas) if (areas := self._seating.given(players)) else None
-        faces = opening.without_held(faces, given) if given else faces
+    def _await_deal(self) -> Findings | None:
+        self._piles.forget_bare()
+        state, under_way = self._start.state, self._is_under_way()
+        resuming = under_way and self._ended == -math.inf
+        players = state.players if resuming else self._position.seated
+        faces = self._settled_faces(players)
         self._crowded = min(self._crowded, self._t) if len(faces) >= players else math.inf
-        faces += self._faint_stocks(faces, players, given)
-        faces += self._unturned_stocks(faces, players, given) if not resuming else []
-        if len(faces) < players or self._t - max(spot.since for spot in faces) < DEALT_SECONDS:
-            return
-        zones = given or self._found(faces, players)
-        stocks = opening.dealt_stocks(faces, zones) if zones else None
-        if zones and stocks and not resuming and any(stock.since > self._ended for stock in stocks):
-            if over or under_way:
-                self.match.deal(t=self._t, stock_tops=[card_of(stock.shown) for stock in stocks])
-            for row, stock in zip(zones.rows, stocks, strict=True):
-                row.stock = stock.base
-            plain = bool(given) or is_plain_deal(stocks)
-            self._stocks_seen = players if plain else self._stocks_seen
-            story, clue = self._start(zones, Trust(proven=plain, lost=not plain))
-            if self.match.round_number == 1 and not given:  # whose seat is whose is a guess, and so is who opens
-                story = story._replace(hazy=frozenset({TURN}))
-            self.search = Search(opening.from_deal(story, stocks, clue, self._pinned()))
-        elif self._may_join and not over and (resuming or self._t - self._crowded > JOIN_SECONDS):
-            zones = zones or self.zones or Zones.from_rows(faces, players)
-            if {zones.zone_of(spot) for spot in faces} >= {
-                s for s in round_.state.in_play if round_.state.stocks[s].left
-            }:
-                proven = bool(given) or (zones is self.zones and self._trust.proven)
-                story, clue = self._start(zones, Trust(proven))
-                self.search = Search(opening.in_mid_round(story, faces, zones, clue, self._pinned()))
+        if not (faces and players):
+            return None
+        self._seating.expect(players)
+        backs = [pile for pile in self._piles.all if pile.shown == "back"]
+        if self._seating.stocks and not (state.over or under_way):
+            return self._take_up_deal(backs, proven=True)
+        waited = self._t - max(pile.since for pile in faces + backs) > SETTLED_SECONDS
+        stocks = (
+            None
+            if resuming
+            else opening.dealt(self._seating, faces, backs if waited or len(faces) >= players else [], players)
+        )
+        if stocks and any(stock.since > self._ended for stock in stocks if stock.face_up):
+            return self._deal(stocks, [back for back in backs if back not in stocks], state.over or under_way)
+        joins = len(faces) >= players and not state.over and (resuming or self._t - self._crowded > JOIN_SECONDS)
+        return self._join(faces) if joins else None
 
-    def _faint_stocks(self, faces: list[Spot], players: int, given: Zones | None) -> list[Spot]:
-        """A card that was read poorly is a stock all the same, if it has lain a while and completes a deal."""
-        faint = [
-            spot
-            for spot in self.spots.all
-            if spot.shown and spot.confidence <= LEAST_CONFIDENCE and self._t - spot.since > FAINT_SECONDS
-        ]
-        if given and faint:
-            wanting = set(range(players)) - {given.zone_of(spot) for spot in faces}
-            faint = [spot for spot in faint if given.zone_of(spot) in wanting]
-        return faint if faces and len(faces) + len(faint) == players else []
+    def _settled_faces(self, players: int) -> list[Pile]:
+        """None while cards are still being turned. Faint ones count only if they make up the number."""
+        faces = [pile for pile in self._faces() if pile.confidence > LEAST_CONFIDENCE]
+        faint = [pile for pile in self._faces() if pile not in faces and self._t - pile.since > SETTLED_SECONDS]
+        faces += faint if len(faces) + len(faint) == players else []
+        return faces if all(self._t - pile.since >= DEALT_SECONDS for pile in faces) else []
 
-    def _unturned_stocks(self, faces: list[Spot], players: int, given: Zones | None) -> list[Spot]:
-        """Some people turn their stock up only when their first turn comes."""
-        backs = [spot for spot in self.spots.all if spot.shown == "back"]
-        if not 0 < len(faces) < players or self._t - max(spot.since for spot in faces + backs) < UNTURNED_SECONDS:
-            return []
-        return opening.unturned_stocks(faces, backs, players, given) if faces[0].since > self._ended else []
+    def _deal(self, stocks: list[Pile], backs: list[Pile], of_the_next_round: bool) -> Findings | None:
+        plain, marks = bool(self._seating.given) or opening.is_plain_deal(stocks), list(map(mark_of, stocks))
+        self._seating.stocks = marks if plain and of_the_next_round else []
+        if of_the_next_round:
+            return self._findings._replace(next_round=self._t)
+        opening.seat_at(self._seating, marks, [back.at for back in backs])
+        return self._take_up_deal(backs, plain)
 
-    def _found(self, faces: list[Spot], players: int) -> Zones | None:
-        backs = [spot for spot in self.spots.all if spot.shown == "back" and spot not in faces]
-        zones = opening.zones_of_deal(faces, backs, players)
-        if zones and self.zones and len(self.zones.rows) == players:  # seat 0 stays where it was
-            before = self.zones.seat_point(self.zones.rows[0])
-            first = min(range(players), key=lambda seat: abs(zones.seat_point(zones.rows[seat]) - before))
-            zones.rows = zones.rows[first:] + zones.rows[:first]
-        return zones
+    def _take_up_deal(self, backs: list[Pile], proven: bool) -> Findings:
+        seating = self._seating
+        if seating.stocks:
+            opening.seat_at(seating, seating.stocks, [back.at for back in backs])
+        stocks = {n: pile for n, seat in enumerate(seating.seats) if (pile := self._piles.nearest(seat.piles[0].at))}
+        hyp = opening.from_deal(self._start, stocks, Clue(0, self._t), opening.set_by_people(self._position))
+        any_opener = self._position.round == 1 and not seating.given  # whose seat is whose is a guess
+        return self._follow(hyp.unsure_of(TURN) if any_opener else hyp, Trust(proven, lost=not proven))
 
-    def _start(self, zones: Zones, trust: Trust) -> tuple[Story, Clue]:
-        self._trust, self._unfollowed = trust, 0
-        self.zones, self._round = zones, self.match.round_number
-        self._clues = Clues(self.spots, zones, self.match.state.rules.piles_end_at)
-        self._scribe = Scribe(self.match, self._announcer, self._places_of)
-        return self._from_match(), self._clues.lull(self._t)
+    def _join(self, faces: list[Pile]) -> Findings | None:
+        seating, state = self._seating, self._start.state
+        known = bool(seating.seats)
+        if not known:
+            zones.seat_by_rows(seating, list(map(mark_of, faces)), state.players)
+        if {zones.zone_of(seating, mark_of(pile)) for pile in faces} >= {
+            s for s in state.in_play if state.stocks[s].left
+        }:
+            hyp = opening.in_mid_round(
+                self._start, faces, seating, Clue(0, self._t), opening.set_by_people(self._position)
+            )
+            return self._follow(hyp, Trust(proven=bool(seating.given) or (known and self._is_under_way())))
+        seating.seats = seating.seats if known else []
+        return None
 
-    def _from_match(self) -> Story:
-        with self.match.reading() as ledger:
-            story, self._scribe.written = opening.from_match(ledger.rounds[-1])
-        return story._replace(led=self._t)
+    def _follow(self, hyp: Hypothesis, trust: Trust) -> Findings:
+        self._following = Following(self._piles, self._seating, self._position.names, hyp.full)
+        self._following.start(hyp, trust, self._t)
+        self._unfollowed, self._findings = 0, Findings(hyp.last)
+        return self._findings
 
-    def _pinned(self) -> set[Role]:
-        with self.match.reading() as ledger:
-            return opening.set_by_people(ledger.rounds[-1])
+    def resume(self, position: Position) -> None:
+        state, old, following = position.state, self._position, self._following
+        self._position, self._findings = position, Findings(position.last, position.unsure)
+        self._start = hyp = Hypothesis(0.0, state, {}, position.last)
+        if position.round != old.round or state.players != old.state.players:
+            self._seating.stocks = []
+        if not following:
+            self._ended = self._ended if state.over or position.round != old.round else -math.inf
+        elif state.over or position.round != old.round or state.players != len(self._seating.seats):
+            self._following, self._ended = None, self._t if following.best.latest() else -math.inf
+        else:
+            if foul := position.open_foul:
+                hyp = hyp.after(foul.move, Clue(0, foul.landed, handled=True, rested=True))
+            hyp, counted = opening.corrected(hyp, following.best, self._piles.all), following.best.state.stocks
+            recounted = {seat for seat, stock in enumerate(state.stocks) if stock.left != counted[seat].left}
+            hyp = hyp._replace(doubts=hyp.doubts - position.answered - recounted)
+            following.calls.names = position.names
+            following.start(hyp, Trust(following.trust.proven, following.trust.lost), self._t)
 
-    def resume(self) -> None:
-        state = self.match.state
-        if not self.search or not self.zones:
-            if self.match.round_number == self._round and self._ended > -math.inf and not state.over:
-                self._ended, self._may_join = -math.inf, True  # the round had not ended after all
-            return
-        old = self.search.best
-        self._trust.forgive()
-        if state.over or self.match.round_number != self._round or state.players != len(self.zones.rows):
-            unplayed = not old.latest_move()
-            self._leave_round(may_join=unplayed)
-            self._ended = -math.inf if unplayed else self._ended
-            return
-        story, foul = self._from_match(), self._scribe.open_foul()
-        if foul and isinstance(foul.step, Move):
-            story = story.after(foul.step, Clue(foul.serial, foul.t, handled=True, rested=True))
-        self._scribe.calls = {call: entry for call, entry in self._scribe.calls.items() if entry is foul}
-        story = opening.corrected(story, old, self.spots.all)
-        recounted = {seat for seat, stock in enumerate(state.stocks) if stock.left != old.state.stocks[seat].left}
-        self.search, self._won = Search(story._replace(doubts=story.doubts - self._scribe.answered() - recounted)), None
-
-    def finish(self) -> None:
-        if self.search and self._clues:
-            for change in self.spots.flush(self._t):
-                self.search.add(self._clues.about(change))
-            if self.search.best.lifts:
-                self.search.add(self._clues.lull(self._t + THINKING_SECONDS)._replace(hazy=True))
-            self.search.fall_silent()
-            self._scribe.write(self.search, self._t, may_call=False, final=self.search.best.state.over)
-
-    def _places_of(self, roles: list[Role]) -> list[Point]:
-        held = self.search.best.roles if self.search else {}
-        return [spot.point for spot in self.spots.all if held.get(spot.number) in roles]
+    def finish(self) -> Findings | None:
+        return self._following.finish(self._t) if self._following else None
 
     def trouble(self) -> str | None:
-        players = self.match.state.players
-        if not (self._trust.lost if self.search else self._unfollowed >= UNFOLLOWED_CARDS + players):
+        state, names = self._start.state, self._position.names
+        played = self._unfollowed >= (BUILT_AFTER_THE_END if state.over else 1 + state.players)
+        if not (self._following.trust.lost if self._following else played):
             return None
-        if 0 < self._stocks_seen < players:
-            return phrase(
-                f"I can't follow this round: I saw only {self._stocks_seen:d} of the {players:d} stocks. Move the phone"
-                " back, so that every player's piles are in the picture."
-            )
-        return LOST
+        proven = self._following and self._following.trust.was_proven
+        if state.over or proven or not 0 < len(self._dealt) < state.players:
+            return LOST
+        return phrase(
+            f"I can't see {names[self._unseen_seat()]:s}'s stock, so I can't follow this round. Move the phone back,"
+            " until every player's piles are in the picture."
+        )
 
-    def piles(self) -> list[Pile]:
-        roles, names = self.search.best.roles if self.search else {}, self.match.players
-        return [
-            Pile(spot.point, _label(role, names), role.seat if role.place.kind == "stock" else None)
-            for spot in self.spots.all
-            if (role := roles.get(spot.number)) and spot.shown is not None
-        ]
+    def _unseen_seat(self) -> int:
+        """The one that no stock lies towards, in the usual seating that fits the others."""
+        stocks, players = list(map(mark_of, self._dealt)), self._start.state.players
+        middle = middle_of([pile.at for pile in self._piles.all if pile not in self._dealt] or [stocks[0].at])
+        trial = Seating("skipbo", "card", None)
+        trial.take(middle, trial.usual(players, middle, stocks))
+        gaps = [min(degrees_between(stock.at - middle, seat.outward) for stock in stocks) for seat in trial.seats]
+        return gaps.index(max(gaps))
+
+    def labels(self) -> list[Label]:
+        roles = self._following.best.roles if self._following else {}
+        lying = ((pile, roles[pile.number]) for pile in self._piles.all if pile.number in roles and pile.shown)
+        return [Label(pile.at, self._name(role), role.seat if role.place == STOCK else None) for pile, role in lying]
+
+    def _name(self, role: Role) -> str:
+        if role.seat == zones.CENTRE:
+            return f"Pile {role.place.pile + 1}"
+        return f"{self._position.names[role.seat]}'s {'stock' if role.place == STOCK else f'discard {role.place.pile + 1}'}"
+
+    def rivals(self) -> list[str]:
+        return self._following.rivals() if self._following else []
 
     def areas(self) -> Areas | None:
-        return self.zones.areas() if self.zones else self._seating.given(len(self.match.players))
-
-
-def _label(role: Role, names: list[str]) -> str:
-    if role.seat == CENTRE:
-        return f"Pile {role.place.pile + 1}"
-    return f"{names[role.seat]}'s {'stock' if role.place.kind == 'stock' else f'discard {role.place.pile + 1}'}"
+        return zones.areas(self._seating)

@@ -1,0 +1,111 @@
+"""What the players are told of the best hypothesis: fouls, assumptions and doubts."""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import combinations_with_replacement
+
+from companion.games import breakers
+from companion.games.breakers.sets import Tiles, in_order
+from companion.games.core import WILD, Foul
+from companion.history import Option
+from companion.language import phrase
+from companion.referee.breakers.clues import Clues
+from companion.referee.breakers.explaining import VALUES
+from companion.referee.breakers.hypothesis import Fate, Hypothesis, Verdict
+from companion.referee.interpreter import Call, Question, Rival
+
+ASK_AFTER_LAYS = 2  # later play settles most doubts by itself
+STALE_SECONDS = 9.0  # after which a call would only confuse
+CLOSED_AS = {Fate.PLAYED: "stood", Fate.TAKEN_BACK: "taken_back"}
+Key = tuple[int, int, str]  # of a call: its lay, seat and code
+
+
+class Calls:
+    def __init__(self, names: list[str], clues: Clues, places: Callable[[int], list[complex]]) -> None:
+        self.made: dict[Key, Call] = {}
+        self._names, self._clues, self._places = names, clues, places
+        self._accepted: dict[int, int] = {}  # the sizes at which lays were finished and legal
+
+    def review(self, best: Hypothesis, t: float, trusted: bool) -> None:
+        fouls = {(v.clue.lay, v.move.seat, v.foul.code): (v, v.foul) for v in best.verdicts if v.foul}
+        in_flux = [v for v in best.verdicts if not v.clue.still and (v.foul or v.clue.last) and v.clue.stray > 0]
+        for key, call in self.made.items():
+            if key in fouls:
+                self.made[key] = call._replace(status=CLOSED_AS.get(fouls[key][0].fate, call.status))
+            elif not in_flux and call.status != "taken_back":
+                mended = any(v.clue.lay == key[0] and len(v.move.tiles) < len(call.move.tiles) for v in best.verdicts)
+                self.made[key] = call._replace(status="taken_back" if mended else "withdrawn")
+        for key, (verdict, foul) in fouls.items():
+            if trusted and key not in self.made and self._is_certain(best, verdict, foul, in_flux, t):
+                self.made[key] = Call(verdict.move, foul, verdict.clue.t, t, self._places(verdict.clue.lay))
+
+    def _is_certain(self, best: Hypothesis, verdict: Verdict, foul: Foul, in_flux: list[Verdict], t: float) -> bool:
+        clue = verdict.clue
+        if clue.gone or t - clue.t > STALE_SECONDS or not _is_ripe(verdict, foul):
+            return False
+        if any(other.foul or other.clue.t < clue.t for other in in_flux):
+            return False
+        before = next((play.clue for play in reversed(best.plays) if play.clue.t < clue.t), None)
+        follows_a_hidden_set = before and before.patchy and before.lay > clue.lay
+        if len(clue.tiles) <= self._accepted.get(clue.lay, 0) and not follows_a_hidden_set:
+            return False  # what has changed since then is more likely our view of it
+        hidden = self._clues.hidden_sets(before.t if before else 0.0, clue.t, t, or_missed=foul.code == "out_of_turn")
+        return foul.code == "not_a_set" or bool(clue.adds_to) or not _may_excuse(hidden, verdict, foul)
+
+    def notes(self, best: Hypothesis) -> dict[Hashable, tuple[str, int | None]]:
+        finished = [play for play in best.plays if play.clue.finished]
+        self._accepted |= {play.clue.lay: len(play.move.tiles) for play in finished if not play.foul}
+        told = ((v.clue.lay, v.assumed, self._names[v.move.seat], v.move.tiles) for v in finished if v.assumed)
+        return {lay: (text.format(name, _spoken(tiles)), None) for lay, text, name, tiles in told}
+
+    def questions(self, best: Hypothesis, rivals: Sequence[Hypothesis]) -> dict[Hashable, Question]:
+        """One for each lay on which a close rival first disagrees."""
+        doubts: dict[int, Hypothesis] = {}
+        for rival in rivals:
+            pairs = enumerate(zip(best.verdicts, rival.verdicts, strict=True))
+            doubts.setdefault(next((n for n, (a, b) in pairs if self._label(a) != self._label(b)), -1), rival)
+        questions: dict[Hashable, Question] = {}
+        for n, rival in doubts.items():
+            ours, settles = best.verdicts[n], len(doubts) == 1 and not best.guessed
+            later = sum(verdict.fate is Fate.PLAYED for verdict in best.verdicts[n + 1 :])
+            if n >= 0 and best.plays and (best.state.over or (later >= ASK_AFTER_LAYS and ours.clue.finished)):
+                answers = (
+                    Option(self._label(ours), settles=settles),
+                    Rival(self._label(rival.verdicts[n]), rival.last, settles),
+                )
+                text = phrase(f"Who played {_spoken(ours.move.tiles)}?")
+                questions[ours.clue.lay] = Question(text, answers, self._places(ours.clue.lay))
+        return questions
+
+    def _label(self, verdict: Verdict) -> str:
+        played = verdict.fate is Fate.PLAYED
+        return self._names[verdict.move.seat] if played else phrase("Nobody, or it was taken back")
+
+
+def _is_ripe(verdict: Verdict, foul: Foul) -> bool:
+    """A set is judged once it is finished; sooner if more tiles are unlikely to be on their way."""
+    clue, state = verdict.clue, verdict.before
+    if foul.code == "out_of_turn" and not clue.last:
+        return False  # the table has played on, so more likely we missed the lead
+    if clue.finished or not clue.still or clue.in_pieces or foul.code == "impossible":  # that rests on all the counts
+        return clue.finished
+    if not state.to_beat and not clue.brisk and foul.code == "not_a_set":
+        return False  # a lead may be of any length, and we do not know yet how this player lays one
+    return foul.code == "too_low" or (len(clue.tiles) >= max(2, len(state.to_beat)) and not _could_grow(verdict))
+
+
+def _may_excuse(hidden: set[int | None], verdict: Verdict, foul: Foul) -> bool:
+    """Whether these players' hidden sets could make a foul none. A follower's only raises the set to beat."""
+    return bool(hidden if foul.code == "out_of_turn" else hidden & {None, verdict.move.seat, verdict.before.holder})
+
+
+def _could_grow(verdict: Verdict) -> bool:
+    state, move = verdict.before._replace(turn=verdict.move.seat), verdict.move
+    more = (tiles for count in (1, 2) for tiles in combinations_with_replacement(VALUES, count))
+    return any(not breakers.check(state, move._replace(tiles=move.tiles + tiles)) for tiles in more)
+
+
+def _spoken(tiles: Tiles) -> str:
+    *some, last = (phrase("wild") if tile == WILD else str(tile or phrase("a tile")) for tile in in_order(tiles))
+    for tile in reversed(some):
+        last = phrase(f"{tile}, {last}")
+    return last

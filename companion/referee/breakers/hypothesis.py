@@ -1,0 +1,73 @@
+"""One way in which a round of Breakers may have gone, with its verdict on each lay."""
+
+from collections.abc import Hashable
+from enum import Enum
+from typing import NamedTuple
+
+from companion.games import breakers
+from companion.games.breakers import Move, State
+from companion.games.core import Foul, Json
+from companion.referee.breakers.clues import Clue
+from companion.referee.search import Entry, linked
+
+
+class Fate(Enum):
+    PLAYED = "played"
+    TAKEN_BACK = "taken back"
+    OPEN = "open"  # a foul or an unfinished set, on which the table has not ruled
+    STRAY = "stray"
+
+
+class Verdict(NamedTuple):
+    clue: Clue
+    fate: Fate
+    move: Move
+    before: State  # with the turn at this player, if passes could bring it there
+    foul: Foul | None = None
+    assumed: str = ""  # for the players; {0} is the player's name, and {1} their tiles
+
+
+class Hypothesis(NamedTuple):
+    cost: float
+    state: State
+    last: Entry | None
+    verdicts: tuple[Verdict, ...] = ()
+    top: Clue | None = None  # the set to beat
+    any_opener: bool = False  # whose turn it is rests on nothing that we saw
+    guessed: bool = False  # the counts do
+    shaky: frozenset[object] = frozenset()  # values of which some copy was not read firmly
+
+    def key(self) -> Hashable:
+        state = self.state
+        return state.turn, state.left, state.holder, state.readings, self.verdicts[-1].fate
+
+    @property
+    def plays(self) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if verdict.fate is Fate.PLAYED]
+
+    def plus(self, cost: float, guessed: bool = False) -> "Hypothesis":
+        return self._replace(cost=self.cost + cost, guessed=self.guessed or guessed)
+
+    def judging(self, verdict: Verdict) -> "Hypothesis":
+        guessed = self.guessed or (verdict.clue.guess and not verdict.before.over)
+        return self._replace(verdicts=(*self.verdicts, verdict), guessed=guessed)
+
+    def after(self, move: Move, t: float, standing: bool = False) -> "Hypothesis":
+        last = linked(self.last, self.state, t, move=move, standing=standing)
+        return self._replace(state=breakers.let_stand(self.state, move), last=last)
+
+    def adjusted(self, patch: Json, t: float) -> "Hypothesis":
+        last = linked(self.last, self.state, t, patch=patch)
+        return self._replace(state=breakers.adjust(self.state, patch), last=last)
+
+    def passing(self, seat: int | None, t: float, each: float = 0.0) -> "Hypothesis":
+        """Silent passes, until it is this seat's turn or the trick is over."""
+        hyp = self
+        while hyp.state.holder is not None and hyp.state.turn != seat and not hyp.state.over:
+            hyp = hyp.after(Move(hyp.state.turn), t).plus(each)
+        return hyp
+
+    def after_unread(self, seat: int, size: int, t: float) -> "Hypothesis":
+        """A set that counts, though we cannot say what it is."""
+        hyp = self.passing(seat, t)
+        return (hyp if hyp.state.turn == seat else hyp.adjusted({"turn": seat}, t)).after(Move(seat, (None,) * size), t)

@@ -1,0 +1,104 @@
+"""Whose a lay is: by where the arm came from, where the tiles lie and which way they face."""
+
+import cmath
+import math
+from collections.abc import Sequence
+
+from companion.referee.breakers import costs
+from companion.referee.breakers.lay import Lay
+from companion.referee.seating import (
+    ARM_DEGREES,
+    FACING_DEGREES,
+    OFF_CENTRE_WIDTHS,
+    SIDE_DEGREES,
+    Mark,
+    Seating,
+    degrees_between,
+    middle_of,
+)
+from companion.sightings import Areas, point_of
+
+BESIDE_AN_ARM = 0.4  # the weight of a set's side and facing, where an arm was seen
+DOUBTFUL_ARM = 0.45  # the weight of an arm that may be another hand's
+HABIT_SHARE = 0.8
+PLAY_WIDTHS = 9.0  # from the middle: beyond it, people hold their tiles
+RIM_WIDTHS = 13.5  # mugs and the heap lie out there
+
+
+class Owners:
+    def __init__(self, players: int, seating: Seating) -> None:
+        self._players, self._seating = players, seating
+        self._learnt: list[Mark] = []
+        self._habits = False, False  # tiles face their player, and lie on their side
+        self._known: dict[tuple[Mark, bool, bool], tuple[float, ...]] = {}  # the same lays are weighed again and again
+        seating.expect(players)
+        if not seating.seats:
+            seating.take(0j, seating.usual(players, 0j, [Mark(0j, 1j)]), anew=True)
+
+    def learn(self, lays: Sequence[Lay]) -> bool:
+        """Fits the seating to these lays and those of earlier rounds. Gives whether there was anything new."""
+        seating, marks = self._seating, [*self._seating.marks, *witnessed(lays)]
+        if not marks or marks == self._learnt:
+            return False
+        self._learnt, self._known, self._habits = marks, {}, (False, False)
+        if not seating.given:
+            middle = middle_of([mark.at for mark in marks])
+            seating.take(middle, seating.usual(self._players, middle, marks), anew=not seating.marks)
+        for seat in seating.seats:
+            seat.shoulders.clear()
+        owners = [self._costs(mark, confirmed=False, in_doubt=True).index(0) for mark in marks]
+        for mark, owner in zip(marks, owners, strict=True):
+            seating.learn_arm(owner, mark.at, mark.arm or mark.at)
+        laid = [(mark, seating.seats[owner].outward) for mark, owner in zip(marks, owners, strict=True)]
+        upright = sum(_askew(mark.axis, way) < 1.5 * FACING_DEGREES for mark, way in laid)
+        own_side = sum(degrees_between(mark.at - seating.middle, way) < 1.5 * SIDE_DEGREES for mark, way in laid)
+        self._habits = upright >= HABIT_SHARE * (len(marks) + 1), own_side >= HABIT_SHARE * (len(marks) + 1)
+        return True
+
+    def costs(self, lay: Lay) -> tuple[float, ...]:
+        """For each seat; the likeliest costs nothing."""
+        key = lay.mark, lay.arm_is_confirmed, lay.arm_is_in_doubt
+        if key not in self._known:
+            self._known[key] = self._costs(*key)
+        return self._known[key]
+
+    def of(self, lay: Lay) -> int:
+        return self.costs(lay).index(0)
+
+    def of_arm(self, at: complex, arm: complex) -> int:
+        return self._seating.of_arm(at, arm)
+
+    def _costs(self, mark: Mark, confirmed: bool, in_doubt: bool) -> tuple[float, ...]:
+        seating, (upright, own_side), found = self._seating, self._habits, []
+        offset = mark.at - seating.middle
+        arms = seating.degrees_off(mark.at, mark.arm) if mark.arm else [0.0] * self._players
+        for seat, degrees in zip(seating.seats, arms, strict=True):
+            by_tiles = _cost(_askew(mark.axis, seat.outward), FACING_DEGREES, costs.WRONG_FACING[upright])
+            if abs(offset) > OFF_CENTRE_WIDTHS:
+                by_tiles += _cost(degrees_between(offset, seat.outward), SIDE_DEGREES, costs.WRONG_SIDE[own_side])
+            by_arm = _cost(degrees, ARM_DEGREES, costs.WRONG_ARM[confirmed])
+            weak = in_doubt or not mark.arm
+            found.append(by_tiles + DOUBTFUL_ARM * by_arm if weak else BESIDE_AN_ARM * by_tiles + by_arm)
+        return tuple(round(2 * (cost - min(found))) / 2 for cost in found)
+
+    def is_central(self, spot: complex, widths: float = PLAY_WIDTHS) -> bool:
+        return abs(spot - self._seating.middle) < widths or not (self._seating.given or self._learnt)
+
+    def areas(self) -> Areas | None:
+        seating, wedge = self._seating, (0.1, cmath.rect(1, -math.pi / 5), cmath.rect(1, math.pi / 5))
+        if seating.given or not self._learnt:
+            return seating.given
+        corners = [[seating.middle + RIM_WIDTHS * seat.outward * turn for turn in wedge] for seat in seating.seats]
+        return Areas(tuple(tuple(map(point_of, area)) for area in corners))
+
+
+def witnessed(lays: Sequence[Lay]) -> list[Mark]:
+    return [lay.mark for lay in lays if lay.arm and lay.touch and not lay.is_copy]
+
+
+def _askew(axis: complex, way: complex) -> float:
+    return min(degrees_between(axis, way), degrees_between(-axis, way))
+
+
+def _cost(degrees: float, usual: float, most: float) -> float:
+    return min(most, (degrees / usual) ** 2 / 2)

@@ -1,0 +1,211 @@
+"""One way in which the round may have gone so far."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from companion.games import skipbo
+from companion.games.core import WILD, Json, Piece
+from companion.games.skipbo import STOCK, Move, Place, State
+from companion.referee.search import Entry, entries, linked
+from companion.referee.skipbo import costs
+from companion.referee.skipbo.clues import Clue
+from companion.referee.skipbo.zones import CENTRE
+from companion.sightings import Value
+
+UNREAD = "unread"  # a card lies there, but we do not trust its reading
+Shown = Value | None
+
+
+class Role(NamedTuple):
+    """Which of the game's piles a tracked pile is."""
+
+    seat: int  # CENTRE for a building pile
+    place: Place
+
+    def patch(self, **fix: Any) -> Json:
+        """The adjustment that sets these things about it."""
+        where = {} if self.seat == CENTRE else {"seat": self.seat}
+        return {f"{self.place.kind}s": [where | ({} if self.place == STOCK else {"pile": self.place.pile + 1}) | fix]}
+
+
+TURN = Role(CENTRE, Place("turn"))  # stands among the uncertain roles while we do not know whose turn it is
+
+
+class Lift(NamedTuple):
+    """A card seen to leave its pile, and not yet seen to land. The state still has it on the pile."""
+
+    role: Role
+    card: Piece
+    shown: Shown  # what that left in view
+    t: float
+    doubt: float  # the cost of saying that it never left
+    misread: float = costs.LOST  # and that it is another card
+    followed: bool = False  # its hand was seen to stop there, so the next stop should be where it lands
+    withdrawn: bool = False  # that hand left the picture instead
+
+
+class Owed(NamedTuple):
+    """A pile that the hypothesis has changed, though we have not yet seen it change."""
+
+    t: float
+    refund: float = 0.0
+    taken: int = 0  # cards, which account for some of the `spare` time that its next clue will show
+    unknown: int = 0  # of those, the ones that were never seen on top
+    fetched: bool = False  # the hand was seen to come from there
+
+
+def card_of(shown: Shown) -> Piece:
+    return None if shown in ("back", UNREAD) else shown
+
+
+def source_of(move: Move) -> Role:
+    return Role(move.giver, move.source)
+
+
+def target_of(move: Move) -> Role:
+    return Role(CENTRE if move.target.kind == "build" else move.taker, move.target)
+
+
+class Hypothesis(NamedTuple):
+    cost: float
+    state: State
+    roles: Mapping[int, Role]  # by the tracked pile's number
+    last: Entry | None = None
+    lifts: tuple[Lift, ...] = ()
+    owed: Mapping[Role, Owed] = {}
+    leeway: Mapping[Role, tuple[int, int]] = {}  # how much lower or higher a pile under a wild may be
+    uncertain: frozenset[Role] = frozenset()  # piles that may not be as the state has them
+    guessed: frozenset[int] = frozenset()  # seats whose stock may be another of their piles
+    slid: Mapping[int, Role] = {}  # piles that a stock seemed to leave
+    doubts: frozenset[int] = frozenset()  # seats whose stock count rests on a guess
+    undiscarded: frozenset[int] = frozenset()  # seats whose last turn ended with no discard that we saw
+    packets: bool = False  # this table lays several cards in one touch
+    returned: float | None = None  # the time of the last move that was taken back
+    led: float = 0.0  # when it was last the best, or parted from it
+
+    def key(self) -> Hashable:
+        state, latest = self.state, self.latest()
+        piles = frozenset(
+            (pile, state.building_pile(place.pile))
+            if seat == CENTRE
+            else (pile, seat, place == STOCK or state.discard_pile(seat, place.pile)[-2:])
+            for pile, (seat, place) in self.roles.items()
+        )
+        ending = latest and (latest.move.source, latest.clue, latest.standing)
+        in_use = tuple(sorted(pile.height for pile in state.builds))
+        return state.turn, state.stocks, piles, in_use, self.lifts, frozenset(self.owed), ending
+
+    def plus(self, cost: float) -> "Hypothesis":
+        return self._replace(cost=self.cost + cost) if cost else self
+
+    def latest(self) -> Entry | None:
+        """The last move, if it moved a card."""
+        entry = self.last
+        while entry and not entry.move:
+            entry = entry.previous
+        return entry if entry and isinstance(entry.move, Move) else None
+
+    def moves(self, clue: Clue | None = None) -> Iterator[Entry]:
+        """The latest first; or only those made of this clue so far."""
+        for entry in entries(self.last):
+            if clue and entry.clue != clue.number:
+                return
+            if isinstance(entry.move, Move):
+                yield entry
+
+    def pile_of(self, role: Role) -> int | None:
+        return next((pile for pile, held in self.roles.items() if held == role), None)
+
+    def placed(self, pile: int, role: Role | None) -> "Hypothesis":
+        if self.roles.get(pile) == role:
+            return self
+        roles = {other: held for other, held in self.roles.items() if other != pile and held != role}
+        return self._replace(roles={**roles, pile: role} if role else roles)
+
+    def owing(self, role: Role, owed: Owed | None) -> "Hypothesis":
+        rest = {other: debt for other, debt in self.owed.items() if other != role}
+        return self._replace(owed={**rest, role: owed} if owed else rest)
+
+    def lifted(self, role: Role) -> list[Lift]:
+        return [lift for lift in self.lifts if lift.role == role]
+
+    def swapped(self, lift: Lift, new: Lift | None = None) -> "Hypothesis":
+        """With another card in the air in place of this one, or none."""
+        return self._replace(lifts=tuple(kept for old in self.lifts if (kept := new if old is lift else old)))
+
+    def doubting(self, *seats: int) -> "Hypothesis":
+        return self._replace(doubts=self.doubts.union(seats))
+
+    def unsure_of(self, role: Role) -> "Hypothesis":
+        return self._replace(uncertain=self.uncertain | {role})
+
+    def with_leeway(self, role: Role, lower: int, higher: int) -> "Hypothesis":
+        low, high = self.leeway.get(role, (0, 0))
+        return self._replace(leeway={**self.leeway, role: (low + lower, high + higher)}) if lower or higher else self
+
+    def without_leeway(self, role: Role) -> "Hypothesis":
+        rest = {other: span for other, span in self.leeway.items() if other != role}
+        return self._replace(leeway=rest) if role in self.leeway else self
+
+    def adjusted(self, patch: Json, clue: Clue, cost: float = 0.0, note: str = "") -> "Hypothesis":
+        entry = linked(self.last, self.state, clue.when, patch=patch, note=note, clue=clue.number)
+        return self._replace(cost=self.cost + cost, state=skipbo.adjust(self.state, patch), last=entry)
+
+    def after(self, move: Move, clue: Clue, cost: float = 0.0) -> "Hypothesis":
+        """With this move made. A foul is made too, at a price: the card does lie there."""
+        foul, latest = skipbo.check(self.state, move), self.latest()
+        if foul:
+            cost += costs.FOUL + costs.NO_HAND * (not clue.laid) + costs.LOST * clue.unseen
+            if foul.code == "out_of_turn" and skipbo.check(self.state._replace(turn=move.seat), move):
+                cost += costs.SECOND_FAULT
+            cost += costs.SECOND_FAULT * (move.owner is not None and move.onto is not None)  # neither pile is theirs
+            cost += costs.NO_ARM * (foul.code == "not_your_pile" and not any(clue.arms))
+        if latest and latest.foul:
+            cost += costs.JUMP_STANDS if _is_jump(latest) else costs.STANDS
+        entry = linked(self.last, self.state, clue.when, move=move, standing=bool(foul), foul=foul, clue=clue.number)
+        return self._replace(cost=self.cost + cost, state=skipbo.let_stand(self.state, move), last=entry)
+
+    def can_build(self, card: Piece) -> bool:
+        """Whether this card fits a building pile. An unknown one may."""
+        return card in (None, WILD) or any(pile.needs == card for pile in self.state.builds)
+
+    @property
+    def full(self) -> int:
+        """The card that completes a building pile."""
+        return self.state.rules.piles_end_at
+
+    def height(self, role: Role) -> int:
+        return self.state.building_pile(role.place.pile).height
+
+    def discards(self, role: Role) -> tuple[Piece, ...]:
+        """Less those that are in the air."""
+        cards = self.state.discard_pile(role.seat, role.place.pile)
+        return cards[: len(cards) - len(self.lifted(role))] if self.lifts else cards
+
+    def top(self, role: Role) -> Shown:
+        """What it expects to see on a pile."""
+        if self.lifts and (lifted := self.lifted(role)):
+            return lifted[-1].shown
+        if role.place == STOCK:
+            stock = self.state.stocks[role.seat]
+            return (stock.top or "back") if stock.left else None
+        if role.seat == CENTRE:
+            pile = self.state.building_pile(role.place.pile)
+            return (pile.top or UNREAD) if pile.height else None
+        return (cards[-1] or UNREAD) if (cards := self.discards(role)) else None
+
+    def below(self, role: Role) -> Shown:
+        """What it expects to see once the top card is off a stock or a discard pile."""
+        if role.place == STOCK:
+            return "back" if self.state.stocks[role.seat].left - len(self.lifted(role)) > 1 else None
+        return (cards[-1] or UNREAD) if (cards := self.discards(role)[:-1]) else None
+
+    def is_in_use(self, role: Role) -> bool:
+        return self.top(role) is not None or bool(self.lifted(role))
+
+
+def _is_jump(entry: Entry) -> bool:
+    """Whether a foul looks just like a packet of cards laid in one touch."""
+    if not (entry.foul and entry.foul.code == "out_of_sequence" and isinstance(card := entry.move.card, int)):
+        return False
+    return bool(0 < card - entry.before.building_pile(entry.move.target.pile).needs < skipbo.table.HAND_SIZE)
