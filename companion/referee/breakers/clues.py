@@ -95,7 +95,7 @@ class Clues:
         return [b for b in self._table.blackouts.all if b.end - max(b.start, self._since) >= unseen.UNSEEN_SET_SECONDS]
 
     def _handfuls(self, lays: Sequence[Lay]) -> dict[int, float]:
-        """By seat, how many tiles of a set they put down at a time. From a slant a set may only seem to come in parts."""
+        """By seat, how many tiles of a set they usually put down at a time."""
         seen = defaultdict(list)
         for lay in (lay for lay in lays if len(lay.tiles) > 1 and (lay is not lays[-1] or lay.touches_taken > 1)):
             seen[self._owners.of(lay)].append(len(lay.tiles) / lay.touches_taken if lay.touches_taken > 1 else math.inf)

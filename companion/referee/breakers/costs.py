@@ -1,4 +1,4 @@
-"""How unlikely each kind of explanation is, as log odds against: 0 is expected, 2.3 one in ten, 4.6 one in a hundred."""
+"""How unlikely each kind of explanation is, as log odds against: 2.3 is one in ten, and 4.6 one in a hundred."""
 
 import math
 

@@ -31,13 +31,12 @@ def find_the_hand(lay: Lay, table: Tiles) -> None:
     agree = bool(by_touch and by_track and degrees_between(by_touch - lay.at, by_track - lay.at) < OTHER_ARM_DEGREES)
     lay.stop, lay.arm = stop, by_track if by_touch is None or (earlier and not agree) else by_touch
     lay.arm_is_confirmed = agree and not contested
-    lay.arm_is_in_doubt = not agree and (contested or (lay.touch > RESTING_SECONDS and lay.touches_taken == 1))
+    lay.arm_is_in_doubt = not agree and (contested or (lay.touch > RESTING_SECONDS * lay.touches_taken))
     for tile in first:
         # The same player's earlier stop may be for the first tile of this very set.
         in_one_go = stop and agree and len(first) > 1 and tile.last_touched - stop.end < NEXT_TILE_SECONDS
         tile.landed = stop.end if stop and earlier and not in_one_go else tile.last_touched
-    near = table.hands.last_near(lay.spots, HANDLED_WIDTHS, lay.landed)
-    lay.handled |= lay.touch > 0 or lay.landed - near < NEXT_TILE_SECONDS
+    lay.handled |= lay.landed - table.hands.last_near(lay.spots, HANDLED_WIDTHS, lay.landed) < NEXT_TILE_SECONDS
 
 
 def _arm_by_touch(lay: Lay) -> complex | None:

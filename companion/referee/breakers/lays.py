@@ -27,6 +27,7 @@ class Lays:
     def add(self, tile: Tile, t: float) -> None:
         lay, *bridged = [lay for lay in self.all if self._joins(tile, lay)] or [self._start(tile, t)]
         lay.tiles += [] if tile in lay.tiles else [tile]
+        lay.handled |= tile.touch > 0
         for other in bridged:
             self._merge(lay, other)
         earlier = lay.beside if lay.beside in self.all else None

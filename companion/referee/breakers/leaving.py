@@ -38,7 +38,7 @@ def review(lay: Lay, lays: Sequence[Lay], table: Tiles, t: float) -> list[Tile]:
         lay.removed = None
         return []
     went = gone[len(gone) // 2]
-    if t - went < HEAP_SECONDS + 1 and not lay.heaped:
+    if t - went < HEAP_SECONDS + 1:
         _follow_the_taker(lay, went, table)
     fresh = [tile for tile in lying if tile.landed > gone[0] - ONE_TOUCH_SECONDS]
     covered = any(tile.pile in table.piles.covered for tile in lying)
@@ -84,10 +84,7 @@ def review_carrying(lay: Lay, lays: Sequence[Lay], table: Tiles, rules: Switches
     """Tiles that a hand picked up and put down again without leaving the picture are no new play."""
     sources = [other for other in lays if other is not lay and _was_in_hand(other, lay.landed, table)]
     slid = [other for other in sources if Counter(other.values) == Counter(lay.values)]
-    heaps = (
-        tile for other in lays if other.is_copy and other is not lay and not is_row(other.tiles) for tile in other.lying
-    )
-    on_a_heap = any(abs(tile.at - spot) < HEAP_WIDTHS for tile in heaps for spot in lay.spots)
+    on_a_heap = any(other is not lay and _is_heap_under(other, lay) for other in lays)
     # Part of what was picked up could also be a new lead, if it lies as a set where the trick lay.
     a_lead = readings(lay.values, rules) and any(abs(lay.at - other.at) < HAND_WIDTHS for other in sources)
     a_part = Counter(lay.values) <= sum((Counter(other.values) for other in sources), Counter()) and not a_lead
@@ -95,6 +92,12 @@ def review_carrying(lay: Lay, lays: Sequence[Lay], table: Tiles, rules: Switches
     for other in sources if lay.is_copy else ():
         other.carried |= other in slid and lay.touch > 0  # else it shows in a hand
         other.dropped_on_heap |= not slid
+
+
+def _is_heap_under(heap: Lay, lay: Lay) -> bool:
+    """Some tables leave swept tiles face up."""
+    near = (abs(tile.at - spot) < HEAP_WIDTHS for tile in heap.lying for spot in lay.spots)
+    return heap.is_copy and not is_row(heap.tiles) and any(near)
 
 
 def _was_in_hand(lay: Lay, t: float, table: Tiles) -> bool:

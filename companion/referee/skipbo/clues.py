@@ -1,4 +1,4 @@
-"""Turns changes into clues: adds whose part of the table it is, whose arm, where the hand came from, what was hidden."""
+"""Turns changes into clues: whose part of the table it is, whose arm, where the hand came from, what was hidden."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -52,6 +52,8 @@ class Clue(NamedTuple):
     tracked: bool = False  # hands are being tracked at this table, so a missing stop means something
     visits: int = 0  # how often fingertips were seen to stop here
     began: float = 0.0  # the first of those stops
+    stops: frozenset[Stop] = frozenset()  # all of them, if the pile has moved
+    loose_origins: frozenset[Stop] = frozenset()  # where the hand came from, if that was between piles
     withdrawn: frozenset[tuple[int, float]] = frozenset()  # recent changes, from which the hand left the picture
     face_down: bool = False  # this pile has shown a back before, so its cards need turning
     visited: Mapping[int, float] = {}  # by zone, when a hand last stopped where a card may lie unseen
@@ -85,7 +87,8 @@ class Clue(NamedTuple):
         """This clue, once a late one has told what its pile was hiding."""
         started = late.zone if late.pile and late.before is None else None
         visited = {zone: t for zone, t in self.visited.items() if zone != started or t > late.when}
-        return self._replace(touched=self.touched - {late.pile}, visited=visited)
+        came_from = self.came_from + (late.pile,) * len(late.stops & self.loose_origins)
+        return self._replace(touched=self.touched - {late.pile}, visited=visited, came_from=came_from)
 
 
 def mark_of(pile: Pile) -> Mark:
@@ -158,6 +161,8 @@ class Clues:
             came_from=self._visits.origins(visits),
             face_down=pile in self._turned,
             visits=len(visits),
+            stops=frozenset(visits if change.moved else ()),
+            loose_origins=self._visits.loose_origins(visits),
             began=visits[0].start if visits else 0.0,
             cleared=when - self._cleared_at < CARRIED_SECONDS,
             unseen=self._blackouts.hid(change),
@@ -169,7 +174,7 @@ class Clues:
         when = change.when if change.touch else change.t  # fingers that only passed may have done so earlier
         since = change.t - SHOWING_SECONDS if change.before is None else 0.0
         since = pile.covered[0] if self._was_covered(pile) else since
-        visits = self._visits.to(pile, since - READ_SECONDS, when) if change.touch else []
+        visits = self._visits.to(change, since - READ_SECONDS, when) if change.touched_at is not None else []
         stayed = sum(visit.end - visit.start + PASSING_SECONDS for visit in visits)
         if visits and visits[-1].end < when - 0.5 and change.touch < stayed:
             when, arm = visits[-1].end, None  # since then fingers have only passed over it, and the arm is theirs

@@ -54,6 +54,7 @@ LANDED_COVERED = 2.0  # a lifted card went onto a pile that we cannot see just n
 LANDED_UNSEEN = 8.0
 DISCARD_COVERED = 3.0  # a turn ended where we could not see
 DISCARD_UNVISITED = 6.0  # though no hand was seen to stop there
+NO_CARD = 3.5  # a player passes, when the draw pile is dry
 DISCARD_FORGOTTEN = 4.0
 DISCARD_UNSEEN = 10.0
 

@@ -72,7 +72,8 @@ def _lifted(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> Ways:
 def discarded(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> Ways:
     hyp, overdue = hyp._replace(undiscarded=hyp.undiscarded - {role.seat}), role.seat in hyp.undiscarded
     if overdue and role.seat != hyp.state.turn and not clue.rested:  # it has lain there since, behind somebody
-        yield hyp.adjusted(role.patch(cards=(*hyp.discards(role), card_of(shown))), clue, costs.EXPECTED_LOSS)
+        cost = costs.EXPECTED_LOSS + costs.COINCIDENCE * any(lift.card == shown for lift in hyp.lifts)
+        yield hyp.adjusted(role.patch(cards=(*hyp.discards(role), card_of(shown))), clue, cost)
     for playing, seat in players(hyp, clue, beam) if hyp.cost < beam.limit else ():
         if playing.cost + costs.FOUL * (seat != role.seat) < beam.limit:
             yield from plays(playing, clue, beam, seat, card_of(shown), role)

@@ -58,7 +58,7 @@ class Interpreter:
 
     def _note(self, change: Change) -> bool:
         """Gives whether play has now shown the stocks to lie elsewhere than we took them to."""
-        pile, players, over = change.pile, self._start.state.players, self._start.state.over
+        pile, over = change.pile, self._start.state.over
         laid = bool(change.touch) and pile.face_up and change.before not in ("back", change.shown)
         if not self._following:
             in_sequence = isinstance(change.before, int) and change.shown == change.before + 1
@@ -68,12 +68,14 @@ class Interpreter:
         if pile not in self._unlaid or pile in self._dealt or not (change.confirmed and is_face(change.shown)):
             return False
         self._dealt.append(pile)
+        if found := len(self._dealt) == self._start.state.players and self._is_deal_in_doubt():
+            self._seating.stocks = list(map(mark_of, self._dealt))
+        return found
+
+    def _is_deal_in_doubt(self) -> bool:
         trusted = self._following.trust.proven if self._following else not self._unfollowed
-        fresh = self._ended == -math.inf and not (self._seating.given or self._seating.stocks or self._is_under_way())
-        if trusted or not fresh or len(self._dealt) != players:
-            return False
-        self._seating.stocks = list(map(mark_of, self._dealt))
-        return True
+        known = self._seating.given or self._seating.stocks or self._is_under_way()
+        return self._ended == -math.inf and not (trusted or known)
 
     def _faces(self) -> list[Pile]:
         return [pile for pile in self._piles.all if pile.face_up]
@@ -103,16 +105,16 @@ class Interpreter:
         backs = [pile for pile in self._piles.all if pile.shown == "back"]
         if self._seating.stocks and not (state.over or under_way):
             return self._take_up_deal(backs, proven=True)
-        waited = self._t - max(pile.since for pile in faces + backs) > SETTLED_SECONDS
-        stocks = (
-            None
-            if resuming
-            else opening.dealt(self._seating, faces, backs if waited or len(faces) >= players else [], players)
-        )
-        if stocks and any(stock.since > self._ended for stock in stocks if stock.face_up):
+        if not resuming and (stocks := self._new_stocks(faces, backs, players)):
             return self._deal(stocks, [back for back in backs if back not in stocks], state.over or under_way)
-        joins = len(faces) >= players and not state.over and (resuming or self._t - self._crowded > JOIN_SECONDS)
+        joins = not state.over and self._t - self._crowded >= (0 if resuming else JOIN_SECONDS)
         return self._join(faces) if joins else None
+
+    def _new_stocks(self, faces: list[Pile], backs: list[Pile], players: int) -> list[Pile]:
+        """Those of a deal since the last round, if the table looks like one."""
+        waited = len(faces) >= players or self._t - max(pile.since for pile in faces + backs) > SETTLED_SECONDS
+        stocks = opening.dealt(self._seating, faces, backs if waited else [], players) or []
+        return stocks if any(stock.since > self._ended for stock in stocks if stock.face_up) else []
 
     def _settled_faces(self, players: int) -> list[Pile]:
         """None while cards are still being turned. Faint ones count only if they make up the number."""
@@ -211,7 +213,8 @@ class Interpreter:
     def _name(self, role: Role) -> str:
         if role.seat == zones.CENTRE:
             return f"Pile {role.place.pile + 1}"
-        return f"{self._position.names[role.seat]}'s {'stock' if role.place == STOCK else f'discard {role.place.pile + 1}'}"
+        pile = "stock" if role.place == STOCK else f"discard {role.place.pile + 1}"
+        return f"{self._position.names[role.seat]}'s {pile}"
 
     def rivals(self) -> list[str]:
         return self._following.rivals() if self._following else []

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from companion.games.core import Json
-from companion.games.skipbo import HAND, PILES, STOCK, Move, build
+from companion.games.skipbo import HAND, PILES, STOCK, Move, State, build
+from companion.games.skipbo.table import DECK, HAND_SIZE
 from companion.referee.search import Beam, Entry, entries
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
@@ -163,8 +164,18 @@ def turn_ended(hyp: Hypothesis, clue: Clue, seat: int) -> float:
     latest = hyp.latest()
     if clue.visited.get(seat, -1.0) > (latest.t if latest else 0.0) - SAME_TOUCH_SECONDS:
         return costs.DISCARD_COVERED
+    if _may_have_no_card(hyp.state):
+        return costs.NO_CARD
     if seat == hyp.state.turn and hyp.state.built:
         return costs.DISCARD_FORGOTTEN
     if any(role.seat == seat and pile in clue.busy for pile, role in hyp.roles.items()):
         return costs.DISCARD_UNVISITED if clue.visits else costs.DISCARD_COVERED
     return costs.DISCARD_UNSEEN
+
+
+def _may_have_no_card(state: State) -> bool:
+    """Whether the other hands could hold every card that is not on a pile, so that the draw pile is dry."""
+    piled = sum(stock.left for stock in state.stocks) + sum(pile.height for pile in state.builds)
+    return DECK - piled - sum(len(pile) for row in state.discards for pile in row) <= (HAND_SIZE - 1) * (
+        state.players - 1
+    )

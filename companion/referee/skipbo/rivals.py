@@ -77,8 +77,9 @@ def ended(hypotheses: list[Hypothesis]) -> Hypothesis | None:
     """Nobody plays on, which speaks for the round being over. Its counts are then a guess."""
     best, latest = hypotheses[0], hypotheses[0].latest()
     over = [rival for rival in hypotheses if rival.state.over and rival.cost - best.cost < costs.SILENCE]
-    if not over and latest and latest.move.source == STOCK and best.state.stocks[latest.move.giver].left == 1:
-        # Only the sight of one more stock card than we had counted may stand against it.
-        if any(entry.note == MORE_CARDS and entry.t > latest.t - ENDING_SECONDS for entry in recent(best)):
-            over = [best.adjusted(source_of(latest.move).patch(count=0), Clue(latest.clue, latest.t))]
+    last_but_one = latest and latest.move.source == STOCK and best.state.stocks[latest.move.giver].left == 1
+    # Only the sight of one more stock card than we had counted may stand against it.
+    recounts = (entry.t for entry in recent(best) if entry.note == MORE_CARDS)
+    if latest and last_but_one and not over and any(t > latest.t - ENDING_SECONDS for t in recounts):
+        over = [best.adjusted(source_of(latest.move).patch(count=0), Clue(latest.clue, latest.t))]
     return over[0].doubting(*range(best.state.players)) if over and over[0].state.over else None

@@ -34,7 +34,7 @@ def at_stock(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown, 
         yield from _the_same(hyp, clue, role, time)
         return
     if top in ("back", UNREAD) and is_face(shown):
-        yield _turned(hyp, clue, role, shown, time - TURNING * clue.face_down)
+        yield _turned(hyp, clue, role, shown, time - TURNING * (clue.face_down or clue.visits > 1))
     if top is not None:
         yield from _taken(hyp, clue, role, shown, time)
     yield from _miscounted(hyp, clue, beam, role, shown)

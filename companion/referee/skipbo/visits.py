@@ -41,11 +41,20 @@ class Visits:
                 zone = zones.zone_of(self._seating, Mark(pile.base, pile.axis))
                 self._in_zones += [] if zone is None or zone == zones.CENTRE else [(stop, zone)]
 
-    def to(self, pile: Pile, seen: float, when: float) -> list[Stop]:
-        """The stops at a pile since its last change, or since it was last `seen` unchanged, in order."""
-        since, piles = max(self._sighted.get(pile, 0), seen, when - VISITS_SECONDS), self._piles
-        stops = (stop for stop in self._hands.stops if since < stop.end and stop.start <= when < stop.read)
-        return [s for s in stops if piles.distance(pile, s.at) < 1 or piles.nearest(s.at, FINGER_REACH) is pile]
+    def to(self, change: Change, seen: float, when: float) -> list[Stop]:
+        """The stops at a pile since its last change, or since it was last `seen` unchanged, in order.
+
+        One between two piles belongs to the one whose pose alone has changed, since nothing else explains that.
+        """
+        pile, piles = change.pile, self._piles
+        since = max(self._sighted.get(pile, 0), seen, when - VISITS_SECONDS)
+        stops = [s for s in self._hands.stops_between(since, when) if piles.distance(pile, s.at) < FINGER_REACH]
+        own = [s for s in stops if piles.distance(pile, s.at) < 1 or piles.nearest(s.at, FINGER_REACH) is pile]
+        spoken_for = {stop for _, _, visits in self._changes for stop in visits}
+        between = (
+            [stop for stop in stops if stop not in spoken_for] if change.moved and change.shown == change.before else []
+        )
+        return [stop for stop in own if when < stop.read and change.touch] or between[-1:]
 
     def lingered(self, pile: Pile, when: float) -> float:
         """The seconds for which the hand that has just left stayed beside it, with no other change to show for them."""
@@ -75,13 +84,20 @@ class Visits:
 
     def origins(self, stops: list[Stop]) -> tuple[int, ...]:
         """The piles from which the hand came straight to these stops."""
-        trips = ((s.previous, abs(s.previous.at - s.at), s.start - s.previous.end) for s in stops if s.previous)
-        straight = (
-            start
-            for start, way, seconds in trips
-            if way >= NEAR_WIDTHS and seconds <= max(CARRY_SECONDS, CARRY_SECONDS / 2 + way / CARRY_SPEED)
-        )
-        return tuple(pile.number for start in straight if (pile := self._piles.nearest(start.at)))
+        return tuple(pile.number for start in _starts(stops) if (pile := self._piles.nearest(start.at)))
+
+    def loose_origins(self, stops: list[Stop]) -> frozenset[Stop]:
+        """And the stops from which it did, that were at no pile in particular."""
+        return frozenset(start for start in _starts(stops) if not self._piles.nearest(start.at))
 
     def carried_since(self, t: float) -> tuple[int, ...]:
         return self.origins([stop for stop, _ in self._at_piles if stop.end > t])
+
+
+def _starts(stops: list[Stop]) -> list[Stop]:
+    trips = ((s.previous, abs(s.previous.at - s.at), s.start - s.previous.end) for s in stops if s.previous)
+    return [
+        start
+        for start, way, seconds in trips
+        if way >= NEAR_WIDTHS and seconds <= max(CARRY_SECONDS, CARRY_SECONDS / 2 + way / CARRY_SPEED)
+    ]
