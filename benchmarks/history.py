@@ -82,7 +82,7 @@ def move_ms(stores: list[Store]) -> list[float]:
     for number in range(MOVES):
         for match, taken in zip(matches, times, strict=True):
             start = time.perf_counter()
-            match.revise(add=[Step({"seat": 0, "from": "hand", "card": "W", "to": "build1"}, t=number)])
+            match.refereeing.revise(add=[Step({"seat": 0, "from": "hand", "card": "W", "to": "build1"}, t=number)])
             json.dumps(match.snapshot())
             taken.append((time.perf_counter() - start) * 1000)
     return [statistics.median(taken) for taken in times]

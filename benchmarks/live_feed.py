@@ -83,7 +83,7 @@ def measure(events):
         match, network = served.live_table.store.new_match("skipbo", PLAYERS, stock=5), served.live_table.network
         for winner in range(3):
             match.end_round(winner)
-            match.deal()
+            match.dealer.deal()
         served.live_table.put_on_table(match)
         door = network.port, network.secret, Path(folder, "games.db-files", "certificate.pem")
         pages = spawn.Process(target=open_pages, args=[door, events, ready, results])
@@ -93,7 +93,7 @@ def measure(events):
         for move in range(1, events + 1):
             time.sleep(EVENT_SECONDS)
             written[move] = time.time()
-            match.revise(add=[Step({"seat": match.state.turn, "from": "hand", "card": "W", "to": "build1"})])
+            match.refereeing.revise(add=[Step({"seat": match.state.turn, "from": "hand", "card": "W", "to": "build1"})])
         arrivals = results.get(timeout=60)
         pages.join()
     return [1000 * (at - written[move]) for move, at in arrivals]

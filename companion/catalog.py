@@ -7,9 +7,10 @@ from pkgutil import resolve_name
 from typing import Any
 
 from companion.errors import BadInput
-from companion.games import breakers, fields, skipbo
+from companion.games import breakers, skipbo
 from companion.games.core import Json, Rules, Switch
 from companion.language import translated
+from companion.shapes import shown
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def find(name: object) -> Game:
     for game in GAMES.values():
         if isinstance(name, str) and _bare(name) in (_bare(game.name), _bare(game.title)):
             return game
-    raise BadInput(f"There is no game called {fields.shown(name)}; there are {', '.join(GAMES)}.")
+    raise BadInput(f"There is no game called {shown(name)}; there are {', '.join(GAMES)}.")
 
 
 def named_in(text: str) -> Game | None:

@@ -10,10 +10,11 @@ import pytest
 import companion
 from companion import catalog, paths
 from companion.errors import BadInput
-from companion.games import fields
 from companion.games.core import ROUND_OVER, Foul, Outcome, Switch
+from companion.games.written import Patch, seat
 from companion.history import Store, exporting, reviewing, statistics
 from companion.judging import judge
+from companion.shapes import read
 from tests.history.evenings import bring
 
 
@@ -46,7 +47,7 @@ class Countdown:
         return Heap(setup.get("first", 0), (5,) * setup["players"])
 
     def read_move(self, written, state):
-        return fields.seat(written["seat"], "seat", len(state.left)), written["shed"]
+        return seat(written["seat"], "seat", len(state.left)), written["shed"]
 
     def write_move(self, move):
         return {"seat": move[0], "shed": move[1]}
@@ -67,7 +68,7 @@ class Countdown:
     play = let_stand
 
     def adjust(self, state, patch):
-        return Heap(patch.get("turn", state.turn), tuple(fields.counts(patch, state.left, 5)))
+        return Heap(patch.get("turn", state.turn), tuple(read(patch, Patch, "patch").counts(state.left, 5)))
 
     def outcome(self, state):
         points = tuple(int(count == 0) for count in state.left)

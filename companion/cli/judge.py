@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from companion import jsontext, judging
+from companion import judging
+from companion.errors import BadInput
 from companion.games.core import Json
 
 
@@ -18,10 +19,23 @@ def judge(file: Path, as_json: bool) -> None:
 
     FILE holds JSON records, usually one a line; - is standard input. Seats and moves count from 0.
     """
-    text = jsontext.decode(jsontext.read_bytes(file, judging.LARGEST_FILE))
     # All are judged before any is printed, so that a script never takes half an answer for the whole.
-    for number, verdict in enumerate(list(judging.judge_text(text)), 1):
+    for number, verdict in enumerate(list(judging.judge_all(_read(file))), 1):
         click.echo(json.dumps(verdict) if as_json else "\n".join(_in_words(number, verdict)))
+
+
+def _read(path: Path) -> bytes:
+    name, most = "The input" if str(path) == "-" else str(path), judging.LARGEST_FILE
+    if path.is_dir():
+        raise BadInput(f"{name} is a folder, not a file.")
+    try:
+        with click.open_file(str(path), "rb") as file:
+            data: bytes = file.read(most + 1)
+    except OSError as error:
+        raise BadInput(f"{name} cannot be read: {error.strerror}.") from error
+    if len(data) > most:
+        raise BadInput(f"{name} is larger than the limit of {most // 10**6:,} MB.")
+    return data
 
 
 def _in_words(number: int, verdict: Json) -> Iterator[str]:

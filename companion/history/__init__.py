@@ -2,8 +2,7 @@
 
 from companion.history.database import NotFound, NotSaved
 from companion.history.match import Match, Unlikely
-from companion.history.refereeing import Option
-from companion.history.rounds import Step
+from companion.history.rounds import Option, Step
 from companion.history.store import Store
 
 __all__ = ["Match", "NotFound", "NotSaved", "Option", "Step", "Store", "Unlikely"]

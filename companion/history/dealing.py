@@ -4,14 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from companion.errors import BadInput
-from companion.games import fields
+from companion.games import written
 from companion.games.core import Json
 from companion.history.events import CAMERA, TABLE
 from companion.history.journal import Journal
 from companion.history.rounds import Round, Step
+from companion.shapes import for_each_seat, one_of, read, whole
 
 
-class Dealing(Journal):
+class Dealer:
+    def __init__(self, journal: Journal) -> None:
+        self._journal, self._rules = journal, journal.game.rules
+
     def begin(
         self,
         players: Sequence[str],
@@ -22,45 +26,48 @@ class Dealing(Journal):
         totals: Sequence[int] | None = None,
     ) -> None:
         """A new match's first act. `Store.new_match` calls it."""
-        with self._acting(TABLE):
-            self._backdated = started_at
-            self._seat(players, fields.switches(rules, self.game.switches), options, totals)
+        with self._journal.acting(TABLE):
+            self._journal.backdated = started_at
+            self._seat(players, written.switches(rules, self._journal.game.switches), options, totals)
             self._deal({})
-            self._backdated = None
+            self._journal.backdated = None
             if patch:
-                self._rewrite(self._round(), (), [Step(patch=patch)], None)
+                self._journal.rewrite(self._journal.round(), (), [Step(patch=patch)], None)
 
-    def seat(self, players: Sequence[str], *, rules: Any = None, key: str | None = None, **options: Any) -> None:
+    def seat(
+        self, players: Sequence[str], *, rules: Json | None = None, key: str | None = None, **options: Any
+    ) -> None:
         """Players leave, join or change seats, from the next deal on; at once if nobody has played in this round.
 
         The options are `stock`, `teams` and `first`. Totals and stock sizes follow their players.
         The switches in `rules` change from that deal too, and the others stay.
         """
-        with self._acting(TABLE, key) as new:
+        with self._journal.acting(TABLE, key) as new:
             if new:
-                self._require_open()
-                changes = {} if rules is None else fields.mapping(rules, "rules")
-                switches = fields.switches({**self._ledger.seating["setup"]["rules"], **changes}, self.game.switches)
+                self._journal.require_open()
+                switches = written.switches(
+                    {**self._journal.ledger.seating["setup"]["rules"], **(rules or {})}, self._journal.game.switches
+                )
                 self._seat(players, switches, options)
                 if self._unplayed():
                     self._deal({})
 
     def rename_seats(self, players: Sequence[str], round_number: int | None = None, *, key: str | None = None) -> None:
         """The seats of a round had the wrong names. Its moves, counts, fouls and points go to these."""
-        with self._acting(TABLE, key) as new:
-            round_ = self._round(round_number)
-            seated = self._enrol(fields.listed(players, "players", len(round_.players)))
+        with self._journal.acting(TABLE, key) as new:
+            round_ = self._journal.round(round_number)
+            seated = self.enrol(for_each_seat(players, "players", len(round_.players)))
             if not new or seated == round_.players:
                 return
-            if round_ is self._round() and self._ledger.seating["players"] == round_.players:
-                self._seat(players, self._ledger.seating["setup"]["rules"], {})
+            if round_ is self._journal.round() and self._journal.ledger.seating["players"] == round_.players:
+                self.reseat(players)
             setup, counts = dict(round_.setup), self._counts_given(round_)
             if sorted(seated) == sorted(round_.players):  # what was chosen for a player goes with them
                 if isinstance(setup.get("stock"), list):
                     setup["stock"] = [setup["stock"][round_.players.index(player)] for player in seated]
                 if not round_.played:
                     setup["first"] = seated.index(round_.players[int(setup["first"])])
-            self._write("deal", round=round_.number, players=seated, setup=setup)
+            self._journal.write("deal", round=round_.number, players=seated, setup=setup)
             self._give_counts(round_, counts)
 
     def deal(
@@ -77,94 +84,99 @@ class Dealing(Journal):
         A round in which nobody has played is dealt again. One that was left unfinished ends unscored.
         With `players`, they are seated first, and `stock` and `teams` hold for later rounds too.
         """
-        with self._acting(author, key) as new:
+        with self._journal.acting(author, key) as new:
             if new:
-                self._require_open()
+                self._journal.require_open()
                 if players is not None:
                     options: Json = {name: setup.pop(name) for name in ("stock", "teams") if name in setup}
-                    self._seat(players, self._ledger.seating["setup"]["rules"], options)
-                if (last := self._round()).moves and not last.tally:
-                    self._rewrite(last, (), [Step(patch={"stuck": True}, t=t)], None)
-                    self._doubt(last, author == CAMERA)
+                    self.reseat(players, options)
+                if (last := self._journal.round()).moves and not last.tally:
+                    self._journal.rewrite(last, (), [Step(patch={"stuck": True}, t=t)], None)
+                    self._journal.doubt(last, author == CAMERA)
                 self._deal(setup, t)
-            return self._round().number
+            return self._journal.round().number
 
-    def _require_open(self) -> None:
-        if self._ledger.over:
-            raise BadInput("This match is over.")
+    def reseat(self, names: Sequence[str], options: Json | None = None) -> None:
+        """Within an act, and under the same rules."""
+        self._seat(names, self._journal.ledger.seating["setup"]["rules"], options or {})
 
     def _unplayed(self) -> bool:
-        return bool(self._ledger.rounds) and not self._round().played
+        return bool(self._journal.ledger.rounds) and not self._journal.round().played
 
     def _seat(self, names: Sequence[str], switches: Json, options: Json, totals: Sequence[int] | None = None) -> None:
-        fields.only(options, ("stock", "teams", "first"), "a choice for the table")
-        seats, count = self.game.seats, len(fields.listed(names, "players"))
+        for option in options:
+            one_of(option, ("stock", "teams", "first"), "a choice for the table")
+        seats, count = self._journal.game.seats, len(read(names, list[Any], "players"))
         if count not in seats:
-            raise BadInput(f"{self.game.title:s} is for {seats[0]:d} to {seats[-1]:d} players, not {count:d}.")
-        players = self._enrol(names)
+            raise BadInput(f"{self._journal.game.title:s} is for {seats[0]:d} to {seats[-1]:d} players, not {count:d}.")
+        players = self.enrol(names)
         given = {name: value for name, value in options.items() if value is not None}
         first: Json = {"first": given.pop("first")} if "first" in given else {}
         setup = {"players": count, "rules": switches} | self._carried_over(players) | given
-        self.game.rules.start(setup | first)
+        self._rules.start(setup | first)
         if totals is not None:
             most = max(switches["target"] - 1, 0)
-            carried = [fields.whole(total or 0, "totals", 0, most) for total in fields.listed(totals, "totals", count)]
+            carried = [whole(total or 0, "totals", 0, most) for total in for_each_seat(totals, "totals", count)]
             first["carried"] = dict(zip(players, carried, strict=True))
-        self._write("seating", players=players, setup=setup, **first)
+        self._journal.write("seating", players=players, setup=setup, **first)
 
-    def _enrol(self, names: Sequence[str]) -> list[str]:
-        players, people = self._people.enrol(names), self._people.people()
-        known = {people[player].id: player for player in self._ledger.players}  # perhaps under a name since merged
+    def enrol(self, names: Sequence[str]) -> list[str]:
+        players, people = self._journal.people.enrol(names), self._journal.people.people()
+        known = {
+            people[player].id: player for player in self._journal.ledger.players
+        }  # perhaps under a name since merged
         return [known.get(people[player].id, player) for player in players]
 
     def _carried_over(self, players: list[str]) -> Json:
         """The stocks and teams that a new seating keeps, as far as a table of its size can have them."""
-        choices, setup = self.game.rules.choices(len(players)), self._ledger.seating.get("setup", {})
+        choices, setup = self._rules.choices(len(players)), self._journal.ledger.seating.get("setup", {})
         kept: Json = {"teams": choices["teams"]} if setup.get("teams") and choices.get("teams") else {}
         if choices.get("stock"):
             usual, stock = choices["stock"]["default"], setup.get("stock")
             if isinstance(stock, list):
-                sizes = dict(zip(self._ledger.seating["players"], stock, strict=True))
+                sizes = dict(zip(self._journal.ledger.seating["players"], stock, strict=True))
                 kept["stock"] = [min(usual, sizes.get(player, max(stock))) for player in players]
-            elif stock is None or stock == self.game.rules.choices(setup["players"])["stock"]["default"]:
+            elif stock is None or stock == self._rules.choices(setup["players"])["stock"]["default"]:
                 kept["stock"] = usual
             else:
                 kept["stock"] = stock if len(players) == setup["players"] else min(stock, usual)
         return kept
 
     def _deal(self, given: Json, t: float | None = None) -> None:
-        seating, again = self._ledger.seating, self._unplayed()
+        seating, again = self._journal.ledger.seating, self._unplayed()
         setup = seating["setup"] | {"first": self.opener}
         setup |= {name: value for name, value in given.items() if value is not None and name != "rules"}
-        self.game.rules.start(setup)
+        self._rules.start(setup)
         counts = self._clear_for(seating["players"]) if again else {}
-        self._write("deal", t, round=len(self._ledger.rounds) + (not again), players=seating["players"], setup=setup)
-        self._give_counts(self._round(), counts)
+        self._journal.write(
+            "deal", t, round=len(self._journal.ledger.rounds) + (not again), players=seating["players"], setup=setup
+        )
+        self._give_counts(self._journal.round(), counts)
 
     def _counts_given(self, round_: Round) -> dict[str, int]:
         """By player, if people gave counts for a round in which no move has been recorded."""
-        now, dealt = (self.game.rules.outcome(table).left for table in (round_.state, round_.deal))
+        now, dealt = (self._rules.outcome(table).left for table in (round_.state, round_.deal))
         return {} if round_.played or now == dealt else dict(zip(round_.players, now, strict=True))
 
     def _give_counts(self, round_: Round, counts: Mapping[str, int]) -> None:
         if counts.keys() & round_.players:
-            self._rewrite(round_, (), [Step(patch={"left": list(map(counts.get, round_.players))})], None)
+            self._journal.rewrite(round_, (), [Step(patch={"left": list(map(counts.get, round_.players))})], None)
 
     def _clear_for(self, players: list[str]) -> dict[str, int]:
         """Clear a round to deal it again. What people entered stays; if they move, gives their counts to take along."""
-        last = self._round()
+        last = self._journal.round()
         same = last.players == players
         counts = {} if same else self._counts_given(last)
-        self._rewrite(last, [step.id for step in last.steps if step.author == CAMERA or not same], (), None)
+        self._journal.rewrite(last, [step.id for step in last.steps if step.author == CAMERA or not same], (), None)
         for foul, call in last.fouls.items():
             if not (same or call.closed):
-                self._write("close", round=last.number, event=foul, how="taken_back")
+                self._journal.write("close", round=last.number, event=foul, how="taken_back")
         return counts
 
     @property
     def opener(self) -> int:
         """The seat that would open if a round were dealt now."""
-        with self.reading() as ledger:
+        with self._journal.reading() as ledger:
             if "first" in ledger.seating or not ledger.rounds:
                 return int(ledger.seating.get("first", 0))
-            return self._next_opener(self._round(), ledger.seating["players"])
+            return self._journal.next_opener(self._journal.round(), ledger.seating["players"])

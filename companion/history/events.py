@@ -7,10 +7,10 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple
 
 from companion.errors import BadInput
-from companion.games import fields
 from companion.games.core import Json
 from companion.history.database import Damaged, Database
 from companion.language import phrase
+from companion.shapes import shown
 
 FIRST_YEAR = 1971  # Windows knows no earlier local time
 DAY_LETTERS = len("2023-01-26")
@@ -45,7 +45,7 @@ def moment_of(written: object) -> str:
         if isinstance(written, str) and moment.year >= FIRST_YEAR and moment.date() <= date.today() + timedelta(1):
             return as_stored(moment)
     raise BadInput(
-        f'"started_at" must be a past day or time like 2023-01-26T19:30, not {fields.shown(written)}.',
+        f'"started_at" must be a past day or time like 2023-01-26T19:30, not {shown(written)}.',
         f"The date must lie between {FIRST_YEAR:d} and today.",
     )
 

@@ -9,17 +9,10 @@ from typing import Any, Final
 import ijson
 
 from companion.errors import BadInput
+from companion.jsontext import NO_TEXT, Tokens, built
 from companion.language import phrase
 
 EACH_MATCH: Final = None
-MOST_TOKENS = 8_000_000  # in one match: enough for the most events that it may have
-DEEPEST = 20
-IGNORED = str.maketrans("", "", "\ufeff\x1a")  # a byte-order mark, and the Ctrl-Z with which DOS tools end a file
-Tokens = Iterator[tuple[str, Any]]
-
-
-def first_letter(head: bytes) -> str:
-    return head.decode(json.detect_encoding(head), "replace").translate(IGNORED).lstrip()[:1]
 
 
 def export_parts(head: bytes, rest: Iterable[bytes]) -> Iterator[tuple[str | None, Any]]:
@@ -29,7 +22,7 @@ def export_parts(head: bytes, rest: Iterable[bytes]) -> Iterator[tuple[str | Non
 
     def pieces() -> Iterator[bytes]:
         nonlocal cause
-        yield from filter(None, (text.strip("\ufeff\x1a").encode() for text in texts))
+        yield from filter(None, (text.strip(NO_TEXT).encode() for text in texts))
         cause = phrase("it is cut off")  # the parser took all there is, and wants more
 
     try:
@@ -47,20 +40,8 @@ def _parts(tokens: Tokens) -> Iterator[tuple[str | None, Any]]:
             continue
         first = next(tokens)
         if key != "matches" or first[0] != "start_array":
-            yield key, _value(first, tokens)
+            yield key, built(first, tokens)
             continue
         yield key, []
         while (first := next(tokens))[0] != "end_array":
-            yield EACH_MATCH, _value(first, tokens)
-
-
-def _value(first: tuple[str, Any], tokens: Tokens) -> Any:
-    builder, depth = ijson.ObjectBuilder(), 0
-    for count, (kind, value) in enumerate(chain([first], tokens)):
-        builder.event(kind, value)
-        depth += (kind in ("start_map", "start_array")) - (kind in ("end_map", "end_array"))
-        if not depth:
-            break
-        if count > MOST_TOKENS or depth > DEEPEST:
-            raise BadInput("The file holds something larger, or more deeply nested, than any match.")
-    return builder.value
+            yield EACH_MATCH, built(first, tokens)

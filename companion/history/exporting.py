@@ -23,7 +23,7 @@ def as_json(store: Store, rescue: Rescue | None = None) -> Iterator[str]:
     """
     rescue = rescue or Rescue(store.db)
     yield f'{{"application":"{APPLICATION}","format":{schema.FORMAT},\n"matches":['
-    for place, match in enumerate(rescue.matches(vetted=False)):
+    for place, match in enumerate(rescue.matches(checked=False)):
         events = ",\n".join(map(compact, match.pop("events")))
         yield f'{"," if place else ""}\n{compact(match)[:-1]},"events":[\n{events}]}}'
     # Players come last: someone who joins while this is written is then in both lists.

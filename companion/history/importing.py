@@ -11,14 +11,17 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
+from msgspec import UNSET
+
 from companion import catalog
 from companion.errors import BadInput
-from companion.games import fields
 from companion.games.core import Json
-from companion.history import exporting, schema, words
+from companion.history import export_shapes, exporting, schema, words
+from companion.history.consistency import Consistency
 from companion.history.database import Damaged, NotFound
 from companion.history.events import Event, compact, read_events, write_events
-from companion.history.export_reader import EACH_MATCH, export_parts, first_letter
+from companion.history.export_reader import EACH_MATCH, export_parts
+from companion.history.export_shapes import as_event, check_time
 from companion.history.old_scores import bg_stats
 from companion.history.old_scores.grids import LARGEST_SHEET, may_be_a_sheet
 from companion.history.old_scores.matches import Choices, OldScores
@@ -27,14 +30,13 @@ from companion.history.players import tidy
 from companion.history.rescuing import Rescue
 from companion.history.store import Store
 from companion.history.summaries import save_summary
-from companion.history.vetting import MAYBE, Vet, as_event, identifier, shaped, timestamp
+from companion.jsontext import first_letter
 from companion.language import tr, translated
+from companion.shapes import given, read, shown, whole
 
 LARGEST_FILE = 1_000_000_000  # bytes: some 2,000 full matches as JSON
 CHUNK_BYTES = 1 << 16
 SQLITE_HEADER = b"SQLite format 3\0"
-MATCH = {"id": str, "game": str, "deleted_at": (str, MAYBE), "events": list}
-PLAYER = {"id": str, "name": str, "merged_into": (str, MAYBE), "merged_via?": str}
 
 
 class Added(NamedTuple):
@@ -87,13 +89,13 @@ class Parcel:
                 seated |= self._check(value, ids)
             else:
                 head[key] = value
-                _check_head(head, whole=False)
+                _check_head(head, complete=False)
         if "application" not in head and head.keys() >= bg_stats.KEYS:
             self._old = bg_stats.read_bg_stats(head)
             return
-        _check_head(head, whole=True)
-        fields.listed(fields.required(head, "matches"), "matches")
-        self._players = _players(fields.required(head, "players"))
+        _check_head(head, complete=True)
+        read(head, export_shapes.Head, "file")
+        self._players = _players(head["players"])
         if missing := seated - {player["id"] for player in self._players}:
             raise BadInput(f'The player {min(missing)} has played, but is missing from "players".')
 
@@ -118,28 +120,27 @@ class Parcel:
         except BadInput as error:
             raise BadInput(str(error).replace(str(path), "The file")) from None
         ids: set[str] = set()
-        for match in backup.matches(vetted=True):
+        for match in backup.matches(checked=True):
             self._check(match, ids)
         self._players = _players(backup.players())
         if backup.report and not ids:
             raise BadInput(backup.report)
 
-    def _check(self, written: object, ids: set[str]) -> set[str]:
-        """Vet a match and put it by. Gives its players."""
+    def _check(self, match: Any, ids: set[str]) -> set[str]:
+        """Check a match and put it by. Gives its players."""
         try:
-            match = shaped(written, "match", MATCH)
-            if identifier(match["id"], "id") in ids:
+            if read(match, export_shapes.Match, "match").id in ids:
                 raise BadInput("it is in the file twice.")
             if match["deleted_at"] is not None:
-                timestamp(match["deleted_at"], "deleted_at")
-            vet = Vet(catalog.find(match["game"]))
-            summary = vet.ledger(match["events"]).summary()
+                check_time(match["deleted_at"], "deleted_at")
+            check = Consistency(catalog.find(match["game"]))
+            summary = check.ledger(match["events"]).summary()
         except BadInput as error:
             place = len(ids) + 1
             raise BadInput(f"Match {place} is damaged: {error}", f"Match {place:d} in that file is damaged.") from None
         ids.add(match["id"])
         print(compact([match, summary]), file=self._checked)
-        return vet.players
+        return check.players
 
     def preview(self, store: Store) -> Json | None:
         """How old scores were understood. An export or a backup leaves nothing to understand."""
@@ -245,24 +246,25 @@ def _check_size(size: int) -> None:
         raise BadInput(f"The file is larger than the limit of {LARGEST_FILE // 10**6:,d} MB.")
 
 
-def _check_head(head: Mapping[str, Any], *, whole: bool) -> None:
-    if head.get("application", None if whole else exporting.APPLICATION) != exporting.APPLICATION:
+def _check_head(head: Mapping[str, Any], *, complete: bool) -> None:
+    if head.get("application", None if complete else exporting.APPLICATION) != exporting.APPLICATION:
         raise BadInput("The file is not an export from Table Companion or BG Stats.")
-    if whole or "format" in head:
-        found = fields.whole(fields.required(head, "format"), "format", 1, 10**6)
+    if complete or "format" in head:
+        found = whole(given(head.get("format", UNSET), "format"), "format", 1, 10**6)
         if found > schema.FORMAT:
             raise BadInput(
                 f"The file is from a newer Table Companion (format {found}; this one reads {schema.FORMAT})."
             )
 
 
-def _players(written: object) -> list[Json]:
-    players = [dict(shaped(player, "player", PLAYER)) for player in fields.listed(written, "players")]
-    ids = {identifier(player["id"], "id"): player["merged_into"] for player in players}
+def _players(players: list[Json]) -> list[Json]:
+    ids: dict[Any, str | None] = {
+        player.id: player.merged_into for player in read(players, list[export_shapes.Player], "players")
+    }
     if len(ids) < len(players):
         raise BadInput("A player is in the file twice.")
     for player in players:
         into = player["merged_into"]
         if into is not None and (ids.get(into, into) or ids.get(player.get("merged_via", player["id"])) != into):
-            raise BadInput(f"{fields.shown(player['name'])} is merged into a player who is not in the file.")
+            raise BadInput(f"{shown(player['name'])} is merged into a player who is not in the file.")
     return [player | {"name": tidy(player["name"])} for player in players]

@@ -9,15 +9,15 @@ from typing import Any
 
 from companion.catalog import Game
 from companion.errors import BadInput
-from companion.games import fields
-from companion.games.core import Json
+from companion.games.core import Foul, Json
 from companion.history.database import Database
 from companion.history.events import Event, compact, now, read_events, write_events
 from companion.history.ledger import Ledger
-from companion.history.pictures import Pictures
+from companion.history.pictures import Pair, Pictures
 from companion.history.players import Players
-from companion.history.rounds import Round, Step
+from companion.history.rounds import Call, Option, Round, Step
 from companion.history.summaries import save_summary
+from companion.shapes import Object, one_of, read, whole
 
 POLL_SECONDS = 1.0  # another process cannot wake our listeners, so they look for its events this often
 REPORTED_KEYS = ("t", "text")  # we give these out beside a move, so they may come back with it
@@ -25,18 +25,19 @@ LONGEST_KEY = 2_000  # characters; a page may use a whole request as its key
 
 
 class Journal:
-    def __init__(self, db: Database, number: int, match_id: str, game: Game) -> None:
-        self.id = match_id
+    """Its ledger is read within `reading` or `acting`, and written only within `acting`."""
+
+    def __init__(self, db: Database, number: int, game: Game) -> None:
         self.number = number
         self.game = game
         self._db = db
-        self._people = Players(db)
-        self._pictures = Pictures(db)
+        self.people = Players(db)
+        self.pictures = Pictures(db)
         self._news = threading.Condition(db.lock)
-        self._ledger = Ledger(game, read_events(db, number))
+        self.ledger = Ledger(game, read_events(db, number))
         self._act: tuple[int, str, str | None] | None = None  # its first event's id, its author and its key
         self._saved = 0
-        self._backdated: str | None = None  # while a match with its own date is begun
+        self.backdated: str | None = None  # while a match with its own date is begun
 
     @contextmanager
     def reading(self) -> Iterator[Ledger]:
@@ -44,7 +45,7 @@ class Journal:
         with self._db.lock:
             if self._act is None:
                 self._catch_up()
-            yield self._ledger
+            yield self.ledger
 
     @property
     def version(self) -> int:
@@ -61,13 +62,13 @@ class Journal:
             return self.version
 
     def _catch_up(self) -> None:
-        if others := read_events(self._db, self.number, after=len(self._ledger.events)):
+        if others := read_events(self._db, self.number, after=len(self.ledger.events)):
             for event in others:
-                self._ledger.add(event)
+                self.ledger.add(event)
             self._news.notify_all()
 
     @contextmanager
-    def _acting(self, author: str, key: str | None = None) -> Iterator[bool]:
+    def acting(self, author: str, key: str | None = None) -> Iterator[bool]:
         """One act. Gives False if an act with this key has been carried out already."""
         if key is not None and (not isinstance(key, str) or len(key) > LONGEST_KEY or not key.isprintable()):
             raise BadInput(f'"key" must be printable text of at most {LONGEST_KEY} characters.')
@@ -76,83 +77,108 @@ class Journal:
             try:
                 with self._db.writing():
                     self._catch_up()
-                    self._saved = committed = len(self._ledger.events)
+                    self._saved = committed = len(self.ledger.events)
                     self._act = (committed + 1, author, key)
                     opener = self._opener_by_rule()
-                    yield key not in self._ledger.keys
-                    if len(self._ledger.events) > committed:
+                    yield key not in self.ledger.keys
+                    if len(self.ledger.events) > committed:
                         self._keep_opener_by_rule(opener)
                         self._tally_changed_rounds(committed + 1)
                         self._save()
             except BaseException:
                 if committed is not None:
-                    self._ledger.rewind(committed)
+                    self.ledger.rewind(committed)
                 raise
             finally:
                 self._act = None
             self._news.notify_all()
 
-    def _write(self, kind: str, t: float | None = None, **data: Any) -> int:
+    def write(self, kind: str, t: float | None = None, **data: Any) -> int:
         assert self._act, "events are written only within an act"
         act, author, key = self._act
-        number = len(self._ledger.events) + 1
+        number = len(self.ledger.events) + 1
         t = None if t is None else round(float(t), 3)
         stored = json.loads(compact(data))  # the fold sees exactly what it will see after a restart
-        self._ledger.add(
-            Event(number, act, self._backdated or now(), t, author, kind, key if number == act else None, stored)
+        self.ledger.add(
+            Event(number, act, self.backdated or now(), t, author, kind, key if number == act else None, stored)
         )
         return number
 
     def _save(self) -> None:
-        write_events(self._db, self.number, self._ledger.events[self._saved :])
-        self._saved = len(self._ledger.events)
-        save_summary(self._db, self.number, self._ledger.summary(), self._ledger.events[0].at)
+        write_events(self._db, self.number, self.ledger.events[self._saved :])
+        self._saved = len(self.ledger.events)
+        save_summary(self._db, self.number, self.ledger.summary(), self.ledger.events[0].at)
 
-    def _round(self, number: int | None = None) -> Round:
-        rounds = self._ledger.rounds
-        return rounds[-1 if number is None else fields.whole(number, "round", 1, len(rounds)) - 1]
+    def round(self, number: int | None = None) -> Round:
+        rounds = self.ledger.rounds
+        return rounds[-1 if number is None else whole(number, "round", 1, len(rounds)) - 1]
 
     def _written(self, round_: Round, move: Any) -> Json:
         """A move as it is stored. One that comes as JSON is checked on the way."""
         rules = self.game.rules
-        if isinstance(move, Mapping) or not isinstance(move, tuple):
-            move = self._read(round_, move)
+        if isinstance(move, Mapping):
+            move = self.read_move(round_, move)
         return rules.write_move(move)
 
-    def _read(self, round_: Round, written: object) -> Any:
-        move = fields.mapping(written, "move")
-        fields.only(
-            {key: None for key in move if key not in REPORTED_KEYS}, self.game.rules.MOVE_KEYS, "part of a move"
-        )
+    def read_move(self, round_: Round, move: Mapping[str, Any]) -> Any:
+        for key in (key for key in read(move, Object, "move") if key not in REPORTED_KEYS):
+            one_of(key, self.game.rules.MOVE_KEYS, "part of a move")
         return self.game.rules.read_move(move, round_.deal)
+
+    def write_foul(self, round_: Round, move: Any, foul: Foul, t: float | None) -> int:
+        return self.write("foul", t, round=round_.number, move=self._written(round_, move), **foul._asdict())
+
+    def write_question(self, round_: Round, text: str, options: Sequence[Option], t: float | None = None) -> int:
+        def stored(option: Option) -> Json:
+            steps = [{"t": step.t and round(float(step.t), 3)} | self._step_data(round_, step) for step in option.add]
+            return {"label": option.label, "retract": list(option.retract), "add": steps, "settles": option.settles}
+
+        return self.write("question", t, round=round_.number, text=text, options=list(map(stored, options)))
+
+    def with_pictures(self, event: int, pictures: Pair | None) -> int:
+        if pictures:
+            self._save()  # a picture refers to its event
+            self.pictures.add(self.number, event, pictures)
+        return event
+
+    def find_call(self, among: str, event: int) -> tuple[Round, Call | None]:
+        """One among the "fouls" or "questions" of any round."""
+        for round_ in self.ledger.rounds:
+            if call := getattr(round_, among).get(event):
+                return round_, call
+        return self.round(), None
+
+    def require_open(self) -> None:
+        if self.ledger.over:
+            raise BadInput("This match is over.")
 
     def _step_data(self, round_: Round, step: Step) -> Json:
         if step.patch is None:
             return {"move": self._written(round_, step.move)} | ({"standing": True} if step.standing else {})
-        self.game.rules.adjust(round_.deal, fields.mapping(step.patch, "patch"))  # refuses nonsense
+        self.game.rules.adjust(round_.deal, step.patch)  # refuses nonsense
         return {"patch": step.patch}
 
-    def _rewrite(self, round_: Round, retract: Sequence[int], add: Sequence[Step], before: int | None) -> list[int]:
+    def rewrite(self, round_: Round, retract: Sequence[int], add: Sequence[Step], before: int | None) -> list[int]:
         if gone := [step for step in retract if round_.holds(step)]:
-            self._write("retract", round=round_.number, steps=gone)
+            self.write("retract", round=round_.number, steps=gone)
         if before not in round_.written:  # at the end, but counts that people gave there stay last, and so stay true
             before = round_.last_word if round_.holds(round_.last_word) else None
         place: Json = {} if before is None else {"before": before}
         return [
-            self._write("step", step.t, round=round_.number, **self._step_data(round_, step), **place) for step in add
+            self.write("step", step.t, round=round_.number, **self._step_data(round_, step), **place) for step in add
         ]
 
-    def _doubt(self, round_: Round, unsure: bool) -> None:
+    def doubt(self, round_: Round, unsure: bool) -> None:
         if unsure != round_.unsure:
-            self._write("doubt", round=round_.number, unsure=unsure)
+            self.write("doubt", round=round_.number, unsure=unsure)
 
     def _opener_by_rule(self) -> tuple[Round, int] | None:
         """A round that is dealt and not begun, and the seat that the round before it gives the lead to."""
-        if len(rounds := self._ledger.rounds) < 2 or rounds[-1].played:
+        if len(rounds := self.ledger.rounds) < 2 or rounds[-1].played:
             return None
-        return rounds[-1], self._next_opener(rounds[-2], rounds[-1].players)
+        return rounds[-1], self.next_opener(rounds[-2], rounds[-1].players)
 
-    def _next_opener(self, last: Round, seated: list[str]) -> int:
+    def next_opener(self, last: Round, seated: list[str]) -> int:
         """If the player whom the rules name has left, it is their neighbour."""
         seat = int(last.setup["first"])
         seat = self.game.rules.next_opener(last.state, seat) if last.played else seat
@@ -164,22 +190,22 @@ class Journal:
         if before and (now := self._opener_by_rule()) and now[0] is before[0]:
             round_, first = now
             if first != before[1] == round_.setup["first"]:
-                self._write("deal", round=round_.number, players=round_.players, setup=round_.setup | {"first": first})
+                self.write("deal", round=round_.number, players=round_.players, setup=round_.setup | {"first": first})
 
     def _tally_changed_rounds(self, act: int) -> None:
-        events = list(self._ledger.act(act))
+        events = list(self.ledger.act(act))
         if events[0].kind in ("undo", "redo"):
-            events = list(self._ledger.act(events[0].data["act"]))
+            events = list(self.ledger.act(events[0].data["act"]))
         changed = {event.data["round"] for event in events if event.kind in ("step", "retract", "deal")}
         doubted = {event.data["round"] for event in events if event.kind == "doubt"}
-        for round_ in self._ledger.rounds:
+        for round_ in self.ledger.rounds:
             if round_.number in changed | doubted:
-                tally = self._tally(round_) if round_.number in changed else round_.tally
+                tally = self.tally(round_) if round_.number in changed else round_.tally
                 tally = tally and tally | {"unsure": round_.unsure}
                 if tally != round_.tally:
-                    self._write("tally", round=round_.number, tally=tally)
+                    self.write("tally", round=round_.number, tally=tally)
 
-    def _tally(self, round_: Round) -> Json | None:
+    def tally(self, round_: Round) -> Json | None:
         over, winners, left, points, working = self.game.rules.outcome(round_.state)
         result = {"winners": list(winners), "left": list(left)}
         if over and round_.tally and result.items() <= round_.tally.items():

@@ -54,7 +54,6 @@ class Ledger:
         self.undoable: list[int] = []
         self.redoable: list[int] = []
         self.acts_by_people: list[int] = []
-        self.corrections = 0  # those acts, but for pauses
         self._renamings: set[int] = set()  # deals that only put other names on a round that was played in
         self.clock = Clock()
         self.rounds: list[Round] = []
@@ -88,7 +87,6 @@ class Ledger:
         if event.author != TABLE or event.id != event.act:
             return
         self.acts_by_people.append(event.id)
-        self.corrections += event.kind != "pause"
         if event.key is not None:
             self.keys[event.key] = event.id
         if event.kind == "undo":

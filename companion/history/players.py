@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import regex
 
 from companion.errors import BadInput
-from companion.games import fields
 from companion.games.core import Json
 from companion.history.database import Database, NotFound
+from companion.shapes import shown
 
 LONGEST_NAME = 60  # characters; more than fits on a score sheet
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\N{BRAILLE PATTERN BLANK}]")
@@ -29,9 +29,9 @@ def tidy(name: object) -> str:
         raise BadInput("Every player needs a name.")
     name = unicodedata.normalize("NFC", " ".join(name.split()))
     if len(name) > LONGEST_NAME:
-        raise BadInput(f"A name may have {LONGEST_NAME} characters, and {fields.shown(name)} has {len(name)}.")
+        raise BadInput(f"A name may have {LONGEST_NAME} characters, and {shown(name)} has {len(name)}.")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise BadInput(f"The name {fields.shown(name)} has a character that cannot be shown.")
+        raise BadInput(f"The name {shown(name)} has a character that cannot be shown.")
     return name
 
 
@@ -117,7 +117,7 @@ class Players:
         ids: list[str] = []
         seated: dict[str, str] = {}
         with self._db.writing():
-            for name in map(tidy, fields.listed(names, "players")):
+            for name in map(tidy, names):
                 player = self.named(name)
                 if player is None:
                     player = Player(uuid.uuid4().hex, new_name(name))

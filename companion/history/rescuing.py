@@ -8,10 +8,10 @@ from companion import catalog
 from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history import words
+from companion.history.consistency import Consistency
 from companion.history.database import Damaged, Database
 from companion.history.events import Event, as_written, read_events
 from companion.history.players import Players
-from companion.history.vetting import Vet
 from companion.language import tr, trn
 
 
@@ -38,30 +38,30 @@ class Rescue:
         said = words.together([loss for loss, suffered in losses.items() if suffered])
         return said and tr("The file is damaged: {losses}.", losses=said)
 
-    def matches(self, *, vetted: bool) -> Iterator[Json]:
-        """The oldest first. Vetting finds more kinds of damage, and is slow."""
+    def matches(self, *, checked: bool) -> Iterator[Json]:
+        """The oldest first. Checking finds more kinds of damage, and is slow."""
         sql = "SELECT started_at, id, number, game, deleted_at FROM matches NOT INDEXED"
         rows, whole = self._db.readable_rows(sql)
         self._other_losses |= set() if whole else {"matches"}
         for _, match_id, number, game, deleted_at in sorted(rows, key=str):
-            if events := self._sound_events(number, game, vetted):
+            if events := self._sound_events(number, game, checked):
                 self._numbers[match_id] = number
                 self._seated.update(player for event in events for player in event["data"].get("players", ()))
                 yield {"id": match_id, "game": game, "deleted_at": deleted_at, "events": events}
 
-    def _sound_events(self, number: int, game: str, vetted: bool) -> list[Json]:
+    def _sound_events(self, number: int, game: str, checked: bool) -> list[Json]:
         with suppress(BadInput):
             events = list(map(as_written, read_events(self._db, number)))
-            if vetted or not events:
-                Vet(catalog.find(game)).ledger(events)
+            if checked or not events:
+                Consistency(catalog.find(game)).ledger(events)
             return events
         with suppress(BadInput):
-            vet = Vet(catalog.find(game))
+            check = Consistency(catalog.find(game))
             with suppress(BadInput):
-                vet.ledger(self._readable_events(number))
+                check.ledger(self._readable_events(number))
             # The last act may have lost some of its events.
-            events = [as_written(event) for event in vet.passed if event.act != vet.passed[-1].act]
-            Vet(catalog.find(game)).ledger(events)
+            events = [as_written(event) for event in check.passed if event.act != check.passed[-1].act]
+            Consistency(catalog.find(game)).ledger(events)
             self._cut += 1
             return events
         self._lost += 1

@@ -1,6 +1,6 @@
 """A round as the log tells it: its account of steps, what the players were told, and its tally."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -20,6 +20,15 @@ class Step(NamedTuple):
     standing: bool = False  # a foul that was let stand
     id: int = 0
     author: str = CAMERA
+
+
+class Option(NamedTuple):
+    """One answer to a question. Its steps take the place of those retracted, or go where the question was asked."""
+
+    label: str
+    retract: Sequence[int] = ()
+    add: Sequence[Step] = ()
+    settles: bool = False  # with this answer the counts no longer rest on a guess
 
 
 @dataclass

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from weakref import WeakValueDictionary
 
 from companion import catalog
-from companion.games import fields
+from companion.games import written
 from companion.games.core import Json
 from companion.history.database import Database, NotFound
 from companion.history.events import as_stored, moment_of, now, read_events, read_outline
@@ -69,7 +69,7 @@ class Store:
         began = None if started_at is None else moment_of(started_at)
         with self.db.writing():
             match = Match(self.db, self.add_row(match_id, known.name), match_id, known)
-            match.begin(players, rules, options, None if left is None else {"left": left}, began, totals)
+            match.dealer.begin(players, rules, options, None if left is None else {"left": left}, began, totals)
         self._open[match_id] = match
         return match
 
@@ -151,7 +151,7 @@ class Store:
         with self.db.writing():
             self.db.rows("DELETE FROM settings WHERE name = ?", name)
             if rules is not None:
-                self.db.insert("settings", [(name, json.dumps(fields.switches(rules, game.switches)))])
+                self.db.insert("settings", [(name, json.dumps(written.switches(rules, game.switches)))])
 
     def delete(self, match_id: str) -> None:
         """Hide a match from lists and statistics. Its log stays, so `restore` brings it back."""

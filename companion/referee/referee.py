@@ -98,7 +98,7 @@ class Referee:
             if findings.next_round is None:
                 return
             self._watchdog.check(None, self._t)
-            self.match.deal(t=self._t)
+            self.match.dealer.deal(t=self._t)
             self._start_round()
         self._tape = cut(self._tape, findings.next_round)
         if findings := self._replay():

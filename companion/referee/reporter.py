@@ -59,20 +59,20 @@ class Reporter:
         for key, (text, seat) in findings.notes.items():
             if key not in self._noted:
                 self._noted.add(key)
-                self._match.note(text, t, seat)
+                self._match.refereeing.note(text, t, seat)
         if self._match.state.over and not self._pictured:
-            self._match.picture_round_end(self._of(in_play))
+            self._match.refereeing.picture_round_end(self._of(in_play))
         self._pictured = self._match.state.over
 
     def _call(self, calls: Mapping[Hashable, Call], t: float) -> None:
         for key, (event, told) in self._calls.items():
             status = calls[key].status if key in calls else "withdrawn" if told.status == "open" else told.status
             if status not in (told.status, "open"):
-                self._match.close_foul(event, status, t)
+                self._match.refereeing.close_foul(event, status, t)
                 self._calls[key] = event, told._replace(status=status)
         for key, call in calls.items():
             if key not in self._calls and key not in self._closed and t - call.found < FRESH_SECONDS:
-                event = self._match.call_foul(call.move, call.foul, t, self._of(call.places))
+                event = self._match.refereeing.call_foul(call.move, call.foul, t, self._of(call.places))
                 self._calls[key] = event, call._replace(status="open")
 
     def _revise(self, last: Entry | None, unsure: bool, t: float) -> None:
@@ -82,8 +82,8 @@ class Reporter:
         gone = [step for _, step in self._written[kept:]]
         for event, named in self._questions.values():
             if named.intersection(gone):
-                self._match.withdraw(event, t)
-        ids = self._match.revise(gone, [_step(entry) for entry in fresh], unsure)
+                self._match.refereeing.withdraw(event, t)
+        ids = self._match.refereeing.revise(gone, [_step(entry) for entry in fresh], unsure)
         self._written[kept:], self._unsure = zip(fresh, ids, strict=True), unsure
 
     def _parting(self, last: Entry | None) -> tuple[int, list[Entry]]:
@@ -101,12 +101,12 @@ class Reporter:
 
     def _ask(self, questions: Mapping[Hashable, Question], t: float) -> None:
         for key in self._questions.keys() - questions.keys():
-            self._match.withdraw(self._questions.pop(key)[0], t)
+            self._match.refereeing.withdraw(self._questions.pop(key)[0], t)
         for key, (text, answers, places) in questions.items():
             if key not in self._questions:
                 options = [self._option(answer) if isinstance(answer, Rival) else answer for answer in answers]
                 named = {step for option in options for step in option.retract}
-                self._questions[key] = self._match.ask(text, options, t, self._of(places)), named
+                self._questions[key] = self._match.refereeing.ask(text, options, t, self._of(places)), named
 
     def _option(self, rival: Rival) -> Option:
         """It replaces only the stretch in which the two differ, and at least one step, which marks its place."""

@@ -26,17 +26,17 @@ class Watchdog:
     def check(self, trouble: str | None, t: float) -> None:
         if trouble is None:
             if self._question is not None:
-                self._match.withdraw(self._question, t)
+                self._match.refereeing.withdraw(self._question, t)
             self._since = self._question = None
         elif self._since is None:
             self._since = t
         elif self._question is None and t - self._since >= PATIENCE_SECONDS:
-            self._question, self.has_barked = self._match.ask(trouble, [Option("OK")], t), True
-            self._match.revise(unsure=True)
+            self._question, self.has_barked = self._match.refereeing.ask(trouble, [Option("OK")], t), True
+            self._match.refereeing.revise(unsure=True)
 
     def finish(self, t: float) -> None:
         """The camera has stopped."""
         match = self._match
         if not match.state.over and (self._since is not None or any(step.move for step in match.steps)):
-            match.revise(unsure=True)
-            match.ask(NOT_FOLLOWED, who_won(match.players, t), t)
+            match.refereeing.revise(unsure=True)
+            match.refereeing.ask(NOT_FOLLOWED, who_won(match.players, t), t)

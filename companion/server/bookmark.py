@@ -34,14 +34,16 @@ class Bookmark(NamedTuple):
             ours = [step for step in round_.steps if step.id > self.version]
             if round_.tally or match.corrected_since(self.version):
                 start = max(times, default=0.0)
-                match.note(phrase(f"{self.name:s} goes on from {_clock(start):s}, where it stopped."))
+                match.refereeing.note(phrase(f"{self.name:s} goes on from {_clock(start):s}, where it stopped."))
                 return start
-            match.revise(retract=[step.id for step in ours], unsure=False)
+            match.refereeing.revise(retract=[step.id for step in ours], unsure=False)
             for foul in [foul for foul in round_.fouls if foul > self.version]:
-                match.close_foul(foul, "withdrawn")
+                match.refereeing.close_foul(foul, "withdrawn")
             for question in [question for question in round_.questions if question > self.version]:
-                match.withdraw(question)
-            match.note(phrase(f"{self.name:s} had stopped, so I am watching this round again from its start."))
+                match.refereeing.withdraw(question)
+            match.refereeing.note(
+                phrase(f"{self.name:s} had stopped, so I am watching this round again from its start.")
+            )
             dealt = ledger.events[round_.id - 1].t if round_.id > self.version else None
             return max(0.0, (dealt or 0.0) - LEAD_SECONDS)
 

@@ -13,7 +13,7 @@ from companion.history.leaderboard import PERIODS
 from companion.history.store import Filter
 from companion.language import phrase, translated
 from companion.server import history_api
-from companion.server.asking import live_table
+from companion.server.current import live_table
 
 RULINGS = {
     "open": phrase("Not settled"),

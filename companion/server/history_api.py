@@ -1,7 +1,7 @@
 """The history's JSON routes, downloads and pictures."""
 
 import tempfile
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator
 from datetime import date
 from itertools import chain
 from pathlib import Path
@@ -12,7 +12,6 @@ from werkzeug.exceptions import Conflict
 
 from companion import catalog
 from companion.errors import BadInput
-from companion.games import fields
 from companion.games.core import Json
 from companion.history import NotFound, Store, exporting, importing, leaderboard, reviewing, statistics
 from companion.history.backups import back_up
@@ -22,7 +21,9 @@ from companion.history.old_scores.matches import Choices, OldMatch, OldScores, R
 from companion.history.players import new_name
 from companion.history.store import Filter
 from companion.language import ENGLISH, language
-from companion.server.asking import CHUNK_BYTES, body, live_table, no_body, raw_body, text
+from companion.server.bodies import CHUNK_BYTES, Body, Line, body, no_body, raw_body
+from companion.server.current import live_table
+from companion.shapes import Count, for_each_seat, one_of, shown, whole
 
 PAGE_SIZE = 20
 FILTERS = ("game", "player", "since", "until", "deleted")
@@ -31,12 +32,32 @@ DATE_ORDERS = {"day-first": True, "month-first": False}
 DONE = {"ok": True}
 
 
+class PaperSheet(Body):
+    game: Any
+    started_at: Any
+    players: list[Any]
+    rounds: list[list[Count]]
+    lowest_wins: bool = False
+
+
+class Rename(Body):
+    name: Any
+
+
+class Merge(Body):
+    into: Line
+
+
+class Keep(Body):
+    keep: bool
+
+
 def listing(store: Store) -> Json:
     """The page of matches that the request's query asks for."""
     asked = {name: request.args.get(name) or None for name in FILTERS}
     game = asked["game"] and catalog.find(asked["game"]).name
     which = Filter(game, asked["player"], _day("since"), _day("until"), asked["deleted"] in ("1", "true"))
-    number = fields.whole(request.args.get("page", type=int) if "page" in request.args else 1, "page", 1, LAST_PAGE)
+    number = whole(request.args.get("page", type=int) if "page" in request.args else 1, "page", 1, LAST_PAGE)
     matches = store.matches(which, limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE)
     return {"matches": matches, "count": store.count(which), "page": number}
 
@@ -45,23 +66,19 @@ def ranking(store: Store) -> Json:
     """The leaderboard that the request's query asks for; by default, of the game that was played last."""
     last = next((match["game"] for match in store.matches(limit=1)), next(iter(catalog.GAMES)))
     period = request.args.get("period") or "all"
-    fields.only({period: None}, leaderboard.PERIODS, "a period")
+    one_of(period, leaderboard.PERIODS, "a period")
     return leaderboard.leaderboard(store, catalog.find(request.args.get("game") or last), period)
 
 
-def _paper_match(asked: Mapping[str, Any]) -> OldMatch:
-    names = [new_name(name) for name in fields.listed(fields.required(asked, "players"), "players")]
+def _paper_match(sheet: PaperSheet) -> OldMatch:
+    names = [new_name(name) for name in sheet.players]
     if len(set(names)) < len(names):
         raise BadInput("Give each seat its own name.")
     rounds = []
-    for written in fields.listed(fields.required(asked, "rounds"), "rounds"):
-        points = [
-            fields.whole(n or 0, "points", -MOST_POINTS, MOST_POINTS)
-            for n in fields.listed(written, "rounds", len(names))
-        ]
+    for row in sheet.rounds:
+        points = [whole(n or 0, "points", -MOST_POINTS, MOST_POINTS) for n in for_each_seat(row, "rounds", len(names))]
         rounds.append(dict(zip(names, map(Result, points), strict=True)))
-    game, began = catalog.find(fields.required(asked, "game")), moment_of(fields.required(asked, "started_at"))
-    return OldMatch(game, began, rounds, lowest_wins=fields.flag(asked.get("lowest_wins", False), "lowest_wins"))
+    return OldMatch(catalog.find(sheet.game), moment_of(sheet.started_at), rounds, lowest_wins=sheet.lowest_wins)
 
 
 def _day(name: str) -> date | None:
@@ -69,7 +86,7 @@ def _day(name: str) -> date | None:
     try:
         return date.fromisoformat(written) if written else None
     except ValueError:
-        raise BadInput(f'"{name}" must be a day like 2026-01-31, not {fields.shown(written)}.') from None
+        raise BadInput(f'"{name}" must be a day like 2026-01-31, not {shown(written)}.') from None
 
 
 def blueprint(store: Store) -> Blueprint:
@@ -86,8 +103,7 @@ def _match_routes(api: Blueprint, store: Store) -> None:
 
     @api.post("/api/history/matches")
     def add_paper_sheet() -> Json:
-        asked = body("game", "started_at", "players", "rounds", "lowest_wins")
-        added = OldScores([_paper_match(asked)]).add_to(store)
+        added = OldScores([_paper_match(body(PaperSheet))]).add_to(store)
         if not added:
             raise Conflict("That match is in the history already.")
         return {"id": added[0]}
@@ -128,13 +144,13 @@ def _player_routes(api: Blueprint, store: Store) -> None:
 
     @api.post("/api/history/players/<player_id>/rename")
     def rename(player_id: str) -> Json:
-        store.players.rename(player_id, fields.required(body("name"), "name"))
+        store.players.rename(player_id, body(Rename).name)
         live_table().feed.announce()
         return DONE
 
     @api.post("/api/history/players/<player_id>/merge")
     def merge(player_id: str) -> Json:
-        store.players.merge(player_id, text(body("into"), "into"))
+        store.players.merge(player_id, body(Merge).into.strip())
         live_table().feed.announce()
         return DONE
 
@@ -155,7 +171,7 @@ def _picture_routes(api: Blueprint, store: Store) -> None:
 
     @api.post("/api/history/pictures/keep")
     def keep() -> Json:
-        store.pictures.keep(fields.flag(fields.required(body("keep"), "keep"), "keep"))
+        store.pictures.keep(body(Keep).keep)
         return DONE
 
     @api.post("/api/history/pictures/remove")
@@ -193,8 +209,8 @@ def _file_routes(api: Blueprint, store: Store) -> None:
     @api.post("/api/history/import")
     def import_file() -> Json:
         game, order = request.args.get("game"), request.args.get("dates") or None
-        fields.only({order: None} if order else {}, DATE_ORDERS, "an order of dates")
-        choices = Choices(catalog.find(game) if game else None, _day("date"), DATE_ORDERS.get(order or ""))
+        day_first = DATE_ORDERS[one_of(order, DATE_ORDERS, "an order of dates")] if order else None
+        choices = Choices(catalog.find(game) if game else None, _day("date"), day_first)
         with raw_body("file", importing.LARGEST_FILE) as file, importing.unpack(file, choices) as parcel:
             if request.args.get("preview") and (preview := parcel.preview(store)):
                 return {"preview": preview}

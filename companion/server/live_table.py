@@ -130,7 +130,7 @@ class LiveTable:
                 kept = {
                     name: value for name, value in shown["next_setup"].items() if name in ("stock", "teams", "rules")
                 }
-                match = self.store.new_match(old.game.name, shown["next_players"], first=old.opener, **kept)
+                match = self.store.new_match(old.game.name, shown["next_players"], first=old.dealer.opener, **kept)
                 self._rematched = (old.id, match.id)
                 self.put_on_table(match)
 

@@ -5,17 +5,17 @@ from typing import Any
 
 from werkzeug.exceptions import Conflict
 
-from companion.games import fields
 from companion.history.events import Event
 from companion.history.ledger import Ledger
 from companion.language import phrase
+from companion.shapes import whole
 
 MOST_ACTS = 10**9
 CHANGED = phrase("Somebody has just changed that on another screen. Look again before you go on.")
 
 
 def refuse_if_stale(ledger: Ledger, command: str, asked: Mapping[str, Any]) -> None:
-    seen = fields.whole(asked["seen"], "seen", 0, MOST_ACTS)
+    seen = whole(asked["seen"], "seen", 0, MOST_ACTS)
     if any(_clashes(event, command, asked) for event in ledger.by_people_since(seen)):
         raise Conflict(CHANGED)
 

@@ -40,12 +40,12 @@ def check(screen, axe):
 def test_the_table_and_its_dialogs(screen, served, check):
     match = served.play(players=["Ann", "Bo", "Cy", "Dee", "Great-grandma Josephine", "Flo"], teams=True, stock=5)
     match.end_round(0)
-    match.deal(first=0)
-    match.revise(add=[Step(ONE), Step(ONE | {"card": "W"}), Step(ONE | {"card": 6, "to": "discard1"})])
-    match.ask("Was that a 6?", [Option("Yes"), Option("No, a 9")], pictures=PICTURES)
+    match.dealer.deal(first=0)
+    match.refereeing.revise(add=[Step(ONE), Step(ONE | {"card": "W"}), Step(ONE | {"card": 6, "to": "discard1"})])
+    match.refereeing.ask("Was that a 6?", [Option("Yes"), Option("No, a 9")], pictures=PICTURES)
     screen.goto(served.url)
     check(".call.question")
-    match.call_foul(ONE | {"card": 9}, Foul("out_of_turn", "It is Bo's turn."), pictures=PICTURES)
+    match.refereeing.call_foul(ONE | {"card": 9}, Foul("out_of_turn", "It is Bo's turn."), pictures=PICTURES)
     check(".call.foul")
     for key in ("build1", "player1", "enter", "flag", "more", "sound"):
         screen.locator(f"[data-key={key}]").press("Enter")

@@ -23,7 +23,7 @@ LISTEN = """
 @pytest.fixture
 def match(served, page):
     match = served.play(stock=10)
-    match.revise(add=[Step(ONE)])
+    match.refereeing.revise(add=[Step(ONE)])
     page.add_init_script(LISTEN)
     page.goto(served.url)
     expect(page.locator("#moves")).to_contain_text("Ann built a 1")
@@ -31,7 +31,7 @@ def match(served, page):
 
 
 def call_foul(match):
-    return match.call_foul(ONE | {"card": 9}, TOO_HIGH, pictures={"before": jpeg(), "after": jpeg()})
+    return match.refereeing.call_foul(ONE | {"card": 9}, TOO_HIGH, pictures={"before": jpeg(), "after": jpeg()})
 
 
 def test_a_foul_is_dismissed_a_card_is_fixed_and_the_fix_is_undone(page, new_page, served, match):
@@ -46,7 +46,7 @@ def test_a_foul_is_dismissed_a_card_is_fixed_and_the_fix_is_undone(page, new_pag
     expect(television.locator("#call")).to_contain_text("Ann\u2019s turn")
     assert match.status_of(foul) == "dismissed"
 
-    match.revise(add=[Step(DISCARD)])
+    match.refereeing.revise(add=[Step(DISCARD)])
     page.get_by_role("button", name="Ann discarded a 6").click()
     tap(page, "9")
     expect(television.get_by_role("button", name="Ann\u2019s discard pile 1: 9")).to_be_visible()
@@ -87,17 +87,19 @@ def test_the_turn_and_a_count_are_fixed_and_play_is_paused(page, served, match):
 
 
 def test_a_question_waits_beside_the_table_until_it_is_answered(page, match):
-    match.ask("Did that 1 come from the stock?", [Option("No"), Option("Yes", add=[Step(patch={"left": [9, None]})])])
+    match.refereeing.ask(
+        "Did that 1 come from the stock?", [Option("No"), Option("Yes", add=[Step(patch={"left": [9, None]})])]
+    )
     expect(page.locator("#call")).to_contain_text("Did that 1 come from the stock?")
-    match.revise(add=[Step(ONE | {"card": card}) for card in (2, 3, 4, 5)])
-    match.note("I assumed that a 4 went under that 5.")
+    match.refereeing.revise(add=[Step(ONE | {"card": card}) for card in (2, 3, 4, 5)])
+    match.refereeing.note("I assumed that a 4 went under that 5.")
     expect(page.locator("#call")).to_contain_text("I assumed that a 4")
     page.locator("#question").get_by_role("button", name="Yes").click()
     expect(page.get_by_role("button", name="Ann: 9 cards left")).to_be_visible()
 
 
 def test_a_guessed_count_is_checked_before_the_cards_are_gathered(page, match):
-    match.revise(add=[Step(patch={"winner": 0})], unsure=True)
+    match.refereeing.revise(add=[Step(patch={"winner": 0})], unsure=True)
     expect(page.locator("#call")).to_contain_text("Count before you gather")
     expect(page.locator(".tallies")).to_contain_text("unsure")
     tap(page, "Enter the counts", "One fewer: Left for Bo", "Tally the round")
@@ -119,8 +121,8 @@ def test_calls_chime_and_are_spoken_and_quiet_mode_only_keeps_the_score(page, ma
     assert page.evaluate("heard") == ["tone", "tone", f"Ann. {TOO_HIGH.reason}"]
     choose("Quiet")
     call_foul(match)
-    match.ask("Was that a 9?", [Option("Yes"), Option("No")])
-    match.revise(add=[Step(DISCARD)])
+    match.refereeing.ask("Was that a 9?", [Option("Yes"), Option("No")])
+    match.refereeing.revise(add=[Step(DISCARD)])
     expect(page.locator("#call")).to_contain_text("Bo\u2019s turn")
     assert page.evaluate("heard") == []
     expect(page.get_by_text("Was that a 9?").or_(page.get_by_text(TOO_HIGH.reason))).to_have_count(0)
@@ -131,7 +133,7 @@ def test_the_open_page_carries_on_after_a_restart_in_mid_round(page, served, mat
     served.stop()
     expect(page.locator("#connection")).to_contain_text("cannot be reached")
     served.start()
-    served.live_table.match.revise(add=[Step(ONE | {"card": 2})])
+    served.live_table.match.refereeing.revise(add=[Step(ONE | {"card": 2})])
     tap(page, "Building pile 1 needs 3", "3 from hand")
     expect(page.get_by_role("button", name="Building pile 1 needs 4")).to_be_visible()
     expect(page.locator("#connection")).to_be_hidden()

@@ -92,7 +92,7 @@ def test_a_round_goes_to_the_right_winner_and_the_right_names(page, served):
 
 
 def test_a_missed_pass_is_added_before_a_move(page, served):
-    served.play("breakers", ["Ann", "Bo", "Cy"]).revise(add=[Step(lay(0, 4)), Step(lay(2, 9))])
+    served.play("breakers", ["Ann", "Bo", "Cy"]).refereeing.revise(add=[Step(lay(0, 4)), Step(lay(2, 9))])
     page.goto(served.url)
     page.get_by_role("button", name="Cy laid 9").click()
     page.get_by_text("Add a missed move before this one").click()
@@ -104,12 +104,12 @@ def test_a_missed_pass_is_added_before_a_move(page, served):
 def test_the_seat_form_shows_a_change_that_waits_for_the_next_deal(page, served):
     match = served.play(stock=10)
     match.end_round(0)
-    match.seat(["Bo", "Cy", "Ann"], first=1)
+    match.dealer.seat(["Bo", "Cy", "Ann"], first=1)
     page.goto(f"{served.url}/seats")
     expect(page.get_by_role("textbox", name="Player 2")).to_have_value("Cy")
     with page.expect_navigation():
         tap(page, "Take these seats")
-    match.deal()
+    match.dealer.deal()
     assert (match.players, match.state.turn) == (["Bo", "Cy", "Ann"], 1)
 
 
@@ -130,7 +130,7 @@ def test_typed_counts_outlast_folding_and_a_wrong_folded_field_is_shown(page, se
 
 
 def test_a_lost_camera_shows_beside_an_open_question(page, served):
-    served.play().ask("Was that a 9?", [Option("Yes")])
+    served.play().refereeing.ask("Was that a 9?", [Option("Yes")])
     served.live_table.use_camera(Choice("phone"))
     page.goto(served.url)
     expect(page.locator("#call")).to_contain_text("Was that a 9?")
@@ -166,7 +166,7 @@ def test_on_a_phone_a_call_is_on_the_screen_however_far_it_is_scrolled(new_page,
     match, page = served.play(players=SIX), new_page(**PHONE)
     page.goto(served.url)
     page.locator("#latest").scroll_into_view_if_needed()
-    match.call_foul(build(9), Foul("out_of_sequence", "That pile needs a 1, not a 9."))
+    match.refereeing.call_foul(build(9), Foul("out_of_sequence", "That pile needs a 1, not a 9."))
     expect(page.locator(".call.foul")).to_be_in_viewport(ratio=1)
 
 
@@ -192,7 +192,7 @@ def test_one_tap_on_a_stock_puts_the_names_right(page, served):
     served.live_table.camera.watcher.seen = [
         {"corners": [[x, 100]] * 4, "value": 4, "label": "", "stock_of": seat} for seat, x in enumerate((90, 320, 550))
     ]
-    match.revise(add=[Step(patch={"stocks": [{"seat": seat, "top": seat + 1} for seat in range(3)]})])
+    match.refereeing.revise(add=[Step(patch={"stocks": [{"seat": seat, "top": seat + 1} for seat in range(3)]})])
     page.goto(served.url)
     page.locator("#names").get_by_role("button", name="Bo").click()
     expect(page.get_by_role("button", name="Ann\u2019s stock: 2")).to_be_visible()

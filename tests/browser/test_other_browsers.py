@@ -114,7 +114,7 @@ def test_the_display_takes_a_move_stays_awake_and_speaks_a_call(driver, served, 
     click(driver, "[data-key=build1]")
     click(driver, "dialog [aria-label='1 from hand']")
     reads(driver, "#moves", "Ann built a 1")
-    match.call_foul(build(9), Foul("out_of_sequence", "That pile needs a 2, not a 9."))
+    match.refereeing.call_foul(build(9), Foul("out_of_sequence", "That pile needs a 2, not a 9."))
     until(driver, "kept.spoken.includes('Ann. That pile needs a 2, not a 9.')")
     assert driver.execute_script("return [kept.awake, navigator.audioSession.type]") == [True, "playback"]
 

@@ -65,7 +65,7 @@ def test_a_television_types_a_code_and_can_only_watch(page, new_page, served, ax
     television.get_by_label("Code").fill(page.locator("#television-code").text_content())
     tap(television, "Watch")
     expect(television.get_by_text("once a match has been started")).to_be_visible()
-    served.play().revise(add=[Step(build(1))])
+    served.play().refereeing.revise(add=[Step(build(1))])
     expect(television.locator("#table")).to_contain_text("needs 2")
     expect(television.locator("main").get_by_role("button", name="Building pile")).to_have_count(0)
     expect(television.get_by_role("link", name="History")).to_have_count(0)

@@ -116,8 +116,8 @@ def test_a_foul_is_called_and_spoken_in_german_and_leads_to_its_rule(new_page, s
     page.add_init_script(HEARD)
     page.goto(served.url)
     page.get_by_role("heading", name="Ann ist dran").click()
-    match.revise(add=[Step(ONE)])
-    match.call_foul(ONE | {"card": 9}, Foul("out_of_sequence", "That pile needs a 2, not a 9."))
+    match.refereeing.revise(add=[Step(ONE)])
+    match.refereeing.call_foul(ONE | {"card": 9}, Foul("out_of_sequence", "That pile needs a 2, not a 9."))
     expect(page.locator(".call.foul")).to_contain_text("Ann spielte eine 9 aus der Hand auf Stapel 1")
     expect(page.get_by_role("heading", name="Dieser Stapel braucht eine 2, nicht eine 9.")).to_be_in_viewport()
     for _ in range(50):

@@ -88,7 +88,7 @@ def with_move(**changes):
     [
         ("", "empty"),
         (CLEAN[:-20], "cut off"),
-        (CLEAN + "{'game': 'skipbo'}", "Line 3, column 2"),
+        (CLEAN + "{'game': 'skipbo'}", "Line 3: this is not valid JSON, near \"{'game"),
         (CLEAN + "\n7", 'Line 4: "record" must be an object'),
         (b"\xff\xd8\xff\xe0 a photo", "not UTF-8"),
         ("[" * 100_000, "nested too deeply"),

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from companion import catalog
-from companion.history import vetting
+from companion.history import export_shapes
 from companion.judging import judge
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -26,4 +26,4 @@ def test_the_manual_gives_every_switch_with_its_default():
 
 def test_the_manual_describes_every_kind_of_event():
     history = (DOCS / "history.md").read_text(encoding="utf-8")
-    assert [kind for kind in vetting.KINDS if f"`{kind}`" not in history] == []
+    assert [kind for kind in export_shapes.KINDS if f"`{kind}`" not in history] == []

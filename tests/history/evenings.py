@@ -35,17 +35,19 @@ def play_round(match, rng, t=0.0, pictures=None, foul_odds=FOUL_ODDS):
     rules, state = match.game.rules, match.state
     dealer = DEALERS[match.game.name](rng, state)
     if dealer.deal:
-        match.revise(add=[Step(patch=dealer.deal, t=t)])
+        match.refereeing.revise(add=[Step(patch=dealer.deal, t=t)])
     while not (state := match.state).over:
         t += SECONDS_A_MOVE
         if rng.random() < foul_odds:
             blunder = rules.read_move(dealer.blunder(state), state)
             if foul := rules.check(state, blunder):
-                match.close_foul(match.call_foul(blunder, foul, t - 2, pictures), "taken_back", t - 1)
+                match.refereeing.close_foul(
+                    match.refereeing.call_foul(blunder, foul, t - 2, pictures), "taken_back", t - 1
+                )
         move = dealer.move(state)
-        match.revise(add=[Step(move, t=t) if move else Step(patch={"stuck": True}, t=t)])
+        match.refereeing.revise(add=[Step(move, t=t) if move else Step(patch={"stuck": True}, t=t)])
     if pictures:
-        match.picture_round_end(pictures)
+        match.refereeing.picture_round_end(pictures)
     return t
 
 
@@ -53,7 +55,7 @@ def play_match(store, game, players, seed, pictures=None, **options):
     rng, match = random.Random(seed), store.new_match(game, players, **options)
     t = play_round(match, rng, pictures=pictures)
     while not match.over:
-        match.deal(t=t + 60)
+        match.dealer.deal(t=t + 60)
         t = play_round(match, rng, t + 60, pictures)
     return match
 
@@ -73,20 +75,22 @@ def eventful(store):
     def build(card, source="hand"):
         return {"seat": 0, "from": source, "card": card, "to": "build1"}
 
-    first, _ = match.revise(add=[Step(build(1), t=1.5), Step(build(2), t=3)])
+    first, _ = match.refereeing.revise(add=[Step(build(1), t=1.5), Step(build(2), t=3)])
     wrong = rules.read_move(build(9), match.state)
-    match.close_foul(match.call_foul(wrong, rules.check(match.state, wrong), 5, pair("2", "9")), "taken_back", 7)
+    match.refereeing.close_foul(
+        match.refereeing.call_foul(wrong, rules.check(match.state, wrong), 5, pair("2", "9")), "taken_back", 7
+    )
     options = [Option("Yes", [first], [Step(build(1, "stock"), t=1.5)], settles=True), Option("No")]
-    question = match.ask("Did that 1 come from the stock?", options, 8, pair("", "1"))
-    match.note("I took that for a 3.", 9)
-    match.revise(add=[Step(build(3, "stock"), t=9)], unsure=True)
+    question = match.refereeing.ask("Did that 1 come from the stock?", options, 8, pair("", "1"))
+    match.refereeing.note("I took that for a 3.", 9)
+    match.refereeing.revise(add=[Step(build(3, "stock"), t=9)], unsure=True)
     match.pause(key="tap-1")
     match.pause(False)
     match.answer(question, 0)
     match.undo()
     match.redo()
-    match.picture_round_end(pair("3", ""))
-    match.deal(author="table", players=["Zoë", "Ann", "Bo"])
+    match.refereeing.picture_round_end(pair("3", ""))
+    match.dealer.deal(author="table", players=["Zoë", "Ann", "Bo"])
     match.enter({"seat": 1, "penalty": "overdraw", "held": 6})
     match.enter({"seat": 0, "from": "hand", "card": 5, "to": "build2"})
     match.rule_on(match.snapshot()["fouls"][0]["id"], "stood")

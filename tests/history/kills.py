@@ -32,10 +32,11 @@ def play_for_ever(path, seed):
 
         return wrapped
 
-    for name in ("deal", "revise", "call_foul", "close_foul"):
-        setattr(match, name, acknowledging(getattr(match, name)))
+    match.dealer.deal = acknowledging(match.dealer.deal)
+    for name in ("revise", "call_foul", "close_foul"):
+        setattr(match.refereeing, name, acknowledging(getattr(match.refereeing, name)))
     while True:
-        match.deal()
+        match.dealer.deal()
         play_round(match, rng, pictures=pictures, foul_odds=0.1)
 
 

@@ -60,12 +60,12 @@ def test_a_dismissed_foul_counts_against_nobody(store, match):
 
 
 def test_an_answer_after_the_next_deal_still_corrects_the_tally(match):
-    match.revise(add=[Step(discard(4))])
-    (guess,) = match.revise(add=[Step(build(1, seat=1), t=4)])
+    match.refereeing.revise(add=[Step(discard(4))])
+    (guess,) = match.refereeing.revise(add=[Step(build(1, seat=1), t=4)])
     from_stock = Option("Stock", [guess], [Step(build(1, seat=1, source="stock"), t=4)], settles=True)
-    question = match.ask("Where did that 1 come from?", [Option("Hand", settles=True), from_stock])
-    match.revise(add=[Step(patch={"winner": 0})], unsure=True)
-    match.deal()
+    question = match.refereeing.ask("Where did that 1 come from?", [Option("Hand", settles=True), from_stock])
+    match.refereeing.revise(add=[Step(patch={"winner": 0})], unsure=True)
+    match.dealer.deal()
     assert [asked["id"] for asked in match.snapshot()["questions"]] == [question]
     assert [match.answer(question, 1), match.answer(question, 0)] == [True, False]
     (tally,) = match.snapshot()["tallies"]
@@ -73,14 +73,14 @@ def test_an_answer_after_the_next_deal_still_corrects_the_tally(match):
 
 
 def test_fixing_a_card_keeps_its_place_and_time(match):
-    first, _ = match.revise(add=[Step(build(1), t=1), Step(build("W"), t=2)])
+    first, _ = match.refereeing.revise(add=[Step(build(1), t=1), Step(build("W"), t=2)])
     assert [match.fix(first, build(1, source="stock")), match.fix(first, build(1, source="stock"))] == [True, False]
     assert [(step.t, step.move["from"]) for step in match.steps] == [(1, "stock"), (2, "hand")]
     assert match.state.stocks[0].left == 1
 
 
 def test_a_move_can_be_removed_and_a_missed_one_put_in_its_place(match):
-    first, phantom, last = match.revise(add=[Step(build(1)), Step(discard(9)), Step(build("W"))])
+    first, phantom, last = match.refereeing.revise(add=[Step(build(1)), Step(discard(9)), Step(build("W"))])
     match.fix(phantom, None)
     match.insert(build(2), before=last)
     assert [step.move["card"] for step in match.steps] == [1, 2, "W"]
@@ -108,7 +108,7 @@ def test_undo_and_redo_take_the_totals_with_them(match):
 
 def test_undo_leaves_what_the_camera_saw_since(match):
     match.adjust({"left": [None, 5]})
-    match.revise(add=[Step(build(1, source="stock"))])
+    match.refereeing.revise(add=[Step(build(1, source="stock"))])
     match.undo()
     assert match.report()["left"] == [1, 9]
 
@@ -146,7 +146,7 @@ def test_the_winner_and_the_counts_alone_give_the_tally(store):
 
 def test_an_earlier_round_can_be_edited_to_another_winner_or_to_no_score(match):
     match.end_round(0, [0, 9])
-    match.deal()
+    match.dealer.deal()
     match.end_round(0, [0, 1])
     match.end_round(1, [2, 0], round_number=1)
     assert match.snapshot()["totals"] == [30, 35]
@@ -169,7 +169,7 @@ def test_an_earlier_round_can_be_edited_to_another_winner_or_to_no_score(match):
         lambda match: match.end_round(2),
         lambda match: match.end_round(0, [0, 0]),
         lambda match: match.end_round(0, round_number=2),
-        lambda match: match.seat(["Ann", "ann "]),
+        lambda match: match.dealer.seat(["Ann", "ann "]),
     ],
 )
 def test_a_correction_that_makes_no_sense_is_refused_and_changes_nothing(match, command):
@@ -196,16 +196,18 @@ def test_after_any_muddle_of_corrections_the_log_gives_the_same_match_and_can_be
 
     acts = [
         lambda: match.enter(move()),
-        lambda: match.revise([event()], [Step(move(), t=rng.random(), standing=True)], rng.choice([None, True])),
-        lambda: match.ask("Well?", [Option("Yes", [event()], [Step(move())], settles=True)]),
+        lambda: match.refereeing.revise(
+            [event()], [Step(move(), t=rng.random(), standing=True)], rng.choice([None, True])
+        ),
+        lambda: match.refereeing.ask("Well?", [Option("Yes", [event()], [Step(move())], settles=True)]),
         lambda: match.answer(event(), 0),
         lambda: match.rule_on(event(), rng.choice(["stood", "dismissed", "taken_back"])),
         lambda: match.fix(event(), rng.choice([None, move()])),
         lambda: match.insert(move(), event()),
         lambda: match.adjust({"left": counts()}),
         lambda: match.end_round(rng.choice([None, 0, 1]), counts(), round_number=rng.randint(1, match.round_number)),
-        lambda: match.deal(author=rng.choice(["camera", "table"])),
-        lambda: match.seat(rng.sample(names, rng.randint(2, 4))),
+        lambda: match.dealer.deal(author=rng.choice(["camera", "table"])),
+        lambda: match.dealer.seat(rng.sample(names, rng.randint(2, 4))),
         *[match.undo] * 4,
         *[match.redo] * 2,
     ]

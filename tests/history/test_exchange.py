@@ -8,7 +8,7 @@ import random
 import pytest
 
 from companion.errors import BadInput
-from companion.history import Store, exporting, importing, reviewing, statistics, vetting
+from companion.history import Store, export_shapes, exporting, importing, reviewing, statistics
 from companion.history.backups import back_up
 from companion.history.store import Filter
 from companion.simulation import trials
@@ -30,7 +30,7 @@ def exported():
 
 def test_the_sample_has_every_kind_of_event(exported):
     assert {event["kind"] for match in json.loads(exported)["matches"] for event in match["events"]} == set(
-        vetting.KINDS
+        export_shapes.KINDS
     )
 
 

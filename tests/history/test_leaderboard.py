@@ -58,7 +58,9 @@ def test_what_only_the_moves_can_tell(store):
         (0, "hand", "W", "build1", 30),
         *((0, "stock", card, "build1", 44 + card) for card in (4, 5, 6)),
     ]
-    match.revise(add=[Step({"seat": seat, "from": a, "card": card, "to": b}, t=t) for seat, a, card, b, t in played])
+    match.refereeing.revise(
+        add=[Step({"seat": seat, "from": a, "card": card, "to": b}, t=t) for seat, a, card, b, t in played]
+    )
     ann, bo = board(store)["players"]
     assert [(row["shed_a_turn"], row["wilds"], row["seconds_a_turn"]) for row in (ann, bo)] == [
         (1.5, 1, 30),

@@ -69,7 +69,7 @@ def test_two_programs_on_one_file_write_one_log(path):
 
         def play(writer):
             for _ in range(25):
-                writer.revise(add=[Step(build("W"))])
+                writer.refereeing.revise(add=[Step(build("W"))])
 
         threads = [threading.Thread(target=play, args=[writer]) for writer in both]
         for thread in threads:
@@ -153,7 +153,7 @@ def test_results_stay_as_they_were_tallied_when_the_rules_change(path, monkeypat
         match_id = tallied(store, ["Ann", "Bo"], 0, [0, 9]).id
     monkeypatch.setattr(scoring, "POINTS_FOR_WINNING", 1000)
     with Store(path) as store, Store() as imported:
-        store.match(match_id).revise(add=[Step(build(1))])
+        store.match(match_id).refereeing.revise(add=[Step(build(1))])
         bring(imported, "".join(exporting.as_json(store)).encode())
         assert store.match(match_id).snapshot()["totals"] == imported.matches()[0]["totals"] == [70, 0]
 

@@ -10,9 +10,9 @@ from tests.games.tables import build, discard, lay
 def two_rounds(store):
     match = store.new_match("skipbo", ["Ann", "Bo"], stock=30, rules={"target": 150})
     match.end_round(0, [0, 1])
-    match.deal(author="table")
+    match.dealer.deal(author="table")
     match.end_round(1, [24, 0])
-    match.deal(author="table")
+    match.dealer.deal(author="table")
     return match
 
 
@@ -32,7 +32,7 @@ def test_an_edit_that_takes_the_win_away_lets_play_go_on(store):
     match.end_round(1, [5, 0])
     assert match.over
     match.end_round(0, [0, 1], round_number=2)
-    assert (match.snapshot()["winners"], match.deal(author="table")) == ([], 4)
+    assert (match.snapshot()["winners"], match.dealer.deal(author="table")) == ([], 4)
 
 
 def test_a_tapped_move_whose_call_is_dismissed_counts(match):
@@ -71,7 +71,7 @@ def test_a_stock_shows_its_earlier_top_once_its_play_is_gone(match, instead):
 def test_the_corrected_winner_of_a_breakers_round_leads(store):
     match = store.new_match("breakers", ["Ann", "Bo", "Cy"])
     match.end_round(0, [0, 3, 4])
-    match.deal(author="table")
+    match.dealer.deal(author="table")
     match.end_round(2, [4, 3, 0], round_number=1)
     assert (match.state.turn, match.snapshot()["undo"]["text"]) == (2, "Cy went out; Ann has 4 left; Bo has 3 left")
     match.undo()
@@ -81,14 +81,14 @@ def test_the_corrected_winner_of_a_breakers_round_leads(store):
 def test_a_lead_that_the_players_chose_is_left_alone(store):
     match = store.new_match("breakers", ["Ann", "Bo", "Cy"])
     match.end_round(0, [0, 3, 4])
-    match.deal(author="table", first=1)
+    match.dealer.deal(author="table", first=1)
     match.end_round(2, [4, 3, 0], round_number=1)
     assert match.state.turn == 1
 
 
 def test_a_foul_stays_with_its_player_when_seats_are_swapped(store, match):
     match.enter(build(9))
-    match.seat(["Bo", "Ann"])
+    match.dealer.seat(["Bo", "Ann"])
     (foul,) = match.snapshot()["fouls"]
     assert (foul["name"], foul["seat"], foul["text"][:3]) == ("Ann", 1, "Ann")
     (summary,) = store.matches()
@@ -97,7 +97,7 @@ def test_a_foul_stays_with_its_player_when_seats_are_swapped(store, match):
 
 def test_counts_given_for_a_round_go_with_their_players_to_other_seats(store):
     match = store.new_match("skipbo", ["Ann", "Bo"], stock=10, left=[3, 7])
-    match.seat(["Bo", "Cy", "Ann"])
+    match.dealer.seat(["Bo", "Cy", "Ann"])
     assert match.snapshot()["view"]["left"] == [7, 10, 3]
 
 
@@ -116,7 +116,7 @@ def test_more_left_than_was_dealt_is_asked_about(store):
 
 def test_a_round_is_given_to_whoever_really_played_it(store):
     match = two_rounds(store)
-    match.rename_seats(["Cy", "Bo"], 1)
+    match.dealer.rename_seats(["Cy", "Bo"], 1)
     totals = {row["name"]: row["total"] for row in match.snapshot()["standings"]}
     assert totals == {"Cy": 30, "Bo": 145, "Ann": 0}
     assert reviewing.whole_match(store, match.id)["corrections"][0]["text"] == "Gave round 1 to Cy, Bo"
@@ -125,14 +125,14 @@ def test_a_round_is_given_to_whoever_really_played_it(store):
 
 def test_names_that_move_round_take_their_own_stock_sizes_and_the_seats_moves(match):
     match.enter(build(1, source="stock"))
-    match.rename_seats(["Bo", "Ann"])
+    match.dealer.rename_seats(["Bo", "Ann"])
     shown = match.snapshot()
     assert (shown["players"], shown["next_players"], shown["view"]["left"]) == (["Bo", "Ann"], ["Bo", "Ann"], [8, 2])
 
 
 def test_a_missed_pass_is_added(store):
     match = store.new_match("breakers", ["Ann", "Bo", "Cy"])
-    match.revise(add=[Step(lay(0, 4)), Step(lay(2, 9))])
+    match.refereeing.revise(add=[Step(lay(0, 4)), Step(lay(2, 9))])
     match.insert(lay(1), match.steps[1].id)
     assert [step["text"] for step in match.snapshot()["steps"]] == ["Ann laid 4", "Bo passed", "Cy laid 9"]
 
@@ -160,7 +160,7 @@ def test_ending_a_round_is_a_correction_only_if_it_had_a_result(store):
 
 def test_points_as_written_outrank_the_sum_and_a_target_is_lowered_between_rounds(match):
     match.end_round(0, points=[100, 5])
-    match.seat(["Ann", "Bo"], rules={"target": 120})
-    match.deal(author="table")
+    match.dealer.seat(["Ann", "Bo"], rules={"target": 120})
+    match.dealer.deal(author="table")
     match.end_round(0, [0, 1])
     assert (match.snapshot()["totals"], match.snapshot()["winners"]) == ([130, 5], ["Ann"])

@@ -117,14 +117,14 @@ def test_a_match_lists_its_corrections_but_not_the_moves_that_were_tapped_in(sto
 
 
 def test_a_match_watched_from_a_file_is_as_long_as_its_video(store, match):
-    match.revise(add=[Step(build("W"), t=t) for t in (10, 300, 290, 610)])
+    match.refereeing.revise(add=[Step(build("W"), t=t) for t in (10, 300, 290, 610)])
     assert store.matches()[0]["seconds"] == 600
 
 
 def test_a_replay_shows_a_foul_where_it_happened_even_if_the_moves_around_it_were_rewritten(store, match):
-    (first,) = match.revise(add=[Step(build("W"), t=1)])
-    match.call_foul(build(7), FOUL, 4)
-    match.revise([first], [Step(build(1), t=1), Step(build(7), t=3, standing=True), Step(build(8), t=6)])
+    (first,) = match.refereeing.revise(add=[Step(build("W"), t=1)])
+    match.refereeing.call_foul(build(7), FOUL, 4)
+    match.refereeing.revise([first], [Step(build(1), t=1), Step(build(7), t=3, standing=True), Step(build(8), t=6)])
     frames = reviewing.replay(store, match.id, 1)["frames"]
     assert [(frame["kind"], frame["move"]["card"]) for frame in frames[1:]] == [
         ("step", 1),
@@ -137,15 +137,15 @@ def test_a_replay_shows_a_foul_where_it_happened_even_if_the_moves_around_it_wer
 
 def test_pictures_can_be_switched_off(store, match):
     store.pictures.keep(False)
-    match.call_foul(build(7), FOUL, 1, pair())
+    match.refereeing.call_foul(build(7), FOUL, 1, pair())
     assert match.snapshot()["fouls"][0]["pictures"] == {}
 
 
 def test_removed_pictures_leave_no_trace_in_the_files(tmp_path):
     with Store(tmp_path / "games.db") as store:
         match, other = (store.new_match("skipbo", ["Ann", "Bo"]) for _ in range(2))
-        match.call_foul(build(7), FOUL, 1, {"after": jpeg("secret")})
-        other.call_foul(build(7), FOUL, 1, {"after": b"another picture"})
+        match.refereeing.call_foul(build(7), FOUL, 1, {"after": jpeg("secret")})
+        other.refereeing.call_foul(build(7), FOUL, 1, {"after": b"another picture"})
         store.pictures.remove(match.number)
         assert store.pictures.usage()[0] == 1
         assert not any(jpeg("secret")[700:760] in file.read_bytes() for file in tmp_path.iterdir())
@@ -154,7 +154,7 @@ def test_removed_pictures_leave_no_trace_in_the_files(tmp_path):
 def test_a_large_picture_is_shrunk_and_a_match_keeps_its_newest_within_its_budget(store, match, monkeypatch):
     Image.frombytes("RGB", (640, 480), random.Random(1).randbytes(640 * 480 * 3)).save(noise := io.BytesIO(), "JPEG")
     monkeypatch.setattr(pictures, "MATCH_BYTES", 3 * pictures.PICTURE_BYTES)
-    fouls = [match.call_foul(build(7), FOUL, t, {"after": noise.getvalue()}) for t in range(8)]
+    fouls = [match.refereeing.call_foul(build(7), FOUL, t, {"after": noise.getvalue()}) for t in range(8)]
     kept = store.pictures.of_match(match.number)
     assert fouls[-1] in kept and fouls[0] not in kept
     assert len(store.pictures.jpeg(kept[fouls[-1]]["after"])) <= pictures.PICTURE_BYTES < noise.tell()

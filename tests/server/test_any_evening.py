@@ -90,14 +90,14 @@ class Evening(RuleBasedStateMachine):
     def camera(self, number, what):
         move = self.move(self.shown["view"]["turn"], number)
         if what == "deal":
-            self.match.deal()
+            self.match.dealer.deal()
         elif what == "foul":
-            self.match.call_foul(move, Foul("out_of_turn", "Not your turn."))
+            self.match.refereeing.call_foul(move, Foul("out_of_turn", "Not your turn."))
         elif what == "ask":
-            self.match.ask("Was it played?", [Option("Yes", add=[Step(move)]), Option("No")])
+            self.match.refereeing.ask("Was it played?", [Option("Yes", add=[Step(move)]), Option("No")])
         else:
             own = [step.id for step in self.match.steps if step.author == "camera"]
-            self.match.revise(own[-1:] * (what == "revise"), [Step(move)], unsure=number == 0)
+            self.match.refereeing.revise(own[-1:] * (what == "revise"), [Step(move)], unsure=number == 0)
 
     @precondition(lambda self: any(step["move"] for step in self.shown["steps"]))
     @rule(which=SMALL, number=st.none() | SMALL)

@@ -34,7 +34,7 @@ def test_a_tapped_move_is_refereed(client, match_url):
 def test_two_people_tapping_the_same_fix_apply_it_once(served, client, guest, match_url):
     asked = {"move": WILD, "seen": client.get("/api/live").json["match"]["seen"]}
     client.post(f"{match_url}/insert", json=asked)
-    served.live_table.match.note("The camera wrote something in between.")
+    served.live_table.match.refereeing.note("The camera wrote something in between.")
     match = shown(guest.post(f"{match_url}/insert", json=asked))
     assert match["moves"] == 1
     assert shown(guest.post(f"{match_url}/insert", json=asked | {"seen": match["seen"]}))["moves"] == 2
@@ -58,14 +58,18 @@ def test_editing_an_earlier_round_changes_the_totals(client, match_url):
 
 
 def test_an_answer_applies_its_steps(served, client, match_url):
-    question = served.live_table.match.ask("Did a 1 go down?", [Option("No"), Option("Yes", add=[Step(ONE)])])
+    question = served.live_table.match.refereeing.ask(
+        "Did a 1 go down?", [Option("No"), Option("Yes", add=[Step(ONE)])]
+    )
     match = shown(client.post(f"{match_url}/answer", json={"question": question, "option": 1}))
     assert (match["questions"], match["moves"]) == ([], 1)
 
 
 def test_a_waiting_page_hears_of_the_referees_call(served, client, match_url):
     live = client.get("/api/live").json
-    served.live_table.match.call_foul(ONE | {"card": 9}, Foul("out_of_sequence", "That pile needs a 1, not a 9."))
+    served.live_table.match.refereeing.call_foul(
+        ONE | {"card": 9}, Foul("out_of_sequence", "That pile needs a 1, not a 9.")
+    )
     for _ in range(3):  # a change from before the foul may be announced first
         if not live["match"]["fouls"]:
             live = client.get("/api/live", query_string={"after": live["version"]}).json

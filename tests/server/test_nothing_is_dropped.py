@@ -84,7 +84,7 @@ def test_find_it_again_sets_a_saved_layout_aside_while_aiming(served, client, ma
 def test_counts_go_with_the_names_when_they_are_moved_round(served, client, match_url, phone):  # noqa: F811
     referee(served, client)
     table = client.post("/api/layout", json={"table": LAYOUT.to_json()}).json["table"]
-    served.live_table.match.revise(add=[Step(build(1, source="stock"))])  # at the bottom of the picture
+    served.live_table.match.refereeing.revise(add=[Step(build(1, source="stock"))])  # at the bottom of the picture
     moved = client.post("/api/layout", json={"table": table | {"seats": table["seats"][::-1]}}).json["table"]
     match = client.get("/api/live").json["match"]
     assert dict(zip(match["players"], match["view"]["left"], strict=True)) == {"Bo": 9, "Ann": 10}
@@ -122,7 +122,7 @@ def test_a_film_that_a_restart_stopped_counts_nothing_twice(start, tmp_path, cor
         client = served.app.test_client()
         client.post("/api/match", json={"game": "skipbo", "players": ["Ann", "Bo"]})
         client.post("/api/camera/video?name=game.avi&paced=true", data=film)
-        served.live_table.match.revise(add=[Step(build(1), t=4.5)])
+        served.live_table.match.refereeing.revise(add=[Step(build(1), t=4.5)])
         if corrected:
             served.live_table.match.adjust({"left": [12, None]})
     with start() as served:

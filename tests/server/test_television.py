@@ -29,7 +29,7 @@ def enter(television, code):
 
 
 def test_it_may_watch_and_nothing_else(served, client, match_url, television, code):
-    served.live_table.match.call_foul(build(9), Foul("out_of_sequence", "No."), pictures=pair())
+    served.live_table.match.refereeing.call_foul(build(9), Foul("out_of_sequence", "No."), pictures=pair())
     client.post("/api/network", json={"open": True})
     assert television.get("/api/live").status_code == 403
     assert enter(television, f"{code[:3]} {code[3:]}") == 303

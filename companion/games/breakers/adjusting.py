@@ -1,43 +1,39 @@
-"""Setting parts of the table outright: a correction, or the camera getting back in step.
-
-A patch has any of these keys.
-
-    turn     the seat to play
-    left     the tiles in each hand; null keeps one as it is
-    to_beat  {"seat": 1, "tiles": [7, 7]}, after which the next seat plays; null clears the trick for its winner
-    winner   a seat that has gone out
-    stuck    true ends the round unscored
-    time     true calls time: the fewest tiles left win the round, and a tie shares it
-    away     the seats whose players are not at the table: play passes them by, and their tiles do not count
-"""
+"""Setting parts of the table outright: a correction, or the camera getting back in step."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec import UNSET, UnsetType
+
 from companion.errors import BadInput
-from companion.games import fields
+from companion.games import written
 from companion.games.breakers.records import read_move
 from companion.games.breakers.sets import readings
 from companion.games.breakers.table import TILES, Move, State
+from companion.shapes import Object, read
 
 
-def adjust(state: State, patch: Mapping[str, Any]) -> State:
-    fields.only(patch, ("turn", "left", "to_beat", "winner", "stuck", "time", "away"), "something to adjust")
-    if "away" in patch:
-        state = _with_away(state, fields.away(patch["away"], state.players))
-    if patch.get("to_beat") is not None:
-        state = _set_to_beat(state, fields.mapping(patch["to_beat"], "to_beat"))
-    elif "to_beat" in patch and state.holder is not None:
+class Patch(written.Patch):
+    to_beat: Object | UnsetType | None = UNSET  # a move, after which the next seat plays; null clears the trick
+
+
+def adjust(state: State, value: Mapping[str, Any]) -> State:
+    patch = read(value, Patch, "patch")
+    if patch.away is not UNSET:
+        state = _with_away(state, written.away(patch.away, state.players))
+    if isinstance(patch.to_beat, dict):
+        state = _set_to_beat(state, patch.to_beat)
+    elif patch.to_beat is None and state.holder is not None:
         state = state.cleared(state.holder)
-    if "turn" in patch:
-        state = _give_turn(state, fields.seat(patch["turn"], "turn", state.players))
-    left = fields.counts(patch, state.left, TILES)
-    if "winner" in patch:
-        left[fields.seat(patch["winner"], "winner", state.players)] = 0
+    if patch.turn is not UNSET:
+        state = _give_turn(state, written.seat(patch.turn, "turn", state.players))
+    left = patch.counts(state.left, TILES)
+    if patch.winner is not UNSET:
+        left[written.seat(patch.winner, "winner", state.players)] = 0
     if left.count(0) > 1:
         raise BadInput("Only the winner can have no tiles left. Say how many each of the others has.")
-    stuck = fields.flag(patch.get("stuck", state.stuck), "stuck") and all(left)
-    time_called = fields.flag(patch.get("time", state.time_called and not stuck), "time") and all(left)
+    stuck = patch.is_stuck(state.stuck) and all(left)
+    time_called = patch.calls_time(state.time_called and not stuck) and all(left)
     return state._replace(left=tuple(left), stuck=stuck and not time_called, time_called=time_called)
 
 
@@ -55,12 +51,12 @@ def follows_from(patch: Mapping[str, Any], move: Move) -> bool:
     return False
 
 
-def _set_to_beat(state: State, written: Mapping[str, Any]) -> State:
-    seat, tiles = read_move(written, state)
-    read = readings(tiles, state.rules)
-    if not read and None not in tiles:
+def _set_to_beat(state: State, move: Mapping[str, Any]) -> State:
+    seat, tiles = read_move(move, state)
+    sets = readings(tiles, state.rules)
+    if not sets and None not in tiles:
         raise BadInput("Those tiles form no set, so they cannot be the set to beat.")
-    return state._replace(turn=state.after(seat), holder=seat, to_beat=tiles, readings=read, passed=frozenset())
+    return state._replace(turn=state.after(seat), holder=seat, to_beat=tiles, readings=sets, passed=frozenset())
 
 
 def _give_turn(state: State, seat: int) -> State:

@@ -3,14 +3,29 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec import UNSET, UnsetType, field
+
 from companion.errors import BadInput
-from companion.games import fields
+from companion.games import written
 from companion.games.breakers.sets import HIGHEST, Switches
 from companion.games.breakers.table import SEATS, SWITCHES, TILES, Move, State, rank
 from companion.games.core import WILD, Json
+from companion.shapes import Count, Shape, for_each_seat, given, read, whole
 
-MOVE_KEYS = ("seat", "tiles", "pass")
 HAND_SIZES = {2: 20, 3: 20, 4: 16}
+
+
+class WrittenDeal(written.Deal):
+    drawn: list[Any] | UnsetType = UNSET  # for the lead
+
+
+class WrittenMove(Shape, forbid_unknown_fields=False):
+    seat: Count
+    tiles: list[Any] | UnsetType | None = UNSET  # a pass may have null
+    passes: bool = field(default=False, name="pass")
+
+
+MOVE_KEYS = WrittenMove.__struct_encode_fields__
 
 
 def choices(players: int) -> Json:
@@ -19,33 +34,36 @@ def choices(players: int) -> Json:
 
 def start(setup: Mapping[str, Any]) -> State:
     """The deal, from `players` and optionally `rules`, `away`, and `first` or the tiles `drawn` for the lead."""
-    players = fields.whole(fields.required(setup, "players"), "players", SEATS[0], SEATS[-1])
-    for key in ("stock", "teams"):
-        if setup.get(key):
-            raise BadInput(f"Breakers has no {key}.")
-    rules = Switches(**fields.switches(setup.get("rules"), SWITCHES))
-    away = fields.away(setup.get("away", ()), players)
-    return State(rules, _first_lead(setup, players), (HAND_SIZES[players - len(away)],) * players, away=away)
+    deal = read(setup, WrittenDeal, "setup")
+    players, rules = (
+        whole(deal.players, "players", SEATS[0], SEATS[-1]),
+        Switches(**written.switches(deal.rules, SWITCHES)),
+    )
+    if key := "stock" if deal.stock else "teams" if deal.teams else None:
+        raise BadInput(f"Breakers has no {key}.")
+    away = written.away(deal.away, players)
+    return State(rules, _first_lead(deal, players), (HAND_SIZES[players - len(away)],) * players, away=away)
 
 
-def _first_lead(setup: Mapping[str, Any], players: int) -> int:
-    if "first" in setup or "drawn" not in setup:
-        return fields.seat(setup.get("first", 0), "first", players)
-    drawn = [fields.piece(tile, "drawn", HIGHEST) for tile in fields.listed(setup["drawn"], "drawn", players)]
+def _first_lead(deal: WrittenDeal, players: int) -> int:
+    if deal.first is not UNSET or isinstance(deal.drawn, UnsetType):
+        return written.seat(0 if deal.first is UNSET else deal.first, "first", players)
+    drawn = [written.piece(tile, "drawn", HIGHEST) for tile in for_each_seat(deal.drawn, "drawn", players)]
     ranks = [rank(tile) for tile in drawn]
     if None in drawn or ranks.count(max(ranks)) > 1:
         raise BadInput("No one tile is the highest of those drawn for the lead, so draw again.")
     return ranks.index(max(ranks))
 
 
-def read_move(written: Mapping[str, Any], state: State) -> Move:
-    seat = fields.seat(fields.required(written, "seat"), "seat", state.players)
-    if fields.flag(written.get("pass", False), "pass"):
+def read_move(value: object, state: State) -> Move:
+    move = read(value, WrittenMove, "move")
+    seat = written.seat(move.seat, "seat", state.players)
+    if move.passes:
         return Move(seat)
-    tiles = fields.listed(fields.required(written, "tiles"), "tiles")
+    tiles = given(UNSET if move.tiles is None else move.tiles, "tiles")
     if len(tiles) > TILES:
         raise BadInput(f"The whole game has only {TILES} tiles.")
-    return Move(seat, tuple(fields.piece(tile, "tiles", HIGHEST) for tile in tiles))
+    return Move(seat, tuple(written.piece(tile, "tiles", HIGHEST) for tile in tiles))
 
 
 def pieces_in(written: Mapping[str, Any]) -> tuple[int, int, int]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from companion.catalog import Game
 from companion.errors import BadInput
-from companion.games import fields
+from companion.games import written
 from companion.games.core import Json
 from companion.history import words
 from companion.history.database import NotFound
@@ -137,7 +137,7 @@ def _is_stored(store: Store, match_id: str) -> bool:
 
 def _write(store: Store, match_id: str, match: OldMatch) -> None:
     ids = dict(zip(match.totals, store.players.enrol(list(match.totals)), strict=True))
-    rules = fields.switches({"lowest_wins": match.lowest_wins}, match.game.switches)
+    rules = written.switches({"lowest_wins": match.lowest_wins}, match.game.switches)
     ledger = Ledger(match.game)
 
     def act(*entries: tuple[str, Json]) -> None:

@@ -27,7 +27,7 @@ def find_the_hand(lay: Lay, table: Tiles) -> None:
     opened = min(tile.seen for tile in lay.tiles)
     first = [tile for tile in lay.tiles if tile.seen - opened < READ_SECONDS]
     stop, earlier, contested = landing_of(first, table)
-    by_touch, by_track = _arm_by_touch(lay), stop and stop.arm
+    by_touch, by_track = _arm_by_touch(lay), stop.arm if stop else None
     agree = bool(by_touch and by_track and degrees_between(by_touch - lay.at, by_track - lay.at) < OTHER_ARM_DEGREES)
     lay.stop, lay.arm = stop, by_track if by_touch is None or (earlier and not agree) else by_touch
     lay.arm_is_confirmed = agree and not contested

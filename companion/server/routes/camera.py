@@ -4,24 +4,26 @@ import base64
 import errno
 import math
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from flask import Blueprint, Response, request
+from msgspec import UNSET
 from werkzeug.exceptions import Conflict, RequestEntityTooLarge
 from werkzeug.utils import secure_filename
 
 from companion.errors import BadInput
-from companion.games import fields
 from companion.games.core import Json
 from companion.language import phrase
-from companion.server.asking import body, chunks, live_table, text
+from companion.server.bodies import Body, Line, body, chunks
 from companion.server.camera import KINDS, Choice
+from companion.server.current import live_table
 from companion.server.guards import require_local
 from companion.server.routes.match import live_state
 from companion.server.starting_table import starting_table
+from companion.shapes import Count, given, one_of, read, whole
 from companion.sightings import Polygon
 from companion.vision.sources.capture import MAX_CAMERA
 from companion.vision.sources.live import MAX_PUSH_BYTES
@@ -35,29 +37,47 @@ NAME_LETTERS = 80
 NO_ROOM = phrase("The computer's disk has no room for that video.")
 
 
+class Camera(Body):
+    """Each kind reads its own keys, and lets the others be."""
+
+    kind: Line
+    number: Count = 0
+    address: Any = UNSET
+    path: Any = UNSET
+    paced: Any = False
+
+
+class Refereeing(Body):
+    refereeing: bool
+
+
+class Layout(Body):
+    table: Any
+
+
 def jpeg(picture: bytes | None) -> Response:
     return Response(picture, mimetype="image/jpeg") if picture else Response(status=204)
 
 
 @routes.post("/camera")
 def choose() -> Response:
-    live_table().use_camera(_choice(body("kind", "number", "address", "path", "paced")))
+    live_table().use_camera(_choice(body(Camera)))
     return live_state()
 
 
-def _choice(asked: Mapping[str, Any]) -> Choice | None:
-    kind = text(asked, "kind")
-    fields.only({kind: None}, (*KINDS, "none"), "a kind of camera")
+def _choice(asked: Camera) -> Choice | None:
+    kind = one_of(asked.kind.strip(), (*KINDS, "none"), "a kind of camera")
     if kind == "computer":
-        return Choice(kind, str(fields.whole(asked.get("number", 0), "number", 0, MAX_CAMERA)))
+        return Choice(kind, str(whole(asked.number, "number", 0, MAX_CAMERA)))
     if kind == "stream":
         require_local()
-        if "://" not in (address := text(asked, "address")):
+        if "://" not in (address := read(given(asked.address, "address"), Line, "address").strip()):
             raise BadInput("A stream address starts with rtsp://, http:// or the like.")
         return Choice(kind, address)
     if kind == "video":
         require_local()
-        return Choice(kind, text(asked, "path").strip('"'), fields.flag(asked.get("paced", False), "paced"))
+        path = read(given(asked.path, "path"), Line, "path")
+        return Choice(kind, path.strip().strip('"'), read(asked.paced, bool, "paced"))
     return Choice(kind) if kind == "phone" else None
 
 
@@ -98,7 +118,7 @@ def frame() -> Json:
 
 @routes.post("/camera/refereeing")
 def refereeing() -> Response:
-    live_table().referee(fields.flag(fields.required(body("refereeing"), "refereeing"), "refereeing"))
+    live_table().referee(body(Refereeing).refereeing)
     return live_state()
 
 
@@ -118,8 +138,8 @@ def layout() -> Json:
     game, seats = match.game.name, len(match.players)
     saved = live_table().saved.layout(game, seats)
     waiting = None if camera.match or camera.finding else saved  # it is taken up when refereeing starts
-    given = camera.layout or waiting
-    table, source = (given, "players") if given else (camera.watcher.table(), "camera")
+    chosen = camera.layout or waiting
+    table, source = (chosen, "players") if chosen else (camera.watcher.table(), "camera")
     if (size := camera.picture_size()) is None:
         return {"table": None, "source": source, "piles": [], "saved": bool(saved)}
     if table is None or len(table.seats) != seats:
@@ -129,8 +149,8 @@ def layout() -> Json:
 
 
 def _table() -> TableFile | None:
-    given, seats = fields.required(body("table"), "table"), len(live_table().require_match().players)
-    table = None if given is None else TableFile.from_json(given)
+    sent, seats = body(Layout).table, len(live_table().require_match().players)
+    table = None if sent is None else TableFile.from_json(sent)
     if table and len(table.seats) != seats:
         raise Conflict(f"That layout has {len(table.seats)} seats, and {seats} are playing.")
     return table
@@ -144,7 +164,7 @@ def _use(table: TableFile | None) -> TableFile | None:
         old = old.scaled_to(*table.picture) if table.picture else old
         order = [_nearest(table.seats, area) for area in old.seats]
         if sorted(order) == list(range(len(order))) != order:
-            match.rename_seats([match.players[seat] for seat in order])
+            match.dealer.rename_seats([match.players[seat] for seat in order])
             table = replace(table, seats=tuple(table.seats[seat] for seat in order))
     camera.set_layout(table)
     return table

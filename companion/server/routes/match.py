@@ -2,95 +2,44 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, Response, jsonify, request
+from msgspec import structs
 from werkzeug.exceptions import Conflict, NotFound
 
 from companion import catalog
-from companion.games import fields
 from companion.games.core import Json
-from companion.history import Match
 from companion.history.database import Damaged
-from companion.history.events import TABLE
-from companion.server.asking import body, live_table, no_body
+from companion.server.bodies import Body, body, no_body
+from companion.server.commands import COMMANDS
+from companion.server.current import live_table
 from companion.server.guards import is_television
 from companion.server.stale import refuse_if_stale
 from companion.server.television import for_watching
+from companion.shapes import Count, Object, shown
 
 routes = Blueprint("match", __name__, url_prefix="/api")
 
-Asked = Mapping[str, Any]
-SEATING = ("stock", "teams", "first")
 OFFERED_MATCHES = 5  # unfinished ones; the rest are in the history
-MOST_ROUNDS = 100_000
-need = fields.required
 
 
-def _seating(asked: Asked) -> Json:
-    return {name: asked[name] for name in SEATING if name in asked}
+class HouseRules(Body):
+    game: Any
+    rules: Object | None
 
 
-def _round(asked: Asked) -> int | None:
-    return None if asked.get("round") is None else fields.whole(asked["round"], "round", 1, MOST_ROUNDS)
-
-
-def _sure(asked: Asked) -> bool | None:
-    return fields.flag(asked["sure"], "sure") if "sure" in asked else None
-
-
-def _end_round(match: Match, asked: Asked, key: str | None) -> None:
-    points, how = asked.get("points"), {name: fields.flag(asked.get(name, False), name) for name in ("time", "last")}
-    if points is not None and "winner" not in asked:
-        winner = _best_seat(fields.listed(points, "points"), bool(match.setup["rules"].get("lowest_wins")))
-    else:
-        winner = None if how["time"] else need(asked, "winner")
-    left, number = asked.get("left"), _round(asked)
-    match.end_round(winner, left, points=points, sure=_sure(asked), round_number=number, key=key, **how)
-
-
-def _best_seat(points: Sequence[Any], lowest: bool) -> int | None:
-    numbers = [number for number in points if isinstance(number, int | float)]
-    return points.index(min(numbers) if lowest else max(numbers)) if any(numbers) else None
-
-
-def _seat(match: Match, asked: Asked, key: str | None) -> None:
-    match.seat(need(asked, "players"), rules=asked.get("rules"), key=key, **_seating(asked))
-
-
-# Each command's keys, and what it does.
-COMMANDS: dict[str, tuple[str, Callable[[Match, Asked, str | None], object]]] = {
-    "play": ("move", lambda match, asked, key: match.enter(need(asked, "move"), key=key)),
-    "insert": (
-        "move before",
-        lambda match, asked, key: match.insert(need(asked, "move"), asked.get("before"), key=key),
-    ),
-    "fix": ("step move", lambda match, asked, key: match.fix(need(asked, "step"), need(asked, "move"), key=key)),
-    "adjust": ("patch sure", lambda match, asked, key: match.adjust(need(asked, "patch"), sure=_sure(asked), key=key)),
-    "rule": ("foul how", lambda match, asked, key: match.rule_on(need(asked, "foul"), need(asked, "how"), key=key)),
-    "answer": (
-        "question option",
-        lambda match, asked, key: match.answer(need(asked, "question"), need(asked, "option"), key=key),
-    ),
-    "undo": ("act", lambda match, asked, key: match.undo(asked.get("act"), key=key)),
-    "redo": ("act", lambda match, asked, key: match.redo(asked.get("act"), key=key)),
-    "pause": ("paused", lambda match, asked, key: match.pause(need(asked, "paused"), key=key)),
-    "end-round": ("winner left round points sure time last", _end_round),
-    "deal": ("first", lambda match, asked, key: match.deal(author=TABLE, key=key, first=asked.get("first"))),
-    "seat": ("players stock teams first rules", _seat),
-    "names": (
-        "players round",
-        lambda match, asked, key: match.rename_seats(need(asked, "players"), _round(asked), key=key),
-    ),
-    "leave": ("seat", lambda match, asked, key: match.leave(need(asked, "seat"), key=key)),
-    "join": (
-        "player after left",
-        lambda match, asked, key: match.join(need(asked, "player"), need(asked, "after"), asked.get("left"), key=key),
-    ),
-    "finish": ("", lambda match, asked, key: match.finish(key=key)),
-}
+class NewMatch(Body):
+    game: Any
+    players: list[Any]
+    rules: Object | None = None
+    left: list[Count] | None = None
+    started_at: Any = None
+    totals: list[Count] | None = None
+    stock: Count = None
+    teams: Any = None
+    first: Count = None
 
 
 def live_state(status: int = 200) -> Response:
@@ -122,16 +71,15 @@ def setup() -> Json:
 
 @routes.post("/house-rules")
 def keep_house_rules() -> Json:
-    asked = body("game", "rules")
-    live_table().store.keep_house_rules(catalog.find(need(asked, "game")), need(asked, "rules"))
+    asked = body(HouseRules)
+    live_table().store.keep_house_rules(catalog.find(asked.game), asked.rules)
     return setup()
 
 
 @routes.post("/match")
 def start() -> Response:
-    asked = body("game", "players", "rules", "left", "started_at", "totals", *SEATING)
-    options = {name: value for name, value in asked.items() if name not in ("game", "players", "seen")}
-    match = live_table().store.new_match(need(asked, "game"), need(asked, "players"), **options)
+    options = {name: value for name, value in structs.asdict(body(NewMatch)).items() if name != "seen"}
+    match = live_table().store.new_match(options.pop("game"), options.pop("players"), **options)
     live_table().put_on_table(match)
     return live_state(201)
 
@@ -154,20 +102,19 @@ def rematch(match_id: str) -> Response:
 @routes.post("/match/<match_id>/<command>")
 def correct(match_id: str, command: str) -> Response:
     if command not in COMMANDS:
-        raise NotFound(f"There is no command {fields.shown(command)}; there are {', '.join(COMMANDS)}.")
-    keys, carry_out = COMMANDS[command]
-    asked, match = body(*keys.split()), live_table().store.match(match_id)
+        raise NotFound(f"There is no command {shown(command)}; there are {', '.join(COMMANDS)}.")
+    wanted, asked, match = body(COMMANDS[command]), request.get_json(), live_table().store.match(match_id)
     if match is not live_table().match:
         raise Conflict("Another match is on the table now.")
     with match.reading() as ledger:
         if (key := _key(command, asked)) and key not in ledger.keys and asked["seen"] is not None:
             refuse_if_stale(ledger, command, asked)
-        carry_out(match, asked, key)
+        wanted.carry_out(match, key)
     live_table().feed.announce()
     return live_state()
 
 
-def _key(command: str, asked: Asked) -> str | None:
+def _key(command: str, asked: Json) -> str | None:
     """Two people who tap the same thing, neither having seen the other's tap, send the same request."""
     if "seen" not in asked:
         return None

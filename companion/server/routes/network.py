@@ -7,20 +7,25 @@ from flask import Blueprint, Response, current_app, redirect, request
 from werkzeug.exceptions import Conflict, NotFound
 from werkzeug.wrappers import Response as Redirect
 
-from companion.games import fields
-from companion.server.asking import body, live_table, no_body
+from companion.server.bodies import Body, body, no_body
+from companion.server.current import live_table
 from companion.server.guards import COOKIE, TELEVISION_COOKIE, Refused, is_local, is_television, require_local
 from companion.server.routes.match import live_state
+from companion.shapes import one_of
 
 routes = Blueprint("network", __name__)
 
 COOKIE_SECONDS = 365 * 24 * 3600  # the family's tablet joins once
 
 
+class Switch(Body):
+    open: bool
+
+
 @routes.post("/api/network")
 def switch() -> Response:
     require_local()
-    wanted = fields.flag(fields.required(body("open"), "open"), "open")
+    wanted = body(Switch).open
     if wanted:
         live_table().network.open(current_app.wsgi_app)
     else:
@@ -44,7 +49,7 @@ def new_secret() -> Response:
 def switch_television() -> Response:
     require_local()
     television = live_table().television
-    if fields.flag(fields.required(body("open"), "open"), "open"):
+    if body(Switch).open:
         television.open(current_app.wsgi_app)
         television.new_code()
     else:
@@ -79,7 +84,7 @@ def qr_code() -> Response:
     if not links:
         raise Conflict("The home network is not open, or this computer is on none.")
     host = request.args.get("host", next(iter(links)))
-    fields.only({host: None}, links, "an address of this computer")
+    one_of(host, links, "an address of this computer")
     code = segno.make_qr(links[host] + "?page=phone" * (request.args.get("page") == "phone"), error="m")
     code.save(drawing := io.BytesIO(), kind="svg", omitsize=True, light="#fff")
     return Response(drawing.getvalue(), mimetype="image/svg+xml")

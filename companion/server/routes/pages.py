@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template
 
-from companion.server.asking import live_table
+from companion.server.current import live_table
 from companion.server.guards import is_television
 
 routes = Blueprint("pages", __name__)

@@ -4,19 +4,20 @@ import re
 import secrets
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import cv2
 from flask import Blueprint, Response, request
+from msgspec import Meta
 from werkzeug.exceptions import Conflict
 
 from companion import catalog
 from companion.errors import BadInput
-from companion.games import fields
 from companion.games.core import Json
 from companion.images import Picture
 from companion.language import phrase, translated
-from companion.server.asking import body, chunks, live_table, no_body
+from companion.server.bodies import Body, body, chunks, no_body
+from companion.server.current import live_table
 from companion.server.routes.camera import jpeg
 from companion.server.routes.match import live_state
 from companion.server.saved_files import SavedFiles
@@ -33,6 +34,16 @@ SENTENCE = re.compile(r"(?<=\.) (?=[A-Z])")
 MAX_TAPS = 100
 PHOTO_SIDE = 4100  # pixels; a larger photo is shrunk as it is decoded, since it would teach no more
 SHOWN_WIDTH = 1600  # pixels
+Share = Annotated[float, Meta(ge=0, le=1)]  # of the picture's width or height
+Tap = Annotated[list[Share], Meta(min_length=2, max_length=2, description="pairs [x, y], each from 0 to 1")]
+
+
+class ForGame(Body):
+    game: Any
+
+
+class Taps(Body):
+    points: Annotated[list[Tap], Meta(max_length=MAX_TAPS, description=f"at most {MAX_TAPS} pairs [x, y]")]
 
 
 def real_teacher(photo: Picture, game: str, taps: list[Point]) -> "Lesson":
@@ -92,7 +103,7 @@ def blueprint(teacher: Teacher) -> Blueprint:
 
     @routes.post("/snapshot")
     def snapshot() -> Json:
-        game, picture = catalog.find(fields.required(body("game"), "game")), live_table().camera.watcher.picture()
+        game, picture = catalog.find(body(ForGame).game), live_table().camera.watcher.picture()
         if live_table().hands_dealt:
             raise Conflict(
                 "In mid-round the camera's picture could show a hand. Take a photo, or teach between rounds."
@@ -103,9 +114,7 @@ def blueprint(teacher: Teacher) -> Blueprint:
 
     @routes.post("/taps")
     def taps() -> Json:
-        points = fields.listed(fields.required(body("points"), "points"), "points")
-        if len(points) > MAX_TAPS or not all(map(_is_tap, points)):
-            raise BadInput(f'"points" must be at most {MAX_TAPS} pairs [x, y], each from 0 to 1.')
+        points = body(Taps).points
         picture, game, _ = room.require_lesson()
         return room.learn(picture, game, [(x, y) for x, y in points])
 
@@ -123,15 +132,11 @@ def blueprint(teacher: Teacher) -> Blueprint:
 
     @routes.post("/forget")
     def forget() -> Response:
-        game = catalog.find(fields.required(body("game"), "game")).name
+        game = catalog.find(body(ForGame).game).name
         live_table().saved.deck_path(game).unlink(missing_ok=True)
         return _take_up_deck(game)
 
     return routes
-
-
-def _is_tap(point: Any) -> bool:
-    return isinstance(point, list) and len(point) == 2 and all(type(n) in (int, float) and 0 <= n <= 1 for n in point)
 
 
 def _take_up_deck(game: str) -> Response:

@@ -1,53 +1,46 @@
-"""Reading what a request asks for."""
+"""A request's body: JSON of a known shape, or a raw file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Annotated, TypeVar
 
-from flask import current_app, request
+from flask import request
+from msgspec import UNSET, Meta
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMediaType
 
 from companion.errors import BadInput
-from companion.games import fields
 from companion.language import phrase
-
-if TYPE_CHECKING:
-    from companion.server.live_table import LiveTable
+from companion.shapes import Count, Shape, read
 
 CHUNK_BYTES = 1 << 20
-MAX_TEXT = 2000  # characters; room for any stream address or path
+# With room for any stream address or path.
+ONE_LINE = r"\A *[^\s\x00-\x1f][^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]*\Z"
+Line = Annotated[str, Meta(pattern=ONE_LINE, max_length=2000, description="one line of text")]
 
 
-def live_table() -> "LiveTable":
-    table: LiveTable = current_app.extensions["live_table"]
-    return table
+class Body(Shape, kw_only=True):
+    EACH_KEY = "a key that this route takes"
+    seen: Count = UNSET  # how many of the players' acts the page had seen
 
 
-def body(*keys: str) -> Mapping[str, Any]:
-    """The request's JSON object, which may hold only these keys."""
+B = TypeVar("B", bound=Body)
+
+
+def body(shape: type[B]) -> B:
     if not request.is_json:
         raise UnsupportedMediaType("Send a JSON object, with the Content-Type application/json.")
     try:
-        asked = fields.mapping(request.get_json(), "body")
+        return read(request.get_json(), shape, "body")
     except RequestEntityTooLarge:
         raise _too_large(phrase("request")) from None
     except (BadRequest, RecursionError):
         raise BadInput("The request's body is not JSON.") from None
-    fields.only(asked, (*keys, "seen"), "a key that this route takes")
-    return asked
 
 
 def no_body() -> None:
     """For a route that takes nothing: keys that are sent all the same are refused, not ignored."""
     if request.is_json and request.get_json(silent=True):
-        body()
-
-
-def text(asked: Mapping[str, Any], key: str) -> str:
-    value = fields.required(asked, key)
-    if not isinstance(value, str) or not value.strip() or len(value) > MAX_TEXT or not value.isprintable():
-        raise BadInput(f'"{key}" must be one line of text, not {fields.shown(value)}.')
-    return value.strip()
+        body(Body)
 
 
 def chunks(what: str, max_bytes: int) -> Iterator[bytes]:

@@ -1,0 +1,13 @@
+"""The table that a request is about."""
+
+from typing import TYPE_CHECKING
+
+from flask import current_app
+
+if TYPE_CHECKING:
+    from companion.server.live_table import LiveTable
+
+
+def live_table() -> "LiveTable":
+    table: LiveTable = current_app.extensions["live_table"]
+    return table
