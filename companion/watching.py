@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from companion.debugging import save_view
+from companion.debugging import explained
 from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history.match import Match
@@ -17,18 +17,20 @@ from companion.language import phrase
 from companion.referee.interpreter import Label
 from companion.referee.referee import Referee
 from companion.sightings import PIECE_MM, Areas, Look, Point, Polygon, Sighting
+from companion.teaching import load_deck
 from companion.vision import views
 from companion.vision.advice import Verdict, advice, verdict
 from companion.vision.eyes import Eyes
 from companion.vision.models import load_models
+from companion.vision.pictures import save_picture
 from companion.vision.sources import Frame, Source
 from companion.vision.table_file import TableFile
-from companion.vision.teach import load_deck
 from companion.vision.turning import Turning
 
 ADVICE_SECONDS = 3.0
 PAUSED_SECONDS = 0.1  # between looks at whether play goes on
 BEFORE_SECONDS = 2.5  # how far back the "before" picture of a call looks
+WHY_WIDTH = 1280  # pixels, so that its writing can be read
 BLOCKED = phrase("I cannot see the table: is something in front of the lens?")
 log = logging.getLogger(__name__)
 
@@ -122,13 +124,12 @@ class Watcher:
     def _take(self, frame: Frame) -> None:
         with self._lock:
             eyes, look = self._eyes, self._look_at(frame)
-        while self.match and not self._stopping.is_set():
-            with self._lock, self.match.reading() as ledger:
-                if self.source.live or not ledger.paused:  # a film can wait for the players
-                    if eyes is self._eyes and eyes.plane:
-                        self._referee_on(look, self.match)
-                    return
-            self._stopping.wait(PAUSED_SECONDS)
+        while self.match and not self.source.live and self.match.paused:  # a film can wait for the players
+            if self._stopping.wait(PAUSED_SECONDS):
+                return
+        with self._lock:
+            if self.match and eyes is self._eyes and eyes.plane and not self._stopping.is_set():
+                self._referee_on(look, self.match)
 
     def _look_at(self, frame: Frame) -> Look:
         eyes, self._frame = self._eyes, frame
@@ -151,7 +152,7 @@ class Watcher:
             look = replace(look, sightings=(*self._lying_beside(look), *look.sightings))
         self._tell(look)
         if self.debug_folder and any(seen.again or seen.value is None for seen in look.sightings):
-            save_view(self.debug_folder, look.t, self._eyes, self._referee.interpreter)
+            save_picture(self.debug_folder / f"{look.t:08.2f}.jpg", explained(self._eyes, self._referee))
 
     def _tell(self, look: Look) -> None:
         assert self._referee
@@ -203,12 +204,22 @@ class Watcher:
             frame, cuttings = self._frame, [cutting for cutting, _ in self._in_play()]
         if not frame:
             return None
-        return views.frosted(frame.image, cuttings) if self.match else views.jpeg(frame.image, views.VIEW_WIDTH)
+        return (
+            views.piles_on_frosted(frame.image, cuttings) if self.match else views.jpeg(frame.image, views.VIEW_WIDTH)
+        )
 
     def view_jpeg(self) -> bytes | None:
         with self._lock:
             frame, cuttings = self._frame, [cutting for cutting, _ in self._in_play()]
         return views.piles_only(frame.image, cuttings) if frame else None
+
+    def why_jpeg(self) -> bytes | None:
+        with self._lock:
+            if not (self._referee and self._eyes.plane):
+                return None
+            ground = views.pasted(views.frosted(self._eyes.frame), [cutting for cutting, _ in self._in_play()])
+            picture = explained(self._eyes, self._referee, ground)
+        return views.jpeg(picture, WHY_WIDTH)
 
     def piles(self) -> list[Json]:
         with self._lock:

@@ -26,11 +26,11 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
     """Read the cards or tiles in photos. One that cannot be read is named, and the others are still read."""
     from tqdm import tqdm
 
+    from companion.teaching import load_deck
     from companion.vision.annotate import annotated
     from companion.vision.mirror import Mirror
     from companion.vision.pictures import load_picture, save_picture
     from companion.vision.reading import in_reading_order, read_photo
-    from companion.vision.teach import load_deck
 
     played = catalog.find(game)
     taught = load_deck(deck, played.name) if deck else None

@@ -35,7 +35,7 @@ def teach(image: Path, game: str, out: Path, taps: tuple[str, ...], seen: Path |
 
     IMAGE shows each number in order, in rows like text, then the wild, then a back.
     """
-    from companion.vision import teach as teaching
+    from companion import teaching
     from companion.vision.pictures import load_picture, save_picture
 
     name, points = catalog.find(game).name, [_point(tap) for tap in taps]

@@ -1,4 +1,4 @@
-"""A round as the log tells it: its account of steps, what the players were told, and its tally."""
+"""A round as the log tells it: its steps, what the players were told, and its tally."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -51,7 +51,7 @@ class Round:
     number: int
     players: list[str]  # ids, by seat
     setup: Json
-    steps: list[Step] = field(default_factory=list)  # the account as it stands
+    steps: list[Step] = field(default_factory=list)  # as they stand now
     fouls: dict[int, Call] = field(default_factory=dict)
     questions: dict[int, Call] = field(default_factory=dict)
     notes: list[Event] = field(default_factory=list)
@@ -118,7 +118,7 @@ class Round:
             del self._states[position + 1 :]
 
     def first_after(self, event: int) -> int | None:
-        """The step that follows everything written before this event; None is the end of the account."""
+        """The step that follows everything written before this event; None is the end of the round."""
         following = None
         for step in reversed(self._order):
             if step < event:

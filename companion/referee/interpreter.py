@@ -8,6 +8,8 @@ from companion.history import Option
 from companion.referee.search import Entry
 from companion.referee.seating import Seating
 from companion.sightings import Areas, Look
+from companion.vision.hands import Hand
+from companion.vision.piles import Pile
 
 
 class Position(NamedTuple):
@@ -87,6 +89,8 @@ class Interpreter(Protocol):
         """If people are playing and it cannot follow them: what to tell them, with what would help."""
 
     def labels(self) -> list[Label]: ...
+
+    def tracks(self) -> tuple[Sequence[Pile], Sequence[Hand]]: ...
 
     def rivals(self) -> list[str]: ...
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 
 from companion.sightings import Areas, Look, Point, Sighting, Value
-from companion.simulation.script import CLUTTER, Piece, Reach, Script, Spell, Spot
+from companion.simulation.script import CLUTTER, Piece, Reach, Script, Span, Spot
 
 TICK_SECONDS = 0.06
 QUIET_TICKS = 4  # between looks that bring no news
@@ -46,7 +46,7 @@ class _Place:
     top: Piece | None = None
     seen: Piece | None = None
     changed: bool = False
-    veil: Spell | None = None
+    veil: Span | None = None
     due: float = 0.0  # the earliest time of the next reading
     touch: float = 0.0
     touched_at: float | None = None
@@ -85,7 +85,7 @@ class _Eye:
 
     def look(self, t: float, wanted: bool) -> Look | None:
         self._catch_up(t)
-        if any(spell.start <= t < spell.end for spell in self.script.blind):
+        if any(span.start <= t < span.end for span in self.script.blind):
             for place in self.places.values():
                 place.due, place.readings = t + CLEAR_SECONDS, ()
             return Look(t, blind=True) if wanted else None

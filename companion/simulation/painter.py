@@ -50,7 +50,7 @@ class Painter:
                 self._lay(picture, piece._replace(at=piece.at + pose.tip), lifted=True)
             corners = arm_corners(arm, self.pixel(pose.tip), self.pixel(reach.shoulder), HAND_MM * self.scale)
             lay(picture, arm, corners, (4 * self.scale, 6 * self.scale, 0.25))
-        if any(spell.start <= t < spell.end for spell in self.script.blind):
+        if any(span.start <= t < span.end for span in self.script.blind):
             return cv2.convertScaleAbs(picture, alpha=BLOCKED_GAIN)
         return picture
 

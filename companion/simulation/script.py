@@ -52,7 +52,7 @@ class Reach(NamedTuple):
 
 
 @dataclass
-class Spell:
+class Span:
     start: float
     end: float
 
@@ -98,8 +98,8 @@ class Script:
     seating: Seating
     changes: list[Change] = field(default_factory=list)
     reaches: list[Reach] = field(default_factory=list)
-    veils: list[tuple[int, Spell]] = field(default_factory=list)  # places that are hidden after a landing
-    blind: list[Spell] = field(default_factory=list)
+    veils: list[tuple[int, Span]] = field(default_factory=list)  # places that are hidden after a landing
+    blind: list[Span] = field(default_factory=list)
     truths: list[Json] = field(default_factory=list)
     seconds: float = 0.0
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from companion.sightings import Value
-from companion.simulation.script import CLUTTER, Change, Json, Manner, Piece, Pose, Reach, Script, Spell, Spot
+from companion.simulation.script import CLUTTER, Change, Json, Manner, Piece, Pose, Reach, Script, Span, Spot
 
 HAND_SPEED = 1500.0  # mm a second, on top of the time to start and stop
 SHOULDER_MM = 330.0  # beyond the picture's edge
@@ -28,7 +28,7 @@ class Stage:
         self._sides = [rng.uniform(60, 190) * (-1 if rng.random() < 0.2 else 1) for _ in self.seats]
         self._places = itertools.count()
         self._reach: Reach | None = None
-        self._veils: dict[int, Spell] = {}
+        self._veils: dict[int, Span] = {}
         self._clutter = self.new_place()
 
     def new_place(self) -> int:
@@ -80,7 +80,7 @@ class Stage:
             return False
         end = self.now + self.rng.uniform(*HIDDEN_SECONDS)
         for place in places:
-            self._veils[place] = Spell(self.now, end)
+            self._veils[place] = Span(self.now, end)
             self.script.veils.append((place, self._veils[place]))
         return True
 
@@ -114,8 +114,8 @@ class Stage:
         self.withdraw()
         if self.chance(self.manner.blocked):
             start = self.rng.uniform(began, self.now)
-            self._block_lens(Spell(start, start + self.rng.uniform(*BLOCKED_SECONDS)), truth)
-        self.now = max(self.now, *(spell.end for spell in [Spell(0, 0), *self._veils.values(), *self.script.blind]))
+            self._block_lens(Span(start, start + self.rng.uniform(*BLOCKED_SECONDS)), truth)
+        self.now = max(self.now, *(span.end for span in [Span(0, 0), *self._veils.values(), *self.script.blind]))
         self.wait(5, 6)
         self.script.truths.append({**truth, "seconds": round(self.now, 2)})
 
@@ -125,13 +125,13 @@ class Stage:
         self.script.seconds = self.now
         return self.script
 
-    def _block_lens(self, spell: Spell, truth: Json) -> None:
-        self.script.blind.append(spell)
+    def _block_lens(self, span: Span, truth: Json) -> None:
+        self.script.blind.append(span)
         for move in truth["moves"]:
-            if spell.start - 1 < move["t"] < spell.end:
+            if span.start - 1 < move["t"] < span.end:
                 move["hidden"] = True
         for foul in truth["fouls"]:
-            if spell.start - FOUL_SHOWS_SECONDS < foul["t"] < spell.end + 1:
+            if span.start - FOUL_SHOWS_SECONDS < foul["t"] < span.end + 1:
                 foul["plain"] = False
 
     def _new_reach(self, seat: int, to: Spot, t: float) -> Reach:

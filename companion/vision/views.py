@@ -63,11 +63,15 @@ def piles_only(frame: Picture, cuttings: Sequence[Cutting]) -> bytes:
     return _labelled(np.full_like(frame, GROUND), cuttings)
 
 
-def frosted(frame: Picture, cuttings: Sequence[Cutting]) -> bytes:
-    """The whole picture, too blurred to read anything in but the piles."""
+def frosted(frame: Picture) -> Picture:
+    """Too blurred to read anything in."""
     height, width = frame.shape[:2]
     tiny = cv2.resize(frame, (20, max(1, 20 * height // width)), interpolation=cv2.INTER_AREA)
-    return _labelled(cv2.resize(tiny, (width, height), interpolation=cv2.INTER_CUBIC), cuttings)
+    return cv2.resize(tiny, (width, height), interpolation=cv2.INTER_CUBIC)
+
+
+def piles_on_frosted(frame: Picture, cuttings: Sequence[Cutting]) -> bytes:
+    return _labelled(frosted(frame), cuttings)
 
 
 class Album:

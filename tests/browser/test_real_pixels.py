@@ -35,6 +35,9 @@ def test_the_demo_calls_its_foul_and_tallies_its_round(page, game):
             expect(page.locator(".call.won")).to_be_visible(timeout=FILM_MS)
             expect(totals(page)).to_have_text([str(points) for points in truth["points"]])
             expect(page.locator("#moves .icon-foul")).to_have_count(len(truth["fouls"]))
+            page.goto(page.url.rstrip("/") + "/camera")
+            page.get_by_role("switch", name="Show why").check()
+            expect(page.locator("#why-picture")).to_have_js_property("naturalWidth", 1280)
         finally:
             demo.terminate()
 

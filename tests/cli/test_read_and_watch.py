@@ -88,7 +88,8 @@ def test_watch_draws_each_change_for_fault_finding(video, tmp_path):
     run(watch, video, "--players", "Ann,Bo", "--db", tmp_path / "games.db", "--debug", tmp_path / "views")
     deal, *_, play = sorted((tmp_path / "views").iterdir())
     assert float(deal.stem) < 1 < 2 < float(play.stem)
-    assert cv2.imread(str(play)).shape == (540, 960, 3)
+    view = cv2.imread(str(play))
+    assert view.shape[1] == 960 and view[560:].max() > 200  # the rivals are written below the picture
 
 
 def test_read_takes_a_mirrored_photo(tmp_path):

@@ -1,5 +1,6 @@
 """Scenes acted out on the simulator's stage, seen without faults, and refereed."""
 
+from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
 
@@ -11,10 +12,9 @@ from companion.simulation.breakers import simulate
 from companion.simulation.breakers.acting import Actors
 from companion.simulation.breakers.rows import TILE_MM, any_seating, free_row
 from companion.simulation.eye import FLAWLESS, areas_of, looks_of
-from companion.simulation.scoring import score
-from companion.simulation.script import CALM, Script, Spell
+from companion.simulation.script import CALM, Script, Span
 from companion.simulation.stage import Stage
-from companion.simulation.trials import NAMES, follow, match_for, trial
+from companion.simulation.trials import NAMES, follow, match_for
 
 
 class Table:
@@ -40,6 +40,12 @@ class Table:
     def sweep(self, seat, keep=0):
         self.actors.finished, self.rows = self.rows[: len(self.rows) - keep], self.rows[len(self.rows) - keep :]
         self.actors.sweep(seat)
+
+    @contextmanager
+    def blocked_lens(self):
+        start = self.stage.now
+        yield
+        self.stage.script.blind.append(Span(start, self.stage.now))
 
     def watch(self, seconds=4):
         """Let some time pass, and referee all that is new."""
@@ -214,10 +220,9 @@ def test_a_faint_six_that_would_be_a_foul_is_taken_for_a_nine():
 def test_sets_laid_behind_a_blocked_lens_are_counted_afterwards():
     table = Table()
     table.lay(0, 3, 3)
-    start = table.stage.now
-    table.lay(1, 6, 6)
-    table.lay(2, 12, 12)
-    table.stage.script.blind.append(Spell(start, table.stage.now))
+    with table.blocked_lens():
+        table.lay(1, 6, 6)
+        table.lay(2, 12, 12)
     table.watch()
     assert (table.sets, table.fouls) == ([(0, [3, 3]), (1, [6, 6]), (2, [12, 12])], [])
 
@@ -225,10 +230,9 @@ def test_sets_laid_behind_a_blocked_lens_are_counted_afterwards():
 def test_a_round_won_after_an_unseen_set_is_unsure_until_the_counts_are_confirmed():
     table = Table(left=[5, 4, 6])
     table.lay(0, 3, 3)
-    start = table.stage.now
-    table.lay(1, 6, 6)
-    table.sweep(1)
-    table.stage.script.blind.append(Spell(start, table.stage.now))
+    with table.blocked_lens():
+        table.lay(1, 6, 6)
+        table.sweep(1)
     table.watch(2)
     table.lay(1, 9, 9)
     table.watch()
@@ -244,9 +248,8 @@ def test_a_round_won_after_an_unseen_set_is_unsure_until_the_counts_are_confirme
 def test_it_asks_who_played_and_takes_the_answer_after_the_tally():
     table = Table(4, in_the_middle=True, left=[3, 5, 5, 5])
     table.lay(0, 2)
-    start = table.stage.now
-    table.lay(3, row=[tile._replace(at=tile.at + 40j) for tile in free_row(table.stage, 3, [6], True)])
-    table.stage.script.blind.append(Spell(start, table.stage.now))
+    with table.blocked_lens():
+        table.lay(3, row=[tile._replace(at=tile.at + 40j) for tile in free_row(table.stage, 3, [6], True)])
     table.watch(2)
     table.lay(0, 9)
     table.sweep(0)
@@ -320,7 +323,7 @@ def test_a_new_camera_does_not_count_again_what_lies_on_the_table():
     table.lay(0, 7, 7)
     table.watch()
     script = table.stage.script
-    script.blind.append(Spell(0, table.stage.now))
+    script.blind.append(Span(0, table.stage.now))
     table.referee = Referee(table.match, table.areas)
     table.watch(2)
     table.lay(1, 9, 9)
@@ -344,17 +347,77 @@ def test_it_sits_out_the_shuffle_and_the_draw_and_deals_the_next_round(players):
     assert match.report()["fouls"] == []
 
 
-@pytest.mark.parametrize(
-    ("seed", "exact"),
-    [
-        pytest.param(80115, True, id="a tile shows in a hand for long"),
-        pytest.param(60142, True, id="a tile that was taken back shows in a hand"),
-        pytest.param(80141, False, id="a set is laid unseen where the last trick lay"),
-        pytest.param(80148, False, id="a set that was laid unseen is brushed by the next hand"),
-        pytest.param(60156, False, id="a set is half laid when the lens is blocked"),
-        pytest.param(60191, False, id="only part of a set that was laid unseen is ever read"),
-    ],
-)
-def test_a_hard_round_is_scored_exactly_or_marked_unsure(seed, exact):
-    result = score(*trial("breakers", seed))
-    assert result.exact or (result.unsure and not exact)
+def test_a_tile_that_shows_in_a_hand_for_long_is_no_play():
+    table = Table()
+    table.lay(0, 3)
+    for _ in range(4):
+        table.stage.show_hand(1, 12)
+        table.stage.wait(2, 2)
+    table.lay(1, 5)
+    assert table.watch().left == (19, 19, 20)
+    assert (table.sets, table.fouls) == ([(0, [3]), (1, [5])], [])
+
+
+def test_a_tile_that_was_taken_back_and_shows_in_a_hand_has_not_been_moved():
+    table = Table()
+    table.lay(0, 3)
+    table.lay(1, 9)
+    table.take_back(1)
+    table.stage.show_hand(1, 9)
+    table.watch(4)
+    table.lay(1, 5)
+    table.watch()
+    assert (table.sets, table.fouls) == ([(0, [3]), (1, [5])], [])
+
+
+def exact_or_unsure(table, left):
+    table.watch()
+    table.referee.finish()
+    report = table.match.report()
+    return (report["left"] == left or report["unsure"]) and table.fouls == []
+
+
+def test_a_set_that_was_laid_unseen_where_the_last_trick_lay_is_not_lost_in_silence():
+    table = Table(left=[6, 6, 6])
+    table.lay(0, 3, 3)
+    row = [table.stage.piles[place][-1] for place in table.rows[-1]]
+    with table.blocked_lens():
+        table.sweep(0)
+        table.lay(0, row=[tile._replace(value=7) for tile in row])
+    table.sweep(0)
+    table.lay(0, 11, 11)
+    assert exact_or_unsure(table, [0, 6, 6])
+
+
+def test_a_set_that_was_laid_unseen_and_is_brushed_by_the_next_hand_is_not_given_to_that_hand():
+    table = Table(in_the_middle=True, left=[4, 4, 2])
+    table.lay(0, 3, 3)
+    with table.blocked_lens():
+        table.lay(1, 6, 6)
+        beside = [table.stage.piles[place][-1] for place in table.rows[-1]]
+    table.lay(2, row=[tile._replace(value=9, at=tile.at + 45j) for tile in beside])
+    assert exact_or_unsure(table, [2, 2, 0])
+
+
+def test_a_set_that_is_half_laid_when_the_lens_is_blocked_is_not_counted_short_in_silence():
+    table = Table(left=[5, 6, 6])
+    row = free_row(table.stage, 0, (4, 5, 6, 7), False)
+    table.lay(0, row=row[:3])
+    with table.blocked_lens():
+        table.lay(0, row=row[3:])
+        table.sweep(0)
+    table.lay(0, 12)
+    assert exact_or_unsure(table, [0, 6, 6])
+
+
+def test_a_set_that_was_laid_unseen_and_is_read_only_in_part_accuses_nobody():
+    table = Table(left=[4, 6, 6])
+    table.meddle = lambda look: replace(look, sightings=tuple(seen for seen in look.sightings if seen.value != 8))
+    table.lay(0, 2, 3, 4)
+    with table.blocked_lens():
+        table.lay(1, 7, 8, 9)
+    table.watch()
+    table.sweep(1)
+    table.lay(1, 1)
+    table.lay(0, 12)
+    assert exact_or_unsure(table, [0, 2, 6])

@@ -78,7 +78,7 @@ class FakeWatcher:
     def preview_jpeg(self):
         return None if self.image is None else jpeg(self.image)
 
-    view_jpeg = preview_jpeg
+    view_jpeg = why_jpeg = preview_jpeg
 
     def table(self):
         return self.layout

@@ -36,6 +36,13 @@ def test_a_live_camera_is_aimed_before_it_referees(served, client, match_url, ph
     assert client.get("/api/camera/view.jpg").mimetype == "image/jpeg"
 
 
+def test_only_the_computer_itself_is_shown_why(served, client, match_url, phone):
+    assert client.get("/api/camera/why.jpg").status_code == 204
+    referee(served, client)
+    assert client.get("/api/camera/why.jpg").mimetype == "image/jpeg"
+    assert client.get("/api/camera/why.jpg", base_url="https://localhost").status_code == 403
+
+
 def test_a_camera_leaves_in_mid_match(served, client, match_url, phone):
     watcher = referee(served, client)
     live = client.post("/api/camera", json={"kind": "none"}).json

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from companion.simulation.eye import FLAWLESS, looks_of
-from companion.simulation.script import CALM, Piece, Script, Spell
+from companion.simulation.script import CALM, Piece, Script, Span
 from companion.simulation.skipbo.piles import CARD_MM, any_seating
 from companion.simulation.stage import Stage
 
@@ -61,7 +61,7 @@ def test_a_value_on_itself_shows_by_its_pose(stage):
 
 def test_nothing_is_read_through_a_blocked_lens(stage):
     lay(stage, 5)
-    stage.script.blind.append(Spell(0, stage.now))
+    stage.script.blind.append(Span(0, stage.now))
     stage.wait(1, 1)
     (t, first), _ = sightings(stage)
     assert t > stage.script.blind[0].end and (first.value, first.touch, first.arm) == (5, 0, None)

@@ -10,7 +10,7 @@ from companion.history import Store
 from companion.simulation import breakers, skipbo
 from companion.simulation.film import Film
 from companion.simulation.scoring import score
-from companion.simulation.script import CALM, Spell
+from companion.simulation.script import CALM, Span
 from companion.simulation.trials import match_for
 from companion.watching import Watcher
 
@@ -69,6 +69,6 @@ def test_a_film_goes_on_where_it_stopped_until_it_is_closed():
 
 def test_a_blocked_lens_is_dark():
     script = skipbo.demo()
-    script.blind.append(Spell(0.5, 2))
+    script.blind.append(Span(0.5, 2))
     frames = iter(Film(script, height=180, rate=1))
     assert next(frames).image.mean() > 10 * next(frames).image.mean()

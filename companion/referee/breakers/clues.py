@@ -103,7 +103,8 @@ class Clues:
 
     def _clue(self, lays: Sequence[Lay], n: int, handfuls: dict[int, float], t: float) -> Clue:
         lay, seat = lays[n], self._owners.of(lays[n])
-        handful = min(handfuls.values(), default=math.inf) if len(lay.tiles) == 1 else handfuls.get(seat, math.inf)
+        # A lone tile may be the first of several at any table where somebody lays one or two at a time.
+        handful = min(handfuls.values(), default=math.inf) - 1 if len(lay.tiles) == 1 else handfuls.get(seat, math.inf)
         following = next((later for later in lays[n + 1 :] if self._stray(later, t) > 0), None)
         done = lay.removed is not None or (following is not None and _is_followed(lay, following, t))
         still, finished = (True, True) if done else self._progress(lay, t)

@@ -30,7 +30,8 @@ def explain(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
         cost = min(max(0, clue.stray), _after_the_end(old, stray.move))
         yield old.judging(stray).plus(cost, guessed=cost > costs.REAL)
         return
-    yield old.judging(stray).plus(max(0, clue.stray), guessed=clue.stray > costs.REAL)
+    real = clue.stray > (0 if clue.unwatched and clue.finished and not clue.gone else costs.REAL)  # it lies there still
+    yield old.judging(stray).plus(max(0, clue.stray), guessed=real)
     for seat, cost in enumerate(cost - min(0, clue.stray) for cost in clue.seats):
         for ready, assumed in (
             _turns_to(old, seat, clue) if old.cost + cost < beam.limit and seat not in old.state.away else ()

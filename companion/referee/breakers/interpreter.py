@@ -21,6 +21,8 @@ from companion.referee.interpreter import Findings, Label, Position, Question
 from companion.referee.search import Search, entries
 from companion.referee.seating import Seating
 from companion.sightings import Areas, Look
+from companion.vision.hands import Hand
+from companion.vision.piles import Pile
 
 WIDTH = 14  # hypotheses kept
 THINK_SECONDS = (0.15, 1.0)  # between verdicts, while time alone can alter one and afterwards
@@ -164,6 +166,9 @@ class Interpreter:
     def labels(self) -> list[Label]:
         tiles = (tile for lay in self._shown for tile in lay.lying)
         return [Label(tile.at, "wild" if tile.value == WILD else str(tile.value)) for tile in tiles]
+
+    def tracks(self) -> tuple[list[Pile], list[Hand]]:
+        return self._table.piles.all, self._table.hands.present
 
     def rivals(self) -> list[str]:
         return self._search.rivals(

@@ -3,7 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from companion.games.breakers.sets import Tiles
 from companion.referee.breakers.tiles import SIDE_BY_SIDE_WIDTHS, Tile, in_line
@@ -82,7 +82,8 @@ class Lay:
 
     @property
     def touches_taken(self) -> int:
-        return 1 + sum(later - earlier > ONE_TOUCH_SECONDS for earlier, later in pairwise(sorted(self.times)))
+        starts = accumulate(sorted(self.times), lambda start, t: t if t - start > ONE_TOUCH_SECONDS else start)
+        return len(set(starts))
 
     @property
     def has_a_hole(self) -> bool:

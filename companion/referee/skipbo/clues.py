@@ -13,7 +13,7 @@ from companion.referee.skipbo import costs, zones
 from companion.referee.skipbo.visits import Visits
 from companion.referee.skipbo.zones import CENTRE
 from companion.sightings import Look, Value
-from companion.vision.hands import Stop
+from companion.vision.hands import Hand, Stop
 from companion.vision.piles import Change, Pile, Piles
 
 USUAL_TOUCH_SECONDS = 0.35  # to lay one card, until this table has shown its own pace
@@ -106,6 +106,10 @@ class Clues:
         self._doubts: dict[Pile, float] = {}  # the cost of disbelieving what each shows
         self._counted: dict[Pile, float] = {}
         self._turned: set[Pile] = set()
+
+    @property
+    def hands(self) -> list[Hand]:
+        return self._visits.hands.present
 
     def update(self, look: Look) -> None:
         self._t = look.t

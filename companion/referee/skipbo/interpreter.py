@@ -15,6 +15,7 @@ from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Role
 from companion.referee.skipbo.trust import Trust
 from companion.referee.watchdog import who_won
 from companion.sightings import Areas, Look, is_face
+from companion.vision.hands import Hand
 from companion.vision.piles import Change, Pile, Piles
 
 DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
@@ -215,6 +216,9 @@ class Interpreter:
             return f"Pile {role.place.pile + 1}"
         pile = "stock" if role.place == STOCK else f"discard {role.place.pile + 1}"
         return f"{self._position.names[role.seat]}'s {pile}"
+
+    def tracks(self) -> tuple[list[Pile], list[Hand]]:
+        return self._piles.all, self._following.clues.hands if self._following else []
 
     def rivals(self) -> list[str]:
         return self._following.rivals() if self._following else []

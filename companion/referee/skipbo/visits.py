@@ -21,7 +21,7 @@ RECENT = 24
 
 class Visits:
     def __init__(self, piles: Piles, seating: Seating) -> None:
-        self._piles, self._seating, self._hands = piles, seating, Hands("card")
+        self._piles, self._seating, self.hands = piles, seating, Hands("card")
         self._at_piles: deque[tuple[Stop, Pile]] = deque(maxlen=RECENT)
         self._in_zones: deque[tuple[Stop, int]] = deque(maxlen=RECENT)  # where a card could go unnoticed
         self._changes: deque[tuple[int, float, list[Stop]]] = deque(maxlen=RECENT)
@@ -29,10 +29,10 @@ class Visits:
 
     @property
     def tracked(self) -> bool:
-        return bool(self._hands.stops)
+        return bool(self.hands.stops)
 
     def update(self, look: Look) -> None:
-        for stop in self._hands.update(look, self._piles.all):
+        for stop in self.hands.update(look, self._piles.all):
             bare = all(abs(pile.at - stop.at) > NEAR_WIDTHS for pile in self._piles.all if pile.shown)
             if bare and (zone := zones.room_at(self._seating, stop.at)) is not None:
                 self._in_zones.append((stop, zone))
@@ -48,7 +48,7 @@ class Visits:
         """
         pile, piles = change.pile, self._piles
         since = max(self._sighted.get(pile, 0), seen, when - VISITS_SECONDS)
-        stops = [s for s in self._hands.stops_between(since, when) if piles.distance(pile, s.at) < FINGER_REACH]
+        stops = [s for s in self.hands.stops_between(since, when) if piles.distance(pile, s.at) < FINGER_REACH]
         own = [s for s in stops if piles.distance(pile, s.at) < 1 or piles.nearest(s.at, FINGER_REACH) is pile]
         spoken_for = {stop for _, _, visits in self._changes for stop in visits}
         between = (
@@ -59,7 +59,7 @@ class Visits:
     def lingered(self, pile: Pile, when: float) -> float:
         """The seconds for which the hand that has just left stayed beside it, with no other change to show for them."""
         busy = {stop for number, _, visits in self._changes if number != pile.number for stop in visits}
-        stops = self._hands.stops_between(when - CARRY_SECONDS, when + CARRY_SECONDS)
+        stops = self.hands.stops_between(when - CARRY_SECONDS, when + CARRY_SECONDS)
         return sum(s.end - s.start for s in stops if s not in busy and abs(s.at - pile.at) < BESIDE_WIDTHS)
 
     def account_for(self, change: Change, visits: list[Stop], when: float) -> None:

@@ -132,6 +132,13 @@ def view() -> Response:
     return jpeg(live_table().camera.view())
 
 
+@routes.get("/camera/why.jpg")
+def why() -> Response:
+    require_local()
+    camera = live_table().camera
+    return jpeg(camera.watcher.why_jpeg() if camera.match else None)
+
+
 @routes.get("/layout")
 def layout() -> Json:
     match, camera = live_table().require_match(), live_table().camera

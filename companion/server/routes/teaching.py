@@ -25,7 +25,7 @@ from companion.sightings import Point
 from companion.vision.pictures import load_picture
 
 if TYPE_CHECKING:
-    from companion.vision.teach import Lesson
+    from companion.teaching import Lesson
 
 Teacher = Callable[[Picture, str, list[Point]], "Lesson"]
 
@@ -47,7 +47,7 @@ class Taps(Body):
 
 
 def real_teacher(photo: Picture, game: str, taps: list[Point]) -> "Lesson":
-    from companion.vision.teach import teach  # loads the models
+    from companion.teaching import teach  # loads the models
 
     return teach(photo, game, taps)
 

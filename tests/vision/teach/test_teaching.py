@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 import pytest
 
+from companion import teaching
 from companion.cli import run
 from companion.drawing.paint import box
 from companion.errors import BadInput
+from companion.teaching import load_deck, teach
 from companion.vision import deck as deck_file
-from companion.vision import teach as teaching
 from companion.vision.deck import Deck
 from companion.vision.pictures import load_picture, save_picture
 from companion.vision.reading import read_picture
-from companion.vision.teach import load_deck, teach
 from companion.vision.teach.finding import Found
 from companion.vision.teach.order import in_rows
 from companion.vision.teach.taps import with_taps

@@ -22,6 +22,7 @@ function show() {
   const sending = isOn && !camera.trouble;
   $("#invitation").parentElement.hidden ||= sending;
   $("#preview-box").hidden = kind === "phone" ? !sending : !isOn && ["none", "video"].includes(kind);
+  if ($("#why")) $("#why").hidden = !camera?.refereeing;
   showInvitation($("#invitation"), network, "phone", t`Scan this with the phone`);
   redraw($("#status"), [camera, kind], () => [
     isOn ? cameraNotices(camera) : camera && notice(t`In use now: ${camera.name}.`),
@@ -142,4 +143,8 @@ follow((news) => {
   show();
 });
 keepFresh($("#preview"), "/api/camera/preview.jpg", PREVIEW_MS);
+if ($("#why")) {
+  $("#show-why").onchange = ({ target }) => ($("#why-box").hidden = !target.checked);
+  keepFresh($("#why-picture"), "/api/camera/why.jpg", PREVIEW_MS);
+}
 showHeights();
