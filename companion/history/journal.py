@@ -82,7 +82,8 @@ class Journal:
                     opener = self._opener_by_rule()
                     yield key not in self.ledger.keys
                     if len(self.ledger.events) > committed:
-                        self._keep_opener_by_rule(opener)
+                        revisits = self.ledger.events[committed].kind in ("undo", "redo")
+                        self._keep_opener_by_rule(None if revisits else opener)
                         self._tally_changed_rounds(committed + 1)
                         self._save()
             except BaseException:

@@ -60,19 +60,36 @@ class Ledger:
         self.seating: Json = {}
         self.paused = False
         self._finish: Json | None = None
-        self._known_feats: dict[object, list[Feats]] = {}
+        # These two are kept while nothing is written but the steps of a round in play.
+        self._standings: Standings | None = None
+        self._records: Json | None = None
+        self._known_feats: dict[tuple[object, ...], list[Feats]] = {}
+        self._of_round: defaultdict[int, list[Event]] = defaultdict(list)
         for event in events:
             self._track(event)
         for event in events:
             self._apply(event)
 
     def add(self, event: Event) -> None:
-        if event.kind in ("undo", "redo"):
+        revisited = list(self.act(event.data["act"])) if event.kind in ("undo", "redo") else []
+        if any(old.kind == "deal" or "round" not in old.data for old in revisited):
             self._load([*self.events, event])
             return
         self.events.append(event)
         self._track(event)
         self._apply(event)
+        for number in {old.data["round"] for old in revisited if old.data["round"] <= len(self.rounds)}:
+            self._fold_again(number)
+
+    def _fold_again(self, number: int) -> None:
+        """One round alone, so that an undo is as quick late in a match as early."""
+        later, seating, events = self.rounds[number:], self.seating, self._of_round[number]
+        del self.rounds[number - 1 :]
+        self._renamings -= {event.id for event in events}
+        self._known_feats = {as_of: feats for as_of, feats in self._known_feats.items() if as_of[0] != number}
+        for event in events:
+            self._apply(event)
+        self.rounds, self.seating = self.rounds + later, seating
 
     def rewind(self, length: int) -> None:
         """Forget events that could not be committed."""
@@ -82,6 +99,7 @@ class Ledger:
     def _track(self, event: Event) -> None:
         """Who did what, and what of it is undone."""
         self.clock.tick(event)
+        self._of_round[event.data.get("round", 0)].append(event)
         if event.kind == "deal":
             self.redoable.clear()
         if event.author != TABLE or event.id != event.act:
@@ -104,6 +122,8 @@ class Ledger:
     def _apply(self, event: Event) -> None:
         kind, data, live = event.kind, event.data, event.act not in self.undone
         round_ = self.rounds[data["round"] - 1] if 0 < data.get("round", 0) <= len(self.rounds) else None
+        if kind != "step" or (round_ and round_.tally):
+            self._standings = self._records = None
         if kind == "step" and round_:
             step = Step(data.get("move"), data.get("patch"), event.t, "standing" in data, event.id, event.author)
             round_.add(step, data.get("before"), live)
@@ -188,7 +208,9 @@ class Ledger:
         return int(self.rules_now["target"])
 
     def standings(self) -> Standings:
-        return standings(self.rounds, self.rules_now, self.events[0].data.get("carried", {}), self._finish)
+        carried = self.events[0].data.get("carried", {})
+        self._standings = self._standings or standings(self.rounds, self.rules_now, carried, self._finish)
+        return self._standings
 
     def race(self) -> list[dict[str, int]]:
         return self.standings().race
@@ -237,6 +259,10 @@ class Ledger:
                 rounds_won[player] += bool(round_.tally and seat in round_.tally["winners"])
                 calls = (call for call in round_.fouls.values() if call.player == player)
                 fouls[player].update(call.event.data["code"] for call in calls if call.status in UPHELD)
+        self._records = self._records or {
+            "partners": self._partners(),
+            "feats": [list(feats._replace(seconds=round(feats.seconds))) for feats in self._feats()],
+        }
         return {
             "players": players,
             "totals": list(self.race()[-1].values()),
@@ -246,9 +272,9 @@ class Ledger:
             "rounds_won": list(rounds_won.values()),
             "moves": sum(round_.moves for round_ in self.rounds),
             "fouls": [dict(counts) for counts in fouls.values()],
-            "partners": self._partners(),
+            "partners": self._records["partners"],
             "lowest_wins": bool(self.rules_now.get("lowest_wins")),
-            "feats": [list(feats._replace(seconds=round(feats.seconds))) for feats in self._feats()],
+            "feats": self._records["feats"],
             "seconds": round(self.clock.seconds),
             "updated_at": self.events[-1].at,
         }

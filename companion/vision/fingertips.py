@@ -24,6 +24,7 @@ TRUNK_MM = 115.0  # no arm with its shadow is twice this thick, but a head or a 
 IDLE_SECONDS = 1.2  # fingers that stay this long clear of every piece are waiting, or holding a hand of cards
 SWAY_MM = 55.0  # how far they drift meanwhile
 REST_SECONDS = 20.0  # a place where they waited is remembered for this long
+ALONG = np.linspace(0, 1, 24)[:, None, None]  # the points of a line that are tried
 
 
 class Arm(NamedTuple):
@@ -109,31 +110,41 @@ def _ends(gate: Gate, arm: Blob, width: float, piece_mm: float) -> list[list[flo
     # A shadow may reach further than the hand. But an arm that is mostly like one is just the table's colour.
     solid = cv2.dilate(cv2.morphologyEx(gate.unshaded[arm.region], cv2.MORPH_OPEN, JOIN[:2, :2]), JOIN) & arm.mask
     solid = solid if cv2.countNonZero(solid) > SOLID_SHARE * arm.area else arm.mask
-    points, crossing = np.argwhere(solid)[:, ::-1], _crossing(gate, arm, solid)
+    points, crossing = _points(solid), _crossing(gate, arm, solid)
     if crossing.any():
-        rim = np.argwhere(crossing)[:, ::-1]
-        entries = cv2.connectedComponentsWithStats(np.pad(cv2.dilate(crossing, JOIN), 1))[3][1:] - 1
+        rim = _points(crossing)
+        entries = cv2.connectedComponentsWithStats(_framed(cv2.dilate(crossing, JOIN)))[3][1:] - 1
     else:  # a hand with no sleeve to be seen comes from the side that it is on
-        rim = np.argwhere(gate.edge)[:, ::-1] - arm.window[:2]
+        rim = _points(gate.edge) - arm.window[:2]
         rim = entries = rim[[np.linalg.norm(rim - points.mean(0), axis=1).argmin()]]
-    distance = np.linalg.norm(points[:, None] - entries, axis=2).min(1)
+    distance = np.sqrt(np.min([(points[:, 0] - x) ** 2 + (points[:, 1] - y) ** 2 for x, y in entries], axis=0))
     radius, moved = TRUNK_MM / piece_mm * width, gate.last_motion[arm.region][solid > 0]
-    if _depth(solid).max() > radius:  # somebody leans in, so the fingers are what is farthest from trunk and rim
+    if (
+        min(solid.shape) > radius and _depth(solid).max() > radius
+    ):  # somebody leans in, so the fingers are what is farthest from trunk and rim
         beyond = np.minimum(1.6 * _depth(gate.inside)[arm.region], _depth(_depth(arm.mask) <= radius, 1))
         distance, moved = beyond[solid > 0], np.zeros(len(moved))
         if distance.max() < 1.3 * radius:
             return []
     tip = _farthest(points, distance, moved, FINGER_WIDTHS * width)
     # A head or somebody else's arm may cross the rim too. The fingers are those of the arm that runs straight to them.
-    lines = np.rint(np.linspace(tip, rim, 24)).astype(int).clip(0, np.array(solid.shape[::-1]) - 1)
+    lines = np.rint(tip + (rim - tip) * ALONG).astype(int).clip(0, np.array(solid.shape[::-1]) - 1)
     along = (solid[lines[..., 1], lines[..., 0]] > 0).sum(0)
     entry = rim[(along >= along.max() - 1) & (np.linalg.norm(rim - rim[along.argmax()], axis=1) < 2 * radius)].mean(0)
     return list((np.array([tip, entry]) + arm.window[:2]).tolist())
 
 
+def _points(mask: Picture) -> Numbers:
+    return np.asarray(cv2.findNonZero(mask)).reshape(-1, 2)
+
+
+def _framed(mask: Numbers, value: int = 0) -> Numbers:
+    return cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=[value])
+
+
 def _depth(mask: Numbers, outside: int = 0) -> Numbers:
     """For each pixel, the distance to the nearest one that is not set."""
-    return cv2.distanceTransform(np.pad(mask.astype(np.uint8), 1, constant_values=outside), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    return cv2.distanceTransform(_framed(mask.astype(np.uint8), outside), cv2.DIST_L2, 3)[1:-1, 1:-1]
 
 
 def _crossing(gate: Gate, arm: Blob, solid: Picture) -> Picture:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import median
 
 import cv2
@@ -60,11 +60,7 @@ class Plane:
 
     def below(self, pixel: Point, height: float, size: Sequence[int]) -> Point:
         """The place under something that is `height` piece widths above the table, in a picture of this size."""
-        focal = FOCAL[0] * max(size)
-        camera = np.array([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]])
-        axes = np.linalg.inv(camera) @ self.inverse
-        across, down, origin = (axes / np.linalg.norm(axes[:, :2], axis=0).mean()).T
-        *foot, lens = np.linalg.solve(np.c_[across, down, np.cross(across, down)], -origin)
+        foot, lens = _camera_over(self, *size)
         x, y = (foot + (self.places([pixel])[0] - foot) * max(0.5, 1 - height / abs(lens))).tolist()
         return round(x, 3), round(y, 3)
 
@@ -119,6 +115,16 @@ class Patch:
 
     def to_frame(self, corners: Numbers) -> Numbers:
         return moved(corners, np.linalg.inv(self.matrix))
+
+
+@lru_cache(maxsize=2)
+def _camera_over(plane: Plane, width: int, height: int) -> tuple[Numbers, float]:
+    """The place under the lens, and how many piece widths it is above that."""
+    focal = FOCAL[0] * max(width, height)
+    axes = np.linalg.inv([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]]) @ plane.inverse
+    across, down, origin = (axes / np.linalg.norm(axes[:, :2], axis=0).mean()).T
+    *foot, lens = np.linalg.solve(np.c_[across, down, np.cross(across, down)], -origin)
+    return np.array(foot), float(lens)
 
 
 def flatten_by_file(table: TableFile) -> Numbers:
