@@ -3,9 +3,12 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
-from companion.sightings import Areas, Look, Sighting
+import msgspec
+
+from companion.errors import BadInput
+from companion.sightings import Areas, Look
 
 
 def write_look(file: TextIO, look: Look, areas: Areas | None) -> None:
@@ -16,13 +19,11 @@ def write_look(file: TextIO, look: Look, areas: Areas | None) -> None:
     print(json.dumps(row), file=file)
 
 
-def _frozen(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _frozen(part) for key, part in value.items()}
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
-
-
 def read_looks(path: Path) -> tuple[list[Look], Areas | None]:
-    areas, *rows = (_frozen(json.loads(line)) for line in path.read_text("utf-8").splitlines())
-    looks = [Look(**row | {"sightings": tuple(Sighting(**seen) for seen in row["sightings"])}) for row in rows]
-    return looks, areas and Areas(**areas)
+    """A last line that a crash cut short is left out."""
+    head, *rows = path.read_bytes().split(b"\n")
+    try:
+        areas = msgspec.json.decode(head, type=Areas | None) if rows else None
+        return [msgspec.json.decode(row, type=Look) for row in rows[:-1] if row.strip()], areas
+    except msgspec.DecodeError as error:
+        raise BadInput(f"The sightings in {path.name} are damaged: {error}.") from None

@@ -8,19 +8,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from companion.bundles.recorder import Recorder
+from companion.bundles.reports import Shown, report
 from companion.debugging import explained
 from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history.match import Match
 from companion.images import Picture
 from companion.language import phrase
+from companion.learning import Pupil
 from companion.referee.interpreter import Label
 from companion.referee.referee import Referee
+from companion.referee.tape import cut
 from companion.sightings import PIECE_MM, Areas, Look, Point, Polygon, Sighting
 from companion.teaching import load_deck
 from companion.vision import views
 from companion.vision.advice import Verdict, advice, verdict
 from companion.vision.eyes import Eyes
+from companion.vision.memory import Memory, Remembering
 from companion.vision.models import load_models
 from companion.vision.pictures import save_picture
 from companion.vision.sources import Frame, Source
@@ -57,10 +62,11 @@ class Watcher:
         self.debug_folder: Path | None = None
         self.on_look: Callable[[Look, Areas | None], None] = lambda look, areas: None
         self._kind = match.game.piece if match else kind
-        self._table, self._eyes = (
-            table,
-            Eyes(self._kind, deck=load_deck(deck, match.game.name if match else None) if deck else None),
-        )
+        self._deck_path, self._table = deck, table
+        self._reader = Remembering(load_deck(deck, match.game.name if match else None) if deck else None, Memory())
+        self._eyes, self._pupil = Eyes(self._kind, deck=self._reader), Pupil(self._reader)
+        self._recorder: Recorder | None = None
+        self._shown = Shown()
         self._referee: Referee | None = None
         self._first_areas: Areas | None = None  # each look says how later coordinates differ
         self._album = views.Album()
@@ -88,6 +94,7 @@ class Watcher:
             self.source.close()
         if self._thread and self._thread is not threading.current_thread():
             self._thread.join()
+        self._stop_recording()
 
     def run(self) -> None:
         arrived = time.monotonic()
@@ -100,7 +107,7 @@ class Watcher:
                 continue
             with self._lock:
                 if self._referee and self._frame:
-                    self._referee.follow(Look(self._frame.t + time.monotonic() - arrived, blind=True))
+                    self._tell(Look(self._frame.t + time.monotonic() - arrived, blind=True))
         if not self._stopping.is_set():
             self.finish()
 
@@ -109,6 +116,38 @@ class Watcher:
             if self._referee and not self._finished:
                 self._referee.finish()
             self._finished = True
+            self._stop_recording()
+
+    @property
+    def memory(self) -> Memory:
+        return self._reader.memory
+
+    def remember_with(self, memory: Memory) -> None:
+        self._reader.memory = memory
+
+    def record(self, folder: Path) -> Recorder:
+        """Until it is stopped, or this watcher is."""
+        with self._lock:
+            assert self.match
+            if self._finished:
+                raise BadInput(phrase("The video has been watched to its end."))
+            self._recorder = Recorder(folder, self.match, self._eyes.surveyor.table or self._table, self._deck_path)
+            if self._referee and (looks := self._referee.round_tape.looks):
+                self._recorder.add_look(cut(looks, looks[-1].t)[0], self._referee.seating.given)
+            return self._recorder
+
+    def _stop_recording(self) -> None:
+        if self._recorder:
+            self._recorder.stop()
+
+    def report(self) -> bytes | None:
+        with self._lock:
+            if not (self._referee and self.match):
+                return None
+            tape = replace(self._referee.round_tape, looks=list(self._referee.round_tape.looks))
+            self._shown.add(tape.round, [cutting for cutting, _ in self._in_play()])
+            areas, cuttings = self._referee.seating.given, list(self._shown.cuttings)
+        return report(self.match, tape, areas, cuttings)
 
     def _run_reporting(self) -> None:
         try:
@@ -122,6 +161,8 @@ class Watcher:
             )
 
     def _take(self, frame: Frame) -> None:
+        if self._recorder:
+            self._recorder.add_frame(frame, self.source.live)
         with self._lock:
             eyes, look = self._eyes, self._look_at(frame)
         while self.match and not self.source.live and self.match.paused:  # a film can wait for the players
@@ -146,17 +187,20 @@ class Watcher:
         if not self._referee:
             self._first_areas = self._eyes.surveyor.areas
             self._referee = Referee(match, self._first_areas, self._pictures)
-            self._tell(
-                Look(self._began or 0)
-            )  # the table was watched, and bare, until the first piece showed its plane
+            self._tell(Look(self._began or 0))  # the table was bare until the first piece showed its plane
             look = replace(look, sightings=(*self._lying_beside(look), *look.sightings))
         self._tell(look)
+        self._pupil.follow(look, self._eyes, match)
+        if any(seen.again for seen in look.sightings):
+            self._shown.add(self._referee.round_tape.round, [cutting for cutting, _ in self._in_play()])
         if self.debug_folder and any(seen.again or seen.value is None for seen in look.sightings):
             save_picture(self.debug_folder / f"{look.t:08.2f}.jpg", explained(self._eyes, self._referee))
 
     def _tell(self, look: Look) -> None:
         assert self._referee
         self.on_look(look, self._first_areas)
+        if self._recorder:
+            self._recorder.add_look(look, self._first_areas)
         self._referee.follow(look)
 
     def _lying_beside(self, look: Look) -> tuple[Sighting, ...]:
@@ -250,4 +294,5 @@ class Watcher:
         """Use another layout from now on, or with None find it again. The referee goes on from the match."""
         with self._lock:
             self._table, self._began, self._referee = table, None, None
-            self._eyes = Eyes(self._kind, deck=self._eyes.surveyor.deck)
+            self._eyes = Eyes(self._kind, deck=self._reader)
+            self._stop_recording()  # a bundle has one layout

@@ -19,6 +19,7 @@ COMMANDS = {
     "start": "start:start",
     "serve": "serve:serve",
     "watch": "watch:watch",
+    "replay": "replay:replay",
     "read": "read:read",
     "teach": "teach:teach",
     "judge": "judge:judge",

@@ -50,6 +50,9 @@ def _counts(flag: str, text: str | None) -> list[int] | None:
 @click.option("--db", type=click.Path(path_type=Path), help="The database, if not the one in your data folder.")
 @click.option("--sightings", type=click.Path(path_type=Path), help="Save what was seen there, for fault finding.")
 @click.option("--debug", type=click.Path(path_type=Path, file_okay=False), help="Draw each change into this folder.")
+@click.option(
+    "--record", type=click.Path(path_type=Path), help="Keep the film, which shows people, in this new folder."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the last round as one JSON object.")
 @_switch_flags
 def watch(
@@ -61,10 +64,12 @@ def watch(
     db: Path | None,
     sightings: Path | None,
     debug: Path | None,
+    record: Path | None,
     as_json: bool,
     **chosen: Any,
 ) -> None:
     """Referee a video file, a camera number or a stream address, and store the game."""
+    from companion.bundles.recorder import check_folder
     from companion.history import Store
     from companion.looks_file import write_look
     from companion.paths import default_database
@@ -94,9 +99,15 @@ def watch(
         if sightings:
             file = stack.enter_context(sightings.open("w", encoding="utf-8"))
             watcher.on_look = lambda look, areas: write_look(file, look, areas)
+        if record:
+            check_folder(record)
         watcher.match = match = stack.enter_context(Store(db or default_database())).new_match(game, names, **setup)
+        recorder = watcher.record(record) if record else None
+        if recorder:
+            stack.callback(recorder.stop)
+            click.echo(f"Recording into {record}. The film shows the people at the table, and their cards.", err=True)
         _run(watcher, match)
-        for line in (frames.status, *watcher.status()["advice"]):
+        for line in (frames.status, recorder and recorder.trouble, *watcher.status()["advice"]):
             if line:
                 click.echo(line, err=True)
         click.echo(json.dumps(match.report()) if as_json else _summary(match.report(), match.players))

@@ -79,6 +79,9 @@ class Rules(Protocol):
 
     def read_move(self, written: Mapping[str, Any], state: Any) -> Any: ...
 
+    def shown_in(self, written: Mapping[str, Any]) -> tuple[Sequence[Piece], bool]:
+        """The pieces that a move lays, and whether the rules would have refused most others."""
+
     def write_move(self, move: Any) -> Json: ...
 
     def pieces_in(self, written: Mapping[str, Any]) -> tuple[int, int, int]:

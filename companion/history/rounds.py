@@ -126,6 +126,11 @@ class Round:
             following = step
         return following
 
+    def count_before(self, event: int) -> int:
+        """How many of the steps stand before all that was first written from this event on."""
+        following = self.first_after(event)
+        return sum(map(self.holds, self._order[: self._order.index(following)] if following else self._order))
+
     @property
     def deal(self) -> Any:
         """The table as it was dealt."""

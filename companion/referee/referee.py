@@ -7,7 +7,7 @@ from companion.history import Match
 from companion.referee.interpreter import Findings, Interpreter
 from companion.referee.reporter import Pictures, Reporter
 from companion.referee.seating import Seating
-from companion.referee.tape import cut, latest, remapped_look
+from companion.referee.tape import RoundTape, cut, latest, remapped_look
 from companion.referee.watchdog import Watchdog
 from companion.sightings import Areas, Look
 
@@ -28,6 +28,7 @@ class Referee:
         self._rivals: list[str] = []
         with match.reading():
             self._start_round()
+            self.round_tape = RoundTape(match.round_number, match.version)
 
     def _start_round(self) -> None:
         self._reporter, self._watchdog = Reporter(self.match, self._pictures), Watchdog(self.match)
@@ -36,6 +37,7 @@ class Referee:
 
     def follow(self, look: Look) -> None:
         self._t, halted = look.t, not self._yield_to_people()
+        self._keep(look, halted)
         if look.remap:
             self._tape = [remapped_look(old, look.remap) for old in self._tape]
             self._put_off = [remapped_look(old, look.remap) for old in self._put_off]
@@ -52,6 +54,19 @@ class Referee:
         if findings and findings.replay and self._replayed + least < look.t < self._tape[0].t + most:
             findings = self._replay()
         self._report(findings)
+
+    def _keep(self, look: Look, halted: bool) -> None:
+        kept = self.round_tape
+        if kept.looks and (kept.round != self._position.round or look.t - kept.looks[0].t > 2 * TAPE_SECONDS):
+            kept = self._start_tape(kept.looks[-1].t)
+        if look.remap:
+            kept.looks = [remapped_look(old, look.remap) for old in kept.looks]
+        kept.looks.append(replace(look, remap=()))
+        kept.pauses += [look.t] * (halted != len(kept.pauses) % 2)
+
+    def _start_tape(self, t: float) -> RoundTape:
+        self.round_tape = RoundTape(self._position.round, self.match.version, cut(self.round_tape.looks, t))
+        return self.round_tape
 
     def finish(self) -> None:
         if self._yield_to_people():
@@ -101,6 +116,7 @@ class Referee:
             self.match.dealer.deal(t=self._t)
             self._start_round()
         self._tape = cut(self._tape, findings.next_round)
+        self._start_tape(findings.next_round)
         if findings := self._replay():
             self._report(findings._replace(next_round=None))
 

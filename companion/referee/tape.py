@@ -3,12 +3,22 @@
 import cmath
 import math
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from companion.sightings import Look, Point, Sighting, point_of
 
 SAME_PLACE_WIDTHS = 0.8  # pieces that lie side by side are at least one width apart
 Matrix = tuple[float, ...]  # 3 x 3, row by row
+
+
+@dataclass
+class RoundTape:
+    """All the looks of a round, whatever people corrected or paused meanwhile."""
+
+    round: int
+    since: int  # the match's last event before them
+    looks: list[Look] = field(default_factory=list)
+    pauses: list[float] = field(default_factory=list)  # when play was paused and went on, in turn
 
 
 def remapped(at: complex, matrix: Matrix) -> complex:

@@ -15,7 +15,7 @@ from companion.paths import WEB
 from companion.server import history
 from companion.server.guards import HEADERS, POLICY, Refused, guard, is_local, is_television
 from companion.server.live_table import LiveTable
-from companion.server.routes import camera, language, match, network, pages, teaching
+from companion.server.routes import bundles, camera, language, match, network, pages, teaching
 
 MAX_BODY_BYTES = 1_000_000  # routes that take files set their own limits
 STATUSES = {NotFound: 404, Unlikely: 409, NotSaved: 507, Damaged: 507}
@@ -36,6 +36,7 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
         language.routes,
         match.routes,
         camera.routes,
+        bundles.routes,
         network.routes,
         teaching.blueprint(teacher),
     ):

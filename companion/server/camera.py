@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 from werkzeug.exceptions import Conflict
@@ -19,6 +19,10 @@ from companion.vision.sources import PushSource, Source, open_source
 from companion.vision.sources.capture import LISTED_CAMERAS, glimpse
 from companion.vision.table_file import TableFile
 from companion.vision.views import jpeg
+
+if TYPE_CHECKING:
+    from companion.bundles.recorder import Recorder
+    from companion.vision.memory import Memory
 
 KINDS = {
     "phone": phrase("A phone"),
@@ -47,6 +51,11 @@ class Watching(Protocol):
     def table(self) -> TableFile | None: ...
     def piles(self) -> list[Json]: ...
     def set_table(self, table: TableFile | None) -> None: ...
+    @property
+    def memory(self) -> "Memory": ...
+    def remember_with(self, memory: "Memory") -> None: ...
+    def record(self, folder: Path) -> "Recorder": ...
+    def report(self) -> bytes | None: ...
 
 
 WatcherFactory = Callable[[Source, Match | None, TableFile | None, Path | None, str], Watching]
@@ -77,6 +86,7 @@ class Camera:
         self.layout: TableFile | None = None  # given by the players; otherwise the watcher finds one
         self.finding = False  # the players asked for it to be found again, so a saved one is not used
         self.seats = 0  # that the watcher was started with
+        self.before_refereeing: Callable[[], None] = lambda: None
         self._size: tuple[int, int] | None = None
         self._make_watcher = make_watcher
         self._source: Source | None = None
@@ -88,6 +98,7 @@ class Camera:
         self._view: tuple[bytes | None, float] = (None, 0.0)
         self._view_lock = threading.Lock()
         self._close_up = CloseUp()
+        self._memories: dict[str, Memory] = {}  # by game: what this evening's play has taught the reader
 
     def use(self, choice: Choice, source: Source) -> None:
         """Take over an open source. Nothing looks at it until `watch`."""
@@ -100,11 +111,21 @@ class Camera:
             if self._source is None:
                 raise Conflict("Choose a camera first.")
             watcher = self._make_watcher(self._source, match, self.layout, deck, kind)
+            if match:
+                watcher.remember_with(self._memories.setdefault(match.game.name, watcher.memory))
             if self._watcher:
                 self._watcher.stop(close=False)
             self._watcher, self.match, self.seats = watcher, match, len(match.players) if match else 0
             self._view, self._close_up = (None, 0.0), CloseUp()
+            self.before_refereeing()
             watcher.start()
+
+    def learnt_games(self) -> list[str]:
+        return [game for game, memory in list(self._memories.items()) if memory.is_in_use]
+
+    def forget(self, game: str) -> None:
+        if memory := self._memories.get(game):
+            memory.forget()
 
     def turn_off(self) -> None:
         with self._lock:
@@ -137,6 +158,7 @@ class Camera:
         with self._lock:
             self.watcher.set_table(layout)
             self.layout, self.finding = layout, layout is None
+            self.before_refereeing()
 
     def make_way(self) -> None:
         """Another phone has asked to be the camera."""

@@ -15,6 +15,7 @@ from companion.games.core import Json
 from companion.history import Match, Store
 from companion.language import language, translated
 from companion.server.bookmark import Bookmark
+from companion.server.bundles import Bundles
 from companion.server.camera import Camera, Choice, WatcherFactory
 from companion.server.feed import Feed
 from companion.server.files import read_object, write_object
@@ -43,6 +44,8 @@ class LiveTable:
         self.store, self.network, self.simulation = store, network, simulation
         self.saved = SavedFiles(folder)
         self.camera = Camera(watcher)
+        self.bundles = Bundles(folder / "bundles", self.camera)
+        self.camera.before_refereeing = self.bundles.start_if_wanted
         self.feed = Feed()
         self.television = Television(network)
         self.safekeeping = Safekeeping(store, folder / "backups")
@@ -97,6 +100,7 @@ class LiveTable:
             self._glance()
             self._take_notes()
         self.camera.turn_off()
+        self.bundles.end_match()
         self.safekeeping.stop()
 
     def put_on_table(self, match: Match | None) -> None:
@@ -106,6 +110,7 @@ class LiveTable:
             if match is old:
                 return
             self.match = match
+            self.bundles.end_match()
             if choice and choice.kind == "video":
                 self.camera.turn_off()
             elif choice:
@@ -221,7 +226,8 @@ class LiveTable:
             camera = camera | {key: translated(camera[key]) for key in ("name", "trouble")}
             camera["advice"], verdict = list(map(translated, camera["advice"])), camera["verdict"]
             camera["verdict"] = verdict and verdict | {"words": translated(verdict["words"])}
-        return now | {"camera": camera, "storage": translated(now["storage"])}
+        recording = now["recording"] | {"trouble": translated(now["recording"]["trouble"])}
+        return now | {"camera": camera, "storage": translated(now["storage"]), "recording": recording}
 
     def _glance(self) -> None:
         """Asking a watcher waits for its frame, so that is done here and never while a page waits for a call."""
@@ -237,6 +243,8 @@ class LiveTable:
                 "storage": self.safekeeping.trouble,
                 "network": self.network.to_json(),
                 "decks": self.saved.taught_games(),
+                "learnt": self.camera.learnt_games(),
+                "recording": self.bundles.to_json(),
             }
             if now != self.surroundings:
                 self.surroundings = now
@@ -261,6 +269,7 @@ class LiveTable:
         if self._announced != (now := (match.id, match.version)):
             self._announced, self._played_at = now, time.monotonic()
             self.feed.announce()
+            self.bundles.save_logs()
             with match.reading() as ledger:
                 tallies = match.id, ledger.race()
             if tallies != self._tallies:

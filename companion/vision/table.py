@@ -121,7 +121,7 @@ class Patch:
 def _camera_over(plane: Plane, width: int, height: int) -> tuple[Numbers, float]:
     """The place under the lens, and how many piece widths it is above that."""
     focal = FOCAL[0] * max(width, height)
-    axes = np.linalg.inv([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]]) @ plane.inverse
+    axes = np.linalg.inv(np.array([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])) @ plane.inverse
     across, down, origin = (axes / np.linalg.norm(axes[:, :2], axis=0).mean()).T
     *foot, lens = np.linalg.solve(np.c_[across, down, np.cross(across, down)], -origin)
     return np.array(foot), float(lens)

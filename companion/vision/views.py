@@ -54,6 +54,10 @@ def pasted(ground: Picture, cuttings: Sequence[Cutting]) -> Picture:
     return ground
 
 
+def alone(cutting: Cutting) -> Picture:
+    return pasted(np.full_like(cutting.pixels, GROUND), [cutting._replace(origin=np.zeros(2, int))])
+
+
 def _labelled(ground: Picture, cuttings: Sequence[Cutting]) -> bytes:
     labels = [(cutting.reading.corners, str(cutting.reading.value)) for cutting in cuttings]
     return jpeg(annotated(pasted(ground, cuttings), labels), VIEW_WIDTH)

@@ -2,12 +2,16 @@
 
 import subprocess
 import sys
+from itertools import takewhile
+from pathlib import Path
 
 import cv2
 import pytest
 from playwright.sync_api import expect
 
 from companion import catalog
+from companion.bundles.replaying import replay
+from companion.server.camera import Choice
 from companion.simulation.film import Film
 from companion.vision.deck import Deck
 from tests.browser.tapping import start_match, tap
@@ -57,6 +61,59 @@ def test_a_deck_is_taught_on_the_page_once_a_stray_card_is_tapped_away(page, ser
     page.get_by_role("button", name="Use this deck").click(timeout=FILM_MS)
     expect(page.locator("#taught")).to_contain_text("Your own deck is in use")
     assert Deck.load(served_with_models.live_table.saved.deck("skipbo")).game == "skipbo"
+
+
+def test_a_recorded_game_replays_with_the_one_move_that_was_corrected(page, served_with_models, tmp_path):
+    script = catalog.find("skipbo").load_script().demo()
+    [truth] = script.truths
+    Film(script, height=720).save(tmp_path / "game.mp4")
+    match = served_with_models.play(stock=truth["stock"], first=truth["first"])
+    page.goto(f"{served_with_models.url}/camera")
+    expect(page.get_by_role("switch", name="Record this game")).not_to_be_checked()
+    page.get_by_role("switch", name="Record this game").check()
+    expect(page.get_by_text("Recording starts when the camera referees.")).to_be_visible()
+    page.get_by_text("A video", exact=True).click()
+    page.get_by_label("Video to upload").set_input_files(tmp_path / "game.mp4")
+    expect(page.get_by_text("This game is being recorded.")).to_be_visible()
+    expect(page.locator(".call.won")).to_be_visible(timeout=FILM_MS)
+    built = [step for step in match.steps if step.move and step.move["from"] == "hand" and "build" in step.move["to"]]
+    step = next(step for step in reversed(built) if step.move["card"] != "W")
+    page.locator(f"#moves [data-key=step{step.id}]").click()
+    page.get_by_role("dialog").get_by_role("button", name="wild").first.click()
+    expect(page.locator(f"#moves [data-key=step{step.id}]")).to_have_count(0)
+
+    page.goto(f"{served_with_models.url}/camera")
+    page.get_by_role("switch", name="Record this game").uncheck()
+    (bundle,) = Path(page.locator("#bundles p code").text_content()).iterdir()
+    expect(page.get_by_role("link", name="Download")).to_have_count(0)
+    served_with_models.live_table.bundles.save_logs()  # as it does by itself within a moment
+    (difference,) = replay(bundle)
+    assert difference.t == step.t and "a wild" in difference.logged and str(step.move["card"]) in difference.replayed
+    tap(page, f"Delete {bundle.name}")
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.locator("#bundles li")).to_have_count(0)
+    assert not bundle.exists()
+
+
+def test_a_wrong_call_is_dismissed_and_its_round_saved_in_one_tap(page, served_with_models, tmp_path):
+    script = catalog.find("skipbo").load_script().demo()
+    [truth] = script.truths
+    writer, last = None, truth["fouls"][0]["t"] + 2
+    for frame in takewhile(lambda frame: frame.t < last, Film(script, height=720, rate=FILM_RATE)):
+        size = frame.image.shape[1::-1]
+        writer = writer or cv2.VideoWriter(str(tmp_path / "cut.avi"), cv2.VideoWriter.fourcc(*"MJPG"), FILM_RATE, size)
+        writer.write(frame.image)
+    writer.release()
+    match = served_with_models.play(stock=truth["stock"], first=truth["first"])
+    served_with_models.live_table.use_camera(Choice("video", str(tmp_path / "cut.avi")))
+    page.goto(served_with_models.url)
+    page.get_by_role("button", name="That call was wrong").click(timeout=FILM_MS)
+    expect(page.get_by_text("I have saved this round")).to_be_visible()
+    assert [foul["status"] for foul in match.report()["fouls"]] == ["dismissed"]
+    page.goto(f"{served_with_models.url}/camera")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert [one.logged for one in replay(download.value.path()) if "foul" in one.replayed] == ["nothing"]
 
 
 def as_a_camera(script, path):

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from companion.history import Match
+from companion.vision.memory import Memory
 from companion.vision.sources import Source
 from companion.vision.table_file import TableFile
 
@@ -47,6 +48,10 @@ class FakeWatcher:
     image: np.ndarray | None = None
     saw_a_frame: threading.Event = field(default_factory=threading.Event)
     stopped: threading.Event = field(default_factory=threading.Event)
+    memory: Memory = field(default_factory=Memory)
+
+    def remember_with(self, memory):
+        self.memory = memory
 
     def start(self):
         self._thread = threading.Thread(target=self._run, daemon=True)

@@ -195,7 +195,9 @@ def test_views_show_nothing_of_a_card_that_is_no_pile():
     frames = [picture({LEFT: (7, 0), RIGHT: (held, 0)}) for held in (1, 2)]
     shown = [views.piles_only(frame, [views.cut(frame, pile, 0)]) for frame in frames]
     assert shown[0] == shown[1]
-    frosted = cv2.imdecode(np.frombuffer(views.frosted(frames[0], [views.cut(frames[0], pile, 0)]), np.uint8), 1)
+    frosted = cv2.imdecode(
+        np.frombuffer(views.piles_on_frosted(frames[0], [views.cut(frames[0], pile, 0)]), np.uint8), 1
+    )
     assert [reading.value for reading in read_picture(frosted, "card")] == [7]
 
 

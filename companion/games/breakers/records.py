@@ -1,6 +1,6 @@
 """Deals and moves as they are written in JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import UNSET, UnsetType, field
@@ -9,7 +9,7 @@ from companion.errors import BadInput
 from companion.games import written
 from companion.games.breakers.sets import HIGHEST, Switches
 from companion.games.breakers.table import SEATS, SWITCHES, TILES, Move, State, rank
-from companion.games.core import WILD, Json
+from companion.games.core import WILD, Json, Piece
 from companion.shapes import Count, Shape, for_each_seat, given, read, whole
 
 HAND_SIZES = {2: 20, 3: 20, 4: 16}
@@ -69,6 +69,10 @@ def read_move(value: object, state: State) -> Move:
 def pieces_in(written: Mapping[str, Any]) -> tuple[int, int, int]:
     tiles = written.get("tiles", [])
     return len(tiles), len(tiles), tiles.count(WILD)
+
+
+def shown_in(move: Mapping[str, Any]) -> tuple[Sequence[Piece], bool]:
+    return move.get("tiles") or [], len(move.get("tiles") or ()) > 1
 
 
 def write_move(move: Move) -> Json:

@@ -1,7 +1,7 @@
 """Deals and moves as they are written in JSON."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +9,7 @@ from msgspec import UNSET, field
 
 from companion.errors import BadInput
 from companion.games import written
-from companion.games.core import WILD, Json
+from companion.games.core import WILD, Json, Piece
 from companion.games.skipbo.table import (
     DECK,
     HAND,
@@ -169,6 +169,10 @@ def _read_penalty(move: WrittenMove, seat: int, state: State) -> Penalty:
 def pieces_in(move: Mapping[str, Any]) -> tuple[int, int, int]:
     built = str(move.get("to")).startswith("build")
     return built, built and move["from"] == "stock", built and move["card"] == WILD
+
+
+def shown_in(move: Mapping[str, Any]) -> tuple[Sequence[Piece], bool]:
+    return [move["card"]] if "card" in move else [], str(move.get("to")).startswith("build")
 
 
 def write_move(move: Action) -> Json:

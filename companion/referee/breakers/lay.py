@@ -3,7 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from companion.games.breakers.sets import Tiles
 from companion.referee.breakers.tiles import SIDE_BY_SIDE_WIDTHS, Tile, in_line
@@ -82,8 +82,10 @@ class Lay:
 
     @property
     def touches_taken(self) -> int:
-        starts = accumulate(sorted(self.times), lambda start, t: t if t - start > ONE_TOUCH_SECONDS else start)
-        return len(set(starts))
+        starts = [min(self.times)]
+        for t in sorted(self.times):
+            starts += [t] * (t - starts[-1] > ONE_TOUCH_SECONDS)
+        return len(starts)
 
     @property
     def has_a_hole(self) -> bool:

@@ -128,13 +128,22 @@ def blueprint(teacher: Teacher) -> Blueprint:
     @routes.post("/keep")
     def keep() -> Response:
         no_body()
-        return _take_up_deck(room.keep(live_table().saved))
+        game = room.keep(live_table().saved)
+        live_table().camera.forget(game)  # it was learnt against another reader
+        return _take_up_deck(game)
 
     @routes.post("/forget")
     def forget() -> Response:
         game = catalog.find(body(ForGame).game).name
         live_table().saved.deck_path(game).unlink(missing_ok=True)
+        live_table().camera.forget(game)
         return _take_up_deck(game)
+
+    @routes.post("/forget-play")
+    def forget_play() -> Response:
+        live_table().camera.forget(catalog.find(body(ForGame).game).name)
+        live_table().changed()
+        return live_state()
 
     return routes
 

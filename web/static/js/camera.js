@@ -1,6 +1,7 @@
 // Choosing and aiming a camera.
 
 import { follow, get, keepFresh, post, upload } from "./api.js";
+import { showBundles } from "./bundles.js";
 import { cameraNotices } from "./camera-status.js";
 import { $, button, complain, fill, h, notice, redraw } from "./dom.js";
 import { showInvitation } from "./invitation.js";
@@ -140,6 +141,7 @@ follow((news) => {
     radio.checked = true;
   }
   live = news;
+  showBundles(live);
   show();
 });
 keepFresh($("#preview"), "/api/camera/preview.jpg", PREVIEW_MS);

@@ -33,11 +33,11 @@ export function openDialog(title, ...content) {
 }
 
 /** Ask before going on, over any dialog that is open. Gives whether the answer was yes. */
-export function confirmed(question) {
+export function confirmed(question, no = t`No, change it`, yes = t`Yes, that’s right`) {
   return new Promise((answer) => {
-    const end = (yes) => () => {
+    const end = (agreed) => () => {
       dialog.remove();
-      answer(yes);
+      answer(agreed);
     };
     const dialog = h(
       "dialog",
@@ -46,7 +46,7 @@ export function confirmed(question) {
         "div",
         { class: "stack" },
         h("h2", {}, question),
-        row(button(t`No, change it`, end(false), { class: "primary" }), button(t`Yes, that’s right`, end(true))),
+        row(button(no, end(false), { class: "primary" }), button(yes, end(true))),
       ),
     );
     document.body.append(dialog);

@@ -24,7 +24,12 @@ async function showGame() {
 function showTaught() {
   const forget = button(t`Forget it`, () => post("/api/teaching/forget", { game: game() }));
   const taught = live.decks.includes(game());
-  redraw($("#taught"), [taught, game()], () => taught && notice(t`Your own deck is in use for this game.`, "", forget));
+  const learnt = live.learnt.includes(game());
+  const forgetPlay = button(t`Forget it`, () => post("/api/teaching/forget-play", { game: game() }));
+  redraw($("#taught"), [taught, learnt, game()], () => [
+    taught && notice(t`Your own deck is in use for this game.`, "", forget),
+    learnt && notice(t`Tonight’s corrections have taught me to read these pieces better.`, "", forgetPlay),
+  ]);
   $("#snapshot").hidden = !live.camera || live.camera.kind === "video";
 }
 

@@ -3,7 +3,7 @@
 import { post } from "../api.js";
 import { button, h, icon, nameTag } from "../dom.js";
 import { share } from "../sharing.js";
-import { editRound, picturesOf, ruleLink, showFoul } from "./corrections.js";
+import { canReport, editRound, picturesOf, reportCall, ruleLink, showFoul } from "./corrections.js";
 import { wantsHints } from "./evening.js";
 import { now, send, take, winnersOf, wins, winsMatch, winsRound } from "./state.js";
 import { t } from "../words.js";
@@ -112,6 +112,7 @@ function foulCall(foul) {
     [
       foul.author === "table" ? action(t`Take it back`, rule("taken_back")) : action(t`Dismiss`, rule("dismissed")),
       action(t`Let it stand`, rule("stood")),
+      canReport(foul) && action(t`That call was wrong`, () => reportCall(foul), "quiet"),
     ],
     thumbnail(foul, () => showFoul(foul)),
   );

@@ -1,9 +1,10 @@
 // The corrections that every game shares: moves, fouls, the end of a round and of the match.
 
-import { folded, form, openDialog, part, row, stepper, submit } from "../dialogs.js";
-import { button, h, icon, nameTag } from "../dom.js";
+import { post } from "../api.js";
+import { closeDialog, folded, form, openDialog, part, row, stepper, submit } from "../dialogs.js";
+import { button, h, icon, nameTag, toast } from "../dom.js";
 import { callTime, chooseHints, comeOrGo } from "./evening.js";
-import { now, openTable } from "./state.js";
+import { now, openTable, send } from "./state.js";
 import { t } from "../words.js";
 
 export const RULINGS = { taken_back: t`Taken back`, stood: t`Let stand`, dismissed: t`Dismissed`, withdrawn: t`Withdrawn` };
@@ -25,6 +26,16 @@ export const ruleLink = ({ code }) => h("a", { href: `/rules#${now.live.match.ga
 
 export const picturesOf = (title, call, ...below) => openDialog(title, pictures(call), below);
 
+export const canReport = (foul) => foul.author !== "table" && now.live.camera?.refereeing && !now.live.simulated;
+
+/** Dismisses it, and keeps the round so far for a bug report. */
+export async function reportCall(foul) {
+  await send("rule", { foul: foul.id, how: "dismissed" });
+  closeDialog();
+  await post("/api/bundles/report");
+  toast(t`Sorry. I have saved this round, with nobody in it, under Camera.`);
+}
+
 export function showFoul(foul) {
   const table = openTable();
   const ruling = (how, words) =>
@@ -37,6 +48,7 @@ export function showFoul(foul) {
       ruling("taken_back", t`It was taken back`),
       ruling("stood", t`Let it stand`),
       ruling("dismissed", t`Dismiss: no foul`),
+      canReport(foul) && button(t`That call was wrong`, () => reportCall(foul)),
     ),
   );
 }

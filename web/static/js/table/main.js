@@ -26,7 +26,10 @@ function show() {
   const part = (selector, facts, draw) => redraw($(selector), [id, players, facts], draw);
 
   // These stay in view whatever has the banner.
-  part("#warnings", [camera?.trouble, film, storage], () => [
+  const { recording } = now.live;
+  part("#warnings", [camera?.trouble, film, storage, recording], () => [
+    recording?.on && notice(t`This game is being recorded.`, "", link(t`Camera`, "/camera")),
+    recording?.trouble && notice(recording.trouble, "warn"),
     camera?.trouble && notice(camera.trouble, "warn"),
     film && notice(t`${film} stopped before its end.`, "warn", link(t`Choose it again`, "/camera")),
     storage && notice(storage, "warn"),

@@ -1,0 +1,126 @@
+"""Records a game as it is watched: the film, the sightings and the log, in one folder."""
+
+import logging
+import queue
+import shutil
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import cv2
+
+from companion.bundles.contents import DECK, FILM, LOG, SIGHTINGS, SPARE_BYTES, TIMES, encoded, log_of
+from companion.errors import BadInput
+from companion.history import Match
+from companion.language import phrase
+from companion.looks_file import write_look
+from companion.sightings import Areas, Look
+from companion.vision.sources import Frame
+from companion.vision.sources.base import FRAME_SECONDS
+from companion.vision.table_file import TableFile
+
+WAITING_FRAMES = 4
+WIDEST = 1920  # pixels; a larger film would cost more than it shows
+NO_ROOM = phrase("Recording has stopped, since the disk is nearly full.")
+log = logging.getLogger(__name__)
+
+
+def check_folder(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise BadInput(f"{folder} exists already. Name a new folder for the recording.")
+    if shutil.disk_usage(next(up for up in folder.absolute().parents if up.exists())).free < SPARE_BYTES:
+        raise BadInput(phrase("The disk is too full to record."))
+
+
+class Recorder:
+    """A crash leaves a bundle that is whole but for its last seconds."""
+
+    def __init__(self, folder: Path, match: Match, table: TableFile | None, deck: Path | None) -> None:
+        check_folder(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        if deck:
+            shutil.copyfile(deck, folder / DECK)
+        self.folder, self.match, self.trouble = folder, match, ""
+        self._table, self._first, self._since = table, match.round_number, match.version
+        self._until: int | None = None
+        self._pauses: list[float] = []
+        self._lock = threading.RLock()
+        self._sightings = (folder / SIGHTINGS).open("w", encoding="utf-8")
+        self._frames: queue.Queue[Frame | None] = queue.Queue(WAITING_FRAMES)
+        self._encoder = threading.Thread(target=self._encode, name="recorder", daemon=True)
+        self.save_log()
+        self._encoder.start()
+
+    @property
+    def is_on(self) -> bool:
+        return self._until is None
+
+    def add_frame(self, frame: Frame, live: bool) -> None:
+        """A live camera is never kept waiting: the film then has fewer frames."""
+        with self._lock, suppress(queue.Full):
+            if self.trouble:
+                self.stop()
+            elif self.is_on:
+                self._frames.put(frame, block=not live)
+
+    def add_look(self, look: Look, areas: Areas | None) -> None:
+        with self._lock:
+            if not self.is_on:
+                return
+            if self.match.paused != len(self._pauses) % 2:
+                self._pauses.append(look.t)
+            try:
+                write_look(self._sightings, look, areas)
+            except OSError:
+                self.trouble = NO_ROOM
+
+    def save_log(self) -> None:
+        """Call it again after each correction, also once the recording has stopped."""
+        with self._lock, suppress(OSError):  # it may have been deleted
+            kept = log_of(self.match, self._first, self._since, self._until, self._pauses)
+            kept.table, draft = self._table.to_json() if self._table else None, self.folder / f"{LOG}.part"
+            draft.write_bytes(encoded(kept))
+            draft.replace(self.folder / LOG)
+
+    def stop(self) -> None:
+        with self._lock:
+            if self.is_on:
+                self._until = self.match.version
+                self._frames.put(None)
+                self._encoder.join()
+                with suppress(OSError):
+                    self._sightings.close()
+                self.save_log()
+
+    def _encode(self) -> None:
+        try:
+            self._write_film()
+        except (OSError, cv2.error):
+            log.debug("The film could not be written", exc_info=True)
+            self.trouble = self.trouble or phrase("Recording has stopped, since the film could not be written.")
+            while self._frames.get():
+                pass
+
+    def _write_film(self) -> None:
+        if not (frame := self._frames.get()):
+            return
+        height, width = frame.image.shape[:2]
+        scale = min(1.0, WIDEST / max(width, height))
+        size = round(width * scale / 2) * 2, round(height * scale / 2) * 2
+        if self._table:
+            self._table = self._table.scaled_to(width, height).scaled_to(*size)
+        film = cv2.VideoWriter(str(self.folder / FILM), cv2.VideoWriter.fourcc(*"mp4v"), 1 / FRAME_SECONDS, size)
+        try:
+            with (self.folder / TIMES).open("w", encoding="ascii", buffering=1) as times:
+                while frame:
+                    if not film.isOpened():
+                        raise OSError("no encoder")
+                    if shutil.disk_usage(self.folder).free < SPARE_BYTES:
+                        self.trouble = NO_ROOM
+                        raise OSError("no room")
+                    same = frame.image.shape[1::-1] == size
+                    film.write(frame.image if same else cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA))
+                    print(round(frame.t, 3), file=times)
+                    frame = self._frames.get()
+        finally:
+            film.release()
