@@ -78,7 +78,8 @@ def main() -> None:
 
 
 def shown(found: Counter[str]) -> str:
-    return f"{found['right'] / found.total():.1%} of {found.total()} right, {found['misread']} misread, {found['missed']} missed"
+    right = f"{found['right'] / found.total():.1%} of {found.total()} right"
+    return f"{right}, {found['misread']} misread, {found['missed']} missed"
 
 
 if __name__ == "__main__":

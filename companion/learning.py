@@ -1,6 +1,7 @@
 """Learns during the evening: pairs the pieces that were read with what the players, or the rules, say they were."""
 
 import math
+import threading
 from collections import Counter, deque
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from companion.history import Match
 from companion.history.events import TABLE
 from companion.history.rounds import Round, Step
 from companion.images import Picture
-from companion.sightings import Look, Value, is_face
+from companion.sightings import Look, Value
 from companion.vision.crops import straighten
 from companion.vision.eyes import Eyes
 from companion.vision.memory import Example, Remembering
@@ -43,10 +44,11 @@ class Pupil:
     def __init__(self, reader: Remembering) -> None:
         self.laid: deque[Laid] = deque(maxlen=KEPT_READINGS)
         self._reader, self._name = reader, object()
+        self._review: threading.Thread | None = None
         self._reviewed = 0.0, 0  # when, and after how many of the players' acts
 
     def follow(self, look: Look, eyes: Eyes, match: Match) -> None:
-        for piece in (piece for piece in eyes.pieces if piece.cutting.t == look.t and is_face(piece.reading.value)):
+        for piece in (piece for piece in eyes.pieces if piece.cutting.t == look.t):
             assert eyes.plane
             at, crop = eyes.plane.place(piece.reading.middle), straighten(eyes.frame, piece.reading.corners)
             for t in (seen.touched_at for seen in look.sightings if seen.at == at and seen.moved and seen.touched_at):
@@ -54,20 +56,28 @@ class Pupil:
                     Laid(t, crop[:, ::-1].copy() if eyes.surveyor.mirror.mirrored else crop, piece.reading.value)
                 )
         due = look.t - self._reviewed[0] > REVIEW_SECONDS or match.acts_by_people != self._reviewed[1]
-        if due and not (look.hands or look.sightings):  # so that no verdict waits for it
+        if due and not (self._review and self._review.is_alive()):  # in a thread, so that no verdict waits for it
             self._reviewed = look.t, match.acts_by_people
-            self.review(match)
+            self._review = threading.Thread(target=self.review, args=[match], name="pupil")
+            self._review.start()
+
+    def finish(self) -> None:
+        if self._review:
+            self._review.join()
 
     def review(self, match: Match) -> None:
         examples: dict[Hashable, Example | None] = {}
+        pieces = self.laid.copy()
         with match.reading() as ledger:
             rounds = ledger.rounds[-2:]
             known = [one for round_ in rounds for one in (*_settled(round_), *_corrected(round_))]
             since = min((step.t for step in rounds[0].written.values() if step.t), default=math.inf)
-        for laid in (laid for laid in self.laid if laid.t > since - SAME_MOVE_SECONDS):
+        for laid in (laid for laid in pieces if laid.t > since - SAME_MOVE_SECONDS):
             examples[self._name, laid.t, laid.read] = None
         for start, end, read, value in known:
-            near = [laid for laid in self.laid if start < laid.t < end and read in (None, laid.read)]
+            near = [laid for laid in pieces if start < laid.t < end]
+            timed = [laid for laid in near if abs(laid.t - (start + end) / 2) < 0.01]  # it gave the step its time
+            near = timed if len(timed) == 1 else [laid for laid in near if read in (None, laid.read)]
             if len(near) == 1:
                 examples[self._name, near[0].t, near[0].read] = Example(near[0].crop, near[0].read, value)
         self._reader.memory.learn(examples, self._reader.deck)
@@ -78,7 +88,8 @@ def _settled(round_: Round) -> Iterator[Certain]:
     moves = [step for step in round_.steps if step.move]
     for place, step in enumerate(moves[:-SETTLED_MOVES]):
         pieces, had_to_fit = round_.rules.shown_in(step.move)
-        if step.t and had_to_fit and not any(one.standing for one in moves[place : place + SETTLED_MOVES]):
+        on_top = step.t != moves[place + 1].t
+        if step.t and had_to_fit and on_top and not any(one.standing for one in moves[place : place + SETTLED_MOVES]):
             yield from (Certain(step.t - SAME_MOVE_SECONDS, step.t + SAME_MOVE_SECONDS, p, p) for p in pieces if p)
 
 

@@ -95,6 +95,7 @@ class Watcher:
         if self._thread and self._thread is not threading.current_thread():
             self._thread.join()
         self._stop_recording()
+        self._pupil.finish()
 
     def run(self) -> None:
         arrived = time.monotonic()
@@ -117,6 +118,7 @@ class Watcher:
                 self._referee.finish()
             self._finished = True
             self._stop_recording()
+        self._pupil.finish()
 
     @property
     def memory(self) -> Memory:

@@ -10,14 +10,15 @@ import numpy as np
 from companion.images import Numbers, Picture
 from companion.sightings import Value
 from companion.vision.crops import LABELS
-from companion.vision.deck import LEAST_ODDS, describe
-from companion.vision.head import softmax
+from companion.vision.deck import describe
 from companion.vision.models import load_models
 from companion.vision.reading import TaughtDeck
 
-EACH_VALUE = 30  # examples kept, the latest first
+EACH_VALUE = 12  # examples kept, the latest first
+VIEWS = 6  # of each, boxed a little wrongly as a finder would
+SURE = 0.9
 RIDGE = 0.05
-SAY, READERS_SAY = 12.0, 0.5  # the weights of the examples' scores, from 0 to 1, and of the reader's log odds
+UNKNOWN_SCORE = 0.6  # from 0 to 1: what it takes to overrule a value of which there is no example
 LEAST_GAIN = 2  # examples that it must put right, each left out in turn, beyond those that it spoils
 
 
@@ -31,15 +32,19 @@ class _Fit(NamedTuple):
     mean: Numbers
     spread: Numbers
     weights: Numbers
+    doubted: Numbers  # by label: whether the reader has been known to say it wrongly
 
 
 class Memory:
-    """A ridge regression on the reader's features. It has no say until it has shown that it reads better."""
+    """A ridge regression on the reader's features.
+
+    It overrules only what the reader is unsure of or known to say wrongly, and only once it has shown that this helps.
+    """
 
     def __init__(self) -> None:
         self._examples: dict[Hashable, Example] = {}
         self._forgotten: set[Hashable] = set()
-        self._rows: dict[Hashable, tuple[Numbers, Numbers]] = {}  # for each example, both ways up
+        self._rows: dict[Hashable, tuple[Numbers, Numbers]] = {}  # for each example: its views, and the reader's odds
         self._fit: _Fit | None = None
         self._lock = threading.Lock()
 
@@ -63,33 +68,34 @@ class Memory:
             self._fit = self._fitted(deck) if self._examples and (misread >= LEAST_GAIN or self._fit) else None
 
     def odds(self, crops: Sequence[Picture], readers: Numbers) -> Numbers:
-        """Whether a crop is a piece at all stays the reader's to say, and so does a back, which no move shows."""
-        if (fit := self._fit) is None:
+        said = readers[:, :-1].argmax(1)  # whether it is a piece at all stays the reader's to say
+        if (fit := self._fit) is None or not _in_doubt(readers, fit).any():
             return readers
         scores = (_scaled(_described(crops), fit.mean, fit.spread) @ fit.weights).reshape(2, len(crops), -1).mean(0)
-        faces = [n for n, label in enumerate(LABELS[:-1]) if label != "back"]
-        odds = readers.copy()
-        odds[:, faces] = _combined(scores[:, faces], readers[:, faces]) * readers[:, faces].sum(1, keepdims=True)
+        odds, rows, meant = readers.copy(), range(len(crops)), _meant(scores, readers, fit)
+        odds[rows, meant], odds[rows, said] = readers[rows, said], readers[rows, meant]
         return odds
 
     def _fitted(self, deck: TaughtDeck | None) -> _Fit | None:
         reader = deck or load_models()[1]
         self._rows = {
-            key: self._rows.get(key) or (_described([example.crop]), reader.odds([example.crop])[0])
+            key: self._rows.get(key) or (_described(_views(example.crop)), reader.odds([example.crop])[0])
             for key, example in self._examples.items()
         }
         rows, readers = map(np.array, zip(*self._rows.values(), strict=True))
         truth = np.array([LABELS.index(example.value) for example in self._examples.values()])
-        rows = rows.reshape(2 * len(truth), -1)
+        count, each = rows.shape[:2]
+        rows = rows.reshape(count * each, -1)
         mean, spread = rows.mean(0), rows.std(0) + 0.2 * rows.std(0).mean()
-        inputs, wanted = _scaled(rows, mean, spread), np.eye(len(LABELS))[truth.repeat(2)]
-        inverse = np.linalg.inv(inputs @ inputs.T + RIDGE * np.eye(len(inputs)))
+        inputs, wanted = _scaled(rows, mean, spread), np.eye(len(LABELS), dtype=np.float32)[truth.repeat(each)]
+        inverse = np.linalg.inv(inputs @ inputs.T + np.float32(RIDGE) * np.eye(len(inputs), dtype=np.float32))
         duals = inverse @ wanted
         # Each example as a fit without it would score it, in closed form.
-        own = inverse.reshape(len(truth), 2, len(truth), 2)[range(len(truth)), :, range(len(truth))]
-        left_out = (wanted.reshape(len(truth), 2, -1) - np.linalg.solve(own, duals.reshape(len(truth), 2, -1))).mean(1)
-        gain = (_combined(left_out, readers).argmax(1) == truth).sum() - (readers.argmax(1) == truth).sum()
-        return _Fit(mean, spread, (inputs.T @ duals).astype(np.float32)) if gain >= LEAST_GAIN else None
+        own = inverse.reshape(count, each, count, each)[range(count), :, range(count)]
+        left_out = (wanted.reshape(count, each, -1) - np.linalg.solve(own, duals.reshape(count, each, -1))).mean(1)
+        said = readers[:, :-1].argmax(1)
+        fit = _Fit(mean, spread, inputs.T @ duals, np.isin(range(len(LABELS)), said[said != truth]))
+        return fit if (_meant(left_out, readers, fit) == truth).sum() - (said == truth).sum() >= LEAST_GAIN else None
 
 
 def _latest(examples: Mapping[Hashable, Example | None], forgotten: set[Hashable]) -> dict[Hashable, Example]:
@@ -101,6 +107,15 @@ def _latest(examples: Mapping[Hashable, Example | None], forgotten: set[Hashable
     return dict(reversed(kept.items()))
 
 
+def _views(crop: Picture) -> list[Picture]:
+    noise, side, views = np.random.default_rng(int(crop.sum())), len(crop), [crop]
+    for _ in range(VIEWS - 1):
+        matrix = cv2.getRotationMatrix2D((side / 2, side / 2), noise.normal(0, 3), noise.normal(1, 0.04))
+        matrix[:, 2] += noise.normal(0, 0.025 * side, 2)
+        views.append(cv2.warpAffine(crop, matrix, (side, side), borderMode=cv2.BORDER_REPLICATE))
+    return views
+
+
 def _described(crops: Sequence[Picture]) -> Numbers:
     return describe([*crops, *(cv2.rotate(crop, cv2.ROTATE_180) for crop in crops)], load_models()[1])[1]
 
@@ -110,8 +125,15 @@ def _scaled(rows: Numbers, mean: Numbers, spread: Numbers) -> Numbers:
     return np.asarray(scaled / np.linalg.norm(scaled, axis=1, keepdims=True))
 
 
-def _combined(scores: Numbers, readers: Numbers) -> Numbers:
-    return softmax(SAY * scores + READERS_SAY * np.log(readers + LEAST_ODDS))
+def _in_doubt(readers: Numbers, fit: _Fit) -> Numbers:
+    values = readers[:, :-1]
+    return np.asarray(fit.doubted[values.argmax(1)] | (values.max(1) < SURE * values.sum(1)))
+
+
+def _meant(scores: Numbers, readers: Numbers, fit: _Fit) -> Numbers:
+    known, said = fit.weights.any(0), readers[:, :-1].argmax(1)
+    overruled = _in_doubt(readers, fit) & (known[said] | (scores.max(1) > UNKNOWN_SCORE))
+    return np.where(overruled, np.where(known, scores, -np.inf).argmax(1), said)
 
 
 class Remembering:
