@@ -15,10 +15,11 @@ from companion.vision.models import load_models
 from companion.vision.reading import TaughtDeck
 
 EACH_VALUE = 12  # examples kept, the latest first
+LEAST_EXAMPLES = 3  # fewer may be slips of the finger
 VIEWS = 6  # of each, boxed a little wrongly as a finder would
 SURE = 0.9
 RIDGE = 0.05
-UNKNOWN_SCORE = 0.6  # from 0 to 1: what it takes to overrule a value of which there is no example
+UNKNOWN_SCORE = 0.6  # from 0 to 1: what it takes to overrule a value of which there are too few examples
 LEAST_GAIN = 2  # examples that it must put right, each left out in turn, beyond those that it spoils
 
 
@@ -32,6 +33,7 @@ class _Fit(NamedTuple):
     mean: Numbers
     spread: Numbers
     weights: Numbers
+    known: Numbers  # by label: whether there are enough examples of it
     doubted: Numbers  # by label: whether the reader has been known to say it wrongly
 
 
@@ -94,7 +96,8 @@ class Memory:
         own = inverse.reshape(count, each, count, each)[range(count), :, range(count)]
         left_out = (wanted.reshape(count, each, -1) - np.linalg.solve(own, duals.reshape(count, each, -1))).mean(1)
         said = readers[:, :-1].argmax(1)
-        fit = _Fit(mean, spread, inputs.T @ duals, np.isin(range(len(LABELS)), said[said != truth]))
+        known = np.bincount(truth, minlength=len(LABELS)) >= LEAST_EXAMPLES
+        fit = _Fit(mean, spread, inputs.T @ duals, known, np.isin(range(len(LABELS)), said[said != truth]))
         return fit if (_meant(left_out, readers, fit) == truth).sum() - (said == truth).sum() >= LEAST_GAIN else None
 
 
@@ -131,8 +134,8 @@ def _in_doubt(readers: Numbers, fit: _Fit) -> Numbers:
 
 
 def _meant(scores: Numbers, readers: Numbers, fit: _Fit) -> Numbers:
-    known, said = fit.weights.any(0), readers[:, :-1].argmax(1)
-    overruled = _in_doubt(readers, fit) & (known[said] | (scores.max(1) > UNKNOWN_SCORE))
+    known, said = fit.known, readers[:, :-1].argmax(1)
+    overruled = _in_doubt(readers, fit) & known.any() & (known[said] | (scores.max(1) > UNKNOWN_SCORE))
     return np.where(overruled, np.where(known, scores, -np.inf).argmax(1), said)
 
 
