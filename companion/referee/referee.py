@@ -110,7 +110,7 @@ class Referee:
             self._reporter.write(
                 findings._replace(unsure=unsure), [one.at for one in self.interpreter.labels()], self._t
             )
-            if findings.next_round is None:
+            if findings.next_round is None or ledger.over:
                 return
             self._watchdog.check(None, self._t)
             self.match.dealer.deal(t=self._t)

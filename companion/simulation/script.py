@@ -103,6 +103,9 @@ class Script:
     truths: list[Json] = field(default_factory=list)
     seconds: float = 0.0
 
+    def reaches_target(self, target: int) -> bool:
+        return bool(max(map(sum, zip(*(truth["points"] for truth in self.truths), strict=True))) >= target)
+
 
 @dataclass(frozen=True)
 class Manner:

@@ -347,6 +347,13 @@ def test_it_sits_out_the_shuffle_and_the_draw_and_deals_the_next_round(players):
     assert match.report()["fouls"] == []
 
 
+def test_a_deal_after_the_match_is_won_changes_nothing():
+    script = simulate(3, CALM, rounds=2, players=3)
+    match = match_for(Store(), script.truths[0] | {"rules": {"target": 1}})
+    follow(match, looks_of(script, faults=FLAWLESS), None)
+    assert (match.over, match.round_number, match.report()["points"]) == (True, 1, script.truths[0]["points"])
+
+
 def test_a_tile_that_shows_in_a_hand_for_long_is_no_play():
     table = Table()
     table.lay(0, 3)

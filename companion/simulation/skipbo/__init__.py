@@ -1,6 +1,7 @@
 """Simulated rounds of Skip-Bo."""
 
 from dataclasses import replace
+from itertools import count
 from random import Random
 from typing import Any
 
@@ -16,8 +17,11 @@ PLAYERS = (2, 2, 3, 3, 4, 4, 5, 6)
 DEMO_SEED = 164  # a short round with one plain foul, and cards from hand, stock and discards
 
 
-def simulate(seed: int, manner: Manner = NATURAL, rounds: int = 1, **chosen: Any) -> Script:
-    """`chosen` may fix `players`, `stock`, `teams` and `first`; the seed settles the rest."""
+def simulate(seed: int, manner: Manner = NATURAL, rounds: int | None = 1, **chosen: Any) -> Script:
+    """`chosen` may fix `players`, `stock`, `teams` and `first`; the seed settles the rest.
+
+    With `rounds` None, it is a whole match to the usual target.
+    """
     rng = Random(seed)
     players = chosen.get("players") or rng.choice(PLAYERS)
     usual = skipbo.choices(players)
@@ -25,10 +29,12 @@ def simulate(seed: int, manner: Manner = NATURAL, rounds: int = 1, **chosen: Any
     setup |= {"teams": rng.choice([None, usual["teams"]])} | chosen
     stage = Stage(rng, Script("card", CARD_MM, any_seating(rng, players)), manner)
     actors = Actors(stage)
-    for number in range(rounds):
+    for number in count():
         played = play_round(rng, setup, manner)
         (gather_and_deal if number else set_out)(actors.piles, played.start)
         actors.act(played, setup)
+        if number + 1 == rounds or (rounds is None and stage.script.reaches_target(played.start.rules.target)):
+            break
         setup = setup | {"first": skipbo.next_opener(played.end, setup["first"])}
     return stage.finish()
 

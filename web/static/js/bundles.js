@@ -5,7 +5,7 @@ import { confirmed } from "./dialogs.js";
 import { $, button, fill, h, notice, redraw } from "./dom.js";
 import { language, t } from "./words.js";
 
-const megabytes = (bytes) => `${(bytes / 1e6).toLocaleString(language, { maximumFractionDigits: 1 })} MB`;
+const megabytes = (bytes) => `${Math.max(0.1, bytes / 1e6).toLocaleString(language, { maximumFractionDigits: 1 })} MB`;
 
 function list({ folder, bundles }) {
   const remove = async (name) =>
