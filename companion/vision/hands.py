@@ -11,7 +11,7 @@ from companion.vision.piles import Pile
 
 # In millimetres a second.
 RESTING_SPEED, SLOW = 115.0, 230.0
-TURNING_SPEED = 850.0  # no hand turns round faster; the fingertips were misplaced for a moment
+TURNING_SPEED = 500.0  # no hand turns round faster; the fingertips were misplaced for a moment
 FASTEST = 2560.0  # a fingertip further off than this allows is another hand's
 SLOWER = 0.8  # a slow step is this much slower than the steps before and after it
 SPARSE_SECONDS = 0.11  # between looks: a stop may then show only as a slow step between two quick ones

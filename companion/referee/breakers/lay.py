@@ -15,6 +15,7 @@ HAND_WIDTHS = 6.5  # and with a hand lying on the tiles between them
 IN_LINE_WIDTHS = 0.6
 HEAP_WIDTHS = 3.0
 OTHER_ARM_DEGREES = 55.0
+CROSSWAYS_DEGREES = 35.0  # off a right angle: such a tile faces a neighbour
 ONE_TOUCH_SECONDS = 0.7
 NEXT_TILE_SECONDS = 3.8  # the longest usual pause within a set that is laid tile by tile
 HEAP_SECONDS = 5.0  # from picking tiles up to their showing on the heap
@@ -112,6 +113,9 @@ class Lay:
 
     def is_by_another(self, other: "Tile | Lay") -> bool:
         """Along a row near the picture's edge, one arm comes in at very different places, so all of ours count."""
+        angle = other.angle if isinstance(other, Tile) else other.tiles[0].angle
+        if all(abs((angle - tile.angle) % 180 - 90) < CROSSWAYS_DEGREES for tile in self.tiles):
+            return True
         if other.arm is None or self.arm is None or self.arm_is_in_doubt:
             return False
         ours = [self.arm - self.at, *(t.arm - t.at for t in self.tiles if t.arm and t.landed == t.last_touched)]

@@ -18,7 +18,7 @@ from companion.referee.seating import (
 )
 from companion.sightings import Areas, point_of
 
-BESIDE_AN_ARM = 0.4  # the weight of a set's side and facing, where an arm was seen
+BESIDE_AN_ARM = 0.4  # the weight of a set's side and facing, where an arm was seen and the table has no such habits
 DOUBTFUL_ARM = 0.45  # the weight of an arm that may be another hand's
 HABIT_SHARE = 0.8
 PLAY_WIDTHS = 9.0  # from the middle: beyond it, people hold their tiles
@@ -46,14 +46,23 @@ class Owners:
             seating.take(middle, seating.usual(self._players, middle, marks), anew=not seating.marks)
         for seat in seating.seats:
             seat.shoulders.clear()
+        # Two neighbours' arms can come in side by side, so the tiles first speak for themselves.
+        ways, usual = [seat.outward for seat in seating.seats], HABIT_SHARE * (len(marks) + 1)
+        if sum(any(all(self._fits(mark, way)) for way in ways) for mark in marks) >= usual:
+            self._habits = True, True
         owners = [self._costs(mark, confirmed=False, in_doubt=True).index(0) for mark in marks]
         for mark, owner in zip(marks, owners, strict=True):
             seating.learn_arm(owner, mark.at, mark.arm or mark.at)
-        laid = [(mark, seating.seats[owner].outward) for mark, owner in zip(marks, owners, strict=True)]
-        upright = sum(_askew(mark.axis, way) < 1.5 * FACING_DEGREES for mark, way in laid)
-        own_side = sum(degrees_between(mark.at - seating.middle, way) < 1.5 * SIDE_DEGREES for mark, way in laid)
-        self._habits = upright >= HABIT_SHARE * (len(marks) + 1), own_side >= HABIT_SHARE * (len(marks) + 1)
+        upright, own_side = zip(
+            *(self._fits(mark, ways[n]) for mark, n in zip(marks, owners, strict=True)), strict=True
+        )
+        self._habits = sum(upright) >= usual, sum(own_side) >= usual
         return True
+
+    def _fits(self, mark: Mark, way: complex) -> tuple[bool, bool]:
+        """Whether it faces the seat that lies that way, and whether it is on that side."""
+        on_that_side = degrees_between(mark.at - self._seating.middle, way) < 1.5 * SIDE_DEGREES
+        return _askew(mark.axis, way) < 1.5 * FACING_DEGREES, on_that_side
 
     def costs(self, lay: Lay) -> tuple[float, ...]:
         """For each seat; the likeliest costs nothing."""
@@ -78,7 +87,11 @@ class Owners:
                 by_tiles += _cost(degrees_between(offset, seat.outward), SIDE_DEGREES, costs.WRONG_SIDE[own_side])
             by_arm = _cost(degrees, ARM_DEGREES, costs.WRONG_ARM[confirmed])
             weak = in_doubt or not mark.arm
-            found.append(by_tiles + DOUBTFUL_ARM * by_arm if weak else BESIDE_AN_ARM * by_tiles + by_arm)
+            found.append(
+                by_tiles + DOUBTFUL_ARM * by_arm
+                if weak
+                else BESIDE_AN_ARM ** (not (upright and own_side)) * by_tiles + by_arm
+            )
         return tuple(round(2 * (cost - min(found))) / 2 for cost in found)
 
     def is_central(self, spot: complex, widths: float = PLAY_WIDTHS) -> bool:

@@ -83,6 +83,7 @@ def _lost(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> 
     note = phrase(f"I lost track of building pile {role.place.pile + 1:d}; I take it to need {needs}.")
     if hyp.top(role) == UNREAD and clue.before not in (hyp.height(role), WILD):  # it was never as we had it
         hyp = hyp.unsure_of(role)
+    hyp = weighed(hyp, clue, role) if empty_trips(hyp, clue, role) else hyp
     for way in as_it_lies(hyp, clue, beam, role, role.patch(height=guess, top=card_of(shown)), note):
         yield way.with_leeway(role, 0, hyp.full) if shown == WILD else way.without_leeway(role)
 

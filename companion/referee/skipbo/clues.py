@@ -161,7 +161,7 @@ class Clues:
             spare=spare,
             zones=found,
             along={zone: zones.along(self._seating, zone, pile.base) for zone in found},
-            arms=arm_costs(self._seating, pile.at, arm),
+            arms=self._arms(pile, [arm, *(visit.arm for visit in visits if visit.arm and arm)]),
             came_from=self._visits.origins(visits),
             face_down=pile in self._turned,
             visits=len(visits),
@@ -171,6 +171,10 @@ class Clues:
             cleared=when - self._cleared_at < CARRIED_SECONDS,
             unseen=self._blackouts.hid(change),
         )
+
+    def _arms(self, pile: Pile, arms: list[complex | None]) -> tuple[float, ...]:
+        """Of several that stopped there, any may have made the change."""
+        return tuple(map(min, zip(*(arm_costs(self._seating, pile.at, arm) for arm in arms), strict=True)))
 
     def _hand(self, change: Change) -> tuple[float, complex | None, list[Stop]]:
         """When the hand that made a change left, its arm, and its stops there."""

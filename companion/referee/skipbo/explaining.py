@@ -175,6 +175,7 @@ def _no_pile(hyp: Hypothesis, clue: Clue, shown: Shown, nearest: float) -> Hypot
         return hyp.placed(clue.pile, None).plus(1.0)
     clutter = max(0.0, costs.CLUTTER - 1.5 * max(0.0, nearest - costs.ASKEW)) * (1 if clue.handled else 0.6)
     in_the_air = any(lift.card == shown and clue.when - lift.t < CLEARING_SECONDS for lift in hyp.lifts)
+    hyp = weighed(hyp, clue, anywhere) if empty_trips(hyp, clue, anywhere) else hyp
     return hyp.placed(clue.pile, None).plus(clutter + costs.COINCIDENCE * (in_the_air and clue.laid))
 
 

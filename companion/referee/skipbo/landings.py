@@ -74,6 +74,8 @@ def from_hand(hyp: Hypothesis, clue: Clue, seat: int, card: Piece, target: Role,
     came = origins(hyp, clue)
     if came and len(came) == clue.visits and all(role.seat == CENTRE for role in came) and not any(hyp.moves(clue)):
         cost += costs.STILL_HELD
+    for stock in (role for role in came if card and role.place == STOCK and hyp.top(role) == card):
+        hyp, cost = hyp.doubting(stock.seat), cost + costs.COINCIDENCE  # that stock may have had twins on top
     return hyp.after(_move(seat, Role(seat, HAND), card, target), clue, cost)
 
 

@@ -31,7 +31,7 @@ def _comes_before(clue: Clue, other: Clue) -> bool:
 
     def feeds(source: Clue, target: Clue) -> bool:
         passed = is_face(source.before) and source.shown != source.before == target.shown != target.before
-        return passed and "back" in (source.shown, target.before)  # off a stock, or put back on one
+        return passed and ("back" in (source.shown, target.before) or source.shown is target.before is None)
 
     if abs(clue.when - other.when) < ONE_REACH_SECONDS and (feeds(clue, other) or feeds(other, clue)):
         return clue.pile != other.pile and feeds(clue, other)
