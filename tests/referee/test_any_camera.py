@@ -53,8 +53,17 @@ def test_a_foul_is_called_whichever_way_the_picture_comes(lens, seat):
 def test_with_a_stock_out_of_view_nobody_is_accused_and_the_players_are_told():
     report = watched([(CENTRE, 1), (CENTRE, 2), (BESIDE, 6)], players=("Ann", "Bo", "Cy"))
     assert (report["fouls"], report["unsure"]) == ([], True)
-    assert "I can't see Cy's stock, so I can't follow this round. Move the phone back" in report["questions"][0]["text"]
+    assert (
+        "I can see only 2 of the 3 stocks, so I can't follow this round. Move the phone"
+        in report["questions"][0]["text"]
+    )
     assert report["questions"][0]["t"] < 6 + 20
+
+
+def test_with_three_of_four_stocks_in_view_it_says_whose_is_missing():
+    stocks = {(480, 470): (7, 0), (150, 270): (5, 90), (480, 70): (9, 180)}
+    report = watched([(CENTRE, 1), (CENTRE, 2), (BESIDE, 6)], ("Ann", "Bo", "Cy", "Di"), stocks)
+    assert report["fouls"] == [] and "I can't see Di's stock" in report["questions"][0]["text"]
 
 
 def test_whoever_plays_first_in_a_match_has_the_turn():

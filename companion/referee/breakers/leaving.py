@@ -59,7 +59,8 @@ def _is_done_with(lay: Lay, lays: Sequence[Lay], first_gone: float, went: float)
     others = [other for other in lays if other is not lay and other.handled]
     laid = min(tile.landed for tile in lay.tiles if tile.gone is not None)
     with_others = any(other.removed and abs(other.removed - went) < MENDED_SECONDS for other in others)
-    return lay.heaped or bool(lay.dropped_at) or with_others or any(laid < o.landed < first_gone for o in others)
+    carried_off = lay.dropped_at is not None and went - laid > MENDED_SECONDS  # sooner, the hand was still laying it
+    return lay.heaped or carried_off or with_others or any(laid < o.landed < first_gone for o in others)
 
 
 def _follow_the_taker(lay: Lay, went: float, table: Tiles) -> None:

@@ -24,6 +24,7 @@ SETTLED_SECONDS = 2.0  # after which a faint card counts too, and the other stoc
 JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in mid-round
 AWAIT_SECONDS = 0.2  # between looks for a deal
 BUILT_AFTER_THE_END = 2  # so many cards in sequence are play, and not gathering
+NAMING_STOCKS = 3  # fewer leave it open where the missing player sits
 GATHERED = phrase("The cards have been gathered. Who won that round?")
 LOST = phrase(
     "I can't follow this round. Please check that every player's piles are in the picture, and move the phone back."
@@ -38,6 +39,7 @@ class Interpreter:
         self._findings = Findings(position.last, position.unsure)
         self._t = self._awaited = 0.0
         self._ended = -math.inf  # when the round was left; its cards are no deal
+        self._first_seen = math.inf
         self._crowded = math.inf  # since when there have been more piles than a deal has
         self._unfollowed = 0  # cards laid while no round was being followed
         self._unlaid: list[Pile] = []  # piles that no hand was seen to start face up
@@ -64,12 +66,14 @@ class Interpreter:
         if not self._following:
             in_sequence = isinstance(change.before, int) and change.shown == change.before + 1
             self._unfollowed = (self._unfollowed + (laid and (in_sequence or not over))) * bool(self._faces())
-        if change.before is None and not laid and change.shown not in (None, 1, WILD):
+        self._first_seen = min(self._first_seen, change.t)  # until a stock is turned up, vision has no plane
+        at_the_deal = change.t - self._first_seen < opening.TOGETHER_SECONDS
+        if change.before is None and (at_the_deal or not laid) and change.shown not in (None, 1, WILD):
             self._unlaid.append(pile)
         if pile not in self._unlaid or pile in self._dealt or not (change.confirmed and is_face(change.shown)):
             return False
         self._dealt.append(pile)
-        if found := len(self._dealt) == self._start.state.players and self._is_deal_in_doubt():
+        if found := not at_the_deal and len(self._dealt) == self._start.state.players and self._is_deal_in_doubt():
             self._seating.stocks = list(map(mark_of, self._dealt))
         return found
 
@@ -192,6 +196,11 @@ class Interpreter:
         proven = self._following and self._following.trust.was_proven
         if state.over or proven or not 0 < len(self._dealt) < state.players:
             return LOST
+        if len(self._dealt) < max(NAMING_STOCKS, state.players - 1):
+            return phrase(
+                f"I can see only {len(self._dealt):d} of the {state.players:d} stocks, so I can't follow this round."
+                " Move the phone back, until every player's piles are in the picture."
+            )
         return phrase(
             f"I can't see {names[self._unseen_seat()]:s}'s stock, so I can't follow this round. Move the phone back,"
             " until every player's piles are in the picture."
