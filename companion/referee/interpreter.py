@@ -25,7 +25,7 @@ class Position(NamedTuple):
     open_foul: "Call | None" = None
     dismissed: "Call | None" = None  # since the last position
     answered: frozenset[Hashable] = frozenset()  # likewise, the keys of questions
-    paused: bool = False  # and whether they paused: what changed on the table meanwhile was no play
+    paused: bool = False  # by them, or for a deal: what lies on the table now is no play
 
 
 class Call(NamedTuple):

@@ -30,9 +30,9 @@ class Referee:
             self._start_round()
             self.round_tape = RoundTape(match.round_number, match.version)
 
-    def _start_round(self) -> None:
+    def _start_round(self, dealt: bool = False) -> None:
         self._reporter, self._watchdog = Reporter(self.match, self._pictures), Watchdog(self.match)
-        self._position, self._acts = self._reporter.position(), self.match.acts_by_people
+        self._position, self._acts = self._reporter.position()._replace(paused=dealt), self.match.acts_by_people
         self.interpreter: Interpreter = self.match.game.load_interpreter()(self._position, self.seating)
 
     def follow(self, look: Look) -> None:
@@ -114,7 +114,7 @@ class Referee:
                 return
             self._watchdog.check(None, self._t)
             self.match.dealer.deal(t=self._t)
-            self._start_round()
+            self._start_round(dealt=True)
         self._tape = cut(self._tape, findings.next_round)
         self._start_tape(findings.next_round)
         if findings := self._replay():

@@ -8,6 +8,7 @@ import pytest
 
 from companion.history import Store
 from companion.referee.referee import Referee
+from companion.sightings import Sighting
 from companion.simulation.breakers import simulate
 from companion.simulation.breakers.acting import Actors
 from companion.simulation.breakers.rows import TILE_MM, any_seating, free_row
@@ -345,6 +346,15 @@ def test_it_sits_out_the_shuffle_and_the_draw_and_deals_the_next_round(players):
     tallies = match.snapshot()["tallies"]
     assert [(tally["points"], tally["unsure"]) for tally in tallies] == [(t["points"], False) for t in script.truths]
     assert match.report()["fouls"] == []
+
+
+def test_a_tile_whose_going_was_missed_does_not_hide_the_next_deal():
+    script = simulate(3, CALM, rounds=3, players=3)
+    looks = list(looks_of(script, faults=FLAWLESS))
+    stale = Sighting((3.0, 3.0), 8, touch=0.4, touched_at=looks[len(looks) // 9].t - 0.2)
+    looks[len(looks) // 9] = replace(looks[len(looks) // 9], sightings=(*looks[len(looks) // 9].sightings, stale))
+    follow(match := match_for(Store(), script.truths[0]), looks, None)
+    assert [tally["points"] for tally in match.snapshot()["tallies"]] == [truth["points"] for truth in script.truths]
 
 
 def test_a_deal_after_the_match_is_won_changes_nothing():

@@ -45,6 +45,11 @@ class Hypothesis(NamedTuple):
     def plays(self) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.fate is Fate.PLAYED]
 
+    @property
+    def sets_after_the_end(self) -> int:
+        later = (verdict for verdict in self.verdicts if verdict.before.over and verdict.clue.stray > 0)
+        return sum(bool(breakers.readings(verdict.move.tiles, self.state.rules)) for verdict in later)
+
     def plus(self, cost: float, guessed: bool = False) -> "Hypothesis":
         return self._replace(cost=self.cost + cost, guessed=self.guessed or guessed)
 

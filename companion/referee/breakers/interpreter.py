@@ -28,12 +28,15 @@ WIDTH = 14  # hypotheses kept
 THINK_SECONDS = (0.15, 1.0)  # between verdicts, while time alone can alter one and afterwards
 BUSY_SECONDS = 8.0  # after the last change, for which it can
 SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
+STALE_TILES = 3  # that may seem to lie there still, since their going was missed
+UNCOUNTED_SETS = 5  # after the end: more than losers showing their hands
 POOL_BACKS = 10  # beyond those that nobody takes: the tiles are not dealt yet
 DEAL_SECONDS = 15.0  # from the winning set going: time enough for a shuffle that we did not see
 CUT_OFF_SECONDS = 45.0  # after a set lay at the picture's edge, for which others may lie beyond it
 CUT_OFF = phrase(
     "Tiles lie at the edge of my picture, so I may miss a set. Move the phone back, or play in the middle."
 )
+PLAYING_ON = phrase("Is this a new round? I did not see it being dealt. Tap Next round, and enter the counts.")
 COUNT = "count"  # the key of the question about the counts
 
 
@@ -59,7 +62,8 @@ class Interpreter:
         self._findings, self._done = Findings(start.last, position.unsure), set(self._lays.all)
         self._play_from = math.inf if position.paused else -math.inf
         self._undealt = TILES - sum(next((entry.before for entry in [*entries(start.last)][-1:]), state).left)
-        self._gathered, self._pool, self._thought = False, 0, -math.inf
+        self._gathered = self._playing_on = False
+        self._pool, self._thought = 0, -math.inf
 
     def follow(self, look: Look) -> Findings | None:
         self._t = t = look.t
@@ -84,7 +88,9 @@ class Interpreter:
         self._lays.review(t)
         self._done |= {lay for lay in self._lays.all if lay.found and lay.seen < self._play_from + 2 * READ_SECONDS}
         lays = [lay for lay in self._lays.all if lay not in self._done and not lay.is_copy]
-        if any(lay.lying and not lay.is_copy for lay in self._lays.all):
+        if any(
+            len(lay.lying) > (lay in self._done or lay.removed is not None) for lay in self._lays.all if not lay.is_copy
+        ):
             self._faces_seen = t
         if self._gathered:
             return self._await_the_deal(self._after_the_deal(lays))
@@ -117,6 +123,7 @@ class Interpreter:
         best, rivals = ending.choose(self._search.hypotheses, silent)
         told = ending.brought_up_to_date(best.plus(0, guessed=bool(rivals)), silent, shuffling, t)
         self._mind_the_edge(best, lays)
+        self._playing_on = best.sets_after_the_end >= UNCOUNTED_SETS
         calls.review(best, t, trusted=not self.trouble())
         in_play = {play.clue.lay for play in best.plays} | {key[0] for key in calls.made}
         self._shown, unsure = [lay for lay in lays if lay.number in in_play], told.guessed or self._position.unsure
@@ -130,7 +137,7 @@ class Interpreter:
         best, t = self._search.best, self._t
         stirred = self._table.stirred(t) - (0 if best.state.over else self._table.cleared(t))
         since_the_deal = bool(self._position.last) or any(t - play.clue.t > STIR_SECONDS for play in best.plays[:1])
-        return stirred >= SHUFFLED_BACKS and not self._table.lying and since_the_deal
+        return stirred >= SHUFFLED_BACKS and len(self._table.lying) <= STALE_TILES and since_the_deal
 
     def _leave_if_gathered(self, shuffling: bool) -> None:
         cleared = max((lay.removed or self._t for lay in self._shown[-1:]), default=self._faces_seen)
@@ -161,6 +168,8 @@ class Interpreter:
         return [at for lay in self._lays.all if lay.number == number or lay in before for at in lay.spots]
 
     def trouble(self) -> str | None:
+        if self._playing_on:
+            return PLAYING_ON
         return CUT_OFF if self._t - self._cut_off < CUT_OFF_SECONDS else None
 
     def labels(self) -> list[Label]:
