@@ -28,7 +28,7 @@ def explain(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
     stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
     if old.state.over:  # losers show what they have left
         cost = min(max(0, clue.stray), _after_the_end(old, stray.move))
-        yield old.judging(stray).plus(cost, guessed=cost > costs.REAL)
+        yield old.judging(stray).plus(cost, guessed=cost > costs.FOUL)  # a whole set looks like play
         return
     real = clue.stray > (0 if clue.unwatched and clue.finished and not clue.gone else costs.REAL)  # it lies there still
     yield old.judging(stray).plus(max(0, clue.stray), guessed=real)

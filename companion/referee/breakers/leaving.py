@@ -18,7 +18,7 @@ from companion.referee.breakers.lay import (
     Lay,
     is_row,
 )
-from companion.referee.breakers.tiles import READ_SECONDS, Tile, Tiles
+from companion.referee.breakers.tiles import BRUSH_SECONDS, READ_SECONDS, Tile, Tiles
 
 CARRY_SECONDS = 4.0  # from picking tiles up to putting them down elsewhere
 SWEEP_SECONDS = 3.0  # between one set of a trick going and the next
@@ -72,7 +72,9 @@ def _follow_the_taker(lay: Lay, went: float, table: Tiles) -> None:
 
     lay.heaped |= any(tile.turned_over for tile in lay.tiles) or any(map(by_the_same_hand, table.back_moves))
     if took:
-        onward = (stop for stop in took.hand.stops if went < stop.end and stop.start < went + MENDED_SECONDS)
+        # A quick sweep blurs, so its hand may be lost for a frame.
+        stops = table.hands.stops_between(went, went + MENDED_SECONDS)
+        onward = (s for s in stops if s.hand is took.hand or 0 < s.hand.came - took.hand.went < BRUSH_SECONDS)
         lay.dropped_at = next((stop.at for stop in onward if abs(stop.at - lay.at) > HANDLED_WIDTHS), None)
     lay.dropped_on_heap |= lay.dropped_at is not None and is_by_backs(lay.dropped_at, table)
 
