@@ -15,11 +15,11 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.speed import films, live
+from benchmarks.speed import films, live, server
 from companion.simulation import skipbo
 from companion.simulation.film import Film
 
-PARTS = ("files", "memory", "live", "start")
+PARTS = ("files", "memory", "server", "live", "start")
 
 
 def main() -> None:
@@ -39,6 +39,7 @@ def main() -> None:
         parts = {
             "files": lambda: (line for film in args.films for line in films.speed(film, args.runs, args.ultralytics)),
             "memory": lambda: films.memory(args.films[0], scratch),
+            "server": lambda: server.measure(scratch),
             "live": lambda: live.measure(scratch),
             "start": lambda: films.starts(scratch),
         }
