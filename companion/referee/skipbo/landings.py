@@ -4,7 +4,7 @@ from companion.games.core import Piece
 from companion.games.skipbo import HAND, STOCK, Move
 from companion.language import phrase
 from companion.referee.skipbo import costs
-from companion.referee.skipbo.clues import Clue
+from companion.referee.skipbo.clues import READ_SECONDS, Clue
 from companion.referee.skipbo.hypothesis import Hypothesis, Lift, Role, card_of, source_of, target_of
 from companion.referee.skipbo.visits import CARRY_SECONDS
 from companion.referee.skipbo.zones import CENTRE
@@ -18,9 +18,8 @@ def origins(hyp: Hypothesis, clue: Clue) -> list[Role]:
     """The piles from which a hand came here. Between two piles side by side, its two stops look like one."""
     trips = [hyp.roles[pile] for pile in clue.came_from if pile in hyp.roles]
     lifts = (lift for lift in hyp.lifts if lift.card is not None and lift.card == clue.shown)
-    return trips + [
-        lift.role for lift in lifts if abs(clue.when - lift.t) < ONE_REACH_SECONDS and lift.role not in trips
-    ]
+    reach = ONE_REACH_SECONDS + READ_SECONDS * (not clue.laid)  # with no stop seen, it is timed by its reading
+    return trips + [lift.role for lift in lifts if abs(clue.when - lift.t) < reach and lift.role not in trips]
 
 
 def empty_trips(hyp: Hypothesis, clue: Clue, target: Role) -> list[Role]:
