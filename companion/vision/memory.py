@@ -114,8 +114,8 @@ def _views(crop: Picture) -> list[Picture]:
     noise, side, views = np.random.default_rng(int(crop.sum())), len(crop), [crop]
     for _ in range(VIEWS - 1):
         matrix = cv2.getRotationMatrix2D((side / 2, side / 2), noise.normal(0, 3), noise.normal(1, 0.04))
-        matrix[:, 2] += noise.normal(0, 0.025 * side, 2)
-        views.append(cv2.warpAffine(crop, matrix, (side, side), borderMode=cv2.BORDER_REPLICATE))
+        slip = np.c_[np.zeros((2, 2)), noise.normal(0, 0.025 * side, 2)]
+        views.append(cv2.warpAffine(crop, matrix + slip, (side, side), borderMode=cv2.BORDER_REPLICATE))
     return views
 
 
@@ -136,7 +136,7 @@ def _in_doubt(readers: Numbers, fit: _Fit) -> Numbers:
 def _meant(scores: Numbers, readers: Numbers, fit: _Fit) -> Numbers:
     known, said = fit.known, readers[:, :-1].argmax(1)
     overruled = _in_doubt(readers, fit) & known.any() & (known[said] | (scores.max(1) > UNKNOWN_SCORE))
-    return np.where(overruled, np.where(known, scores, -np.inf).argmax(1), said)
+    return np.asarray(np.where(overruled, np.where(known, scores, -np.inf).argmax(1), said))
 
 
 class Remembering:
