@@ -19,7 +19,7 @@ from tests.vision.teach.far_decks import STYLES, teaching_photo
 
 CHOICES = 10
 FRAMES = 120
-HUGE = 16320  # pixels across a 200-megapixel phone's photo
+HUGE_PIXELS = 200_000_000
 
 
 @contextlib.contextmanager
@@ -68,6 +68,7 @@ def measure(scratch: Path) -> Iterator[str]:
         yield f"teaching from a usual photo: {peak_teaching(page, server, usual):.0f} MB"
         page.ask("api/teaching/keep", {})
         yield f"refereeing after teaching: {peak_watching(page, server, film):.0f} MB"
-    huge = cv2.imencode(".jpg", cv2.resize(photo, (HUGE, HUGE * photo.shape[0] // photo.shape[1])))[1].tobytes()
+    zoom = (HUGE_PIXELS / photo[..., 0].size) ** 0.5
+    huge = cv2.imencode(".jpg", cv2.resize(photo, None, fx=zoom, fy=zoom))[1].tobytes()
     with serving(scratch, "huge") as (page, server):
-        yield f"teaching from it {HUGE} pixels wide: {peak_teaching(page, server, huge):.0f} MB"
+        yield f"teaching from it at 200 megapixels: {peak_teaching(page, server, huge):.0f} MB"
