@@ -1,4 +1,4 @@
-"""Live play: a drawn game goes to a real `companion serve` as a 1080p stream at 30 frames a second, on loopback.
+"""Live play: drawn games, seen at a slant, go to a real `companion serve` as 1080p streams at 30 frames a second.
 
 A client follows the feed as the page's script does; the browser's own drawing is not timed. A pile has come clear at
 the first frame sent in which no arm or shadow lies on it. The camera that sends it shares the two cores.
@@ -26,10 +26,11 @@ import psutil
 from benchmarks.speed.films import COMPANION, ROOT
 from companion.drawing.cards import CARD_SHAPE
 from companion.drawing.paint import box
-from companion.simulation import skipbo
+from companion.simulation import breakers, skipbo
 from companion.simulation.film import Film
 from companion.simulation.painter import Painter
 from companion.simulation.script import CALM, Script
+from companion.simulation.trials import NAMES
 from companion.vision.crops import straighten
 
 RATE = 30
@@ -37,6 +38,7 @@ HEIGHT = 1080
 PLAY_SECONDS = 180
 QUIET_SECONDS = 30
 SETTLE_SECONDS = 5  # before the CPU is measured
+EARLY_SECONDS, LATE_SECONDS = 0.3, 5.0  # a verdict within these of a pile coming clear is taken to be its own
 NOISE = 2.0  # grey levels on a quiet table, as a webcam's sensor has
 
 
@@ -56,18 +58,19 @@ class Game:
         self.truth, self._script = script.truths[0], script
         self._painter, self._armless = Painter(script, HEIGHT), Painter(replace(script, reaches=[]), HEIGHT)
         ends = (reach.poses[-1].t + 0.1 for reach in script.reaches)
-        end = next(t for t in ends if t > PLAY_SECONDS)
+        end = next((t for t in ends if t > PLAY_SECONDS), script.seconds)
         self.clear = {
             kind: [self._clear_frame(play["t"]) for play in self.truth[kind] if play["t"] < end]
             for kind in ("moves", "fouls")
         }
+        film, armless = (Film(one, slanted=True, height=HEIGHT) for one in (script, replace(script, reaches=[])))
         self.frames: list[bytes] = []
         before = None
         for number in range(round(end * RATE)):
             picture = self._painter.picture_at(number / RATE)
-            self.frames.append(self.frames[-1] if picture is before else jpeg(picture))
+            self.frames.append(self.frames[-1] if picture is before else jpeg(film.picture_at(number / RATE)))
             before = picture
-        self.opening, self.quiet = noisy(self._painter.picture_at(0)), noisy(self._armless.picture_at(end))
+        self.opening, self.quiet = noisy(film.picture_at(0)), noisy(armless.picture_at(end))
 
     def _clear_frame(self, landed: float) -> int:
         change = min((change for change in self._script.changes if change.pieces), key=lambda c: abs(c.t - landed))
@@ -137,7 +140,13 @@ def share_of_a_core(process: psutil.Process) -> float:
 
 
 def measure(scratch: Path) -> Iterator[str]:
-    script = skipbo.simulate(1, replace(CALM, fouls=6), players=2, stock=30, first=0)
+    cards = skipbo.simulate(1, replace(CALM, fouls=6), players=2, stock=30, first=0)
+    yield from _played(cards, ("moves", "fouls"), scratch / "cards.db")
+    # The count of a Breakers match's moves takes in its passes, so only its calls are timed.
+    yield from _played(breakers.simulate(1, replace(CALM, fouls=12), players=3, first=0), ("fouls",), scratch / "tiles.db")
+
+
+def _played(script: Script, kinds: tuple[str, ...], database: Path) -> Iterator[str]:
     game, sent, played = Game(script), [], threading.Event()
 
     def play() -> Iterator[bytes]:
@@ -150,11 +159,11 @@ def measure(scratch: Path) -> Iterator[str]:
     with ThreadingHTTPServer(("127.0.0.1", 0), Camera) as camera:
         camera.reel, address = itertools.cycle(game.opening), f"http://127.0.0.1:{camera.server_port}/"
         threading.Thread(target=camera.serve_forever, daemon=True).start()
-        with started(*COMPANION, "serve", "--port", 0, "--no-browser", "--db", scratch / "live.db") as server:
+        with started(*COMPANION, "serve", "--port", 0, "--no-browser", "--db", database) as server:
             page = Page(re.search(r"http://\S+", server.stdout.readline())[0])
-            page.ask("api/match", {"game": "skipbo", "players": ["Ann", "Bo"], "stock": 30, "first": 0})
+            setup = {key: game.truth[key] for key in ("game", "stock", "first") if key in game.truth}
+            page.ask("api/match", setup | {"players": NAMES[: game.truth["players"]]})
             page.ask("api/camera", {"kind": "stream", "address": address})
-            page.ask("api/layout", {"table": Film(script, height=HEIGHT).table.to_json()})
             page.ask("api/camera/refereeing", {"refereeing": True})
             threading.Thread(target=page.follow, daemon=True).start()
             time.sleep(2 * SETTLE_SECONDS)
@@ -168,15 +177,16 @@ def measure(scratch: Path) -> Iterator[str]:
             decoding = share_of_a_core(bare)
         camera.shutdown()
 
-    delays = []
-    for kind, frames in game.clear.items():
-        pairs = zip(frames, page.arrivals[kind], strict=False)
-        own = sorted(round(1000 * (at - sent[min(number, len(sent) - 1)])) for number, at in pairs)
-        yield f"live {kind}: {len(page.arrivals[kind])} of {len(frames)} reached the page, after these ms: {own}"
+    delays, name = [], game.truth["game"]
+    for kind in kinds:
+        arrivals, own = page.arrivals[kind], []
+        for clear in (sent[min(number, len(sent) - 1)] for number in game.clear[kind]):
+            own += [round(1000 * (at - clear)) for at in arrivals if -EARLY_SECONDS < at - clear < LATE_SECONDS][:1]
+        yield f"live {name} {kind}: {len(own)} of {len(game.clear[kind])} reached the page, after these ms: {sorted(own)}"
         delays += own
     middle, late = np.percentile(delays, (50, 95))
-    yield f"live, from clear to verdict: {middle:.0f} ms at the median, {late:.0f} ms at the 95th percentile"
+    yield f"live {name}, from clear to verdict: {middle:.0f} ms at the median, {late:.0f} ms at the 95th percentile"
     yield (
-        f"live, share of one core: decoding alone {decoding:.0f}%, a quiet table {quiet:.0f}% "
+        f"live {name}, share of one core: decoding alone {decoding:.0f}%, a quiet table {quiet:.0f}% "
         f"({quiet - decoding:+.0f}), in play {busy:.0f}%; the server holds {megabytes:.0f} MB"
     )

@@ -1,5 +1,6 @@
 """What a game adds to the referee: something that explains one round's looks. It never touches the match."""
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -61,6 +62,7 @@ class Findings(NamedTuple):
     notes: Mapping[Hashable, tuple[str, int | None]] = {}  # each with the seat that it is about
     replay: bool = False  # the seating has changed so much that the round should be refereed again
     next_round: float | None = None  # it has been dealt, and its looks start at this time
+    shuffled: float = -math.inf  # and the pieces were all face down at this time
 
 
 class Label(NamedTuple):

@@ -1,6 +1,7 @@
 """Hands looks to the game's interpreter and its findings to the reporter, and yields to the people at the table."""
 
 import logging
+import math
 from dataclasses import replace
 
 from companion.history import Match
@@ -64,8 +65,8 @@ class Referee:
         kept.looks.append(replace(look, remap=()))
         kept.pauses += [look.t] * (halted != len(kept.pauses) % 2)
 
-    def _start_tape(self, t: float) -> RoundTape:
-        self.round_tape = RoundTape(self._position.round, self.match.version, cut(self.round_tape.looks, t))
+    def _start_tape(self, t: float, shuffled: float = -math.inf) -> RoundTape:
+        self.round_tape = RoundTape(self._position.round, self.match.version, cut(self.round_tape.looks, t, shuffled))
         return self.round_tape
 
     def finish(self) -> None:
@@ -115,8 +116,8 @@ class Referee:
             self._watchdog.check(None, self._t)
             self.match.dealer.deal(t=self._t)
             self._start_round(dealt=True)
-        self._tape = cut(self._tape, findings.next_round)
-        self._start_tape(findings.next_round)
+        self._tape = cut(self._tape, findings.next_round, findings.shuffled)
+        self._start_tape(findings.next_round, findings.shuffled)
         if findings := self._replay():
             self._report(findings._replace(next_round=None))
 

@@ -49,7 +49,9 @@ def latest(looks: Iterable[Look]) -> tuple[Sighting, ...]:
     return tuple(reading for seen in lying for reading in (seen, replace(seen, again=True)))
 
 
-def cut(tape: list[Look], t: float) -> list[Look]:
-    """From this time on, starting with what lay on the table then."""
-    lying = tuple(seen for seen in latest(look for look in tape if look.t <= t) if seen.value is not None)
+def cut(tape: list[Look], t: float, shuffled: float = -math.inf) -> list[Look]:
+    """From this time on, starting with what lay there then. No face outlasts a shuffle, even if its going was missed."""
+    fresh = latest(look for look in tape if shuffled < look.t <= t)
+    lying = latest(look for look in tape if look.t <= t)
+    lying = tuple(seen for seen in lying if seen.value == "back" or (seen.value and seen in fresh))
     return [Look(t, lying), *(look for look in tape if look.t > t)]

@@ -58,9 +58,9 @@ class Film(Source):
                 return
             self._shown += 1
             self.progress = self._shown / frames
-            yield Frame(t, self._picture_at(t))
+            yield Frame(t, self.picture_at(t))
 
-    def _picture_at(self, t: float) -> Picture:
+    def picture_at(self, t: float) -> Picture:
         picture = self._painter.picture_at(t)
         if self._slant is None:
             return picture

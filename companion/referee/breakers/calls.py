@@ -82,15 +82,15 @@ class Calls:
 
 
 def _is_ripe(verdict: Verdict, foul: Foul) -> bool:
-    """A set is judged once it is finished; sooner if more tiles are unlikely to be on their way."""
-    clue, state = verdict.clue, verdict.before
-    if foul.code == "out_of_turn" and not clue.last:
-        return False  # the table has played on, so more likely we missed the lead
+    """A set is judged once it is finished; sooner if more tiles could not mend it, or are unlikely to."""
+    clue, to_beat = verdict.clue, verdict.before.to_beat
+    if foul.code == "out_of_turn":
+        return clue.last and clue.still  # if the table has played on, more likely we missed the lead
     if clue.finished or not clue.still or clue.in_pieces or foul.code == "impossible":  # that rests on all the counts
         return clue.finished
-    if not state.to_beat and not clue.brisk and foul.code == "not_a_set":
+    if not to_beat and not clue.brisk:
         return False  # a lead may be of any length, and we do not know yet how this player lays one
-    return foul.code == "too_low" or (len(clue.tiles) >= max(2, len(state.to_beat)) and not _could_grow(verdict))
+    return foul.code == "too_low" or (len(clue.tiles) >= max(2, len(to_beat)) and not _could_grow(verdict))
 
 
 def _may_excuse(hidden: set[int | None], verdict: Verdict, foul: Foul) -> bool:

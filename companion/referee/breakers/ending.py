@@ -1,5 +1,6 @@
 """Which hypothesis is believed, and how its round has ended if the table has gone quiet."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from companion.referee.breakers import costs
@@ -25,7 +26,16 @@ def brought_up_to_date(best: Hypothesis, silent: bool, shuffling: bool, t: float
     last = best.plays[-1].move.seat if best.plays else best.state.holder
     if not best.state.over and last is not None and (shuffling or (silent and _may_be_out(best, last))):
         return best.adjusted({"winner": last}, t)._replace(guessed=True)
+    best = best.plus(0, guessed=_is_belied(best, silent))
     return best.passing(None, best.top.leaving.t) if best.top and best.top.leaving else best
+
+
+def _is_belied(best: Hypothesis, silent: bool) -> bool:
+    """Whether a loser has shown another number of tiles than we count them."""
+    shown = [verdict for verdict in best.verdicts if verdict.before.over and verdict.clue.stray > 0]
+    counts = Counter(verdict.move.seat for verdict in shown for _ in verdict.move.tiles)
+    wrong = any(best.state.left[seat] not in (0, count) for seat, count in counts.items())
+    return wrong and (silent or all(verdict.clue.finished for verdict in shown))
 
 
 def _may_be_out(best: Hypothesis, seat: int) -> bool:

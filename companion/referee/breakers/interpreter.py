@@ -113,7 +113,8 @@ class Interpreter:
         led = next((lay for lay in lays if lay.handled and lay.lying and t - lay.landed > 1), None)
         if not (self._position.seated and (taken or led)):
             return None
-        return self._findings._replace(next_round=min(led.times) - NEXT_TILE_SECONDS if led else t)
+        dealt = min(led.times) - NEXT_TILE_SECONDS if led else t
+        return self._findings._replace(next_round=dealt, shuffled=dealt)
 
     def _referee(self, lays: list[Lay], ended: bool) -> Findings:
         t, calls = self._t, self._calls

@@ -82,7 +82,9 @@ class Following:
             self._losses.append(change.t)
         clue, in_play = self.clues.about(change), any(change.pile.number in h.roles for h in self.search.hypotheses)
         if in_play or change.pile.face_up or (change.before is None and min(clue.zones.values()) < 1):
-            self._judged[clue.number] = clue.zone if change.before is None else None, clue.arms.index(0)
+            pile, arm = self.clues.witnessed[clue.number]
+            seat = arm_costs(self._seating, pile.at, arm).index(0)
+            self._judged[clue.number] = clue.zone if change.before is None else None, seat
             self._weigh(clue)
 
     def _weigh(self, clue: Clue) -> None:
@@ -102,7 +104,8 @@ class Following:
 
     def _is_gathered(self) -> bool:
         many = len(self._losses) > self.best.state.players + 1
-        return many and not any(pile.face_up for pile in self._piles.all if pile.number in self.best.roles)
+        left = (pile for pile in self._piles.all if pile.face_up and pile.number in self.best.roles)
+        return many and len(list(left)) <= 1  # one pile's going may be missed
 
     def _findings(self, t: float) -> Findings:
         best, tidying_up = self.best, sum(loss > t - 4 for loss in self._losses) > 3

@@ -119,6 +119,10 @@ class Interpreter:
         """Those of a deal since the last round, if the table looks like one."""
         waited = len(faces) >= players or self._t - max(pile.since for pile in faces + backs) > SETTLED_SECONDS
         stocks = opening.dealt(self._seating, faces, backs if waited else [], players) or []
+        newest = sorted(faces, key=lambda pile: pile.since)[-players:]
+        turned_up = all(pile.was_face_down and pile.since > self._ended > -math.inf for pile in newest)
+        if turned_up and not stocks and players < len(faces) <= players + opening.MOST_HELD:
+            stocks = opening.dealt(self._seating, newest, backs, players) or []  # the others' going was missed
         return stocks if any(stock.since > self._ended for stock in stocks if stock.face_up) else []
 
     def _settled_faces(self, players: int) -> list[Pile]:
@@ -132,7 +136,7 @@ class Interpreter:
         plain, marks = bool(self._seating.given) or opening.is_plain_deal(stocks), list(map(mark_of, stocks))
         self._seating.stocks = marks if plain and of_the_next_round else []
         if of_the_next_round:
-            return self._findings._replace(next_round=self._t)
+            return self._findings._replace(next_round=self._t, shuffled=min(s.since for s in stocks) - SETTLED_SECONDS)
         opening.seat_at(self._seating, marks, [back.at for back in backs])
         return self._take_up_deal(backs, plain)
 

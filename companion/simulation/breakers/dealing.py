@@ -21,8 +21,8 @@ def show_hands(actors: Actors, hands: Sequence[Sequence[core.Piece]]) -> None:
     """The losers lay what they have left face up, to count it."""
     stage = actors.stage
     for seat, hand in enumerate(hands):
-        if hand:
-            actors.lay(seat, free_row(stage, seat, faces(hand[:HANDFUL]), in_the_middle=False))
+        for first in range(0, len(hand), HANDFUL):
+            actors.lay(seat, free_row(stage, seat, faces(hand[first : first + HANDFUL]), in_the_middle=False))
             stage.wait(0.3, 0.8)
     stage.withdraw()
     stage.wait(2, 4)
