@@ -143,7 +143,8 @@ def measure(scratch: Path) -> Iterator[str]:
     cards = skipbo.simulate(1, replace(CALM, fouls=6), players=2, stock=30, first=0)
     yield from _played(cards, ("moves", "fouls"), scratch / "cards.db")
     # The count of a Breakers match's moves takes in its passes, so only its calls are timed.
-    yield from _played(breakers.simulate(1, replace(CALM, fouls=12), players=3, first=0), ("fouls",), scratch / "tiles.db")
+    tiles = breakers.simulate(1, replace(CALM, fouls=12), players=3, first=0)
+    yield from _played(tiles, ("fouls",), scratch / "tiles.db")
 
 
 def _played(script: Script, kinds: tuple[str, ...], database: Path) -> Iterator[str]:
@@ -182,7 +183,7 @@ def _played(script: Script, kinds: tuple[str, ...], database: Path) -> Iterator[
         arrivals, own = page.arrivals[kind], []
         for clear in (sent[min(number, len(sent) - 1)] for number in game.clear[kind]):
             own += [round(1000 * (at - clear)) for at in arrivals if -EARLY_SECONDS < at - clear < LATE_SECONDS][:1]
-        yield f"live {name} {kind}: {len(own)} of {len(game.clear[kind])} reached the page, after these ms: {sorted(own)}"
+        yield f"live {name} {kind}: {len(own)} of {len(game.clear[kind])} came, after these ms: {sorted(own)}"
         delays += own
     middle, late = np.percentile(delays, (50, 95))
     yield f"live {name}, from clear to verdict: {middle:.0f} ms at the median, {late:.0f} ms at the 95th percentile"

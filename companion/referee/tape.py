@@ -50,7 +50,7 @@ def latest(looks: Iterable[Look]) -> tuple[Sighting, ...]:
 
 
 def cut(tape: list[Look], t: float, shuffled: float = -math.inf) -> list[Look]:
-    """From this time on, starting with what lay there then. No face outlasts a shuffle, even if its going was missed."""
+    """From this time on, starting with what lay there then. A face from before a shuffle has gone, seen or not."""
     fresh = latest(look for look in tape if shuffled < look.t <= t)
     lying = latest(look for look in tape if look.t <= t)
     lying = tuple(seen for seen in lying if seen.value == "back" or (seen.value and seen in fresh))

@@ -24,6 +24,18 @@ def test_gathering_is_no_play_and_the_next_deal_starts_the_next_round():
 
 
 @pytest.mark.parametrize("areas", [AREAS, None])
+def test_a_card_whose_going_was_missed_is_no_part_of_the_next_round(areas):
+    table = Table(tops=(1, 9), stock=1, areas=areas)
+    table.move(0, 1, stock(0), build(), leaving=None)
+    table.lay(1, None, stock(1))
+    table.wait(30)
+    table.deal(("back", "back"))
+    table.deal((4, 5))
+    table.lay(1, 1, build())
+    assert (table.match.round_number, table.moves, table.heights, table.fouls) == (2, ["1 hand 1 build"], [1], [])
+
+
+@pytest.mark.parametrize("areas", [AREAS, None])
 def test_it_starts_in_mid_round_from_the_counts(areas):
     lying = [(build(), 6), (discard(0), 3), (discard(1), 11), (discard(1, 1), 2)]
     table = Table(areas=areas, lying=lying, left=[1, 4])

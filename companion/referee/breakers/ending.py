@@ -1,7 +1,7 @@
 """Which hypothesis is believed, and how its round has ended if the table has gone quiet."""
 
-from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 
 from companion.referee.breakers import costs
 from companion.referee.breakers.hypothesis import Hypothesis
@@ -33,8 +33,8 @@ def brought_up_to_date(best: Hypothesis, silent: bool, shuffling: bool, t: float
 def _is_belied(best: Hypothesis, silent: bool) -> bool:
     """Whether a loser has shown another number of tiles than we count them."""
     shown = [verdict for verdict in best.verdicts if verdict.before.over and verdict.clue.stray > 0]
-    counts = Counter(verdict.move.seat for verdict in shown for _ in verdict.move.tiles)
-    wrong = any(best.state.left[seat] not in (0, count) for seat, count in counts.items())
+    sizes = ((left, [len(v.move.tiles) for v in shown if v.move.seat == n]) for n, left in enumerate(best.state.left))
+    wrong = any(left and rows and left not in accumulate(rows) for left, rows in sizes)  # what follows is gathering
     return wrong and (silent or all(verdict.clue.finished for verdict in shown))
 
 
