@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from companion import catalog
+from companion import catalog, heap
 from companion.drawing.cards import CARD_VALUES
 from companion.drawing.tiles import TILE_VALUES
 from companion.errors import BadInput
@@ -107,10 +108,12 @@ def _learn(faces: Sequence[Picture], game: str) -> tuple[Deck, Marks, Marks]:
         deck = Deck(game, *learn_to_read(drawn), finding.result(), faces)
         exam = list(pool.map(scenes.draw, (f"exam {number}" for number in range(EXAM_SCENES))))
         reading_only = replace(deck, finding=None)
-        before, after, plainer = pool.map(lambda deck: _examine(exam, kind, deck), (None, deck, reading_only))
+        before, after, plainer = pool.map(partial(_examine, exam, kind), (None, deck, reading_only))
     # The shipped finder has seen far more of the world, so it stays unless the new one is clearly better.
     if _share_right(plainer) > _share_right(after) - BETTER_BY:
         deck, after = reading_only, plainer
+    del drawn, exam
+    heap.trim()
     return deck, before, after
 
 

@@ -1,17 +1,16 @@
 """The `companion` command: finds each subcommand when it is needed, and turns failures into one line."""
 
-import ctypes
 import importlib
 import io
 import logging
 import os
-import platform
 import signal
 import sys
 from collections.abc import Sequence
 
 import click
 
+from companion import heap
 from companion.cli.failures import error_line, explain
 
 COMMANDS = {
@@ -30,7 +29,6 @@ COMMANDS = {
     "train": "train:train",
 }
 STOPPED = 130  # the exit status that shells give to Ctrl-C
-M_ARENA_MAX = -8  # from glibc's malloc.h
 
 log = logging.getLogger(__name__)
 
@@ -80,19 +78,13 @@ def run(words: Sequence[str] | None = None) -> int:
     return status if isinstance(status, int) else 0
 
 
-def _share_one_heap() -> None:
-    """glibc gives each new thread a heap that it keeps, so every change of camera would leave some 100 MB behind."""
-    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-
-
 def main() -> None:
     # Windows pipes default to a code page that cannot hold every player's name.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if next((word for word in sys.argv[1:] if not word.startswith("-")), None) != "train":
-        _share_one_heap()
+        heap.share_one()
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     # A polite kill tidies up as Ctrl-C does. Ctrl-C is set too, since a script's background job starts deaf to it.
     for stop in (signal.SIGINT, signal.SIGTERM):

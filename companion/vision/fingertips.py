@@ -101,8 +101,7 @@ class Fingertips:
 
 
 def _widths_from(piece: Reading, tip: Point) -> float:
-    ends = [(piece.corners[n] + piece.corners[n + 1]) / 2 * 0.55 + piece.corners.mean(0) * 0.45 for n in (0, 2)]
-    return min(math.dist(tip, point) for point in (piece.middle, *ends)) / piece.width
+    return min(math.dist(tip, point) for point in piece.spine) / piece.width
 
 
 def _ends(gate: Gate, arm: Blob, width: float, piece_mm: float) -> list[list[float]]:

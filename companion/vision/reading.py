@@ -46,6 +46,12 @@ class Reading:
         return x, y
 
     @cached_property
+    def spine(self) -> list[list[float]]:
+        """Three points along its middle line."""
+        ends = self.corners.reshape(2, 2, 2).mean(1) * 0.55 + self.corners.mean(0) * 0.45
+        return [list(self.middle), *ends.tolist()]
+
+    @cached_property
     def width(self) -> float:
         return math.dist(self.corners[0], self.corners[1])
 
