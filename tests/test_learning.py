@@ -77,6 +77,17 @@ def test_corrected_cards_teach_the_reader_and_can_be_forgotten(match):
     assert (reader.memory.is_in_use, share_right(reader, HARD)) == (False, before)
 
 
+def test_the_reader_grows_surer_of_cards_like_those_that_it_was_taught(match):
+    reader, pupil, steps = play(match, HARD)
+    crops = [crop(HARD, value, Random(value)) for value in NUMBERS]
+    before = reader.odds(crops)
+    correct(match, steps)
+    pupil.review(match)
+    after = reader.odds(crops)
+    assert before[:, :-1].max(1).min() < 0.5 < after[:, :-1].max(1).min()
+    assert after[:, -1] == pytest.approx(before[:, -1])  # whether it is a piece at all
+
+
 def test_a_correction_that_is_undone_teaches_nothing(match):
     reader, pupil, steps = play(match, HARD)
     correct(match, steps)

@@ -16,7 +16,7 @@ from companion.vision.reading import TaughtDeck
 
 EACH_VALUE = 12  # examples kept, the latest first
 LEAST_EXAMPLES = 3  # fewer may be slips of the finger
-VIEWS = 6  # of each, boxed a little wrongly as a finder would
+VIEWS = 12  # of each, boxed a little wrongly as a finder would
 SURE = 0.9
 RIDGE = 0.05
 UNKNOWN_SCORE = 0.6  # from 0 to 1: what it takes to overrule a value of which there are too few examples
@@ -76,6 +76,11 @@ class Memory:
         scores = (_scaled(_described(crops), fit.mean, fit.spread) @ fit.weights).reshape(2, len(crops), -1).mean(0)
         odds, rows, meant = readers.copy(), range(len(crops)), _meant(scores, readers, fit)
         odds[rows, meant], odds[rows, said] = readers[rows, said], readers[rows, meant]
+        # A plain likeness to the examples also lifts the reader's doubt, for which a piece would go unreported.
+        likeness = scores[rows, meant].clip(0, SURE)
+        likeness = (likeness * (likeness > UNKNOWN_SCORE) * fit.known[meant] * _in_doubt(readers, fit))[:, None]
+        certain = np.eye(len(LABELS) - 1)[meant] * odds[:, :-1].sum(1, keepdims=True)
+        odds[:, :-1] += likeness * (certain - odds[:, :-1])
         return odds
 
     def _fitted(self, deck: TaughtDeck | None) -> _Fit | None:
@@ -90,14 +95,15 @@ class Memory:
         rows = rows.reshape(count * each, -1)
         mean, spread = rows.mean(0), rows.std(0) + 0.2 * rows.std(0).mean()
         inputs, wanted = _scaled(rows, mean, spread), np.eye(len(LABELS), dtype=np.float32)[truth.repeat(each)]
-        inverse = np.linalg.inv(inputs @ inputs.T + np.float32(RIDGE) * np.eye(len(inputs), dtype=np.float32))
-        duals = inverse @ wanted
+        inverse = np.linalg.inv(inputs.T @ inputs + np.float32(RIDGE) * np.eye(len(mean), dtype=np.float32))
+        weights = inverse @ (inputs.T @ wanted)
         # Each example as a fit without it would score it, in closed form.
-        own = inverse.reshape(count, each, count, each)[range(count), :, range(count)]
-        left_out = (wanted.reshape(count, each, -1) - np.linalg.solve(own, duals.reshape(count, each, -1))).mean(1)
+        views, errors = inputs.reshape(count, each, -1), (wanted - inputs @ weights).reshape(count, each, -1)
+        own = np.eye(each) - (inputs @ inverse).reshape(views.shape) @ views.transpose(0, 2, 1)
+        left_out = (wanted.reshape(errors.shape) - np.linalg.solve(own, errors)).mean(1)
         said = readers[:, :-1].argmax(1)
         known = np.bincount(truth, minlength=len(LABELS)) >= LEAST_EXAMPLES
-        fit = _Fit(mean, spread, inputs.T @ duals, known, np.isin(range(len(LABELS)), said[said != truth]))
+        fit = _Fit(mean, spread, weights, known, np.isin(range(len(LABELS)), said[said != truth]))
         return fit if (_meant(left_out, readers, fit) == truth).sum() - (said == truth).sum() >= LEAST_GAIN else None
 
 
