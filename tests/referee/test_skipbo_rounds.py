@@ -35,6 +35,21 @@ def test_a_card_whose_going_was_missed_is_no_part_of_the_next_round(areas):
     assert (table.match.round_number, table.moves, table.heights, table.fouls) == (2, ["1 hand 1 build"], [1], [])
 
 
+def test_a_card_whose_going_was_missed_is_not_taken_for_a_stock_that_is_still_face_down():
+    table = Table(tops=(1, 9), stock=1)
+    table.lay(0, 5, discard(0))
+    table.lay(1, 6, discard(1))
+    table.move(0, 1, stock(0), build(), leaving=None)
+    for at in (build(), stock(1), discard(0)):
+        table.lay(1, None, at)
+    table.wait(30)
+    table.deal(("back", "back"))
+    table.deal((4,))
+    table.lay(1, 1, stock(1))
+    table.move(1, 1, stock(1), build(), leaving=None)
+    assert (table.match.round_number, table.moves, table.left) == (2, ["1 stock 1 build"], [1, 0])
+
+
 @pytest.mark.parametrize("areas", [AREAS, None])
 def test_it_starts_in_mid_round_from_the_counts(areas):
     lying = [(build(), 6), (discard(0), 3), (discard(1), 11), (discard(1, 1), 2)]
