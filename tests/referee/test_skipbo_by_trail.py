@@ -44,6 +44,16 @@ def test_a_stock_card_that_fits_may_be_thought_over_outside_the_picture():
     assert (table.moves, table.fouls) == (["0 stock 1 build"], [])
 
 
+def test_another_card_than_was_read_on_a_stock_leaves_its_count_in_doubt():
+    table = Table(tops=(7, 9))
+    table.reach(0, (stock(0), 4), (build(), 1))
+    table.reach(0, (discard(0), 5))
+    table.wait(5)
+    asked = [question["text"] for question in table.match.report()["questions"]]
+    assert (table.moves[0], table.fouls) == ("0 stock 1 build", [])
+    assert asked == ["How many cards are in Ann's stock? I make it 4."]
+
+
 def test_cards_that_are_all_held_in_the_playing_hand_are_no_foul():
     table = Table()
     table.reach(0, (build(), 1), (build(2), 1), (build(), 2), (discard(0), 5))

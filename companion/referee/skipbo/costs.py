@@ -5,7 +5,7 @@ should excuse a player must cost less than `FOUL + SURE`, and whatever should no
 """
 
 SURE = 2.5
-DISPUTED = 1.75  # a stock count is a guess, if a hypothesis with another count is this near the best
+DISPUTED = SURE  # a stock count is a guess, if a hypothesis with another count is this near the best
 SILENCE = 2.5  # against a round going on, at a table where nothing has happened for long
 MARGIN = 13.0  # hypotheses this much dearer than the best are dropped
 PLAYS_ON = 4.0  # against a round being over, for each change that looks like play

@@ -64,6 +64,8 @@ def _from_the_air(hyp: Hypothesis, clue: Clue, beam: Beam, seat: int, card: Piec
         cost = min(lift.misread, costs.MISREAD_SOURCE) if fetched else lift.misread + costs.NO_TRIP / 2
         if hyp.cost + cost < beam.limit:
             misread = hyp.swapped(lift, meant := lift._replace(card=card))
+            if lift.role.place == STOCK and lift.misread > costs.MISREAD_SOURCE:  # or it was read well, and two left
+                misread = misread.doubting(lift.role.seat)
             yield land(misread.adjusted(lift.role.patch(top=card), clue, cost), clue, meant, seat, target)
 
 
