@@ -75,7 +75,8 @@ class Eyes:
         remap = self._refit(gate)
         self._place_rim(gate, bool(remap) or shift is not None)
         self._spot_loose_hands(gate)
-        self.fingertips.update(gate, seconds, self._width, [p.reading.middle for p in self.pieces if p.lain])
+        piles = [piece.reading.middle for piece in self.pieces if piece.lain or piece.on_a_pile]
+        self.fingertips.update(gate, seconds, self._width, piles)
         for piece in self.pieces:
             piece.covered = gate.under_arm(piece.place) > COVERED_SHARE or (piece.due and gate.is_restless(piece.place))
             piece.due |= piece.covered
@@ -195,12 +196,20 @@ class Eyes:
     def _take_if_laid(self, gate: Gate, reading: Reading) -> bool:
         """False if it is too soon to tell."""
         place = gate.footprint(reading.corners, 1.2)
-        if gate.disturbed(place) <= 0.3 or gate.is_held(reading.corners) or gate.is_restless(place):
+        if gate.disturbed(place) <= 0.3 or gate.is_restless(place):
             return True
-        if laid := gate.still_for(place) >= LEFT_SECONDS:
+        if gate.still_for(place) < LEFT_SECONDS:
+            return False  # the fingers may be letting go of it
+        if not self._is_held(gate, reading):
             self._take(gate, reading)
             gate.settle(place)
-        return laid
+        return True
+
+    def _is_held(self, gate: Gate, reading: Reading) -> bool:
+        """A tall pile's own side shows beside its top, so there it takes fingers that lead away."""
+        piles = [piece.reading for piece in self.pieces if piece.lain or piece.on_a_pile]
+        others = [pile.corners for pile in piles if pile.overlap(reading) < REPLACES]
+        return gate.is_held(reading.corners) and (len(others) == len(piles) or gate.leads_away(reading.corners, others))
 
     def _read(self, gate: Gate, blob: Blob) -> list[Reading]:
         assert self.plane
@@ -293,6 +302,7 @@ class Eyes:
             cut(self.frame, reading, gate.t),
             old.sighted if old else self._bare_since(reading, gate.t),
             in_play=reading.value != "back" or self.kind == "tile" or bool(old and old.in_play),
+            on_a_pile=bool(old and (old.lain or old.on_a_pile)),
         )
         piece.remember(self.frame)
         self.pieces = [other for other in self.pieces if other not in below] + [piece]

@@ -246,6 +246,17 @@ class Gate:
         cv2.fillConvexPoly(around.mask, self._outline(corners, 1.2) - around.window[:2], 0)
         return cv2.mean(self.unshaded[around.region], around.mask)[0] / 255 > 0.1
 
+    def leads_away(self, corners: Numbers, pieces: Iterable[Numbers]) -> bool:
+        """Whether the change at a piece runs on unbroken to well beyond it, but for over these other pieces."""
+        around = self.footprint(corners, 2.2)
+        solid = cv2.morphologyEx(self.unshaded, cv2.MORPH_OPEN, JOIN[:2, :2])  # less the thin edges of shadows
+        for other in pieces:
+            cv2.fillConvexPoly(solid, self._outline(other, 1.3), 0)
+        cv2.fillConvexPoly(solid, self._outline(corners, 1.2), 255)
+        labels = cv2.connectedComponents(solid[around.region])[1]
+        own = labels[cv2.fillConvexPoly(0 * around.mask, self._outline(corners, 1) - around.window[:2], 255) > 0]
+        return bool(np.isin(labels[cv2.erode(around.mask, JOIN[:3, :3], borderValue=0) == 0], own).any())
+
     def left_behind(self, arm: Blob, seconds: float, least: float) -> list[Blob]:
         """Parts of an arm that have come to rest: a shadow or a sleeve may join a laid piece to it.
 

@@ -32,6 +32,7 @@ class Piece:
     covered: bool = False
     in_play: bool = True  # not a pile that has only ever shown backs, as the cards in a hand do
     lain: bool = False  # for long enough to be on the table
+    on_a_pile: bool = False  # it took the place of one that had
     due: bool = False  # an arm has been over it since it was last checked
     votes: list[Value] = field(default_factory=list)  # readings of the latest change, until two agree
 

@@ -225,3 +225,30 @@ def test_fingers_at_the_edge_of_a_card_have_touched_it(camera):
     camera.cards[MIDDLE] = (1, 0)
     (seen,) = sightings + camera.film(0.6)
     assert seen.touch > 0.5
+
+
+def test_a_card_on_a_tall_pile_is_read_while_the_hand_waits_beside_it(camera):
+    camera.cards[MIDDLE] = (4, 0)
+    camera.film(2)
+    camera.cards[MIDDLE], seen = (8, 0), camera.film(0.3, MIDDLE)
+    for step in range(8):
+        shade = shaded_to((MIDDLE[0], MIDDLE[1] + 75), 40 * (step % 2))
+        side = (MIDDLE[0] - 28, MIDDLE[1] + 44), (MIDDLE[0] + 28, MIDDLE[1] + 70)
+        camera.lens = lambda frame, shade=shade, side=side: shade(cv2.rectangle(frame, *side, (235, 235, 235), -1))
+        seen += camera.film(2 / 15)
+    assert [sighting.value for sighting in seen] == [8]
+
+
+def test_a_card_that_is_held_still_over_a_pile_is_not_read(camera):
+    camera.cards[MIDDLE] = (4, 0)
+    camera.film(2)
+    camera.cards[MIDDLE] = (8, 0)
+    assert camera.film(1.5, (MIDDLE[0], MIDDLE[1] + 30)) == []
+
+
+def test_fingers_that_stay_at_a_pile_which_has_just_changed_are_not_idle(camera):
+    camera.cards[MIDDLE] = (4, 0)
+    camera.film(2)
+    camera.reach(MIDDLE, (8, 0), seconds=0.2)
+    camera.film(2.5, (MIDDLE[0], MIDDLE[1] - 25))
+    assert len(camera.look.hands) == 1
