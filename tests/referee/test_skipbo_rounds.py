@@ -35,6 +35,17 @@ def test_a_card_whose_going_was_missed_is_no_part_of_the_next_round(areas):
     assert (table.match.round_number, table.moves, table.heights, table.fouls) == (2, ["1 hand 1 build"], [1], [])
 
 
+def test_a_card_that_showed_in_the_gathering_does_not_hide_the_next_deal():
+    table = Table(tops=(1, 9), stock=1)
+    table.move(0, 1, stock(0), build(), leaving=None)
+    table.wait(30)
+    for at, value in ((build(), None), (stock(1), None), (build(2), 9)):
+        table.lay(1, value, at)
+    table.deal(("back", "back"))
+    table.deal((4, 5))
+    assert (table.match.round_number, table.heights, table.fouls) == (2, [], [])
+
+
 def test_a_card_whose_going_was_missed_is_not_taken_for_a_stock_that_is_still_face_down():
     table = Table(tops=(1, 9), stock=1)
     table.lay(0, 5, discard(0))

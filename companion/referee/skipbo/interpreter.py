@@ -117,12 +117,13 @@ class Interpreter:
 
     def _new_stocks(self, faces: list[Pile], backs: list[Pile], players: int) -> list[Pile]:
         """Those of a deal since the last round, if the table looks like one."""
-        fresh = [pile for pile in faces if pile.since > self._ended]
-        if fresh and len(faces) - len(fresh) <= opening.MOST_HELD and all(pile.was_face_down for pile in fresh):
-            faces = fresh  # stocks are being turned up, so the others' going was missed
+        turned = (pile.since for pile in faces if pile.was_face_down and pile.since > self._ended > -math.inf)
+        shuffled = min(turned, default=-math.inf) - opening.TOGETHER_SECONDS
+        fresh = [pile for pile in faces if pile.since > shuffled]
+        faces = fresh if len(faces) - len(fresh) <= opening.MOST_HELD else faces  # the others' going was missed
         waited = len(faces) >= players or self._t - max(pile.since for pile in faces + backs) > SETTLED_SECONDS
         stocks = opening.dealt(self._seating, faces, backs if waited else [], players) or []
-        new = [stock in fresh for stock in stocks if stock.face_up]
+        new = [stock.since > self._ended for stock in stocks if stock.face_up]
         return stocks if (all(new) if self._start.state.over else any(new)) else []
 
     def _settled_faces(self, players: int) -> list[Pile]:
