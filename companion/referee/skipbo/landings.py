@@ -88,15 +88,9 @@ def weighed(hyp: Hypothesis, clue: Clue, target: Role) -> Hypothesis:
         cost += costs.IN_THE_AIR
     for source in empty_trips(hyp, clue, target):
         cost += costs.EMPTY_HANDED if source.place == STOCK else costs.PASSED_BY
-        if source.place == STOCK and target.seat == CENTRE and _may_have_given(hyp, clue, source):
+        if source.place == STOCK and target.seat == CENTRE:  # a card of that stock may have been built all the same
             hyp = hyp.doubting(source.seat)
     return hyp.plus(cost)
-
-
-def _may_have_given(hyp: Hypothesis, clue: Clue, stock: Role) -> bool:
-    """Whether a card of this stock could have been built here all the same."""
-    unseen = any(entry.move.source == HAND and entry.move.card is None for entry in hyp.moves(clue))
-    return unseen or hyp.pile_of(stock) in clue.touched or hyp.top(stock) == "back"
 
 
 def _move(seat: int, source: Role, card: Piece, target: Role, reveal: Piece = None) -> Move:
