@@ -34,6 +34,17 @@ class Blackouts:
             self.unseen = {pile for pile in self.unseen if pile.readings or look.t - pile.covered[1] < 0.7}
         self._blind = look.blind
 
+    def backs(self, t: float) -> list[Change]:
+        """Face-down piles that look as they did are not sighted again, though any of them may have lost a piece."""
+        if t - self.ended < OLD_NEWS_SECONDS / 2:
+            return []
+        clear = (p for p in self._piles.all if p in self.unseen and not p.readings and p not in self._piles.covered)
+        return [
+            Change(pile, self.ended, "back", "back", pile.confidence, True, False, 0.0, None, None, ())
+            for pile in clear
+            if pile.shown == "back"
+        ]
+
     def hid(self, change: Change) -> bool:
         """Whether this change may have been made unseen. Ask once for each."""
         soon = OLD_NEWS_SECONDS if change.touched_at is None else LET_GO_SECONDS

@@ -115,3 +115,13 @@ def test_a_misreading_that_is_at_once_found_anew_accuses_nobody():
     table.look(Sighting(build(), 2, moved=False, again=True))
     table.wait(2)
     assert (table.fouls, table.heights) == ([], [2])
+
+
+@pytest.mark.parametrize(("stops", "questions"), [([], 0), ([(build(), HIDDEN)], 1)])
+def test_a_stock_card_that_seems_put_back_may_be_its_twin_if_the_hand_stopped_at_a_hidden_pile(stops, questions):
+    table = Table(tops=(3, 9))
+    table.reach(0, (build(), 1))
+    table.reach(0, (stock(0), "back"), *stops, covered=(build(),))
+    table.reach(0, (stock(0), 3), covered=(build(),))
+    table.wait(6)
+    assert len(table.match.report()["questions"]) == questions

@@ -1,5 +1,7 @@
 """Getting back in step after a misreading, a blocked lens, a pause or the players' word."""
 
+import pytest
+
 from companion.sightings import Sighting
 from tests.referee.skipbo_table import Table, build, built_up_to, discard, stock
 
@@ -111,6 +113,20 @@ def test_a_card_built_behind_a_blocked_lens_is_no_stock_card_if_a_discard_pile_l
         table.show(at, value)
     table.wait(10)
     assert (table.left, table.heights, table.match.report()["questions"]) == ([4, 5], [2], [])
+
+
+@pytest.mark.parametrize("sighted", [True, False])
+@pytest.mark.parametrize(("built", "questions"), [(2, 1), (None, 0)])
+def test_a_face_down_stock_is_in_doubt_if_cards_were_built_behind_a_blocked_lens(sighted, built, questions):
+    table = Table(tops=(1, 9))
+    table.move(0, 1, stock(0), build(), leaving="back")
+    table.wait(4, blind=True)
+    if sighted:
+        table.show(stock(0), "back", moved=False)
+    if built:
+        table.show(build(), built)
+    table.wait(10)
+    assert (len(table.match.report()["questions"]), table.fouls) == (questions, [])
 
 
 def test_a_stock_that_was_overlooked_and_mistaken_for_a_discard_pile_is_found_again():

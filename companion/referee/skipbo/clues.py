@@ -111,10 +111,12 @@ class Clues:
     def hands(self) -> list[Hand]:
         return self._visits.hands.present
 
-    def update(self, look: Look) -> None:
+    def update(self, look: Look) -> list[Change]:
+        """Gives the changes that a blackout may have left no trace of."""
         self._t = look.t
         self._blackouts.update(look)
         self._visits.update(look)
+        return self._blackouts.backs(look.t)
 
     def lull(self, t: float) -> Clue:
         unseen = t - self._blackouts.ended < 2 * OLD_NEWS_SECONDS

@@ -48,7 +48,7 @@ class Following:
 
     def follow(self, look: Look, changes: list[Change]) -> Findings | None:
         t, before = look.t, self.search.clues[-1:]
-        self.clues.update(look)
+        changes = [*changes, *self.clues.update(look)]
         self._changed = t if changes or look.blind else self._changed
         for change in changes:
             self._add(change)

@@ -54,7 +54,11 @@ def put_back(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> Ways:
     """A card is back on the pile that it came from."""
     lifted, latest = hyp.lifted(role), hyp.latest()
     if lifted and lifted[-1].card == shown and (clue.moved or shown != clue.before):
-        yield hyp.swapped(lifted[-1]).plus(costs.PUT_BACK * (lifted[-1].doubt != costs.LOST))
+        unplayed = lifted[-1].doubt != costs.LOST
+        centre = {pile for pile, other in hyp.roles.items() if other.seat == CENTRE}
+        may_be_built = unplayed and role.place == STOCK and (CENTRE in clue.visited or centre & clue.touched)
+        back = hyp.swapped(lifted[-1]).plus(costs.PUT_BACK * unplayed)
+        yield back.doubting(role.seat) if may_be_built else back  # then this may be its twin
     if not (latest and source_of(latest.move) == role and latest.move.card == shown):
         return
     target = target_of(latest.move)

@@ -26,7 +26,8 @@ def at_stock(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown, 
     """`time` is how long fingers were there, beyond what is accounted for."""
     top = hyp.top(role)
     untaken = clue.built == () and (clue.visits or shown == top or (shown and not is_face(top)))
-    if clue.unseen and (clue.moved or shown != top) and _left(hyp, role) > 0 and not untaken:
+    untouched = is_face(top) and shown == top and not clue.moved  # one back looks just like the next
+    if clue.unseen and _left(hyp, role) > 0 and not (untaken or untouched):
         yield from _after_a_blackout(hyp, clue, beam, role, shown, time)
         return
     yield from put_back(hyp, clue, role, shown)
