@@ -307,8 +307,8 @@ class Eyes:
         piece.remember(self.frame)
         self.pieces = [other for other in self.pieces if other not in below] + [piece]
         self.surveyor.learn(self.frame, reading)
-        if old and old.detail is None and old.reading.value == reading.value and old.reading.overlap(reading) > 0.9:
-            self._report(gate, piece, moved=False)  # only the camera moved, or the plane
+        if old and old.is_found_again(reading):
+            self._report(gate, piece, moved=False)
             return
         # A card hides the one below it; a tile that was pushed off its place leaves it bare.
         for other in below if self.kind == "tile" else below[1:]:

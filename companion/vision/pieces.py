@@ -39,6 +39,10 @@ class Piece:
     def remember(self, frame: Picture) -> None:
         self.detail = _detail(frame, self.reading.corners)
 
+    def is_found_again(self, reading: Reading) -> bool:
+        """After a bump or a new plane, only its outline can show that it has not moved."""
+        return self.detail is None and self.reading.value == reading.value and self.reading.overlap(reading) > 0.9
+
     def looks_the_same(self, frame: Picture) -> bool:
         return (
             self.detail is not None
