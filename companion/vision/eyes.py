@@ -183,15 +183,19 @@ class Eyes:
 
     def _watch_arm(self, gate: Gate, blob: Blob) -> None:
         still = gate.still_for(blob)
-        hidden = any(piece.covered and piece.place.meets(blob) for piece in self.pieces)
+        hidden = [piece for piece in self.pieces if piece.covered and piece.place.meets(blob)]
         for_good = still > (FOR_GOOD_SECONDS if hidden else FURNITURE_SECONDS)
-        if for_good or (still >= RESTING_SECONDS and not gate.is_solid(blob)):
+        if for_good or (still >= RESTING_SECONDS and not (gate.is_solid(blob) or self._are_blotted_out(hidden))):
             gate.settle(blob)
             self._cleared += [] if gate.is_restless(blob) else [blob]
             return
         for part in gate.left_behind(blob, LEFT_SECONDS, self._width**2 / 4) if self.plane else ():
             if all([self._take_if_laid(gate, reading) for reading in self._read(gate, part)]):
                 gate.pass_over(part)
+
+    def _are_blotted_out(self, pieces: list[Piece]) -> bool:
+        """An arm's outline is lost among cards, but no change of light takes their detail. One may have been played."""
+        return sum(piece.detail is not None and not piece.looks_the_same(self.frame) for piece in pieces) > 1
 
     def _take_if_laid(self, gate: Gate, reading: Reading) -> bool:
         """False if it is too soon to tell."""

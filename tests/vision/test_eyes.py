@@ -252,3 +252,13 @@ def test_fingers_that_stay_at_a_pile_which_has_just_changed_are_not_idle(camera)
     camera.reach(MIDDLE, (8, 0), seconds=0.2)
     camera.film(2.5, (MIDDLE[0], MIDDLE[1] - 25))
     assert len(camera.look.hands) == 1
+
+
+def test_an_arm_that_rests_across_a_row_of_piles_does_not_empty_them(camera):
+    row = [(MIDDLE[0], y) for y in range(120, 500, 64)]
+    camera.cards |= {at: (n + 3, 90) for n, at in enumerate(row)}
+    camera.film(3)
+    camera.lens = lambda frame: cv2.rectangle(
+        frame, (MIDDLE[0] - 34, 60), (MIDDLE[0] + 34, 540), np.multiply(cv2.mean(WOOD), 0.8).tolist(), -1
+    )
+    assert [seen for seen in camera.film(3) if seen.value is None] == []
