@@ -35,11 +35,12 @@ def test_a_card_whose_going_was_missed_is_no_part_of_the_next_round(areas):
     assert (table.match.round_number, table.moves, table.heights, table.fouls) == (2, ["1 hand 1 build"], [1], [])
 
 
-def test_a_card_that_showed_in_the_gathering_does_not_hide_the_next_deal():
+@pytest.mark.parametrize("below", [None, "back"])
+def test_a_card_that_showed_in_the_gathering_does_not_hide_the_next_deal(below):
     table = Table(tops=(1, 9), stock=1)
     table.move(0, 1, stock(0), build(), leaving=None)
     table.wait(30)
-    for at, value in ((build(), None), (stock(1), None), (build(2), 9)):
+    for at, value in ((build(), None), (stock(1), None), (build(2), below), (build(2), 9)):
         table.lay(1, value, at)
     table.deal(("back", "back"))
     table.deal((4, 5))

@@ -118,7 +118,7 @@ class Interpreter:
     def _new_stocks(self, faces: list[Pile], backs: list[Pile], players: int) -> list[Pile]:
         """Those of a deal since the last round, if the table looks like one."""
         turned = (pile.since for pile in faces if pile.was_face_down and pile.since > self._ended > -math.inf)
-        shuffled = min(turned, default=-math.inf) - opening.TOGETHER_SECONDS
+        shuffled = min(sorted(turned)[-players:], default=-math.inf) - opening.TOGETHER_SECONDS
         fresh = [pile for pile in faces if pile.since > shuffled]
         faces = fresh if len(faces) - len(fresh) <= opening.MOST_HELD else faces  # the others' going was missed
         waited = len(faces) >= players or self._t - max(pile.since for pile in faces + backs) > SETTLED_SECONDS
