@@ -125,3 +125,13 @@ def test_a_stock_card_that_seems_put_back_may_be_its_twin_if_the_hand_stopped_at
     table.reach(0, (stock(0), 3), covered=(build(),))
     table.wait(6)
     assert len(table.match.report()["questions"]) == questions
+
+
+@pytest.mark.parametrize("below", [1, "back"])
+def test_a_stock_card_on_a_hidden_pile_is_counted_though_the_next_one_is_seen_to_land_first(below):
+    table, hidden = Table(tops=(2, 9)), (build(),)
+    table.reach(0, (build(), 1))
+    table.reach(0, (stock(0), below), (build(), HIDDEN), covered=hidden)
+    table.reach(0, (stock(0), HIDDEN), (build(1), 1), covered=(*hidden, stock(0)))
+    table.show(stock(0), 8, 0, touch=0.4 if below == 1 else 1.3)
+    assert (table.moves[1:], table.left) == (["0 stock 2 build", "0 stock 1 build"], [3, 5])

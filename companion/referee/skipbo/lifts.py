@@ -112,7 +112,7 @@ def settled(hyp: Hypothesis, clue: Clue, beam: Beam, seat: int | None = None) ->
     """With each card in the air accounted for: those of one seat's side, or else the overdue ones."""
     for lift in hyp.lifts:
         if _is_overdue(hyp, clue, lift) if seat is None else lift.role.seat in hyp.state.sides[seat]:
-            for fate in _fates(hyp, clue, beam, lift):
+            for fate in fates(hyp, clue, beam, lift):
                 if fate.cost < beam.limit:
                     yield from [fate._replace(lifts=())] if fate.state.over else settled(fate, clue, beam, seat)
             return
@@ -129,7 +129,7 @@ def _is_overdue(hyp: Hypothesis, clue: Clue, lift: Lift) -> bool:
     return clue.when - lift.t > (HELD_SECONDS if lift.withdrawn and lift.role.place != STOCK else THINKING_SECONDS)
 
 
-def _fates(hyp: Hypothesis, clue: Clue, beam: Beam, lift: Lift) -> Ways:
+def fates(hyp: Hypothesis, clue: Clue, beam: Beam, lift: Lift) -> Ways:
     """A lifted card never left, or was built where we could not see, or was kept in the hand."""
     state, (owner, place) = hyp.state, lift.role
     if place == STOCK and is_face(lift.shown) and lift.shown != lift.card:  # we may have misread one of the two

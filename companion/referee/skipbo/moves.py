@@ -10,7 +10,7 @@ from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
 from companion.referee.skipbo.hypothesis import TURN, UNREAD, Hypothesis, Lift, Owed, Role, card_of
 from companion.referee.skipbo.landings import empty_trips, from_hand, land, origins, weighed
-from companion.referee.skipbo.lifts import Ways, settled, turn_ended
+from companion.referee.skipbo.lifts import Ways, fates, settled, turn_ended
 from companion.referee.skipbo.zones import CENTRE
 
 TAKING, TURNING = 0.85, 1.3  # a card, in the units of a clue's `spare`
@@ -60,6 +60,11 @@ def _from_the_air(hyp: Hypothesis, clue: Clue, beam: Beam, seat: int, card: Piec
         if card is None or lift.card in (card, None):
             yield land(hyp, clue, lift, seat, target, card)
             continue
+        if lift.shown in (card, "back"):  # this may be the pile's next card, if that one has come down unseen
+            for fate in fates(hyp, clue, beam, lift):
+                if fate.cost < beam.limit and not fate.state.over:
+                    yield from _from_the_air(fate, clue, beam, seat, card, target)
+                    yield from _from_unread_piles(fate, clue, beam, seat, (card,), target)
         fetched = lift.role in origins(hyp, clue)  # the card that left may have been misread
         cost = min(lift.misread, costs.MISREAD_SOURCE) if fetched else lift.misread + costs.NO_TRIP / 2
         if hyp.cost + cost < beam.limit:
