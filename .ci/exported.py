@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from companion.vision.crops import CROP_SIZE, LABELS
-from companion.vision.models import load_models
+from companion.vision.reading.crops import CROP_SIZE, LABELS
+from companion.vision.reading.models import load_models
 
 finder, reader = load_models()
 noise = np.random.default_rng(0).integers(0, 256, (240, 400, 3), np.uint8)

@@ -16,7 +16,8 @@ import urllib.request
 import uuid
 from pathlib import Path
 
-from companion.history import Step, Store, pictures
+from companion.history import Step, Store
+from companion.history.storage import pictures
 from companion.server.running import LOOPBACK, running
 from tests.history.evenings import pair, play_match
 

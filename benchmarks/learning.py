@@ -14,15 +14,15 @@ import cv2
 import numpy as np
 
 from companion.history import Match, Store
-from companion.learning import Pupil
 from companion.simulation import skipbo
 from companion.simulation.film import Film
 from companion.simulation.script import CALM, Json, Script
 from companion.simulation.trials import match_for
-from companion.vision.memory import Remembering
-from companion.vision.reading import read_window
-from companion.watching import Watcher
-from tests.vision.teach.far_decks import Style, face, segments
+from companion.teaching.from_play import Pupil
+from companion.vision.reading.memory import Remembering
+from companion.vision.reading.readings import read_window
+from companion.watching.watcher import Watcher
+from tests.teaching.far_decks import Style, face, segments
 
 DECK = Style("skipbo", 1.55, "#fbfbf6", segments)  # numerals as on a pocket calculator
 STOCK = 30

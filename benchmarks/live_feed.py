@@ -21,7 +21,7 @@ import time
 from pathlib import Path
 
 from companion.history import Step
-from companion.server.guards import COOKIE
+from companion.server.access.guards import COOKIE
 from companion.server.running import LOOPBACK, running
 
 PAGES = 12  # one of them stalls

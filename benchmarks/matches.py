@@ -7,7 +7,7 @@ from functools import partial
 import click
 from tqdm import tqdm
 
-from companion.catalog import GAMES
+from companion.games.catalog import GAMES
 from companion.history import Store
 from companion.simulation.eye import areas_of, looks_of
 from companion.simulation.scoring import OUTCOME

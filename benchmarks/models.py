@@ -16,7 +16,7 @@ from companion.drawing.cards import CARD_VALUES
 from companion.drawing.tiles import TILE_VALUES
 from companion.training.materials import Materials
 from companion.training.scenes import Scene
-from companion.vision.reading import read_photo
+from companion.vision.reading.readings import read_photo
 
 SIZE = 800  # pixels a side
 

@@ -8,7 +8,7 @@ from functools import partial
 import click
 from tqdm import tqdm
 
-from companion.catalog import GAMES
+from companion.games.catalog import GAMES
 from companion.simulation.eye import looks_of
 from companion.simulation.scoring import OUTCOME, Score, differences, figures, score
 from companion.simulation.trials import simulated, trial

@@ -8,12 +8,16 @@ from typing import NamedTuple
 import pytest
 
 import companion
-from companion import catalog, paths
+from companion import paths
 from companion.errors import BadInput
+from companion.games import catalog
 from companion.games.core import ROUND_OVER, Foul, Outcome, Switch
+from companion.games.judging import judge
 from companion.games.written import Patch, seat
-from companion.history import Store, exporting, reviewing, statistics
-from companion.judging import judge
+from companion.history import Store
+from companion.history.exchange import exporting
+from companion.history.stats import statistics
+from companion.history.views import reviewing
 from companion.shapes import read
 from tests.history.evenings import bring
 

@@ -8,7 +8,7 @@ import click
 import pytest
 
 from companion.cli import COMMANDS, cli
-from companion.vision.table_file import TableFile
+from companion.vision.plane.table_file import TableFile
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "docs" / "commands.md", *sorted((ROOT / "docs" / "commands").glob("*.md"))]

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from companion import catalog
-from companion.history import Store, exporting, statistics
-from companion.history.leaderboard import leaderboard
-from companion.looks_file import read_looks
+from companion.games import catalog
+from companion.history import Store
+from companion.history.exchange import exporting
+from companion.history.stats import statistics
+from companion.history.stats.leaderboard import leaderboard
 from companion.server.running import LOOPBACK, running
 from companion.simulation.trials import follow
+from companion.tracking.looks_file import read_looks
 from tests.history.evenings import bring
 from tests.server.fakes import FakeTeacher, FakeWatcher
 

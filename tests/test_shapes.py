@@ -7,8 +7,8 @@ from msgspec import Meta
 
 from companion.errors import BadInput
 from companion.games.skipbo.adjusting import Patch
-from companion.history.export_shapes import KINDS
-from companion.server.commands import COMMANDS
+from companion.history.exchange.export_shapes import KINDS
+from companion.server.routes.commands import COMMANDS
 from companion.server.routes.teaching import Taps
 from companion.shapes import Shape, Text, read
 

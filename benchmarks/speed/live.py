@@ -31,7 +31,7 @@ from companion.simulation.film import Film
 from companion.simulation.painter import Painter
 from companion.simulation.script import CALM, Script
 from companion.simulation.trials import NAMES
-from companion.vision.crops import straighten
+from companion.vision.reading.crops import straighten
 
 RATE = 30
 HEIGHT = 1080

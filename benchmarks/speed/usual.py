@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 
 from companion.training.offline import keep_offline
-from companion.vision.crops import CROP_SIZE, straighten
+from companion.vision.reading.crops import CROP_SIZE, straighten
 
 MODELS = Path(__file__).parents[2] / "models"
 SAMPLE = 40  # frames, evenly spread

@@ -13,11 +13,11 @@ from companion.bundles.contents import DECK, FILM, LOG, SIGHTINGS, SPARE_BYTES, 
 from companion.errors import BadInput
 from companion.history import Match
 from companion.language import phrase
-from companion.looks_file import write_look
-from companion.sightings import Areas, Look
+from companion.tracking.looks import Areas, Look
+from companion.tracking.looks_file import write_look
+from companion.vision.plane.table_file import TableFile
 from companion.vision.sources import Frame
 from companion.vision.sources.base import FRAME_SECONDS
-from companion.vision.table_file import TableFile
 
 WAITING_FRAMES = 4
 WIDEST = 1920  # pixels; a larger film would cost more than it shows

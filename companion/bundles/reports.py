@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 from companion.bundles.contents import LOG, SIGHTINGS, encoded, log_of
 from companion.history import Match
-from companion.looks_file import write_look
 from companion.referee.tape import RoundTape
-from companion.sightings import Areas
+from companion.tracking.looks import Areas
+from companion.tracking.looks_file import write_look
 from companion.vision import views
 
 CUTTING_WIDTH = 120  # pixels

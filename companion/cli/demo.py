@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from companion import catalog
+from companion.games import catalog
 
 if TYPE_CHECKING:
     from companion.history import Match, Store
     from companion.simulation.film import Film
-    from companion.vision.table_file import TableFile
+    from companion.vision.plane.table_file import TableFile
 
 
 @click.command()

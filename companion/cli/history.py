@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from companion import catalog, paths
+from companion import paths
 from companion.errors import BadInput
+from companion.games import catalog
 
 if TYPE_CHECKING:
     from companion.history import Store
@@ -52,8 +53,8 @@ def history(
     as_json: bool,
 ) -> None:
     """List the stored matches, the newest first."""
-    from companion.history import words
     from companion.history.store import Filter
+    from companion.history.views import labels
 
     with _open(db) as store:
         found = store.players.named(player) if player else None
@@ -67,8 +68,8 @@ def history(
             click.echo(json.dumps(match))
             continue
         scores = ", ".join(f"{name} {total}" for name, total in zip(match["players"], match["totals"], strict=True))
-        about = f"{words.result(match)}; {words.rounds(match['rounds'])}, {words.moves(match['moves'])}"
-        click.echo(f"{words.moment(match['started_at'])}  {catalog.find(match['game']).title}  {scores}  ({about})")
+        about = f"{labels.result(match)}; {labels.rounds(match['rounds'])}, {labels.moves(match['moves'])}"
+        click.echo(f"{labels.moment(match['started_at'])}  {catalog.find(match['game']).title}  {scores}  ({about})")
     if not matches and not as_json:
         click.echo("No matches.")
 
@@ -87,8 +88,8 @@ def history(
 @click.option("--json", is_flag=True, hidden=True, expose_value=False, help="The default format.")
 def export(db: Path | None, form: str, semicolons: bool) -> None:
     """Write the whole history to standard output."""
-    from companion.history import exporting
-    from companion.history.rescuing import Rescue
+    from companion.history.exchange import exporting
+    from companion.history.exchange.rescue import Rescue
 
     with _open(db) as store:
         rescue = Rescue(store.db)
@@ -122,8 +123,8 @@ def import_(
     Matches that are there already are not added again. A damaged export adds nothing. Of a damaged database, all
     that can be read is added.
     """
-    from companion.history import importing
-    from companion.history.old_scores.matches import Choices
+    from companion.history.exchange import importing
+    from companion.history.exchange.old_scores.matches import Choices
 
     choices = Choices(catalog.find(game) if game else None, day and day.date(), day_first)
     parcel = importing.unpack(sys.stdin.buffer, choices) if str(file) == "-" else importing.unpack_file(file, choices)
@@ -145,7 +146,7 @@ def backup(file: Path, db: Path | None, force: bool) -> None:
 
     It is safe during a game. `companion import FILE` brings it back, and `--db FILE` uses it as it is.
     """
-    from companion.history.backups import back_up
+    from companion.history.storage.backups import back_up
 
     if not (db := db or paths.default_database()).exists():
         raise BadInput(f"There is no database at {db} to back up.")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from companion import judging
 from companion.errors import BadInput
+from companion.games import judging
 from companion.games.core import Json
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from companion import catalog
 from companion.cli.failures import error_line, explain
 from companion.errors import BadInput
+from companion.games import catalog
 
 
 @click.command()
@@ -26,11 +26,11 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
     """Read the cards or tiles in photos. One that cannot be read is named, and the others are still read."""
     from tqdm import tqdm
 
-    from companion.teaching import load_deck
+    from companion.teaching.lesson import load_deck
     from companion.vision.annotate import annotated
-    from companion.vision.mirror import Mirror
     from companion.vision.pictures import load_picture, save_picture
-    from companion.vision.reading import in_reading_order, read_photo
+    from companion.vision.reading.mirror import Mirror
+    from companion.vision.reading.readings import in_reading_order, read_photo
 
     played = catalog.find(game)
     taught = load_deck(deck, played.name) if deck else None

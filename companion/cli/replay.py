@@ -12,7 +12,7 @@ import click
 @click.option("--json", "as_json", is_flag=True, help="Print the differences as one JSON list.")
 def replay(bundle: Path, sightings: bool, as_json: bool) -> None:
     """Referee a recorded game again, and list where that differs from its corrected log."""
-    from companion.bundles import replaying
+    from companion.watching import replaying
 
     differences = replaying.replay(bundle, sightings)
     if as_json:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from companion import catalog
 from companion.errors import BadInput
+from companion.games import catalog
 
 
 def _point(text: str) -> tuple[float, float]:
@@ -35,7 +35,7 @@ def teach(image: Path, game: str, out: Path, taps: tuple[str, ...], seen: Path |
 
     IMAGE shows each number in order, in rows like text, then the wild, then a back.
     """
-    from companion import teaching
+    from companion.teaching.lesson import teach as teach_from
     from companion.vision.pictures import load_picture, save_picture
 
     name, points = catalog.find(game).name, [_point(tap) for tap in taps]
@@ -44,7 +44,7 @@ def teach(image: Path, game: str, out: Path, taps: tuple[str, ...], seen: Path |
             raise BadInput(f"The folder {path.parent} does not exist.")
         if path.resolve() == image.resolve():
             raise BadInput(f"{path} is the photo itself; choose another name.")
-    lesson = teaching.teach(load_picture(image), name, points)
+    lesson = teach_from(load_picture(image), name, points)
     if not lesson.deck:
         seen = seen or out.with_name(f"{out.stem}.seen.jpg")
         save_picture(seen, lesson.picture)

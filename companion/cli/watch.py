@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from companion import catalog
 from companion.errors import BadInput
+from companion.games import catalog
 from companion.games.core import Json
 
 if TYPE_CHECKING:
     from companion.history.match import Match
-    from companion.watching import Watcher
+    from companion.watching.watcher import Watcher
 
 SWITCHES = {switch.name: switch for game in catalog.GAMES.values() for switch in game.switches}
 
@@ -71,11 +71,11 @@ def watch(
     """Referee a video file, a camera number or a stream address, and store the game."""
     from companion.bundles.recorder import check_folder
     from companion.history import Store
-    from companion.looks_file import write_look
     from companion.paths import default_database
+    from companion.tracking.looks_file import write_look
+    from companion.vision.plane.table_file import TableFile
     from companion.vision.sources import open_source
-    from companion.vision.table_file import TableFile
-    from companion.watching import Watcher, check_table
+    from companion.watching.watcher import Watcher, check_table
 
     names, stock = players.split(","), _counts("--stock", chosen["stock"])
     setup = {

@@ -28,7 +28,7 @@ from companion.drawing.paint import (
     turned,
 )
 from companion.images import Picture
-from companion.sightings import Value
+from companion.tracking.looks import Value
 
 EDITIONS = ("panel", "triangle", "plain", "invented")
 CARD_VALUES: tuple[Value, ...] = (*range(1, 13), "W", "back")

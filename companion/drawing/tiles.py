@@ -23,7 +23,7 @@ from companion.drawing.paint import (
     turned,
 )
 from companion.images import Picture
-from companion.sightings import Value
+from companion.tracking.looks import Value
 
 TILE_VALUES: tuple[Value, ...] = (*range(1, 16), "W", "back")
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from companion.errors import BadInput
 from companion.games.core import Json
-from companion.history.database import Damaged, Database
+from companion.history.storage.database import Damaged, Database
 from companion.language import phrase
 from companion.shapes import shown
 

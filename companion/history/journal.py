@@ -7,15 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from companion.catalog import Game
 from companion.errors import BadInput
+from companion.games.catalog import Game
 from companion.games.core import Foul, Json
-from companion.history.database import Database
 from companion.history.events import Event, compact, now, read_events, write_events
 from companion.history.ledger import Ledger
-from companion.history.pictures import Pair, Pictures
 from companion.history.players import Players
 from companion.history.rounds import Call, Option, Round, Step
+from companion.history.storage.database import Database
+from companion.history.storage.pictures import Pair, Pictures
 from companion.history.summaries import save_summary
 from companion.shapes import Object, one_of, read, whole
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import combinations
 
-from companion.catalog import Game
+from companion.games.catalog import Game
 from companion.games.core import Json
 from companion.history.events import TABLE, Event
 from companion.history.feats import Feats, feats_of

@@ -7,17 +7,17 @@ The commands give True if they changed something.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from companion.catalog import Game
 from companion.errors import BadInput
+from companion.games.catalog import Game
 from companion.games.core import Foul, Json
-from companion.history import presenting
-from companion.history.comings import Comings
-from companion.history.database import Database
+from companion.history.attendance import Attendance
 from companion.history.dealing import Dealer
 from companion.history.events import TABLE
 from companion.history.journal import Journal
 from companion.history.refereeing import RULINGS, Refereeing
 from companion.history.rounds import Call, Option, Round, Step
+from companion.history.storage.database import Database
+from companion.history.views import presenting
 from companion.language import phrase
 from companion.shapes import for_each_seat, one_of, whole
 
@@ -35,7 +35,7 @@ class Match:
         self.id, self.number, self.game = match_id, number, game
         self._journal = journal = Journal(db, number, game)
         self.dealer, self.refereeing = Dealer(journal), Refereeing(journal)
-        self.comings = Comings(journal, self.dealer)
+        self.attendance = Attendance(journal, self.dealer)
         self.reading, self.wait = journal.reading, journal.wait
 
     @property

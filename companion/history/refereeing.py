@@ -6,8 +6,8 @@ from typing import Any
 from companion.games.core import Foul
 from companion.history.events import CAMERA, TABLE
 from companion.history.journal import Journal
-from companion.history.pictures import Pair
 from companion.history.rounds import Option, Step
+from companion.history.storage.pictures import Pair
 from companion.shapes import one_of
 
 RULINGS = ("taken_back", "stood", "dismissed", "withdrawn")

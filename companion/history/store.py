@@ -8,17 +8,16 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 from weakref import WeakValueDictionary
 
-from companion import catalog
-from companion.games import written
+from companion.games import catalog, written
 from companion.games.core import Json
-from companion.history.database import Database, NotFound
 from companion.history.events import as_stored, moment_of, now, read_events, read_outline
 from companion.history.ledger import Ledger
 from companion.history.match import Match
-from companion.history.pictures import Pictures
 from companion.history.players import Players
-from companion.history.presenting import Presenter
+from companion.history.storage.database import Database, NotFound
+from companion.history.storage.pictures import Pictures
 from companion.history.summaries import READABLE, mend_summaries
+from companion.history.views.presenting import Presenter
 
 
 class Filter(NamedTuple):

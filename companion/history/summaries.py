@@ -4,13 +4,13 @@ from typing import Annotated
 
 import msgspec
 
-from companion import catalog
 from companion.errors import BadInput
+from companion.games import catalog
 from companion.games.core import Json
-from companion.history.database import Database, NotSaved
 from companion.history.events import compact, read_events
 from companion.history.feats import Feats
 from companion.history.ledger import Ledger
+from companion.history.storage.database import Database, NotSaved
 
 READABLE = "json_valid(summary)"  # what could not be mended is left out of lists
 

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from companion.sightings import Look
-from companion.vision.piles import Change, Pile, Piles
+from companion.tracking.looks import Look
+from companion.tracking.piles import Change, Pile, Piles
 
 OLD_NEWS_SECONDS = 2.5  # after the lens clears, by when all that is in view has been read
 LET_GO_SECONDS = 0.3  # fingers that leave a new pile this soon after laid it unseen

@@ -8,9 +8,9 @@ from companion.games.core import Foul
 from companion.history import Option
 from companion.referee.search import Entry
 from companion.referee.seating import Seating
-from companion.sightings import Areas, Look
-from companion.vision.hands import Hand
-from companion.vision.piles import Pile
+from companion.tracking.hands import Hand
+from companion.tracking.looks import Areas, Look
+from companion.tracking.piles import Pile
 
 
 class Position(NamedTuple):

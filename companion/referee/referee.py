@@ -10,7 +10,7 @@ from companion.referee.reporter import Pictures, Reporter
 from companion.referee.seating import Seating
 from companion.referee.tape import RoundTape, cut, latest, remapped_look
 from companion.referee.watchdog import Watchdog
-from companion.sightings import Areas, Look
+from companion.tracking.looks import Areas, Look
 
 TAPE_SECONDS = 3600.0  # longer than any round, and a bound on the memory that a forgotten camera takes
 REPLAY_SECONDS = (15.0, 300.0)  # for a better seating: no more often than the one, and of no more than the other

@@ -6,7 +6,7 @@ from companion.history import Match, Option, Step
 from companion.history.events import TABLE
 from companion.referee.interpreter import Call, Findings, Position, Question, Rival
 from companion.referee.search import Entry, entries, linked
-from companion.sightings import Point, point_of
+from companion.tracking.looks import Point, point_of
 
 Pictures = Callable[[tuple[Point, ...]], dict[str, bytes]]  # "before" and "after" JPEGs of the piles at these places
 FRESH_SECONDS = 3.0  # a foul that only a replay finds is still called if it is this recent

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from companion.sightings import Look, Point, Sighting, point_of
+from companion.tracking.looks import Look, Point, Sighting, point_of
 
 SAME_PLACE_WIDTHS = 0.8  # pieces that lie side by side are at least one width apart
 Matrix = tuple[float, ...]  # 3 x 3, row by row

@@ -9,13 +9,12 @@ from werkzeug.exceptions import HTTPException
 
 from companion.errors import BadInput
 from companion.history import NotFound, NotSaved, Unlikely
-from companion.history.database import Damaged, cause_of
+from companion.history.storage.database import Damaged, cause_of
 from companion.language import phrase, translated
 from companion.paths import WEB
-from companion.server import history
-from companion.server.guards import HEADERS, POLICY, Refused, guard, is_local, is_television
+from companion.server.access.guards import HEADERS, POLICY, Refused, guard, is_local, is_television
 from companion.server.live_table import LiveTable
-from companion.server.routes import bundles, camera, language, match, network, pages, teaching
+from companion.server.routes import bundles, camera, history, language, match, network, pages, teaching
 
 MAX_BODY_BYTES = 1_000_000  # routes that take files set their own limits
 STATUSES = {NotFound: 404, Unlikely: 409, NotSaved: 507, Damaged: 507}

@@ -15,14 +15,14 @@ from companion.history import Match
 from companion.images import Picture
 from companion.language import phrase
 from companion.server.framing import CloseUp, blurred
+from companion.vision.plane.table_file import TableFile
 from companion.vision.sources import PushSource, Source, open_source
 from companion.vision.sources.capture import LISTED_CAMERAS, glimpse
-from companion.vision.table_file import TableFile
 from companion.vision.views import jpeg
 
 if TYPE_CHECKING:
     from companion.bundles.recorder import Recorder
-    from companion.vision.memory import Memory
+    from companion.vision.reading.memory import Memory
 
 KINDS = {
     "phone": phrase("A phone"),
@@ -37,7 +37,7 @@ VIEW_SECONDS = 0.3  # one drawing of the view serves every screen for this long
 
 
 class Watching(Protocol):
-    """What the server needs of companion.watching.Watcher."""
+    """What the server needs of companion.watching.watcher.Watcher."""
 
     @property
     def error(self) -> str | None: ...
@@ -64,7 +64,7 @@ WatcherFactory = Callable[[Source, Match | None, TableFile | None, Path | None, 
 def real_watcher(
     source: Source, match: Match | None, table: TableFile | None, deck: Path | None, kind: str
 ) -> Watching:
-    from companion.watching import Watcher  # a night with no camera never loads the models
+    from companion.watching.watcher import Watcher  # a night with no camera never loads the models
 
     return Watcher(source, match, table, deck, kind)
 

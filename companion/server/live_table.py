@@ -14,18 +14,18 @@ from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history import Match, Store
 from companion.language import language, translated
+from companion.server.access.network import HomeNetwork
+from companion.server.access.television import Television
+from companion.server.auto_backup import AutoBackup
 from companion.server.bookmark import Bookmark
 from companion.server.bundles import Bundles
 from companion.server.camera import Camera, Choice, WatcherFactory
 from companion.server.feed import Feed
 from companion.server.files import read_object, write_object
-from companion.server.network import HomeNetwork
-from companion.server.safekeeping import Safekeeping
 from companion.server.saved_files import SavedFiles
-from companion.server.television import Television
+from companion.vision.plane.table_file import TableFile
 from companion.vision.sources import Source
 from companion.vision.sources.recording import Recording
-from companion.vision.table_file import TableFile
 
 Simulation = Callable[[Store], tuple[Match, Source, TableFile | None]]
 
@@ -48,7 +48,7 @@ class LiveTable:
         self.camera.before_refereeing = self.bundles.start_if_wanted
         self.feed = Feed()
         self.television = Television(network)
-        self.safekeeping = Safekeeping(store, folder / "backups")
+        self.auto_backup = AutoBackup(store, folder / "backups")
         self.quitting = threading.Event()
         self.television_port: int | None = None  # to open again after a restart
         self._film: Bookmark | None = None  # until it has been watched to its end
@@ -86,7 +86,7 @@ class LiveTable:
                 self.camera.finding = notes.get("finding", False)
                 self._watch(self.match if notes["refereeing"] else None)
         self._glance()
-        self.safekeeping.start()
+        self.auto_backup.start()
         for step in (self._follow_match, self._look_around):
             self._lookouts.append(threading.Thread(target=self._repeat, args=[step], name="lookout", daemon=True))
             self._lookouts[-1].start()
@@ -101,7 +101,7 @@ class LiveTable:
             self._take_notes()
         self.camera.turn_off()
         self.bundles.end_match()
-        self.safekeeping.stop()
+        self.auto_backup.stop()
 
     def put_on_table(self, match: Match | None) -> None:
         """A live camera stays on for the new match; a video belongs to the match that it was given for."""
@@ -240,7 +240,7 @@ class LiveTable:
                 "camera": camera,
                 "stopped_film": film.name if film and match and film.match == match.id and not camera else None,
                 "television": self.television.to_json(),
-                "storage": self.safekeeping.trouble,
+                "storage": self.auto_backup.trouble,
                 "network": self.network.to_json(),
                 "decks": self.saved.taught_games(),
                 "learnt": self.camera.learnt_games(),
@@ -274,7 +274,7 @@ class LiveTable:
                 tallies = match.id, ledger.race()
             if tallies != self._tallies:
                 self._tallies = tallies
-                self.safekeeping.soon()
+                self.auto_backup.soon()
         match.wait(now[1], GLANCE_SECONDS)
 
     def _repeat(self, step: Callable[[], None]) -> None:

@@ -16,14 +16,14 @@ from flask import Flask
 from companion.errors import BadInput
 from companion.history import Store
 from companion.server import USUAL_PORT, instance
+from companion.server.access.listener import Listener, PortInUse
+from companion.server.access.network import EVERY_INTERFACE, HomeNetwork
 from companion.server.app import create_app
 from companion.server.camera import WatcherFactory, real_watcher
 from companion.server.instance import LOOPBACK
-from companion.server.listener import Listener, PortInUse
+from companion.server.keep_awake import KeepAwake
 from companion.server.live_table import LiveTable, Simulation
-from companion.server.network import EVERY_INTERFACE, HomeNetwork
 from companion.server.routes.teaching import Teacher, real_teacher
-from companion.server.wakefulness import Wakefulness
 
 LOOK_SECONDS = 0.2  # a wait with no end would not let Ctrl-C through on Windows
 
@@ -94,7 +94,7 @@ def serve(
         click.echo("Press Ctrl-C to stop.")
         if browser:
             threading.Thread(target=_open_browser, args=[served.url], daemon=True).start()
-        stay_awake = Wakefulness()
+        stay_awake = KeepAwake()
         try:
             while not served.live_table.quitting.wait(LOOK_SECONDS):
                 with contextlib.suppress(BadInput):

@@ -4,10 +4,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from companion.catalog import GAMES
 from companion.errors import BadInput
+from companion.games.catalog import GAMES
 from companion.server.files import write_object
-from companion.vision.table_file import TableFile
+from companion.vision.plane.table_file import TableFile
 
 
 class SavedFiles:

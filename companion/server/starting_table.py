@@ -2,8 +2,8 @@
 
 import math
 
-from companion.sightings import Polygon
-from companion.vision.table_file import TableFile
+from companion.tracking.looks import Polygon
+from companion.vision.plane.table_file import TableFile
 
 USUAL_WIDTH_MM = 1200  # of table across the picture, from the heights that the mounting guide gives
 REACH = 0.35  # from the middle of the picture to the middle of a seat, as a share of the picture's side

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
-from companion.sightings import Areas, Look, Point, Sighting, Value
 from companion.simulation.script import CLUTTER, Piece, Reach, Script, Span, Spot
+from companion.tracking.looks import Areas, Look, Point, Sighting, Value
 
 TICK_SECONDS = 0.06
 QUIET_TICKS = 4  # between looks that bring no news

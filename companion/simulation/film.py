@@ -10,12 +10,12 @@ import numpy as np
 
 from companion.errors import BadInput
 from companion.images import Numbers, Picture
-from companion.sightings import Polygon
 from companion.simulation.painter import Painter
 from companion.simulation.script import Script, Spot
-from companion.vision.geometry import moved
+from companion.tracking.looks import Polygon
+from companion.vision.plane.geometry import moved
+from companion.vision.plane.table_file import TableFile
 from companion.vision.sources import Frame, Source
-from companion.vision.table_file import TableFile
 
 FRAMES_A_SECOND = 15
 HEIGHTS = (720, 1080)  # the smaller one is used if it shows pieces large enough

@@ -12,8 +12,8 @@ from companion.drawing.paint import box, lay
 from companion.drawing.surfaces import draw_clutter, draw_wood
 from companion.drawing.tiles import TileStyle
 from companion.images import Picture
-from companion.sightings import Point, Value
 from companion.simulation.script import CLUTTER, Piece, Script, Spot
+from companion.tracking.looks import Point, Value
 
 CARD_STYLE, TILE_STYLE, TYPEFACE, WOOD = 15, 19, 1, 8  # seeds that give a clear, pleasant picture
 HAND_MM = 50.0  # arms are drawn in proportion to a card this wide

@@ -6,7 +6,7 @@ A spot is a complex number of millimetres from the middle of the picture: real t
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from companion.sightings import Value
+from companion.tracking.looks import Value
 
 Spot = complex
 Json = dict[str, Any]

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from companion.sightings import Value
 from companion.simulation.script import CLUTTER, Change, Json, Manner, Piece, Pose, Reach, Script, Span, Spot
+from companion.tracking.looks import Value
 
 HAND_SPEED = 1500.0  # mm a second, on top of the time to start and stop
 SHOULDER_MM = 330.0  # beyond the picture's edge

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from companion import catalog
+from companion.games import catalog
 from companion.history.match import Match
 from companion.history.store import Store
 from companion.referee.referee import Referee
-from companion.sightings import Areas, Look
 from companion.simulation.eye import areas_of, looks_of
 from companion.simulation.script import Json, Script
+from companion.tracking.looks import Areas, Look
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")  # invented
 

@@ -16,7 +16,7 @@ from companion.images import Picture
 from companion.training.materials import Materials
 from companion.training.samples import any_sample
 from companion.training.scenes import SCENE_SIZE, any_scene
-from companion.vision.crops import CROP_SIZE, KINDS, LABELS, stretched
+from companion.vision.reading.crops import CROP_SIZE, KINDS, LABELS, stretched
 
 
 def _drawn(path: Path, count: int, size: int, draw: Callable[[int], tuple[Picture, Any]]) -> tuple[Picture, list[Any]]:

@@ -18,7 +18,7 @@ from companion.drawing.surfaces import draw_surface
 from companion.drawing.tiles import TileStyle
 from companion.errors import BadInput
 from companion.images import Numbers, Picture
-from companion.sightings import Value
+from companion.tracking.looks import Value
 
 HELD_OUT = ("fontpkg_albert_sans", "fontpkg_cabin", "fontpkg_fjalla_one", "fontpkg_kanit", "fontpkg_bitter")
 # Free of copyright, and shipped with scikit-image.

@@ -10,11 +10,11 @@ from companion.drawing.cards import CARD_VALUES
 from companion.drawing.paint import box
 from companion.drawing.tiles import TILE_VALUES
 from companion.images import Numbers, Picture
-from companion.sightings import Value
+from companion.tracking.looks import Value
 from companion.training.materials import Materials
 from companion.training.scenes import SCENE_SIZE, Scene, photographed_scene
-from companion.vision.crops import KINDS, NOTHING, straighten
-from companion.vision.models import FORMAT_1, load_models
+from companion.vision.reading.crops import KINDS, NOTHING, straighten
+from companion.vision.reading.models import FORMAT_1, load_models
 
 HARD: tuple[Value, ...] = (6, 9, 6, 9, 1, "W", "W", "back", "back")  # drawn more often: they are confused most
 

@@ -14,7 +14,7 @@ from companion.drawing.sleeves import sleeve
 from companion.drawing.surfaces import draw_clutter
 from companion.drawing.tiles import TILE_VALUES, TileStyle
 from companion.images import Numbers, Picture
-from companion.sightings import Value
+from companion.tracking.looks import Value
 from companion.training.materials import Materials
 
 SCENE_SIZE = 160  # pixels a side

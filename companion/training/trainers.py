@@ -9,7 +9,7 @@ from ultralytics.models.yolo.classify import ClassificationTrainer
 from ultralytics.models.yolo.obb import OBBTrainer
 
 from companion.training.datasets import Samples, Scenes
-from companion.vision.crops import KINDS, LABELS
+from companion.vision.reading.crops import KINDS, LABELS
 
 
 def in_half_precision(trainer: Any) -> None:

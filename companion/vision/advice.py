@@ -10,9 +10,9 @@ import numpy as np
 
 from companion.images import Picture
 from companion.language import phrase
-from companion.vision.crops import straighten
-from companion.vision.reading import Reading
-from companion.vision.table import Plane
+from companion.vision.plane.plane import Plane
+from companion.vision.reading.crops import straighten
+from companion.vision.reading.readings import Reading
 
 PLURALS = {"card": phrase("cards"), "tile": phrase("tiles")}
 LEAST_WIDTH = {"card": 40, "tile": 28}  # pixels; the reader was trained down to 26

@@ -8,16 +8,16 @@ from dataclasses import replace
 import numpy as np
 
 from companion.images import Numbers, Picture
-from companion.sightings import PIECE_MM, Look, Point, Sighting
+from companion.tracking.looks import PIECE_MM, Look, Point, Sighting
 from companion.vision.fingertips import Fingertips, Touch
 from companion.vision.gate import Blob, Gate
-from companion.vision.geometry import moved
 from companion.vision.pieces import Piece
-from companion.vision.reading import Reading, TaughtDeck, read_around, read_picture
-from companion.vision.rim import Rim
-from companion.vision.surveyor import Surveyor
-from companion.vision.table import Plane
-from companion.vision.table_file import TableFile
+from companion.vision.plane.geometry import moved
+from companion.vision.plane.plane import Plane
+from companion.vision.plane.rim import Rim
+from companion.vision.plane.surveyor import Surveyor
+from companion.vision.plane.table_file import TableFile
+from companion.vision.reading.readings import Reading, TaughtDeck, read_around, read_picture
 from companion.vision.views import cut
 
 SETTLE_SECONDS = 0.06  # a laid piece must have stopped sliding for this long

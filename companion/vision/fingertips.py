@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from companion.images import Numbers, Picture
-from companion.sightings import Point
+from companion.tracking.looks import Point
 from companion.vision.gate import JOIN, Blob, Gate
-from companion.vision.reading import Reading
+from companion.vision.reading.readings import Reading
 
 REMEMBER_SECONDS = 12.0
 FINGER_WIDTHS = 0.7  # the end of an arm that counts as fingertips, in piece widths

@@ -14,8 +14,8 @@ import cv2
 import numpy as np
 
 from companion.images import Numbers, Picture
-from companion.vision.reading import Window
-from companion.vision.steadying import find_shift
+from companion.vision.plane.registration import find_shift
+from companion.vision.reading.readings import Window
 
 GATE_PIXELS = 384 * 216  # a tile is still about ten pixels wide
 CHANGE_LEVELS = 13  # of 255; sensor noise and compression stay below it once averaged down

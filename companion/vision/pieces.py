@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from companion.images import Numbers, Picture
-from companion.sightings import Value
-from companion.vision.crops import straighten
+from companion.tracking.looks import Value
 from companion.vision.gate import Blob
-from companion.vision.reading import Reading
+from companion.vision.reading.crops import straighten
+from companion.vision.reading.readings import Reading
 from companion.vision.views import Cutting
 
 SAME_LIKENESS = 0.93  # correlation; a card shifted by a fiftieth of its width falls below it

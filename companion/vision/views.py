@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.images import Numbers, Picture
 from companion.vision.annotate import annotated
-from companion.vision.reading import Reading
+from companion.vision.reading.readings import Reading
 
 GROUND = 52  # the grey on which piles are shown
 VIEW_WIDTH = 1280  # pixels

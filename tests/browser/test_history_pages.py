@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from companion.history import Store, exporting
+from companion.history import Store
+from companion.history.exchange import exporting
 from tests.history.evenings import eventful, play_match, tallied
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games.core import Foul
-from companion.history import Option, Step, Store, exporting
+from companion.history import Option, Step, Store
+from companion.history.exchange import exporting
 from companion.server.camera import Choice
 from tests.browser.tapping import settled, start_match, tap
 from tests.games.tables import build, lay

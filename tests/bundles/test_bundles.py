@@ -11,7 +11,6 @@ from types import SimpleNamespace
 import pytest
 
 from companion.bundles import recorder
-from companion.bundles.replaying import replay
 from companion.bundles.reports import report
 from companion.cli import run
 from companion.errors import BadInput
@@ -22,7 +21,8 @@ from companion.simulation.eye import FLAWLESS, looks_of
 from companion.simulation.script import CALM
 from companion.simulation.trials import match_for
 from companion.vision.sources import open_source
-from companion.watching import Watcher
+from companion.watching.replaying import replay
+from companion.watching.watcher import Watcher
 from tests.cli.test_read_and_watch import STOCKS, first_play, saved
 from tests.vision.test_eyes import MIDDLE, picture
 

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from companion import judging
 from companion.cli import run
+from companion.games import judging
 
 SKIPBO = {
     "game": "skipbo",

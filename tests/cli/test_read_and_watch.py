@@ -8,8 +8,8 @@ from companion.cli.read import read
 from companion.cli.watch import watch
 from companion.errors import BadInput
 from companion.history import Store
-from companion.looks_file import read_looks
 from companion.referee.watchdog import NOT_FOLLOWED
+from companion.tracking.looks_file import read_looks
 from tests.vision.test_eyes import LEFT, MIDDLE, picture
 
 STOCKS = {(620, 390): (7, 0), (340, 150): (9, 180)}

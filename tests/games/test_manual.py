@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from companion import catalog
-from companion.history import export_shapes
-from companion.judging import judge
+from companion.games import catalog
+from companion.games.judging import judge
+from companion.history.exchange import export_shapes
 
 DOCS = Path(__file__).parents[2] / "docs"
 RULES = (DOCS / "rules.md").read_text(encoding="utf-8")

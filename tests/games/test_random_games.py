@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion import catalog
+from companion.games import catalog
 from companion.games.core import IllegalMove
+from companion.games.judging import judge
 from companion.history import Store
-from companion.judging import judge
 from tests.games.dealers import DEALERS
 
 pytestmark = pytest.mark.parametrize("game", DEALERS)

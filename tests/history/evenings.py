@@ -5,7 +5,8 @@ import random
 
 from PIL import Image, ImageDraw
 
-from companion.history import Option, Step, importing
+from companion.history import Option, Step
+from companion.history.exchange import importing
 from tests.games.dealers import DEALERS
 
 SECONDS_A_MOVE = 3.0

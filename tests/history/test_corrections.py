@@ -5,7 +5,9 @@ import random
 import pytest
 
 from companion.errors import BadInput
-from companion.history import Option, Step, exporting, reviewing
+from companion.history import Option, Step
+from companion.history.exchange import exporting
+from companion.history.views import reviewing
 from tests.games.dealers import DEALERS
 from tests.games.tables import build, discard, lay
 from tests.history.evenings import bring

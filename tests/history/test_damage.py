@@ -10,8 +10,10 @@ from contextlib import closing
 import pytest
 
 from companion.errors import BadInput
-from companion.history import NotSaved, Store, backups, exporting, importing
-from companion.history.database import Damaged
+from companion.history import NotSaved, Store
+from companion.history.exchange import exporting, importing
+from companion.history.storage import backups
+from companion.history.storage.database import Damaged
 from tests.games.tables import build
 from tests.history.evenings import bring, eventful, play_match, tallied
 

@@ -8,9 +8,12 @@ import random
 import pytest
 
 from companion.errors import BadInput
-from companion.history import Store, export_shapes, exporting, importing, reviewing, statistics
-from companion.history.backups import back_up
+from companion.history import Store
+from companion.history.exchange import export_shapes, exporting, importing
+from companion.history.stats import statistics
+from companion.history.storage.backups import back_up
 from companion.history.store import Filter
+from companion.history.views import reviewing
 from companion.simulation import trials
 from companion.simulation.eye import areas_of, looks_of
 from tests.games.tables import build, discard

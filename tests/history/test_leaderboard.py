@@ -4,10 +4,10 @@ from datetime import datetime
 
 import pytest
 
-from companion import catalog
+from companion.games import catalog
 from companion.history import Step
 from companion.history.events import as_stored
-from companion.history.leaderboard import leaderboard, period_start
+from companion.history.stats.leaderboard import leaderboard, period_start
 from tests.history.evenings import tallied
 
 

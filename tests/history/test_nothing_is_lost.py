@@ -10,7 +10,10 @@ from sqlite_utils import Migrations
 
 from companion.errors import BadInput
 from companion.games.skipbo import scoring
-from companion.history import NotSaved, Step, Store, database, exporting, reviewing, schema
+from companion.history import NotSaved, Step, Store
+from companion.history.exchange import exporting
+from companion.history.storage import database, schema
+from companion.history.views import reviewing
 from tests.games.tables import build, discard
 from tests.history.evenings import bring, eventful, tallied
 from tests.history.kills import kill_once

@@ -7,10 +7,11 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 
-from companion import catalog
 from companion.errors import BadInput
-from companion.history import Store, exporting, importing
-from companion.history.old_scores.matches import Choices
+from companion.games import catalog
+from companion.history import Store
+from companion.history.exchange import exporting, importing
+from companion.history.exchange.old_scores.matches import Choices
 from tests.history.evenings import eventful, tallied
 
 SKIPBO = Choices(catalog.find("skipbo"))

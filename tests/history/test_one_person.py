@@ -3,7 +3,9 @@
 import pytest
 
 from companion.errors import BadInput
-from companion.history import Store, exporting, statistics
+from companion.history import Store
+from companion.history.exchange import exporting
+from companion.history.stats import statistics
 from tests.history.evenings import bring, tallied
 
 

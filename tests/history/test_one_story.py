@@ -3,7 +3,8 @@
 import pytest
 
 from companion.errors import BadInput
-from companion.history import Step, Unlikely, reviewing
+from companion.history import Step, Unlikely
+from companion.history.views import reviewing
 from tests.games.tables import build, discard, lay
 
 

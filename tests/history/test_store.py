@@ -9,8 +9,11 @@ from PIL import Image
 
 from companion.errors import BadInput
 from companion.games.core import Foul
-from companion.history import NotFound, Step, Store, pictures, reviewing, statistics
+from companion.history import NotFound, Step, Store
+from companion.history.stats import statistics
+from companion.history.storage import pictures
 from companion.history.store import Filter
+from companion.history.views import reviewing
 from tests.games.tables import build
 from tests.history.evenings import eventful, jpeg, pair, tallied
 

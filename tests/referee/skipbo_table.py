@@ -2,7 +2,7 @@
 
 from companion.history import Store
 from companion.referee.referee import Referee
-from companion.sightings import Areas, Look, Sighting
+from companion.tracking.looks import Areas, Look, Sighting
 
 ROWS = {0: 7.2, 1: 2.8}
 EDGES = {0: 11.0, 1: -1.0}

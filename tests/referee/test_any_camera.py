@@ -5,7 +5,7 @@ import pytest
 
 from companion.history import Store
 from companion.vision.sources import Frame, Source
-from companion.watching import Watcher
+from companion.watching.watcher import Watcher
 from tests.vision.test_eyes import picture
 
 STOCKS = {(620, 440): (7, 0), (340, 100): (5, 180)}

@@ -6,12 +6,12 @@ import pytest
 
 from companion.history import Store
 from companion.referee.referee import Referee
-from companion.sightings import Sighting
 from companion.simulation.breakers import simulate
 from companion.simulation.breakers.rows import free_row
 from companion.simulation.eye import FLAWLESS, looks_of
 from companion.simulation.script import CALM, Span
 from companion.simulation.trials import NAMES, follow, match_for
+from companion.tracking.looks import Sighting
 from tests.referee.breakers_table import Table
 
 

@@ -2,12 +2,12 @@
 
 import threading
 
-from companion import catalog
+from companion.games import catalog
 from companion.history import Store
 from companion.referee.referee import Referee
 from companion.simulation import trials
 from companion.simulation.film import Film
-from companion.watching import Watcher
+from companion.watching.watcher import Watcher
 from tests.referee.skipbo_table import AREAS, Table, build, built_up_to, discard
 
 

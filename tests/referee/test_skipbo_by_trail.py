@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.sightings import Sighting
+from companion.tracking.looks import Sighting
 from tests.referee.skipbo_table import HIDDEN, Table, build, discard, stock
 
 

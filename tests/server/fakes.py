@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from companion.history import Match
-from companion.vision.memory import Memory
+from companion.vision.plane.table_file import TableFile
+from companion.vision.reading.memory import Memory
 from companion.vision.sources import Source
-from companion.vision.table_file import TableFile
 
 
 def picture(width=640, height=360, seed=0):

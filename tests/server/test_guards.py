@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from companion.server.guards import COOKIE
+from companion.server.access.guards import COOKIE
 
 HTTPS = {"base_url": "https://localhost"}
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from companion.history import Store, exporting, importing
-from companion.server import history_api
+from companion.history import Store
+from companion.history.exchange import exporting, importing
+from companion.server.routes import history_api
 from tests.history.evenings import bring, eventful, tallied
 
 

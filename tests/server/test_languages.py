@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from companion import catalog
-from companion.history import exporting, words
+from companion.games import catalog
+from companion.history.exchange import exporting
+from companion.history.views import labels
 from companion.language import language, translated
 from tests.games.dealers import DEALERS
 from tests.history.evenings import eventful
@@ -80,4 +81,4 @@ def test_the_csv_has_semicolons_for_a_german_excel(client, served):
 
 def test_the_rules_page_has_a_place_for_every_foul(client):
     anchors = re.findall(r'id="(?:skipbo|breakers)-(\w+)"', client.get("/rules").text)
-    assert set(words.FOUL_KINDS) - set(anchors) == set()
+    assert set(labels.FOUL_KINDS) - set(anchors) == set()

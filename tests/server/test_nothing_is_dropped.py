@@ -8,7 +8,7 @@ import pytest
 from companion.history import Step
 from companion.server import files
 from companion.server.starting_table import starting_table
-from companion.vision.table_file import TableFile
+from companion.vision.plane.table_file import TableFile
 from tests.games.tables import build
 from tests.server.fakes import jpeg, write_video
 from tests.server.test_camera_routes import detail, phone, referee  # noqa: F401

@@ -3,7 +3,8 @@
 import socket
 from types import SimpleNamespace
 
-from companion.server import network, wakefulness
+from companion.server import keep_awake
+from companion.server.access import network
 
 
 def test_adapters_that_are_down_are_not_offered(monkeypatch):
@@ -33,8 +34,8 @@ def test_the_computer_is_kept_awake_only_during_a_match(served, client, monkeypa
         def __exit__(self, *_):
             held.append(False)
 
-    monkeypatch.setattr(wakefulness.keep, "running", lambda **_: Mode())
-    stay_awake = wakefulness.Wakefulness()
+    monkeypatch.setattr(keep_awake.keep, "running", lambda **_: Mode())
+    stay_awake = keep_awake.KeepAwake()
     stay_awake(served.live_table.in_play)
     match = client.post("/api/match", json={"game": "skipbo", "players": ["Ann", "Bo"]}).json["match"]
     for _ in range(2):

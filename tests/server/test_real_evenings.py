@@ -2,7 +2,9 @@
 
 import pytest
 
-from companion.history import Store, exporting, reviewing
+from companion.history import Store
+from companion.history.exchange import exporting
+from companion.history.views import reviewing
 from tests.history.evenings import bring
 
 

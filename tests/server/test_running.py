@@ -14,8 +14,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from companion.server import certificate, feed, listener, live_table, network
-from companion.server.guards import COOKIE
+from companion.server import feed, live_table
+from companion.server.access import certificate, listener, network
+from companion.server.access.guards import COOKIE
 from companion.server.running import LOOPBACK
 
 

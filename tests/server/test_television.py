@@ -6,7 +6,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from companion.games.core import Foul
-from companion.server import television as module
+from companion.server.access import television as module
 from tests.games.tables import build
 from tests.history.evenings import pair
 from tests.server.test_guards import every_route

@@ -5,14 +5,14 @@ import json
 import pytest
 
 from companion import cli
-from companion.catalog import GAMES
+from companion.games.catalog import GAMES
 from companion.history import Store
 from companion.simulation import breakers, skipbo
 from companion.simulation.film import Film
 from companion.simulation.scoring import score
 from companion.simulation.script import CALM, Span
 from companion.simulation.trials import match_for
-from companion.watching import Watcher
+from companion.watching.watcher import Watcher
 
 TWO_SHORT_ROUNDS = {
     "skipbo": lambda: skipbo.simulate(10, CALM, rounds=2, players=2, stock=2, first=0),

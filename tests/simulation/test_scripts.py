@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from companion.catalog import GAMES
 from companion.games import skipbo
+from companion.games.catalog import GAMES
 from companion.games.skipbo import HAND, BuildingPile, Move, build
 from companion.simulation.script import CALM, NATURAL
 from companion.simulation.skipbo.bots import Play, play_round

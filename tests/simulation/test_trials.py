@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.catalog import GAMES
+from companion.games.catalog import GAMES
 from companion.simulation.scoring import figures, score
 from companion.simulation.trials import trial
 

@@ -8,7 +8,7 @@ from companion.errors import BadInput
 from companion.training.materials import Materials
 from companion.training.samples import any_sample
 from companion.training.scenes import SCENE_SIZE, Scene, any_scene
-from companion.vision.crops import CROP_SIZE, LABELS, straighten
+from companion.vision.reading.crops import CROP_SIZE, LABELS, straighten
 
 MATERIALS = Materials(None)
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from companion.vision.advice import verdict
-from companion.vision.reading import Reading
-from companion.vision.table import Plane
+from companion.vision.plane.plane import Plane
+from companion.vision.reading.readings import Reading
 
 
 def cards(*widths):

@@ -16,9 +16,9 @@ from companion.drawing.tiles import TileStyle
 from companion.vision import views
 from companion.vision.advice import advice
 from companion.vision.eyes import Eyes
-from companion.vision.geometry import moved
-from companion.vision.reading import Reading, in_reading_order, read_picture
-from companion.vision.table import Plane, flatten_by_pieces
+from companion.vision.plane.geometry import moved
+from companion.vision.plane.plane import Plane, flatten_by_pieces
+from companion.vision.reading.readings import Reading, in_reading_order, read_picture
 
 WIDTH = 56
 STYLE = CardStyle("panel", Lettering(geometric_typeface(Random(77))), seed=77)

@@ -1,7 +1,7 @@
 import numpy as np
 
-from companion.vision.crops import LABELS
-from companion.vision.mirror import Mirror
+from companion.vision.reading.crops import LABELS
+from companion.vision.reading.mirror import Mirror
 
 CROP = np.zeros((4, 4, 3), np.uint8)
 CROP[:, 0] = 255

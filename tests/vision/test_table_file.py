@@ -3,7 +3,7 @@ import json
 import pytest
 
 from companion.errors import BadInput
-from companion.vision.table_file import MAX_BYTES, TableFile
+from companion.vision.plane.table_file import MAX_BYTES, TableFile
 
 CORNERS = [[0, 0], [1920, 0], [1920, 1080], [0, 1080]]
 TABLE = {

@@ -16,7 +16,7 @@ from companion.referee.breakers.lay import HEAP_SECONDS, MENDED_SECONDS, NEXT_TI
 from companion.referee.breakers.lays import Lays
 from companion.referee.breakers.owners import RIM_WIDTHS, Owners
 from companion.referee.breakers.tiles import BRUSH_SECONDS, GUESS, READ_SECONDS
-from companion.sightings import Value
+from companion.tracking.looks import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set

@@ -20,9 +20,9 @@ from companion.referee.breakers.tiles import READ_SECONDS, SAME_PLACE_WIDTHS, ST
 from companion.referee.interpreter import Findings, Label, Position, Question
 from companion.referee.search import Search, entries
 from companion.referee.seating import Seating
-from companion.sightings import Areas, Look
-from companion.vision.hands import Hand
-from companion.vision.piles import Pile
+from companion.tracking.hands import Hand
+from companion.tracking.looks import Areas, Look
+from companion.tracking.piles import Pile
 
 WIDTH = 14  # hypotheses kept
 THINK_SECONDS = (0.15, 1.0)  # between verdicts, while time alone can alter one and afterwards

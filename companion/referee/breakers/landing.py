@@ -7,7 +7,7 @@ from companion.referee.breakers import costs
 from companion.referee.breakers.lay import NEXT_TILE_SECONDS, OTHER_ARM_DEGREES, Lay
 from companion.referee.breakers.tiles import BRUSH_SECONDS, READ_SECONDS, SIDE_BY_SIDE_WIDTHS, Tile, Tiles
 from companion.referee.seating import degrees_between, middle_of
-from companion.vision.hands import Hands, Stop
+from companion.tracking.hands import Hands, Stop
 
 HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight
 USUAL_WIDTHS, FINGERTIP_WIDTHS = 0.7, 1.6  # from where a hand stopped to the tile that it laid: as a rule, and at most

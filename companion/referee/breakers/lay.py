@@ -8,7 +8,7 @@ from itertools import pairwise
 from companion.games.breakers.sets import Tiles
 from companion.referee.breakers.tiles import SIDE_BY_SIDE_WIDTHS, Tile, in_line
 from companion.referee.seating import Mark, degrees_between, middle_of
-from companion.vision.hands import Stop
+from companion.tracking.hands import Stop
 
 HOLE_WIDTHS = 1.6  # between the middles of neighbours in a row, with room for a tile between them
 HAND_WIDTHS = 6.5  # and with a hand lying on the tiles between them

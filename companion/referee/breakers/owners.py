@@ -16,7 +16,7 @@ from companion.referee.seating import (
     degrees_between,
     middle_of,
 )
-from companion.sightings import Areas, point_of
+from companion.tracking.looks import Areas, point_of
 
 BESIDE_AN_ARM = 0.4  # the weight of a set's side and facing, where an arm was seen and the table has no such habits
 DOUBTFUL_ARM = 0.45  # the weight of an arm that may be another hand's

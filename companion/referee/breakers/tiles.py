@@ -8,9 +8,9 @@ from typing import NamedTuple
 from companion.games.core import WILD
 from companion.referee.blackout import Blackouts
 from companion.referee.breakers import costs
-from companion.sightings import Look, Value, is_face
-from companion.vision.hands import Hands
-from companion.vision.piles import Change, Pile, Piles, Vote
+from companion.tracking.hands import Hands
+from companion.tracking.looks import Look, Value, is_face
+from companion.tracking.piles import Change, Pile, Piles, Vote
 
 SAME_PLACE_WIDTHS = 0.55  # tiles in a row lie one width apart
 OVERLAP_WIDTHS, SIDE_BY_SIDE_WIDTHS = 0.8, 1.2

@@ -13,7 +13,7 @@ from companion.referee.skipbo.landings import empty_trips, origins, weighed
 from companion.referee.skipbo.lifts import Ways, as_it_lies, slid, taken_back
 from companion.referee.skipbo.moves import QUICKEST, packet, players, runs
 from companion.referee.skipbo.zones import CENTRE
-from companion.sightings import is_face
+from companion.tracking.looks import is_face
 
 MOST_HIDDEN = 4  # cards under a wild; a hand holds five
 

@@ -12,9 +12,9 @@ from companion.referee.seating import Mark, Seating
 from companion.referee.skipbo import costs, zones
 from companion.referee.skipbo.visits import Visits
 from companion.referee.skipbo.zones import CENTRE
-from companion.sightings import Look, Value
-from companion.vision.hands import Hand, Stop
-from companion.vision.piles import Change, Pile, Piles
+from companion.tracking.hands import Hand, Stop
+from companion.tracking.looks import Look, Value
+from companion.tracking.piles import Change, Pile, Piles
 
 USUAL_TOUCH_SECONDS = 0.35  # to lay one card, until this table has shown its own pace
 NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand

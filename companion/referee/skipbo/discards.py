@@ -9,7 +9,7 @@ from companion.referee.skipbo.landings import origins, weighed
 from companion.referee.skipbo.lifts import Ways, as_it_lies, lift_off, put_back, slid, taken_back
 from companion.referee.skipbo.moves import ONE_TOUCH, players, plays
 from companion.referee.skipbo.zones import CENTRE
-from companion.sightings import is_face
+from companion.tracking.looks import is_face
 
 LOST = phrase("I lost track of a discard pile, and took it as it lies.")
 MOST_LIFTED = 3  # cards, between two sightings of their pile

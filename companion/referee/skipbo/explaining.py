@@ -26,7 +26,7 @@ from companion.referee.skipbo.lifts import (
 from companion.referee.skipbo.moves import ONE_TOUCH, TAKING, TURNING
 from companion.referee.skipbo.stocks import at_stock, with_each_stock
 from companion.referee.skipbo.zones import CENTRE
-from companion.sightings import Value, is_face
+from companion.tracking.looks import Value, is_face
 
 CLEARING_SECONDS = 6.0  # a completed pile is mostly set aside by then
 FOUND_A_DISCARD = phrase("I found a discard that I had not seen being made.")

@@ -16,8 +16,8 @@ from companion.referee.skipbo.hypothesis import Hypothesis, Role, target_of
 from companion.referee.skipbo.lifts import THINKING_SECONDS
 from companion.referee.skipbo.trust import Trust
 from companion.referee.skipbo.zones import CENTRE
-from companion.sightings import Look, is_face
-from companion.vision.piles import Change, Piles
+from companion.tracking.looks import Look, is_face
+from companion.tracking.piles import Change, Piles
 
 MOST_HYPOTHESES = 24
 OPEN_CLUES = 40  # a late clue can still take its place among this many

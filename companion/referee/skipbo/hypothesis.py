@@ -10,7 +10,7 @@ from companion.referee.search import Entry, entries, linked
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
 from companion.referee.skipbo.zones import CENTRE
-from companion.sightings import Value
+from companion.tracking.looks import Value
 
 UNREAD = "unread"  # a card lies there, but we do not trust its reading
 Shown = Value | None

@@ -14,9 +14,9 @@ from companion.referee.skipbo.following import Following
 from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Role
 from companion.referee.skipbo.trust import Trust
 from companion.referee.watchdog import who_won
-from companion.sightings import Areas, Look, is_face
-from companion.vision.hands import Hand
-from companion.vision.piles import Change, Pile, Piles
+from companion.tracking.hands import Hand
+from companion.tracking.looks import Areas, Look, is_face
+from companion.tracking.piles import Change, Pile, Piles
 
 DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
 LEAST_CONFIDENCE = 0.6  # for a card to count towards a deal at once

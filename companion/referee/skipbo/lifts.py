@@ -13,7 +13,7 @@ from companion.referee.skipbo.clues import Clue
 from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Lift, Owed, Role, Shown, card_of, source_of, target_of
 from companion.referee.skipbo.landings import land, origins
 from companion.referee.skipbo.zones import CENTRE
-from companion.sightings import is_face
+from companion.tracking.looks import is_face
 
 AIR_SECONDS = 2.4  # a card that fits nowhere and is off its pile for longer has gone into the hand
 THINKING_SECONDS = 12.0  # one that fits may be held this long

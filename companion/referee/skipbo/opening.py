@@ -16,7 +16,7 @@ from companion.referee.skipbo import zones
 from companion.referee.skipbo.clues import Clue, mark_of
 from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Role, card_of, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
-from companion.vision.piles import Pile
+from companion.tracking.piles import Pile
 
 ANY_HEIGHT = (0, HIGHEST)
 MOST_HELD = 2  # cards that may show in people's hands at a deal

@@ -8,7 +8,7 @@ from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
 from companion.referee.skipbo.hypothesis import Hypothesis, source_of
 from companion.referee.skipbo.landings import MORE_CARDS, ONE_REACH_SECONDS
-from companion.sightings import is_face
+from companion.tracking.looks import is_face
 
 RECENT_ENTRIES = 12
 ENDING_SECONDS = 6.0

@@ -10,7 +10,7 @@ from companion.referee.skipbo.hypothesis import UNREAD, Hypothesis, Role, Shown,
 from companion.referee.skipbo.landings import recounted
 from companion.referee.skipbo.lifts import Ways, as_it_lies, lift_off, put_back, slid
 from companion.referee.skipbo.moves import TAKING, TURNING
-from companion.sightings import is_face
+from companion.tracking.looks import is_face
 
 
 def _hurry(extra: float) -> float:

@@ -4,9 +4,9 @@ from collections import deque
 
 from companion.referee.seating import Mark, Seating
 from companion.referee.skipbo import zones
-from companion.sightings import Look
-from companion.vision.hands import Hands, Stop
-from companion.vision.piles import Change, Pile, Piles
+from companion.tracking.hands import Hands, Stop
+from companion.tracking.looks import Look
+from companion.tracking.piles import Change, Pile, Piles
 
 VISITS_SECONDS = 16.0  # older stops at a pile have nothing to do with its change
 UNREAD_SECONDS = 10.0  # a card that a hand left has shown by then

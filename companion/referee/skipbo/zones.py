@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from companion.referee.seating import Mark, Seat, Seating, middle_of, unit
-from companion.sightings import Areas, Polygon, point_of
+from companion.tracking.looks import Areas, Polygon, point_of
 
 CENTRE = -1  # in place of a seat
 COST_A_WIDTH = 7.0  # for lying outside an area

@@ -3,9 +3,9 @@
 from flask import Blueprint, Response, send_file
 
 from companion.games.core import Json
-from companion.server.bodies import Body, body, no_body
-from companion.server.current import live_table
-from companion.server.guards import is_local
+from companion.server.access.guards import is_local
+from companion.server.routes.bodies import Body, body, no_body
+from companion.server.routes.current import live_table
 from companion.server.routes.match import live_state
 
 routes = Blueprint("bundles", __name__, url_prefix="/api/bundles")

@@ -17,17 +17,17 @@ from werkzeug.utils import secure_filename
 from companion.errors import BadInput
 from companion.games.core import Json
 from companion.language import phrase
-from companion.server.bodies import Body, Line, body, chunks
+from companion.server.access.guards import require_local
 from companion.server.camera import KINDS, Choice
-from companion.server.current import live_table
-from companion.server.guards import require_local
+from companion.server.routes.bodies import Body, Line, body, chunks
+from companion.server.routes.current import live_table
 from companion.server.routes.match import live_state
 from companion.server.starting_table import starting_table
 from companion.shapes import Count, given, one_of, read, whole
-from companion.sightings import Polygon
+from companion.tracking.looks import Polygon
+from companion.vision.plane.table_file import TableFile
 from companion.vision.sources.capture import MAX_CAMERA
 from companion.vision.sources.live import MAX_PUSH_BYTES
-from companion.vision.table_file import TableFile
 
 routes = Blueprint("camera", __name__, url_prefix="/api")
 

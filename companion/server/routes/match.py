@@ -9,15 +9,15 @@ from flask import Blueprint, Response, jsonify, request
 from msgspec import structs
 from werkzeug.exceptions import Conflict, NotFound
 
-from companion import catalog
+from companion.games import catalog
 from companion.games.core import Json
-from companion.history.database import Damaged
-from companion.server.bodies import Body, body, no_body
-from companion.server.commands import COMMANDS
-from companion.server.current import live_table
-from companion.server.guards import is_television
-from companion.server.stale import refuse_if_stale
-from companion.server.television import for_watching
+from companion.history.storage.database import Damaged
+from companion.server.access.guards import is_television
+from companion.server.access.television import for_watching
+from companion.server.routes.bodies import Body, body, no_body
+from companion.server.routes.commands import COMMANDS
+from companion.server.routes.current import live_table
+from companion.server.routes.stale import refuse_if_stale
 from companion.shapes import Count, Object, shown
 
 routes = Blueprint("match", __name__, url_prefix="/api")

@@ -7,9 +7,9 @@ from flask import Blueprint, Response, current_app, redirect, request
 from werkzeug.exceptions import Conflict, NotFound
 from werkzeug.wrappers import Response as Redirect
 
-from companion.server.bodies import Body, body, no_body
-from companion.server.current import live_table
-from companion.server.guards import COOKIE, TELEVISION_COOKIE, Refused, is_local, is_television, require_local
+from companion.server.access.guards import COOKIE, TELEVISION_COOKIE, Refused, is_local, is_television, require_local
+from companion.server.routes.bodies import Body, body, no_body
+from companion.server.routes.current import live_table
 from companion.server.routes.match import live_state
 from companion.shapes import one_of
 

@@ -2,8 +2,8 @@
 
 from flask import Blueprint, render_template
 
-from companion.server.current import live_table
-from companion.server.guards import is_television
+from companion.server.access.guards import is_television
+from companion.server.routes.current import live_table
 
 routes = Blueprint("pages", __name__)
 

@@ -11,21 +11,21 @@ from flask import Blueprint, Response, request
 from msgspec import Meta
 from werkzeug.exceptions import Conflict
 
-from companion import catalog
 from companion.errors import BadInput
+from companion.games import catalog
 from companion.games.core import Json
 from companion.images import Picture
 from companion.language import phrase, translated
-from companion.server.bodies import Body, body, chunks, no_body
-from companion.server.current import live_table
+from companion.server.routes.bodies import Body, body, chunks, no_body
 from companion.server.routes.camera import jpeg
+from companion.server.routes.current import live_table
 from companion.server.routes.match import live_state
 from companion.server.saved_files import SavedFiles
-from companion.sightings import Point
+from companion.tracking.looks import Point
 from companion.vision.pictures import load_picture
 
 if TYPE_CHECKING:
-    from companion.teaching import Lesson
+    from companion.teaching.lesson import Lesson
 
 Teacher = Callable[[Picture, str, list[Point]], "Lesson"]
 
@@ -47,7 +47,7 @@ class Taps(Body):
 
 
 def real_teacher(photo: Picture, game: str, taps: list[Point]) -> "Lesson":
-    from companion.teaching import teach  # loads the models
+    from companion.teaching.lesson import teach  # loads the models
 
     return teach(photo, game, taps)
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from companion.games import breakers, core
-from companion.sightings import Value
 from companion.simulation.breakers.bots import Play, Round
 from companion.simulation.breakers.rows import free_row, tile_at
 from companion.simulation.script import Json, Piece, Spot
 from companion.simulation.seating import facing
 from companion.simulation.stage import Stage
+from companion.tracking.looks import Value
 
 TOUCH_SECONDS = (0.2, 0.5)
 PASS_SECONDS = (0.5, 2.0)

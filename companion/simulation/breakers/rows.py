@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Sequence
 from random import Random
 
-from companion.sightings import Value
 from companion.simulation.script import Piece, Seating, Spot
 from companion.simulation.seating import facing, picture_of, seat_turns, seats_at
 from companion.simulation.stage import Stage
+from companion.tracking.looks import Value
 
 TILE_MM = 27.0
 PICTURE_MM = 620.0  # high

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 from companion.games import core, skipbo
 from companion.games.skipbo import HAND, STOCK, Move
-from companion.sightings import Value
 from companion.simulation.script import Json, Piece
 from companion.simulation.skipbo.bots import Draw, Play, Round
 from companion.simulation.skipbo.fouls import is_plain
 from companion.simulation.skipbo.piles import Pile, Piles
 from companion.simulation.stage import Stage
+from companion.tracking.looks import Value
 
 PACKETS = 0.2  # of hurried runs go down in one touch
 RUN_SECONDS = (0.4, 0.9)  # from card to card under one hand

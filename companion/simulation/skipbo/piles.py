@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from random import Random
 
 from companion.games.skipbo import PILES, Place
-from companion.sightings import Value
 from companion.simulation.script import Piece, Seat, Seating, Spot
 from companion.simulation.seating import picture_of, rectangle, seat_turns, seats_at
 from companion.simulation.stage import Stage
+from companion.tracking.looks import Value
 
 CARD_MM = 57.0
 PITCH_MM = (78.0, 86.0)  # from one pile's middle to the next

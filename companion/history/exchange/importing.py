@@ -1,0 +1,272 @@
+"""Adding an export, a backup or old scores to a history: checked whole first, then written one match at a time."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, NamedTuple, Self
+
+from msgspec import UNSET
+
+from companion.errors import BadInput
+from companion.games import catalog
+from companion.games.core import Json
+from companion.history.events import Event, compact, read_events, write_events
+from companion.history.exchange import export_shapes, exporting
+from companion.history.exchange.consistency import Consistency
+from companion.history.exchange.export_reader import EACH_MATCH, export_parts
+from companion.history.exchange.export_shapes import as_event, check_time
+from companion.history.exchange.old_scores import bg_stats
+from companion.history.exchange.old_scores.grids import LARGEST_SHEET, may_be_a_sheet
+from companion.history.exchange.old_scores.matches import Choices, OldScores
+from companion.history.exchange.old_scores.sheets import read_sheet
+from companion.history.exchange.rescue import Rescue
+from companion.history.players import tidy
+from companion.history.storage import schema
+from companion.history.storage.database import Damaged, NotFound
+from companion.history.store import Store
+from companion.history.summaries import save_summary
+from companion.history.views import labels
+from companion.jsontext import first_letter
+from companion.language import tr, translated
+from companion.shapes import given, read, shown, whole
+
+LARGEST_FILE = 1_000_000_000  # bytes: some 2,000 full matches as JSON
+CHUNK_BYTES = 1 << 16
+SQLITE_HEADER = b"SQLite format 3\0"
+
+
+class Added(NamedTuple):
+    added: int = 0  # matches that were new
+    continued: int = 0  # had been played further in the file
+    copied: int = 0  # had been played on differently here and in the file, so both are kept
+    known: int = 0
+    pictures: int = 0
+    pictures_left_out: int = 0  # since keeping pictures is switched off
+    damage: str = ""  # what could not be read
+    notes: str = ""  # how old scores were understood
+
+    def __str__(self) -> str:
+        more = {
+            tr("{n} brought up to date", n=self.continued): self.continued,
+            tr("{n} played on differently in the two places, and kept both ways", n=self.copied): self.copied,
+            tr("{n} here already", n=self.known): self.known,
+        }
+        things = labels.together([labels.matches(self.added), *[labels.pictures(self.pictures)] * bool(self.pictures)])
+        said = ["; ".join([tr("Added {things}", things=things), *(what for what, n in more.items() if n)]) + "."]
+        if self.pictures_left_out:
+            pictures = labels.pictures(self.pictures_left_out)
+            said.append(tr("Left out {pictures}, since keeping pictures is switched off.", pictures=pictures))
+        return " ".join(filter(None, (*said, self.notes, self.damage)))
+
+
+class Parcel:
+    """A file that has been checked. Its matches wait on the disk, one to a line, until the parcel is closed."""
+
+    def __init__(self) -> None:
+        self._held = ExitStack()
+        self._folder = Path(self._held.enter_context(tempfile.TemporaryDirectory()))
+        self._checked = self._held.enter_context((self._folder / "matches").open("w+", encoding="ascii"))
+        self._players: list[Json] = []
+        self._backup: Rescue | None = None
+        self._old: OldScores | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    def fill_from_export(self, parts: Iterable[tuple[str | None, Any]]) -> None:
+        head: dict[str, Any] = {}
+        ids: set[str] = set()
+        seated: set[str] = set()
+        for key, value in parts:
+            if key is EACH_MATCH:
+                seated |= self._check(value, ids)
+            else:
+                head[key] = value
+                _check_head(head, complete=False)
+        if "application" not in head and head.keys() >= bg_stats.KEYS:
+            self._old = bg_stats.read_bg_stats(head)
+            return
+        _check_head(head, complete=True)
+        read(head, export_shapes.Head, "file")
+        self._players = _players(head["players"])
+        if missing := seated - {player["id"] for player in self._players}:
+            raise BadInput(f'The player {min(missing)} has played, but is missing from "players".')
+
+    def fill_from_sheet(self, chunks: Iterable[bytes], choices: Choices) -> None:
+        data = bytearray()
+        for chunk in chunks:
+            data += chunk
+            if len(data) > LARGEST_SHEET:
+                raise BadInput(f"A spreadsheet may have {LARGEST_SHEET // 10**6:d} MB.")
+        self._old = read_sheet(bytes(data), choices)
+
+    def fill_from_backup(self, chunks: Iterable[bytes], latest_moves: Path | None) -> None:
+        path = self._folder / "backup.db"
+        with path.open("wb") as file:
+            file.writelines(chunks)
+        if latest_moves and latest_moves.is_file():
+            shutil.copyfile(latest_moves, f"{path}-wal")
+        try:
+            self._backup = backup = Rescue(self._held.enter_context(Store(path, rescue=True)).db)
+        except Damaged:
+            raise BadInput("The file is damaged past reading.") from None
+        except BadInput as error:
+            raise BadInput(str(error).replace(str(path), "The file")) from None
+        ids: set[str] = set()
+        for match in backup.matches(checked=True):
+            self._check(match, ids)
+        self._players = _players(backup.players())
+        if backup.report and not ids:
+            raise BadInput(backup.report)
+
+    def _check(self, match: Any, ids: set[str]) -> set[str]:
+        """Check a match and put it by. Gives its players."""
+        try:
+            if read(match, export_shapes.Match, "match").id in ids:
+                raise BadInput("it is in the file twice.")
+            if match["deleted_at"] is not None:
+                check_time(match["deleted_at"], "deleted_at")
+            check = Consistency(catalog.find(match["game"]))
+            summary = check.ledger(match["events"]).summary()
+        except BadInput as error:
+            place = len(ids) + 1
+            raise BadInput(f"Match {place} is damaged: {error}", f"Match {place:d} in that file is damaged.") from None
+        ids.add(match["id"])
+        print(compact([match, summary]), file=self._checked)
+        return check.players
+
+    def preview(self, store: Store) -> Json | None:
+        """How old scores were understood. An export or a backup leaves nothing to understand."""
+        return None if self._old is None else self._old.preview(store)
+
+    def add_to(self, store: Store) -> Added:
+        """The lock is let go after each match, so that a game goes on meanwhile."""
+        if self._old is not None:
+            added = len(self._old.add_to(store))
+            return Added(added, known=len(self._old) - added, notes=" ".join(self._old.notes))
+        counts: Counter[str] = Counter()
+        store.players.welcome(self._players)
+        self._checked.seek(0)
+        for match, summary in map(json.loads, self._checked):
+            pictures = self._backup.pictures(match["id"]) if self._backup else []
+            with store.db.writing():
+                number, outcome = _add_match(store, match, summary)
+                counts[outcome] += 1
+                here = store.pictures.of_match(number)
+                for event, role, jpeg in pictures:
+                    if 0 < event <= len(match["events"]) and role not in here.get(event, ()):
+                        counts["pictures" if store.pictures.kept else "pictures_left_out"] += 1
+                        store.pictures.add(number, event, {role: jpeg})
+        numbers: Json = dict(counts)
+        return Added(**numbers, damage=self._backup.report if self._backup else "")
+
+
+def _add_match(store: Store, match: Mapping[str, Any], summary: Json) -> tuple[int, str]:
+    events, match_id, copy = [as_event(event) for event in match["events"]], match["id"], False
+    while (fork := _fork(stored := _stored_events(store, match_id), events)) is not None:
+        # The copy's id comes from where the two part, so the same file finds the same copy again.
+        match_id, copy = hashlib.sha256(f"{match_id} {fork.id} {fork.at}".encode()).hexdigest()[:32], True
+    game = catalog.find(match["game"]).name
+    number = store.find(match_id)[0] if stored else store.add_row(match_id, game, match["deleted_at"])
+    if len(events) <= len(stored):
+        return number, "known"
+    write_events(store.db, number, events[len(stored) :])
+    save_summary(store.db, number, summary, events[0].at)
+    return number, "continued" if stored else "copied" if copy else "added"
+
+
+def _stored_events(store: Store, match_id: str) -> list[Event]:
+    try:
+        return read_events(store.db, store.find(match_id)[0])
+    except NotFound:
+        return []
+
+
+def _fork(ours: list[Event], theirs: list[Event]) -> Event | None:
+    """Their first event that differs from ours."""
+    return next((other for one, other in zip(ours, theirs, strict=False) if one != other), None)
+
+
+def unpack(file: IO[bytes], choices: Choices | None = None, latest_moves: Path | None = None) -> Parcel:
+    """Its first bytes tell what it is. `latest_moves` is the write-ahead log of a database that was in use."""
+    chunks = _chunks(file)
+    with _nothing_imported(), ExitStack() as undo:
+        head, parcel = next(chunks, b""), undo.enter_context(Parcel())
+        if head.startswith(SQLITE_HEADER):
+            parcel.fill_from_backup(chain([head], chunks), latest_moves)
+        elif (start := first_letter(head)) == "{":
+            parcel.fill_from_export(export_parts(head, chunks))
+        elif start and may_be_a_sheet(head):
+            parcel.fill_from_sheet(chain([head], chunks), choices or Choices())
+        elif start:
+            raise BadInput("The file is not an export, a backup, or a spreadsheet in CSV or .xlsx.")
+        else:
+            raise BadInput("The file is empty.")
+        undo.pop_all()
+    return parcel
+
+
+def unpack_file(path: Path, choices: Choices) -> Parcel:
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder, not a file.")
+    try:
+        _check_size(path.stat().st_size)
+        file = path.open("rb")
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from error
+    with file:
+        return unpack(file, choices, Path(f"{path}-wal"))
+
+
+@contextmanager
+def _nothing_imported() -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        said = tr("Nothing was imported. {cause}", cause=translated(error.words))
+        raise BadInput(f"Nothing was imported. {error}", said) from None
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    size = 0
+    while chunk := file.read(CHUNK_BYTES):
+        _check_size(size := size + len(chunk))
+        yield chunk
+
+
+def _check_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise BadInput(f"The file is larger than the limit of {LARGEST_FILE // 10**6:,d} MB.")
+
+
+def _check_head(head: Mapping[str, Any], *, complete: bool) -> None:
+    if head.get("application", None if complete else exporting.APPLICATION) != exporting.APPLICATION:
+        raise BadInput("The file is not an export from Table Companion or BG Stats.")
+    if complete or "format" in head:
+        found = whole(given(head.get("format", UNSET), "format"), "format", 1, 10**6)
+        if found > schema.FORMAT:
+            raise BadInput(
+                f"The file is from a newer Table Companion (format {found}; this one reads {schema.FORMAT})."
+            )
+
+
+def _players(players: list[Json]) -> list[Json]:
+    ids: dict[Any, str | None] = {
+        player.id: player.merged_into for player in read(players, list[export_shapes.Player], "players")
+    }
+    if len(ids) < len(players):
+        raise BadInput("A player is in the file twice.")
+    for player in players:
+        into = player["merged_into"]
+        if into is not None and (ids.get(into, into) or ids.get(player.get("merged_via", player["id"])) != into):
+            raise BadInput(f"{shown(player['name'])} is merged into a player who is not in the file.")
+    return [player | {"name": tidy(player["name"])} for player in players]

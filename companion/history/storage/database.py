@@ -1,0 +1,232 @@
+"""The SQLite file: opening it safely, bringing it up to date, and transactions."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import sqlite_utils
+
+from companion.errors import BadInput
+from companion.history.storage import schema
+from companion.language import phrase
+from companion.paths import is_on_a_share, sqlite_uri
+
+BUSY_SECONDS = 20.0  # another process may be importing years of matches
+RETRY_SECONDS = 0.05
+LEAST_SIDE_BYTES = 512  # a smaller side file is what a start on a full disk left
+
+
+class NotFound(BadInput):
+    """No match, round, player or picture has that id."""
+
+
+class NotSaved(BadInput):
+    """The disk refused. Nothing of the change was stored or shown, and it may be tried again."""
+
+    def __init__(self, what: str, cause: str) -> None:
+        super().__init__(f"{what}: {cause}.", phrase(f"That could not be saved: {cause}."))
+
+
+class Damaged(BadInput):
+    def __init__(self, path: Path | None, what: str = phrase("It cannot be read")) -> None:
+        super().__init__(
+            f"{path} is damaged. {what}. `companion import {path} --db NEW` saves what is left of it, and dated"
+            f" backups lie in {path}-files.",
+            phrase(f"The file of games is damaged. {what}. Under History, export what is left, or find a backup."),
+        )
+
+
+class Database:
+    """One connection, which threads take in turns. A path of None keeps everything in memory.
+
+    A file that is write-protected, or on a full disk, can still be read. `rescue` reads one that is cut short, too.
+    """
+
+    def __init__(self, path: Path | None, *, rescue: bool = False) -> None:
+        self.path = path
+        self.lock = threading.RLock()
+        self._writing = False  # not the connection's own flag: a full disk can end its transaction under us
+        self._read_only = False
+        try:
+            found = _format_of(path, rescue) if path else 0
+            if path:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            self._found = found
+            if not (path and found):
+                self._connect(found)
+            elif rescue or not self._connect_to_write(path):
+                self.connection, self._read_only = connect_to_read(path, rescue), True  # all formats have these tables
+        except (sqlite3.Error, OSError) as error:
+            if _is_damage(error):
+                raise Damaged(path) from error
+            raise BadInput(f"{path} cannot be used as a database of games: {cause_of(error)}.") from error
+
+    def _connect_to_write(self, path: Path) -> bool:
+        if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+            with suppress(sqlite3.OperationalError, NotSaved):
+                self._connect(self._found)
+                return True
+        return False
+
+    def _connect(self, found: int) -> None:
+        self.connection = sqlite3.connect(self.path or ":memory:", BUSY_SECONDS, check_same_thread=False)
+        try:
+            self._prepare(found)
+        except BaseException:
+            self.connection.close()
+            raise
+
+    def _try_writing_again(self) -> None:
+        """Room may have been made since."""
+        reader, self._read_only = self.connection, False  # a migration writes as it connects
+        if self.path and self._connect_to_write(self.path):
+            reader.close()
+        else:
+            self.connection, self._read_only = reader, True
+            raise NotSaved(
+                f"That could not be saved in {self.path}", phrase("it is write-protected, or the disk is full")
+            )
+
+    def _prepare(self, found: int) -> None:
+        self._choose_journal()
+        # FULL keeps a commit through a power cut too, and on macOS only with fullfsync.
+        # secure_delete leaves no trace of a removed picture.
+        for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON"):
+            self.connection.execute(f"PRAGMA {pragma}")
+        self.connection.execute("SELECT count(*) FROM sqlite_master")  # the first read needs room for a side file
+        if found == schema.FORMAT:
+            return
+        if found and self.path:
+            from companion.history.storage.backups import back_up  # which needs this module
+
+            back_up(self, self.path.with_name(f"{self.path.name}.format-{found}.bak"), checked=False)
+        with self.writing():
+            schema.migrations.apply(sqlite_utils.Database(self.connection, execute_plugins=False))
+            self.connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+            self.connection.execute(f"PRAGMA user_version = {schema.FORMAT}")
+
+    def _choose_journal(self) -> None:
+        if self.path and is_on_a_share(self.path.resolve()):  # where a write-ahead log cannot work
+            self.connection.execute("PRAGMA journal_mode = DELETE")
+            return
+        # SQLite does not wait for this lock by itself, and two processes may create the file at once.
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                self.connection.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(RETRY_SECONDS)
+
+    def rows(self, sql: str, *values: Any) -> list[Any]:
+        with self.lock:
+            try:
+                return self.connection.execute(sql, values).fetchall()
+            except sqlite3.DatabaseError as error:
+                if self._writing or isinstance(error, sqlite3.ProgrammingError):
+                    raise
+                if _is_damage(error):
+                    raise Damaged(self.path) from error
+                raise BadInput(f"{self.path} cannot be read: {cause_of(error)}.") from error
+
+    def readable_rows(self, sql: str, *values: Any) -> tuple[list[Any], bool]:
+        """The rows up to any damage, and whether that is all of them."""
+        rows: list[Any] = []
+        with self.lock, suppress(sqlite3.DatabaseError):
+            rows.extend(self.connection.execute(sql, values))
+            return rows, True
+        return rows, False
+
+    def insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
+        if rows:
+            self.connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing. The write lock is taken at once, so what is read inside still holds at the commit."""
+        with self.lock:
+            if self._writing:
+                yield
+                return
+            if self._read_only:
+                self._try_writing_again()
+            try:
+                self._writing = True
+                self.connection.execute("BEGIN IMMEDIATE")
+                yield
+                self.connection.commit()
+            except BaseException as error:
+                self.connection.rollback()
+                if _is_damage(error):
+                    raise Damaged(self.path, phrase("That was not saved")) from error
+                if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
+                    raise NotSaved(f"That could not be saved in {self.path}", cause_of(error)) from error
+                raise
+            finally:
+                self._writing = False
+
+    def close(self) -> None:
+        with self.lock:
+            self.connection.close()
+
+
+def connect_to_read(path: Path, rescue: bool = False) -> sqlite3.Connection:
+    """A connection that needs no room on the file's disk, and no right to write there."""
+    path = path.resolve()
+    # Even a read-only connection leaves side files, unless it is told that nothing is being written.
+    sides = (path.with_name(path.name + side) for side in ("-wal", "-shm", "-journal"))
+    in_use = any(side.exists() and side.stat().st_size >= LEAST_SIDE_BYTES for side in sides)
+    address = f"{sqlite_uri(path)}?{'mode=ro' if in_use else 'immutable=1'}"
+    connection = sqlite3.connect(address, BUSY_SECONDS, check_same_thread=False, uri=True)
+    if rescue:
+        connection.execute("PRAGMA writable_schema = ON")  # SQLite then overlooks that pages are missing
+    return connection
+
+
+def _format_of(path: Path, rescue: bool) -> int:
+    """The file's format, or 0 if there is nothing in it yet. It is only looked at, and others' files are refused."""
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder, not a database of games.")
+    if not path.exists() or not path.stat().st_size:
+        return 0
+    with closing(connect_to_read(path, rescue)) as file:
+        application, version, tables, pages = file.execute(
+            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master), page_count"
+            " FROM pragma_application_id, pragma_user_version, pragma_page_count"
+        ).fetchone()
+    if not pages:  # SQLite takes a file of one byte for an empty one
+        raise sqlite3.DatabaseError("file is not a database")
+    if application != schema.APPLICATION_ID and (tables or application or version):
+        raise BadInput(f"{path} is another program's database. It was left as it is.")
+    if version > schema.FORMAT:
+        raise BadInput(
+            f"{path} is from a newer Table Companion (format {version}; this one reads up to {schema.FORMAT})."
+            " It was left as it is."
+        )
+    return int(version)
+
+
+def _is_damage(error: BaseException) -> bool:
+    garbled = isinstance(error, sqlite3.OperationalError) and str(error).startswith(("Could not decode", "malformed"))
+    return garbled or getattr(error, "sqlite_errorname", "").startswith("SQLITE_CORRUPT")
+
+
+def cause_of(error: BaseException) -> str:
+    plainer = {
+        "No space left on device": phrase("the disk is full"),
+        "database or disk is full": phrase("the disk is full"),
+        "database is locked": phrase("another program is keeping it locked"),
+        "file is not a database": "it is not a database, and was left as it is",
+        "unable to open database file": "it cannot be opened there",
+        "attempt to write a readonly database": phrase("the file is read-only"),
+        "disk I/O error": phrase("the disk refused, and may be full"),
+    }
+    cause = (error.strerror if isinstance(error, OSError) else None) or str(error)
+    return plainer.get(cause, cause)

@@ -1,0 +1,1 @@
+"""Matches as JSON and in words, for pages and scripts."""

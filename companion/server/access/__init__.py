@@ -1,0 +1,1 @@
+"""Ports, and who may come in by each."""

@@ -1,0 +1,1 @@
+"""Learning a family's own deck, from one photo or from play."""

@@ -1,0 +1,146 @@
+"""Finds the table's plane from every face seen so far, and reads pieces as if from straight above."""
+
+import logging
+import math
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from companion.images import Numbers, Picture
+from companion.tracking.looks import Areas
+from companion.vision.plane.geometry import moved, outline
+from companion.vision.plane.plane import Plane, flatten_by_file, flatten_by_pieces
+from companion.vision.plane.table_file import TableFile
+from companion.vision.reading.mirror import Mirror
+from companion.vision.reading.readings import Reading, TaughtDeck, name_pieces, read_window
+
+KEPT_OUTLINES = 60
+ENOUGH_OUTLINES = 8  # until then the plane may rest on a card in somebody's hand
+SAME_PLACE_OUTLINES = 3  # at most, so that no one pile or held card outweighs the table
+RAISED = 1.33  # a box that covers this many times the usual area is a piece held up, nearer to the camera
+REFIT_SHARE = 0.25  # of the outlines are new
+DISTORTION = 0.08  # a smaller change of the plane is not worth refereeing the round again
+log = logging.getLogger(__name__)
+
+
+def _plain_face(reading: Reading) -> bool:
+    """Backs are left out: the draw pile has height, and tiles on a rack stand on edge."""
+    return reading.value != "back" and reading.confidence > 0.8
+
+
+class Surveyor:
+    """`plane` is None until a piece lying face up has shown how large pieces are."""
+
+    def __init__(self, kind: str, table: TableFile | None, deck: TaughtDeck | None) -> None:
+        self.kind, self.table, self.deck = kind, table, deck
+        self.mirror, self._mirrored = Mirror(deck), False
+        self._plane: Plane | None = None  # as the picture shows it
+        self._outlines: deque[Numbers] = deque(maxlen=KEPT_OUTLINES)
+        self._boxes: deque[Numbers] = deque(maxlen=KEPT_OUTLINES)  # the same pieces as the finder boxes them
+        self._unfitted = 0
+        self._shift: Numbers = np.eye(3)  # from the first frame's pixels to this one's
+
+    @property
+    def plane(self) -> Plane | None:
+        """As the table really is, so that seats run clockwise in a mirrored picture too."""
+        return self._plane.mirrored if self._plane and self._mirrored else self._plane
+
+    @property
+    def settled(self) -> bool:
+        return len(self._outlines) >= ENOUGH_OUTLINES
+
+    @property
+    def areas(self) -> Areas | None:
+        return self.plane.areas(self.table, self._shift) if self.plane and self.table else None
+
+    @property
+    def marked(self) -> Numbers | None:
+        """The table file's rectangle, in this frame's pixels."""
+        return moved(self.table.corners, self._shift) if self.table and self.table.corners else None
+
+    def read(
+        self, frame: Picture, pixels: Numbers, margin: float, wanted: Callable[[Numbers], bool], survey: bool = False
+    ) -> list[Reading]:
+        """The pieces within `margin` piece widths of these pixels. A `survey` is large, and so less thorough."""
+        assert self._plane
+        patch = self._plane.patch(frame, pixels, margin, coarse=survey)
+        window = None if survey else (0, 0, patch.picture.shape[1], patch.picture.shape[0])
+        found = read_window(
+            patch.picture, self.kind, patch.width, window, self.mirror, lambda box: wanted(patch.to_frame(box))
+        )
+        found = [replace(reading, corners=patch.to_frame(reading.corners)) for reading in found]
+        return [reading for reading in found if self.lies_flat(reading.corners)]
+
+    def lies_flat(self, box: Numbers) -> bool:
+        if not (self._plane and self.settled and self._boxes):
+            return True
+        area, *others = (cv2.contourArea(b) for b in self._plane.places(np.r_[box, *self._boxes]).reshape(-1, 4, 2))
+        return bool(area < RAISED * np.median(others))
+
+    def name(self, frame: Picture, corners: Numbers) -> Reading:
+        assert self._plane
+        patch = self._plane.patch(frame, corners, 0.2)
+        (reading,) = name_pieces(patch.picture, [(1.0, patch.from_frame(corners))], self.kind, self.mirror)
+        return replace(reading, corners=corners)
+
+    def learn(self, frame: Picture, reading: Reading) -> None:
+        """From a piece that was read on the plane."""
+        there = sum(math.dist(known.mean(0), reading.middle) < reading.width / 2 for known in self._outlines)
+        if self._plane and _plain_face(reading) and there < SAME_PLACE_OUTLINES:
+            self._boxes.append(reading.corners)
+            patch = self._plane.patch(frame, reading.corners, 0.5)
+            self._outlines.append(patch.to_frame(outline(patch.picture, patch.from_frame(reading.corners))))
+            self._unfitted += 1
+
+    def start_from(self, frame: Picture, readings: Iterable[Reading]) -> None:
+        """From pieces found in the slanted picture itself. Their boxes fit badly, so each is found again from above."""
+        boxes = [reading.corners for reading in readings if _plain_face(reading)]
+        outlines = [outline(frame, box) for box in boxes]
+        for _ in range(2 if boxes else 0):
+            trial = Surveyor(self.kind, None, self.deck)
+            trial.mirror, trial._plane = self.mirror, self._fitted(frame, outlines)
+            for box in boxes:
+                for reading in trial.read(frame, box, 0.6, lambda other, box=box: _same_place(box, other)):  # type: ignore[misc]
+                    trial.learn(frame, reading)
+            outlines = list(trial._outlines)
+            if not outlines:
+                return
+        self._outlines.extend(outlines)
+        self._unfitted += len(outlines)
+
+    def refit(self, frame: Picture) -> Numbers | None:
+        """If the plane has changed: the homography from the old table coordinates to the new."""
+        old, turned = self.plane, self._mirrored != self.mirror.mirrored
+        if not (self._fit_again(frame) or (old and turned)):
+            return None
+        self._mirrored = self.mirror.mirrored
+        assert self.plane
+        return self.plane.matrix @ old.inverse if old else np.eye(3)
+
+    def _fit_again(self, frame: Picture) -> bool:
+        if self._unfitted <= REFIT_SHARE * len(self._outlines):
+            return False
+        new, self._unfitted = self._fitted(frame, list(self._outlines)), 0
+        if self._plane and self._plane.distortion(new, np.mean(self._outlines, axis=1)) < DISTORTION:
+            return False
+        log.debug("The plane now rests on %d outlines", len(self._outlines))
+        self._plane = new
+        return True
+
+    def follow(self, shift: Numbers) -> None:
+        """The camera moved: `shift` takes old pixels to new ones."""
+        self._shift, self._plane = shift @ self._shift, self._plane and self._plane.shifted(shift)
+        self._outlines = deque((moved(corners, shift) for corners in self._outlines), KEPT_OUTLINES)
+        self._boxes = deque((moved(corners, shift) for corners in self._boxes), KEPT_OUTLINES)
+
+    def _fitted(self, frame: Picture, outlines: list[Numbers]) -> Plane:
+        if self.table:
+            return Plane.sized_by(flatten_by_file(self.table) @ np.linalg.inv(self._shift), outlines)
+        return Plane.sized_by(flatten_by_pieces(outlines, self.kind, frame.shape[1], frame.shape[0]), outlines)
+
+
+def _same_place(box: Numbers, other: Numbers) -> bool:
+    return Reading("", 0, box).overlap(Reading("", 0, other)) > 0.5

@@ -1,0 +1,1 @@
+"""The models, and finding and naming pieces with them."""

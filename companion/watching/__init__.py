@@ -1,0 +1,1 @@
+"""Joins one camera to one match."""

@@ -1,0 +1,44 @@
+"""Shows why: what vision and the referee make of one frame, drawn on it, with the rival hypotheses below."""
+
+import numpy as np
+
+from companion.images import Picture
+from companion.referee.referee import Referee
+from companion.tracking.looks import point_of
+from companion.vision.eyes import Eyes
+from companion.vision.overlay import HAND, label, line, overlay
+
+WHITE = (255, 255, 255)
+BELOW_WIDTHS = 1.2  # a pile's number and role are written clear of its card
+ROWS, ROW_SHARE = 5, 0.022  # of text below the picture, and the height of each as a share of its width
+TRAIL_STOPS = 4
+
+
+def explained(eyes: Eyes, referee: Referee, frosted: Picture | None = None) -> Picture:
+    """On the `frosted` picture, nothing is told of a piece that is not in play."""
+    plane, interpreter, seating = eyes.plane, referee.interpreter, referee.seating
+    assert plane
+    picture, (piles, hands), names = overlay(eyes, frosted), interpreter.tracks(), referee.match.players
+
+    def write(text: str, at: complex, colour: tuple[int, int, int] = WHITE) -> None:
+        label(picture, text, plane.pixels([point_of(at)])[0], colour)
+
+    roles = {one.at: one.text for one in interpreter.labels()}
+    for pile in (pile for pile in piles if pile.face_up or pile.at in roles):
+        write(f"#{pile.number} {roles.get(pile.at, '')}", pile.at + complex(-0.5, BELOW_WIDTHS))
+    for number, (seat, name) in enumerate(zip(seating.seats, names, strict=False)):
+        write(f"Seat {number}: {name}", seat.at + 2 * BELOW_WIDTHS * seat.outward)
+    for hand in hands:
+        trail = [*(stop.at for stop in list(hand.stops)[-TRAIL_STOPS:]), hand.at]
+        line(picture, plane.pixels(list(map(point_of, trail))), WHITE, closed=False)
+        if hand.arm and seating.seats:
+            write(f"Seat {seating.of_arm(hand.at, hand.arm)}", hand.at, HAND)
+    return np.vstack([picture, _panel(["Rivals, with what each costs more:", *interpreter.rivals()], picture.shape[1])])
+
+
+def _panel(rows: list[str], width: int) -> Picture:
+    height = round(ROW_SHARE * width)
+    panel = np.zeros((ROWS * height + height // 2, width, 3), np.uint8)
+    for number, row in enumerate(rows[:ROWS], 1):
+        label(panel, row, (height / 2, number * height), WHITE, 0.7)
+    return panel
