@@ -146,7 +146,7 @@ def backup(file: Path, db: Path | None, force: bool) -> None:
 
     It is safe during a game. `companion import FILE` brings it back, and `--db FILE` uses it as it is.
     """
-    from companion.history.storage.backups import back_up
+    from companion.history.storage.database import back_up
 
     if not (db := db or paths.default_database()).exists():
         raise BadInput(f"There is no database at {db} to back up.")

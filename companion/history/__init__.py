@@ -2,7 +2,7 @@
 
 from companion.history.match import Match, Unlikely
 from companion.history.rounds import Option, Step
-from companion.history.storage.database import NotFound, NotSaved
+from companion.history.storage.failures import NotFound, NotSaved
 from companion.history.store import Store
 
 __all__ = ["Match", "NotFound", "NotSaved", "Option", "Step", "Store", "Unlikely"]

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from companion.errors import BadInput
 from companion.games.core import Json
-from companion.history.storage.database import Damaged, Database
+from companion.history.storage.database import Database
+from companion.history.storage.failures import Damaged
 from companion.language import phrase
 from companion.shapes import shown
 

@@ -10,7 +10,8 @@ import regex
 
 from companion.errors import BadInput
 from companion.games.core import Json
-from companion.history.storage.database import Database, NotFound
+from companion.history.storage.database import Database
+from companion.history.storage.failures import NotFound
 from companion.shapes import shown
 
 LONGEST_NAME = 60  # characters; more than fits on a score sheet

@@ -14,7 +14,8 @@ from companion.history.events import as_stored, moment_of, now, read_events, rea
 from companion.history.ledger import Ledger
 from companion.history.match import Match
 from companion.history.players import Players
-from companion.history.storage.database import Database, NotFound
+from companion.history.storage.database import Database
+from companion.history.storage.failures import NotFound
 from companion.history.storage.pictures import Pictures
 from companion.history.summaries import READABLE, mend_summaries
 from companion.history.views.presenting import Presenter

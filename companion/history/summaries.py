@@ -10,7 +10,8 @@ from companion.games.core import Json
 from companion.history.events import compact, read_events
 from companion.history.feats import Feats
 from companion.history.ledger import Ledger
-from companion.history.storage.database import Database, NotSaved
+from companion.history.storage.database import Database
+from companion.history.storage.failures import NotSaved
 
 READABLE = "json_valid(summary)"  # what could not be mended is left out of lists
 

@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from companion.errors import BadInput
 from companion.history import NotFound, NotSaved, Unlikely
-from companion.history.storage.database import Damaged, cause_of
+from companion.history.storage.failures import Damaged, cause_of
 from companion.language import phrase, translated
 from companion.paths import WEB
 from companion.server.access.guards import HEADERS, POLICY, Refused, guard, is_local, is_television

@@ -7,7 +7,7 @@ from pathlib import Path
 from companion.errors import BadInput
 from companion.history import Store
 from companion.history.storage.backups import keep_dated_backup
-from companion.history.storage.database import cause_of
+from companion.history.storage.failures import cause_of
 from companion.language import phrase
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,8 @@ from companion.errors import BadInput
 from companion.history import NotSaved, Store
 from companion.history.exchange import exporting, importing
 from companion.history.storage import backups
-from companion.history.storage.database import Damaged
+from companion.history.storage.database import back_up
+from companion.history.storage.failures import Damaged
 from tests.games.tables import build
 from tests.history.evenings import bring, eventful, play_match, tallied
 
@@ -47,7 +48,7 @@ def test_a_backup_of_a_damaged_database_does_not_replace_a_good_one(tmp_path, wh
     (tmp_path / "good.db").write_bytes(whole)
     (tmp_path / "games.db").write_bytes(damage(whole))
     with Store(tmp_path / "games.db") as store, pytest.raises(Damaged, match="No backup was made"):
-        backups.back_up(store.db, tmp_path / "good.db")
+        back_up(store.db, tmp_path / "good.db")
     assert (tmp_path / "good.db").read_bytes() == whole
     assert sorted(os.listdir(tmp_path)) == ["games.db", "good.db"]
 

@@ -11,7 +11,7 @@ from companion.errors import BadInput
 from companion.history import Store
 from companion.history.exchange import export_shapes, exporting, importing
 from companion.history.stats import statistics
-from companion.history.storage.backups import back_up
+from companion.history.storage.database import back_up
 from companion.history.store import Filter
 from companion.history.views import reviewing
 from companion.simulation import trials

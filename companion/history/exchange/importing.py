@@ -28,7 +28,7 @@ from companion.history.exchange.old_scores.sheets import read_sheet
 from companion.history.exchange.rescue import Rescue
 from companion.history.players import tidy
 from companion.history.storage import schema
-from companion.history.storage.database import Damaged, NotFound
+from companion.history.storage.failures import Damaged, NotFound
 from companion.history.store import Store
 from companion.history.summaries import save_summary
 from companion.history.views import labels

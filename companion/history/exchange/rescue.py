@@ -10,7 +10,8 @@ from companion.games.core import Json
 from companion.history.events import Event, as_written, read_events
 from companion.history.exchange.consistency import Consistency
 from companion.history.players import Players
-from companion.history.storage.database import Damaged, Database
+from companion.history.storage.database import Database
+from companion.history.storage.failures import Damaged
 from companion.history.views import labels
 from companion.language import tr, trn
 

@@ -1,9 +1,10 @@
-"""The SQLite file: opening it safely, bringing it up to date, and transactions."""
+"""The SQLite file: opening it safely, bringing it up to date, transactions and copies."""
 
 import os
 import sqlite3
 import threading
 import time
+import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -13,32 +14,14 @@ import sqlite_utils
 
 from companion.errors import BadInput
 from companion.history.storage import schema
+from companion.history.storage.failures import Damaged, NotSaved, cause_of, is_damage
 from companion.language import phrase
 from companion.paths import is_on_a_share, sqlite_uri
 
 BUSY_SECONDS = 20.0  # another process may be importing years of matches
 RETRY_SECONDS = 0.05
+PAGES_A_STEP = 4096  # between looks at whether to stop
 LEAST_SIDE_BYTES = 512  # a smaller side file is what a start on a full disk left
-
-
-class NotFound(BadInput):
-    """No match, round, player or picture has that id."""
-
-
-class NotSaved(BadInput):
-    """The disk refused. Nothing of the change was stored or shown, and it may be tried again."""
-
-    def __init__(self, what: str, cause: str) -> None:
-        super().__init__(f"{what}: {cause}.", phrase(f"That could not be saved: {cause}."))
-
-
-class Damaged(BadInput):
-    def __init__(self, path: Path | None, what: str = phrase("It cannot be read")) -> None:
-        super().__init__(
-            f"{path} is damaged. {what}. `companion import {path} --db NEW` saves what is left of it, and dated"
-            f" backups lie in {path}-files.",
-            phrase(f"The file of games is damaged. {what}. Under History, export what is left, or find a backup."),
-        )
 
 
 class Database:
@@ -62,7 +45,7 @@ class Database:
             elif rescue or not self._connect_to_write(path):
                 self.connection, self._read_only = connect_to_read(path, rescue), True  # all formats have these tables
         except (sqlite3.Error, OSError) as error:
-            if _is_damage(error):
+            if is_damage(error):
                 raise Damaged(path) from error
             raise BadInput(f"{path} cannot be used as a database of games: {cause_of(error)}.") from error
 
@@ -102,8 +85,6 @@ class Database:
         if found == schema.FORMAT:
             return
         if found and self.path:
-            from companion.history.storage.backups import back_up  # which needs this module
-
             back_up(self, self.path.with_name(f"{self.path.name}.format-{found}.bak"), checked=False)
         with self.writing():
             schema.migrations.apply(sqlite_utils.Database(self.connection, execute_plugins=False))
@@ -132,7 +113,7 @@ class Database:
             except sqlite3.DatabaseError as error:
                 if self._writing or isinstance(error, sqlite3.ProgrammingError):
                     raise
-                if _is_damage(error):
+                if is_damage(error):
                     raise Damaged(self.path) from error
                 raise BadInput(f"{self.path} cannot be read: {cause_of(error)}.") from error
 
@@ -164,7 +145,7 @@ class Database:
                 self.connection.commit()
             except BaseException as error:
                 self.connection.rollback()
-                if _is_damage(error):
+                if is_damage(error):
                     raise Damaged(self.path, phrase("That was not saved")) from error
                 if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
                     raise NotSaved(f"That could not be saved in {self.path}", cause_of(error)) from error
@@ -213,20 +194,41 @@ def _format_of(path: Path, rescue: bool) -> int:
     return int(version)
 
 
-def _is_damage(error: BaseException) -> bool:
-    garbled = isinstance(error, sqlite3.OperationalError) and str(error).startswith(("Could not decode", "malformed"))
-    return garbled or getattr(error, "sqlite_errorname", "").startswith("SQLITE_CORRUPT")
+def back_up(db: Database, target: Path, stop: threading.Event | None = None, *, checked: bool = True) -> None:
+    """Copy everything into one file, which appears whole or not at all. Play goes on meanwhile."""
+    if db.path and target.exists() and target.samefile(db.path):
+        raise BadInput("The backup cannot replace the database itself.")
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with closing(sqlite3.connect(partial)) as copy:
+            _copy(db, copy, stop or threading.Event())
+            copy.execute("PRAGMA journal_mode = DELETE")  # no side files
+            if checked and not _is_sound(copy):
+                raise Damaged(db.path, phrase("No backup was made"))
+        os.replace(partial, target)
+    except (sqlite3.Error, OSError) as error:
+        if type(error) is sqlite3.DatabaseError:
+            raise Damaged(db.path, phrase("No backup was made")) from error
+        raise NotSaved(f"The backup could not be written to {target}", cause_of(error)) from error
+    finally:
+        for left in partial.parent.glob(f"{partial.name}*"):
+            left.unlink()
 
 
-def cause_of(error: BaseException) -> str:
-    plainer = {
-        "No space left on device": phrase("the disk is full"),
-        "database or disk is full": phrase("the disk is full"),
-        "database is locked": phrase("another program is keeping it locked"),
-        "file is not a database": "it is not a database, and was left as it is",
-        "unable to open database file": "it cannot be opened there",
-        "attempt to write a readonly database": phrase("the file is read-only"),
-        "disk I/O error": phrase("the disk refused, and may be full"),
-    }
-    cause = (error.strerror if isinstance(error, OSError) else None) or str(error)
-    return plainer.get(cause, cause)
+def _copy(db: Database, copy: sqlite3.Connection, stop: threading.Event) -> None:
+    def go_on(*_: int) -> None:
+        if stop.is_set():
+            raise InterruptedError
+
+    if db.path is None:
+        with db.lock:
+            return db.connection.backup(copy)
+    with closing(connect_to_read(db.path)) as source:
+        source.execute("BEGIN")  # or each move made meanwhile would start the copy again
+        source.execute("SELECT count(*) FROM sqlite_master").fetchone()
+        source.backup(copy, pages=PAGES_A_STEP, progress=go_on)
+
+
+def _is_sound(copy: sqlite3.Connection) -> bool:
+    garbled = "SELECT 1 FROM events WHERE NOT json_valid(data) LIMIT 1"  # SQLite's check does not look inside a value
+    return copy.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",) and not copy.execute(garbled).fetchone()

@@ -6,7 +6,7 @@ from companion.games.core import Json
 from companion.history.events import TABLE, Event
 from companion.history.ledger import REVISION_SECONDS
 from companion.history.rounds import Round
-from companion.history.storage.database import NotFound
+from companion.history.storage.failures import NotFound
 from companion.history.store import Store
 from companion.history.views import labels
 from companion.history.views.presenting import Presenter

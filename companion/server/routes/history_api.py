@@ -20,7 +20,7 @@ from companion.history.exchange.old_scores.cells import MOST_POINTS
 from companion.history.exchange.old_scores.matches import Choices, OldMatch, OldScores, Result
 from companion.history.players import new_name
 from companion.history.stats import leaderboard, statistics
-from companion.history.storage.backups import back_up
+from companion.history.storage.database import back_up
 from companion.history.store import Filter
 from companion.history.views import reviewing
 from companion.language import ENGLISH, language

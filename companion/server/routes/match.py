@@ -11,7 +11,7 @@ from werkzeug.exceptions import Conflict, NotFound
 
 from companion.games import catalog
 from companion.games.core import Json
-from companion.history.storage.database import Damaged
+from companion.history.storage.failures import Damaged
 from companion.server.access.guards import is_television
 from companion.server.access.television import for_watching
 from companion.server.routes.bodies import Body, body, no_body

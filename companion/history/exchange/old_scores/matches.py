@@ -15,7 +15,7 @@ from companion.games.core import Json
 from companion.history.events import TABLE, Event, write_events
 from companion.history.ledger import Ledger
 from companion.history.players import name_key, new_name
-from companion.history.storage.database import NotFound
+from companion.history.storage.failures import NotFound
 from companion.history.store import Store
 from companion.history.summaries import save_summary
 from companion.history.views import labels
