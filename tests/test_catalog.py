@@ -108,7 +108,7 @@ def test_nothing_but_a_games_own_files_and_the_catalog_names_it():
     package, offenders = Path(companion.__file__).parent, []
     for path in package.rglob("*.py"):
         place = path.relative_to(package).as_posix()
-        if place == "catalog.py" or any(name in place for name in catalog.GAMES):
+        if place == "games/catalog.py" or any(name in place for name in catalog.GAMES):
             continue
         for node in ast.walk(ast.parse(path.read_bytes())):
             imported = isinstance(node, ast.ImportFrom) and [

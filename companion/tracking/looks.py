@@ -5,10 +5,12 @@ taken out. One unit is the width of a card or tile.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 Point = tuple[float, float]
 Polygon = tuple[Point, ...]
 Value = int | str  # a number, "W" or "back"
+Poor = Literal["dark", "blurred", "shaking", "slow"]
 PIECE_MM = {"card": 57.0, "tile": 27.0}  # across; editions differ by a tenth
 
 
@@ -30,6 +32,7 @@ class Sighting:
     touched_at: float | None = None  # when they left it
     arm: Point | None = None  # where that arm came into the picture
     again: bool = False  # a further reading of the same change
+    odds: tuple[tuple[Value, float], ...] = ()  # the probability of each value that is at all likely, best first
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,7 @@ class Look:
     at_edge: tuple[Point, ...] = ()  # pieces so near the picture's edge that their neighbours may be beyond it
     remap: tuple[float, ...] = ()  # the plane was found better: the 3 x 3 matrix from earlier coordinates to these
     arms: tuple[Point | None, ...] = ()  # for each of `hands`, where its arm comes in, if that was made out
+    poor: Poor | None = None  # why play has been hard to see for some seconds
 
 
 @dataclass(frozen=True, slots=True)

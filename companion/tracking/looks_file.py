@@ -15,7 +15,9 @@ def write_look(file: TextIO, look: Look, areas: Areas | None) -> None:
     """The first line holds the areas."""
     if not file.tell():
         print(json.dumps(areas and asdict(areas)), file=file)
-    row = {key: value for key, value in asdict(look).items() if value or key not in ("at_edge", "remap", "arms")}
+    row = {
+        key: value for key, value in asdict(look).items() if value or key not in ("at_edge", "remap", "arms", "poor")
+    }
     print(json.dumps(row), file=file)
 
 

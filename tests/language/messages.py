@@ -21,7 +21,16 @@ MARKS = {"phrase": 0, "Foul": 1, "Switch": 2, "Option": 0, "Verdict": 1}
 REFUSALS = ("BadInput", "Conflict", "Forbidden", "Refused", "NotFound")
 # Where refusals can reach a page. The others are for the command line, or answer only a script.
 ON_PAGES = ("server/", "history/", "games/", "vision/pictures", "vision/sources/recording", "teaching/")
-FOR_SCRIPTS = ("consistency", "export_shapes", "listener", "bodies", "/records", "games/written", "games/judging")
+FOR_SCRIPTS = (
+    "consistency",
+    "export_shapes",
+    "listener",
+    "bodies",
+    "/records",
+    "games/written",
+    "games/judging",
+    "games/catalog",
+)
 UNFILLED_HEADERS = re.compile(rb'"(Project-Id|Report-Msgid|POT?-|Last-Tr|Language-Team|Generated-By).*\n')
 PLACEHOLDER = re.compile(r"\$\{(?:[^{}]|\{[^{}]*\})*\}")
 TOKEN = re.compile(
