@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 from platformdirs import user_data_path
 
+from companion.files import private_folder
+
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the data folders inside the package; a checkout keeps them beside it.
 _BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
@@ -13,18 +15,20 @@ _BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.
 MODELS = _BUNDLE / "models"
 WEB = _BUNDLE / "web"
 CALIBRATION = _BUNDLE / "calibration"
+DATABASE = "games.db"
 
 
 def data_folder() -> Path:
     """The folder for matches, decks, layouts and the certificate. It is made if it is missing."""
-    chosen = os.environ.get("COMPANION_DATA")
-    folder = Path(chosen).expanduser() if chosen else user_data_path("table-companion", appauthor=False)
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    if not (chosen := os.environ.get("COMPANION_DATA")):
+        return private_folder(user_data_path("table-companion", appauthor=False))
+    folder = Path(chosen).expanduser()
+    shared = folder.is_dir() and any(not path.name.startswith(DATABASE) for path in folder.iterdir())
+    return folder if shared else private_folder(folder)  # where others' files lie too, only ours are closed
 
 
 def default_database() -> Path:
-    return data_folder() / "games.db"
+    return data_folder() / DATABASE
 
 
 def sqlite_uri(path: PurePath) -> str:
