@@ -3,16 +3,16 @@
 import math
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from companion.simulation.script import CLUTTER, Piece, Reach, Script, Span, Spot
 from companion.tracking.looks import Areas, Look, Point, Sighting, Value
 
-TICK_SECONDS = 0.06
-QUIET_TICKS = 4  # between looks that bring no news
 CLEAR_SECONDS = 0.15  # a place is read once it has been clear this long
-AGAIN_SECONDS = 0.11  # two ticks
+AGAIN_SECONDS = 0.11
+RUNNER_UP = 0.85  # of what a reading leaves over goes to one other value
+TRUE_RUNNER_UP = 0.7  # of wrong readings have the true value there
 LATE_SECONDS = (0.3, 1.5)
 RESTED_SECONDS = 0.2  # fingers that stay this long get a place read although nothing changed
 FINGERS_MM = 45.0  # from the fingertips to the middle of a piece that they touch
@@ -34,10 +34,22 @@ class Faults:
     late: float = 0.03
     no_arm: float = 0.05  # where the arm came from was not made out
     shadow: float = 0.02  # an unmoved piece seems to have moved
+    repeated: float = 0.0  # a further reading is the first one again, right or wrong
+    no_hand: float = 0.0  # a whole reach shows no fingertips
+    fingers_mm: float = 0.0  # by which a reach's fingertips are misplaced
+    unmarked: bool = False  # a 6 and a 9 look just alike
+    frame_seconds: float = 0.06
+    quiet_frames: int = 4  # between looks that bring no news
 
 
 USUAL = Faults()
 FLAWLESS = Faults(0, 0, 0, 0, 0)
+EYES = {
+    "usual": USUAL,
+    "rough": Faults(no_arm=0.15, shadow=0.1, repeated=0.3, no_hand=0.1, fingers_mm=14, quiet_frames=2),
+    "slow": Faults(frame_seconds=1 / 3, quiet_frames=1),
+    "unmarked": Faults(unmarked=True),
+}
 
 
 @dataclass
@@ -69,8 +81,8 @@ def areas_of(script: Script) -> Areas:
 
 def looks_of(script: Script, seed: int = 0, faults: Faults = USUAL) -> Iterator[Look]:
     eye = _Eye(script, Random(seed), faults)
-    for tick in range(math.ceil(script.seconds / TICK_SECONDS)):
-        look = eye.look(round(tick * TICK_SECONDS, 2), wanted=tick % QUIET_TICKS == 0)
+    for frame in range(math.ceil(script.seconds / faults.frame_seconds)):
+        look = eye.look(round(frame * faults.frame_seconds, 2), wanted=frame % faults.quiet_frames == 0)
         if look:
             yield look
 
@@ -93,7 +105,7 @@ class _Eye:
         sightings: list[Sighting] = []
         covered: list[Spot] = []
         for key, place in list(self.places.items()):
-            if self._cover(place, arms, t):
+            if (arms or place.veil) and self._cover(place, arms, t):
                 place.due, place.readings = t + CLEAR_SECONDS, ()
                 covered += [place.seen.at] if place.seen and place.seen.value != CLUTTER else []
             elif place.readings or place.changed or place.touch >= RESTED_SECONDS:
@@ -102,14 +114,17 @@ class _Eye:
                 del self.places[key]
         if not (wanted or sightings):
             return None
-        tips, entries = tuple(self._point(arm[0]) for arm in arms), tuple(self._entry(arm[0], arm[2]) for arm in arms)
+        hands = [hand for tip, _, shoulder in arms if (hand := self._hand(tip, shoulder))]
+        tips, entries = tuple(hand[0] for hand in hands), tuple(hand[1] for hand in hands)
         return Look(t, tuple(sightings), tuple(map(self._point, covered)), tips, arms=entries)
 
-    def _entry(self, tip: Spot, shoulder: Spot) -> Point | None:
-        """Each reach has a shoulder of its own, so an arm that is not made out stays so until it has left."""
-        rng = Random(shoulder.real)
-        unknown, error = rng.random() < self.faults.no_arm, complex(rng.gauss(0, 0.3), rng.gauss(0, 0.3)) * ARM_MM
-        return None if unknown else self._point(self.script.seating.entry(tip, shoulder) + error)
+    def _hand(self, tip: Spot, shoulder: Spot) -> tuple[Point, Point | None] | None:
+        """Each reach has a shoulder of its own, so what is wrong about it stays so until it has left."""
+        rng, faults = Random(shoulder.real), self.faults
+        unknown, error = rng.random() < faults.no_arm, complex(rng.gauss(0, 0.3), rng.gauss(0, 0.3)) * ARM_MM
+        entry = None if unknown else self._point(self.script.seating.entry(tip, shoulder) + error)
+        tip += complex(rng.gauss(0, faults.fingers_mm), rng.gauss(0, faults.fingers_mm))
+        return None if rng.random() < faults.no_hand else (self._point(tip), entry)
 
     def _point(self, spot: Spot) -> Point:
         return _point(self.script, spot)
@@ -144,7 +159,7 @@ class _Eye:
             offset = (place.at - tip) * turn
             covered |= offset.real > -0.6 * width and abs(offset.imag) < ARM_MM + 0.3 * width
             if abs(offset) < FINGERS_MM:
-                place.touch += TICK_SECONDS
+                place.touch += self.faults.frame_seconds
                 place.touched_at, place.arm, covered = t, self.script.seating.entry(tip, shoulder), True
         return covered
 
@@ -158,6 +173,8 @@ class _Eye:
             place.readings = ()  # a first reading is tried again; a further one is lost
             return []
         value, confidence = self._reading(place)
+        if place.first and not first and self.faults.repeated and rng.random() < self.faults.repeated:
+            value, confidence = place.first.value, place.first.confidence
         if value is None and first and not place.seen and place.top and place.top.value != CLUTTER:
             place.due = t + rng.uniform(*LATE_SECONDS)  # a new piece that was overlooked is found a little later
             return []
@@ -165,7 +182,21 @@ class _Eye:
         place.readings += (value,)
         if not sightings or len(place.readings) == 3 or place.readings == (value, value):
             place.readings = ()
-        return sightings
+        return [self._with_odds(seen, place.top) for seen in sightings]
+
+    def _with_odds(self, seen: Sighting, piece: Piece | None) -> Sighting:
+        if seen.value is None:
+            return seen
+        rng, true = Random(seen.at[0] + seen.confidence), piece.value if piece else None
+        if self.faults.unmarked and seen.value in (6, 9):
+            best, other, share = *rng.sample((6, 9), 2), rng.uniform(0.5, 0.65)
+            odds = (best, seen.confidence * share), (other, seen.confidence * (1 - share))
+            return replace(seen, value=best, confidence=odds[0][1], odds=odds)
+        runner_up = rng.choice([value for value in LOOKALIKES[seen.value] if value in self.values])
+        if true and true != seen.value and true in self.values and rng.random() < TRUE_RUNNER_UP:
+            runner_up = true
+        share = min(seen.confidence, round(RUNNER_UP * (1 - seen.confidence), 3))
+        return replace(seen, odds=((seen.value, seen.confidence), (runner_up, share))[: 1 + bool(share)])
 
     def _reading(self, place: _Place) -> tuple[Value | None, float]:
         rng, true = self.rng, place.top.value if place.top else None

@@ -119,6 +119,8 @@ class Manner:
     loose: float = 0.5  # of untidy habits: fanned discards, late flips, sets in the middle, leads before the sweep
     fidgets: float = 0.15  # a turn, of an idle hand, a tidied pile or clutter
     blocked: float = 0.25  # a round, that the lens is blocked for some seconds
+    habits: tuple[str, ...] = ()  # the names of the game's further habits that this family has
+    habitual: float = 0.1  # a turn, of each of them
 
 
 NATURAL = Manner()

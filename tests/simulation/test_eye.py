@@ -74,3 +74,14 @@ def test_readings_are_wrong_at_the_given_rate_and_a_third_settles_a_difference(s
     assert sum(seen.value != 6 for seen in readings) / len(readings) == pytest.approx(0.1, abs=0.03)
     for first, second, third in zip(readings, readings[1:], readings[2:], strict=False):
         assert first.again or third.again == (first.value != second.value)
+
+
+def test_a_reading_comes_with_its_odds_and_an_unmarked_six_is_as_likely_a_nine(stage):
+    for value in (6, 4) * 10:
+        lay(stage, value)
+    readings = [seen for _, seen in sightings(stage, replace(FLAWLESS, unmarked=True))]
+    assert all(
+        seen.odds[0] == (seen.value, seen.confidence) and sum(dict(seen.odds).values()) <= 1 for seen in readings
+    )
+    assert {seen.value for seen in readings} == {4, 6, 9}
+    assert all(0.5 < dict(seen.odds)[6] / dict(seen.odds)[9] < 2 for seen in readings if seen.value != 4)

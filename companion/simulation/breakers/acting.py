@@ -93,6 +93,7 @@ class Actors:
             stage.wait(*(FOUL_SECONDS if play.foul else (0.8, 3)))
         if play.taken_back:
             stage.withdraw(self.pick_up(seat, places))
+            self.truth.setdefault("taken_back", []).append(when)
         else:
             self.truth["moves"].append(when)
             self.trick.append(places)

@@ -8,6 +8,7 @@ from companion.games.skipbo import HAND, STOCK, Move
 from companion.simulation.script import Json, Piece
 from companion.simulation.skipbo.bots import Draw, Play, Round
 from companion.simulation.skipbo.fouls import is_plain
+from companion.simulation.skipbo.habits import Habits
 from companion.simulation.skipbo.piles import Pile, Piles
 from companion.simulation.stage import Stage
 from companion.tracking.looks import Value
@@ -29,6 +30,7 @@ class Actors:
         self.open_stocks = [stage.chance(loose / 2) for _ in stage.seats]  # the whole stock lies face up
         self.aside_face_up = stage.chance(loose / 2)
         self.chores: dict[int, Callable[[], None]] = {}  # flips and clearing that were put off, by place
+        self.habits = Habits(self.piles)
         self.truth: Json = {}
 
     def act(self, played: Round, setup: Json) -> None:
@@ -41,6 +43,7 @@ class Actors:
             if mover != seat:
                 self._do_chores(1)
                 self._between_turns()
+                self.habits.before_the_turn_of(mover)
             seat = mover
             if isinstance(event, Draw):
                 self._draw(seat)
@@ -121,7 +124,7 @@ class Actors:
         if target and [play, *run][-1].completes:
             self._complete(move.seat, target)
         if source and move.source == STOCK and move.reveal and not self.open_stocks[move.giver]:
-            self._soon(source, lambda: self._flip(move.seat, source, face(move.reveal)))
+            self._soon(source, lambda: self._flip(self.habits.helper_of(move.seat), source, face(move.reveal)))
         self._do_chores(0.3)
 
     def _pick_up(self, move: Move, source: Pile) -> None:
@@ -154,7 +157,9 @@ class Actors:
             plain = not hidden and is_plain(play.before, move, play.foul.code)
             foul = {"code": play.foul.code, "card": move.card, "plain": plain, "standing": not play.taken_back}
             self.truth["fouls"].append(when | foul)
-        if not play.taken_back:
+        if play.taken_back:
+            self.truth.setdefault("taken_back", []).append(when)
+        else:
             route = {"from": move.source.kind, "card": move.card, "to": move.target.kind}
             self.truth["moves"].append(when | route | ({"hidden": True} if hidden else {}))
 
@@ -205,7 +210,7 @@ class Actors:
         else:
             self.stage.withdraw()
             self.stage.wait(0.4, 1.5)
-            self._soon(pile, lambda: self._clear(seat, pile))
+            self._soon(pile, lambda: self._clear(self.habits.helper_of(seat), pile))
 
     def _clear(self, seat: int, pile: Pile) -> None:
         stage, top = self.stage, self.piles.cards(pile)[-1]
