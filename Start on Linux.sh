@@ -4,7 +4,7 @@ cd "$(dirname "$0")" || exit
 if command -v python3 >/dev/null; then
     python3 run.py start && exit
 else
-    echo "Table Companion needs Python. Install Python 3.12 from python.org, and start again."
+    echo "Table Companion needs Python. Install Python 3.14 from python.org, and start again."
 fi
 echo "Press Enter to close."
 read -r _

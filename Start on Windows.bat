@@ -7,7 +7,7 @@ set PYTHON=py -3
 %PYTHON% run.py start && exit /b 0
 goto failed
 :missing
-echo Table Companion needs Python. Install Python 3.12 from python.org, and start again.
+echo Table Companion needs Python. Install Python 3.14 from python.org, and start again.
 :failed
 pause
 exit /b 1

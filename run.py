@@ -19,6 +19,7 @@ IN_ENVIRONMENT = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 PYTHON = HOME / IN_ENVIRONMENT
 OLDEST_PYTHON = (3, 11)
 FETCHED_PYTHON = "3.12"  # has wheels of everything that we need, on the most systems
+INSTALLED_PYTHON = "3.14"  # the one that we send people to: python.org makes no new installers of 3.12
 
 
 def attempt(*command: object) -> str:
@@ -61,7 +62,7 @@ def create_environment(project: str) -> None:
         if failure and (second := with_another_python(project)):
             sys.exit(
                 f"{failure}\n\n{second}\n\nThe installation failed, for the reasons above. Check that this computer "
-                f"is online, install the 64-bit Python {FETCHED_PYTHON} from python.org, and start again."
+                f"is online, install the 64-bit Python {INSTALLED_PYTHON} from python.org, and start again."
             )
         whole = True
     finally:

@@ -46,9 +46,14 @@ def test_a_python_with_no_wheels_is_replaced_and_nothing_is_compiled(run):
 
 def test_a_failed_install_says_which_python_to_get_and_leaves_nothing_behind(run):
     run.failures = {"--editable": [NO_WHEEL], "uv venv": ["No download"]}
-    with pytest.raises(SystemExit, match=r"(?s)onnxruntime.*install the 64-bit Python 3\.12"):
+    with pytest.raises(SystemExit, match=r"(?s)onnxruntime.*install the 64-bit Python 3\.14"):
         run.install("")
     assert not run.HOME.exists()
+
+
+@pytest.mark.parametrize("page", ["Start on Linux.sh", "Start on Windows.bat", "docs/systems.md"])
+def test_everything_sends_people_to_the_same_python(run, page):
+    assert f"Python {run.INSTALLED_PYTHON} from python.org" in (ROOT / page).read_text("utf-8")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="These launchers are shell scripts")
