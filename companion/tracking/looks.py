@@ -36,6 +36,15 @@ class Sighting:
 
 
 @dataclass(frozen=True, slots=True)
+class Row:
+    """One measurement of pieces that lie side by side or overlap. A piece by itself is a row of one."""
+
+    path: tuple[Point, ...]  # its middle line, from end to end in even steps
+    odds: tuple[tuple[int, float], ...]  # the probability of each number of pieces that is at all likely, best first
+    muddled: float = 0.0  # the probability that some of it is hidden or heaped up, so that there may be more
+
+
+@dataclass(frozen=True, slots=True)
 class Look:
     """One moment at the table. Looks come several times a second, with or without news."""
 
@@ -48,6 +57,7 @@ class Look:
     remap: tuple[float, ...] = ()  # the plane was found better: the 3 x 3 matrix from earlier coordinates to these
     arms: tuple[Point | None, ...] = ()  # for each of `hands`, where its arm comes in, if that was made out
     poor: Poor | None = None  # why play has been hard to see for some seconds
+    rows: tuple[Row, ...] = ()  # measured only after a win, where the referee asks
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,14 +10,14 @@ import msgspec
 from companion.errors import BadInput
 from companion.tracking.looks import Areas, Look
 
+SELDOM = ("at_edge", "remap", "arms", "poor", "rows")  # written only where a look has them
+
 
 def write_look(file: TextIO, look: Look, areas: Areas | None) -> None:
     """The first line holds the areas."""
     if not file.tell():
         print(json.dumps(areas and asdict(areas)), file=file)
-    row = {
-        key: value for key, value in asdict(look).items() if value or key not in ("at_edge", "remap", "arms", "poor")
-    }
+    row = {key: value for key, value in asdict(look).items() if value or key not in SELDOM}
     print(json.dumps(row), file=file)
 
 
