@@ -86,7 +86,12 @@ def whole(value: object, name: str, least: int, most: int) -> int:
         return int(value)
     raise BadInput(
         f'"{name}" must be a whole number from {least} to {most}, not {shown(value)}.',
-        f"{TYPED.get(name, phrase('That number'))} must be a whole number from {least:d} to {most:d}.",
+        phrase(
+            "{what} must be a whole number from {least} to {most}.",
+            what=TYPED.get(name, phrase("That number")),
+            least=least,
+            most=most,
+        ),
     )
 
 

@@ -16,6 +16,7 @@ from companion.errors import BadInput
 from companion.history import Match
 from companion.history.ledger import UPHELD
 from companion.history.rounds import Round, Step
+from companion.language import phrase
 from companion.shapes import Object, Shape, read
 
 FORMAT = 1
@@ -89,7 +90,7 @@ def opened(path: Path) -> Iterator[tuple[Path, Log]]:
     """The folder that holds a bundle's files. A zip file is unpacked for the while."""
     with tempfile.TemporaryDirectory() as scratch:
         if not path.exists():
-            raise BadInput(f"{path} does not exist.")
+            raise BadInput(phrase("{path} does not exist.", path=path))
         if not path.is_dir():
             _unpack(path, Path(scratch))
         top = path if path.is_dir() else Path(scratch)

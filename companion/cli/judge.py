@@ -9,6 +9,7 @@ import click
 from companion.errors import BadInput
 from companion.games import judging
 from companion.games.core import Json
+from companion.language import phrase
 
 
 @click.command()
@@ -27,12 +28,12 @@ def judge(file: Path, as_json: bool) -> None:
 def _read(path: Path) -> bytes:
     name, most = "The input" if str(path) == "-" else str(path), judging.LARGEST_FILE
     if path.is_dir():
-        raise BadInput(f"{name} is a folder, not a file.")
+        raise BadInput(phrase("{name} is a folder, not a file.", name=name))
     try:
         with click.open_file(str(path), "rb") as file:
             data: bytes = file.read(most + 1)
     except OSError as error:
-        raise BadInput(f"{name} cannot be read: {error.strerror}.") from error
+        raise BadInput(phrase("{name} cannot be read: {cause}.", name=name, cause=error.strerror)) from error
     if len(data) > most:
         raise BadInput(f"{name} is larger than the limit of {most // 10**6:,} MB.")
     return data

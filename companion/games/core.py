@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Final, NamedTuple, Protocol
 
-from companion.language import phrase
+from companion.language import Logged, logged, phrase
 
 Json = dict[str, Any]
 Piece = int | str | None  # a number, WILD, or None for one that was never seen
@@ -12,10 +12,11 @@ WILD: Final = "W"
 
 class Foul(NamedTuple):
     code: str
-    reason: str
+    reason: Logged
 
 
-ROUND_OVER = Foul("round_over", "The round has already ended.")
+UNSEEN_CARD = logged.AN_UNSEEN_CARD()
+ROUND_OVER = Foul("round_over", logged.ROUND_OVER())
 
 
 class IllegalMove(ValueError):
@@ -38,7 +39,7 @@ class Excuse(NamedTuple):
     """Why a move that looks like a foul is none, and the adjustment that makes it legal."""
 
     seat: int  # who is reminded
-    reminder: str
+    reminder: Logged
     patch: Json
 
 
@@ -53,8 +54,8 @@ class Switch(NamedTuple):
     needs: str | None = None  # the switch or choice without which it changes nothing
 
 
-ROUNDS = Switch("rounds", 0, "Most rounds in the match (0 for no limit)", 0, 1000)
-LOWEST_WINS = Switch("lowest_wins", False, "Everyone scores what they have left, and the lowest total wins")
+ROUNDS = Switch("rounds", 0, phrase("Most rounds in the match (0 for no limit)"), 0, 1000)
+LOWEST_WINS = Switch("lowest_wins", False, phrase("Everyone scores what they have left, and the lowest total wins"))
 
 
 class Rules(Protocol):
@@ -117,10 +118,10 @@ class Rules(Protocol):
         """The table for the page, with `turn`, `left`, `away` and `over`, and perhaps a `hint` for its `seat`."""
 
 
-def spoken(piece: Piece, unseen: str = phrase("an unseen card")) -> str:
+def spoken(piece: Piece, unseen: Logged = UNSEEN_CARD) -> Logged:
     """A piece with its article: "a 7", "an 8", "a wild"."""
     if piece is None:
         return unseen
     if piece == WILD:
-        return phrase("a wild")
-    return phrase(f"an {piece:d}" if piece in (8, 11) else f"a {piece:d}")
+        return logged.A_WILD()
+    return logged.AN_NUMBER(piece=piece) if piece in (8, 11) else logged.A_NUMBER(piece=piece)

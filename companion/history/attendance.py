@@ -8,6 +8,7 @@ from companion.history.dealing import Dealer
 from companion.history.events import TABLE
 from companion.history.journal import Journal
 from companion.history.rounds import Round
+from companion.language import phrase
 
 
 class Attendance:
@@ -31,7 +32,7 @@ class Attendance:
                 return
             if player in round_.players:
                 if round_.players.index(player) not in away:
-                    raise BadInput(f"{name:s} is playing already.")
+                    raise BadInput(phrase("{name} is playing already.", name=name))
                 return self._set_away(round_, away - {round_.players.index(player)})
             seat = written.seat(after, "after", len(round_.players)) + 1
             count = max(self._rules.outcome(round_.state).left) if left is None else left
@@ -42,7 +43,7 @@ class Attendance:
     def _round_under_way(self) -> Round:
         self._journal.require_open()
         if self._journal.round().tally:
-            raise BadInput("This round is over. Change the seats for the next one.")
+            raise BadInput(phrase("This round is over. Change the seats for the next one."))
         return self._journal.round()
 
     def _away(self, round_: Round) -> set[int]:
@@ -52,7 +53,7 @@ class Attendance:
         """Deal the round again with one more seat, which has been empty so far."""
         setup, seats = dict(round_.setup), len(round_.players)
         if setup.get("teams") or seats == self._journal.game.seats[-1]:
-            raise BadInput("There is no room in this round. Change the seats for the next one.")
+            raise BadInput(phrase("There is no room in this round. Change the seats for the next one."))
         setup |= {"players": seats + 1, "first": setup["first"] + (setup["first"] >= seat)}
         setup["away"] = [seat, *(other + (other >= seat) for other in setup.get("away", ()))]
         if self._rules.choices(seats)["stock"]:

@@ -9,6 +9,7 @@ from companion.games.core import Json
 from companion.history.events import CAMERA, TABLE
 from companion.history.journal import Journal
 from companion.history.rounds import Round, Step
+from companion.language import phrase
 from companion.shapes import for_each_seat, one_of, read, whole
 
 
@@ -108,7 +109,15 @@ class Dealer:
             one_of(option, ("stock", "teams", "first"), "a choice for the table")
         seats, count = self._journal.game.seats, len(read(names, list[Any], "players"))
         if count not in seats:
-            raise BadInput(f"{self._journal.game.title:s} is for {seats[0]:d} to {seats[-1]:d} players, not {count:d}.")
+            raise BadInput(
+                phrase(
+                    "{title} is for {least} to {most} players, not {count}.",
+                    title=self._journal.game.title,
+                    least=seats[0],
+                    most=seats[-1],
+                    count=count,
+                )
+            )
         players = self.enrol(names)
         given = {name: value for name, value in options.items() if value is not None}
         first: Json = {"first": given.pop("first")} if "first" in given else {}

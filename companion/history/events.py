@@ -47,7 +47,7 @@ def moment_of(written: object) -> str:
             return as_stored(moment)
     raise BadInput(
         f'"started_at" must be a past day or time like 2023-01-26T19:30, not {shown(written)}.',
-        f"The date must lie between {FIRST_YEAR:d} and today.",
+        phrase("The date must lie between {first_year} and today.", first_year=FIRST_YEAR),
     )
 
 

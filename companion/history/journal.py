@@ -17,6 +17,7 @@ from companion.history.rounds import Call, Option, Round, Step
 from companion.history.storage.database import Database
 from companion.history.storage.pictures import Pair, Pictures
 from companion.history.summaries import save_summary
+from companion.language import Logged, for_log, phrase
 from companion.shapes import Object, one_of, read, whole
 
 POLL_SECONDS = 1.0  # another process cannot wake our listeners, so they look for its events this often
@@ -127,14 +128,26 @@ class Journal:
         return self.game.rules.read_move(move, round_.deal)
 
     def write_foul(self, round_: Round, move: Any, foul: Foul, t: float | None) -> int:
-        return self.write("foul", t, round=round_.number, move=self._written(round_, move), **foul._asdict())
+        return self.write(
+            "foul",
+            t,
+            round=round_.number,
+            move=self._written(round_, move),
+            code=foul.code,
+            reason=for_log(foul.reason),
+        )
 
-    def write_question(self, round_: Round, text: str, options: Sequence[Option], t: float | None = None) -> int:
+    def write_question(self, round_: Round, text: Logged, options: Sequence[Option], t: float | None = None) -> int:
         def stored(option: Option) -> Json:
             steps = [{"t": step.t and round(float(step.t), 3)} | self._step_data(round_, step) for step in option.add]
-            return {"label": option.label, "retract": list(option.retract), "add": steps, "settles": option.settles}
+            return {
+                "label": for_log(option.label),
+                "retract": list(option.retract),
+                "add": steps,
+                "settles": option.settles,
+            }
 
-        return self.write("question", t, round=round_.number, text=text, options=list(map(stored, options)))
+        return self.write("question", t, round=round_.number, text=for_log(text), options=list(map(stored, options)))
 
     def with_pictures(self, event: int, pictures: Pair | None) -> int:
         if pictures:
@@ -151,7 +164,7 @@ class Journal:
 
     def require_open(self) -> None:
         if self.ledger.over:
-            raise BadInput("This match is over.")
+            raise BadInput(phrase("This match is over."))
 
     def _step_data(self, round_: Round, step: Step) -> Json:
         if step.patch is None:

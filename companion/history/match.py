@@ -5,7 +5,7 @@ The commands give True if they changed something.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from companion.errors import BadInput
 from companion.games.catalog import Game
@@ -18,7 +18,7 @@ from companion.history.refereeing import RULINGS, Refereeing
 from companion.history.rounds import Call, Option, Round, Step
 from companion.history.storage.database import Database
 from companion.history.views import presenting
-from companion.language import phrase
+from companion.language import Logged, for_log, from_log, logged, phrase
 from companion.shapes import for_each_seat, one_of, whole
 
 MOST_POINTS = 100_000
@@ -116,7 +116,8 @@ class Match:
         with self._journal.acting(TABLE, key) as new:
             if not new:
                 earlier = self._journal.ledger.act(self._journal.ledger.keys[str(key)])
-                return next((Foul(e.data["code"], e.data["reason"]) for e in earlier if e.kind == "foul"), None)
+                called = (event.data for event in earlier if event.kind == "foul")
+                return next((Foul(data["code"], cast(Logged, from_log(data["reason"]))) for data in called), None)
             round_ = self._journal.round()
             if self._journal.ledger.finished or not round_.tally:
                 self._journal.require_open()
@@ -126,7 +127,7 @@ class Match:
                     how = "stood" if self._made(round_, call) else "taken_back"
                     self._journal.write("close", round=round_.number, event=call.event.id, how=how)
             if excuse := rules.excuse(round_.state, played):
-                self._journal.write("note", round=round_.number, text=excuse.reminder, seat=excuse.seat)
+                self._journal.write("note", round=round_.number, text=for_log(excuse.reminder), seat=excuse.seat)
                 self._journal.rewrite(round_, (), [Step(patch=excuse.patch)], None)
             if foul := rules.check(round_.state, played):
                 self._journal.write_foul(round_, played, foul, None)
@@ -143,7 +144,7 @@ class Match:
         with self._journal.acting(TABLE, key) as new:
             round_, call = self._journal.find_call("fouls", foul := self._event(foul, "foul"))
             if call is None:
-                raise BadInput("There is no such foul.")
+                raise BadInput(phrase("There is no such foul."))
             if not new or call.status == how:
                 return False
             made, replaced = self._made(round_, call), self._replaced(round_, call)
@@ -154,7 +155,7 @@ class Match:
                 self._journal.rewrite(round_, made, replaced if made else (), place)
             elif (how == "stood" and not made) or (how == "dismissed" and call.event.author == TABLE):
                 if dict(enumerate(round_.players)).get(call.event.data["move"]["seat"]) != call.player:
-                    raise BadInput("The seats have changed since then. Enter the move again.")
+                    raise BadInput(phrase("The seats have changed since then. Enter the move again."))
                 self._journal.rewrite(
                     round_, gone, [Step(call.event.data["move"], None, call.event.t, how == "stood")], place
                 )
@@ -183,7 +184,7 @@ class Match:
         with self._journal.acting(TABLE, key) as new:
             round_, call = self._journal.find_call("questions", question := self._event(question, "question"))
             if call is None:
-                raise BadInput("There is no such question.")
+                raise BadInput(phrase("There is no such question."))
             options = call.event.data["options"]
             chosen = options[option := whole(option, "option", 0, len(options) - 1)]
             if not new or call.closed:
@@ -289,7 +290,7 @@ class Match:
                 given = [
                     whole(n, "points", -MOST_POINTS, MOST_POINTS) for n in for_each_seat(points, "points", len(counts))
                 ]
-                written = {"points": given, "working": phrase("as written"), "unsure": False}
+                written = {"points": given, "working": for_log(logged.AS_WRITTEN()), "unsure": False}
                 self._journal.write("tally", round=round_.number, tally=(self._journal.tally(round_) or {}) | written)
             return True
 
@@ -303,7 +304,7 @@ class Match:
         seats = zip(round_.players, *(rules.outcome(table).left for table in tables), strict=True)
         people = self._journal.people.people()
         doubts = [
-            phrase(f"{people[player].name:s} was dealt {dealt:d}. Are {new:d} really left?")
+            logged.REALLY_LEFT(name=people[player].name, dealt=dealt, new=new)
             for player, dealt, now, new in seats
             if new > max(dealt, now) and not sure
         ]
@@ -311,7 +312,9 @@ class Match:
             raise Unlikely(doubts[0])
         step = self._journal.write("step", round=round_.number, patch=patch, **final)
         if doubts:
-            self._journal.write_question(round_, doubts[0], [Option("Yes"), Option("No, take that back", [step])])
+            self._journal.write_question(
+                round_, doubts[0], [Option(logged.YES()), Option(logged.TAKE_THAT_BACK(), [step])]
+            )
 
     def pause(self, paused: bool = True, *, key: str | None = None) -> bool:
         with self._journal.acting(TABLE, key) as new:
@@ -350,4 +353,4 @@ class Match:
         for round_ in self._journal.ledger.rounds:
             if step in round_.written:
                 return round_
-        raise BadInput("There is no such move.")
+        raise BadInput(phrase("There is no such move."))

@@ -12,6 +12,7 @@ from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history.storage.database import Database
 from companion.history.storage.failures import NotFound
+from companion.language import phrase
 from companion.shapes import shown
 
 LONGEST_NAME = 60  # characters; more than fits on a score sheet
@@ -27,19 +28,26 @@ class Player(NamedTuple):
 
 def tidy(name: object) -> str:
     if not isinstance(name, str) or not name.strip():
-        raise BadInput("Every player needs a name.")
+        raise BadInput(phrase("Every player needs a name."))
     name = unicodedata.normalize("NFC", " ".join(name.split()))
     if len(name) > LONGEST_NAME:
-        raise BadInput(f"A name may have {LONGEST_NAME} characters, and {shown(name)} has {len(name)}.")
+        raise BadInput(
+            phrase(
+                "A name may have {longest_name} characters, and {name} has {length}.",
+                longest_name=LONGEST_NAME,
+                name=shown(name),
+                length=len(name),
+            )
+        )
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise BadInput(f"The name {shown(name)} has a character that cannot be shown.")
+        raise BadInput(phrase("The name {name} has a character that cannot be shown.", name=shown(name)))
     return name
 
 
 def new_name(name: object) -> str:
     """Stricter than `tidy`, which must take every name that was ever stored."""
     if not VISIBLE.search(name_key(name := tidy(name))):
-        raise BadInput("Every player needs a name that can be seen.")
+        raise BadInput(phrase("Every player needs a name that can be seen."))
     return name
 
 
@@ -124,7 +132,13 @@ class Players:
                     player = Player(uuid.uuid4().hex, new_name(name))
                     self._db.insert("players", [player])
                 if (person := player.merged_into or player.id) in seated:
-                    raise BadInput(f"{seated[person]:s} and {name:s} are the same player; give each seat its own name.")
+                    raise BadInput(
+                        phrase(
+                            "{one} and {name} are the same player; give each seat its own name.",
+                            one=seated[person],
+                            name=name,
+                        )
+                    )
                 seated[person] = name
                 ids.append(player.id)
         return ids
@@ -134,7 +148,11 @@ class Players:
         with self._db.writing():
             player, taken = self.person(player).id, self.named(name)
             if taken and player not in (taken.id, taken.merged_into):
-                raise BadInput(f"There is already a player called {taken.name:s}. If they are one person, merge them.")
+                raise BadInput(
+                    phrase(
+                        "There is already a player called {name}. If they are one person, merge them.", name=taken.name
+                    )
+                )
             self._db.rows("UPDATE players SET name = ? WHERE id = ?", name, player)
 
     def merge(self, player: str, into: str) -> None:
@@ -149,7 +167,11 @@ class Players:
             ):
                 if ours & (table := set(json.loads(seated))) and theirs & table:
                     raise BadInput(
-                        f"{gone.name:s} and {kept.name:s} have played in the same match, so they are two people."
+                        phrase(
+                            "{one} and {other} have played in the same match, so they are two people.",
+                            one=gone.name,
+                            other=kept.name,
+                        )
                     )
             self._keep_via(dict.fromkeys(ours - {gone.id}, gone.id) | self._via())
             self._db.rows("UPDATE players SET merged_into = ?1 WHERE ?2 IN (id, merged_into)", kept.id, gone.id)
@@ -175,4 +197,4 @@ class Players:
     def person(self, player: str) -> Player:
         if person := self.people().get(player):
             return person
-        raise NotFound("There is no such player.")
+        raise NotFound(phrase("There is no such player."))

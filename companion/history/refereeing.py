@@ -8,6 +8,7 @@ from companion.history.events import CAMERA, TABLE
 from companion.history.journal import Journal
 from companion.history.rounds import Option, Step
 from companion.history.storage.pictures import Pair
+from companion.language import Logged, for_log
 from companion.shapes import one_of
 
 RULINGS = ("taken_back", "stood", "dismissed", "withdrawn")
@@ -50,7 +51,7 @@ class Refereeing:
             self._journal.write("close", t, round=round_.number, event=foul, how=how)
             return True
 
-    def ask(self, text: str, options: Sequence[Option], t: float | None = None, pictures: Pair | None = None) -> int:
+    def ask(self, text: Logged, options: Sequence[Option], t: float | None = None, pictures: Pair | None = None) -> int:
         """A question that can be answered at any later time, even after the tally."""
         with self._journal.acting(CAMERA):
             return self._journal.with_pictures(
@@ -66,10 +67,10 @@ class Refereeing:
             self._journal.write("close", t, round=round_.number, event=question, how="withdrawn")
             return True
 
-    def note(self, text: str, t: float | None = None, seat: int | None = None) -> int:
+    def note(self, text: Logged, t: float | None = None, seat: int | None = None) -> int:
         """Something the referee assumed, or a reminder for one seat."""
         with self._journal.acting(CAMERA):
-            return self._journal.write("note", t, round=self._journal.round().number, text=text, seat=seat)
+            return self._journal.write("note", t, round=self._journal.round().number, text=for_log(text), seat=seat)
 
     def picture_round_end(self, pictures: Pair, round_number: int | None = None) -> None:
         with self._journal.acting(CAMERA):

@@ -19,6 +19,7 @@ from companion.history.storage.failures import NotFound
 from companion.history.storage.pictures import Pictures
 from companion.history.summaries import READABLE, mend_summaries
 from companion.history.views.presenting import Presenter
+from companion.language import phrase
 
 
 class Filter(NamedTuple):
@@ -84,7 +85,7 @@ class Store:
             "SELECT number, game, deleted_at FROM matches WHERE id = ?", match_id
         ):
             return number, catalog.find(game), deleted
-        raise NotFound("There is no such match.")
+        raise NotFound(phrase("There is no such match."))
 
     def match(self, match_id: str) -> Match:
         """Open a match to play on. Everyone in this process gets the same object."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from companion.games.core import Foul
 from companion.history import Option
+from companion.language import Logged
 from companion.referee.search import Entry
 from companion.referee.seating import Seating
 from companion.tracking.hands import Hand
@@ -47,7 +48,7 @@ class Rival(NamedTuple):
 
 
 class Question(NamedTuple):
-    text: str
+    text: Logged
     options: Sequence[Option | Rival]
     places: Sequence[complex] = ()
 
@@ -59,7 +60,7 @@ class Findings(NamedTuple):
     unsure: bool = False
     calls: Mapping[Hashable, Call] = {}
     questions: Mapping[Hashable, Question] = {}
-    notes: Mapping[Hashable, tuple[str, int | None]] = {}  # each with the seat that it is about
+    notes: Mapping[Hashable, tuple[Logged, int | None]] = {}  # each with the seat that it is about
     replay: bool = False  # the seating has changed so much that the round should be refereed again
     next_round: float | None = None  # it has been dealt, and its looks start at this time
     shuffled: float = -math.inf  # and the pieces were all face down at this time
@@ -87,7 +88,7 @@ class Interpreter(Protocol):
     def finish(self) -> Findings | None:
         """No more looks will come."""
 
-    def trouble(self) -> str | None:
+    def trouble(self) -> Logged | None:
         """If people are playing and it cannot follow them: what to tell them, with what would help."""
 
     def labels(self) -> list[Label]: ...

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from companion.games.core import Foul, Json
+from companion.language import Logged
 
 SHOWN_RIVALS = 4
 
@@ -21,7 +22,7 @@ class Entry(NamedTuple):
     patch: Json | None = None
     standing: bool = False  # it is a foul, and counts all the same
     foul: Foul | None = None
-    note: str = ""  # for the players
+    note: Logged | None = None  # for the players
     clue: int = 0  # the number of the one that it explains
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from companion.history import Match, Option, Step
-from companion.language import phrase
+from companion.language import Logged, logged
 
 PATIENCE_SECONDS = 3.0  # trouble that passes sooner is not worth an interruption
-NOT_FOLLOWED = phrase("I did not see this round to its end. Who won it?")
+NOT_FOLLOWED = logged.NOT_FOLLOWED()
 
 
 def who_won(names: Sequence[str], t: float) -> list[Option]:
     winners = [Option(name, add=[Step(patch={"winner": seat}, t=t)]) for seat, name in enumerate(names)]
-    return [*winners, Option("Nobody", add=[Step(patch={"stuck": True}, t=t)], settles=True)]
+    return [*winners, Option(logged.NOBODY(), add=[Step(patch={"stuck": True}, t=t)], settles=True)]
 
 
 class Watchdog:
@@ -23,7 +23,7 @@ class Watchdog:
         self._since: float | None = None
         self._question: int | None = None
 
-    def check(self, trouble: str | None, t: float) -> None:
+    def check(self, trouble: Logged | None, t: float) -> None:
         if trouble is None:
             if self._question is not None:
                 self._match.refereeing.withdraw(self._question, t)
@@ -31,7 +31,7 @@ class Watchdog:
         elif self._since is None:
             self._since = t
         elif self._question is None and t - self._since >= PATIENCE_SECONDS:
-            self._question, self.has_barked = self._match.refereeing.ask(trouble, [Option("OK")], t), True
+            self._question, self.has_barked = self._match.refereeing.ask(trouble, [Option(logged.OK())], t), True
             self._match.refereeing.revise(unsure=True)
 
     def finish(self, t: float) -> None:

@@ -53,14 +53,14 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
     @app.errorhandler(sqlite3.Error)
     def disk_fault(error: Exception) -> Response:
         app.logger.debug("The disk refused", exc_info=error)
-        return _explain(507, phrase(f"The computer's disk refused: {cause_of(error)}."))
+        return _explain(507, phrase("The computer's disk refused: {cause}.", cause=cause_of(error)))
 
     @app.errorhandler(HTTPException)
     def refusal(error: HTTPException) -> Response:
         if isinstance(error, Refused) and not request.path.startswith("/api/"):
-            return _turn_away(str(error.description))
+            return _turn_away(error.description or "")
         words = phrase("There is no such page.") if error.code == 404 and not request.endpoint else None
-        response = _explain(error.code or 500, str(error.description), words)
+        response = _explain(error.code or 500, error.description or "", words)
         response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
         return response
 

@@ -43,5 +43,5 @@ class AutoBackup:
             except BadInput as error:
                 self.trouble = error.words
             except OSError as error:
-                self.trouble = phrase(f"No backup was made today: {cause_of(error)}.")
+                self.trouble = phrase("No backup was made today: {cause}.", cause=cause_of(error))
             log.debug("The dated backup: %s", self.trouble or "made")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from companion.history import Match
-from companion.language import phrase
+from companion.language import logged
 
 MARK_BYTES = 1 << 20
 LEAD_SECONDS = 3.0  # a deal is written a moment after it lies on the table
@@ -34,16 +34,14 @@ class Bookmark(NamedTuple):
             ours = [step for step in round_.steps if step.id > self.version]
             if round_.tally or match.corrected_since(self.version):
                 start = max(times, default=0.0)
-                match.refereeing.note(phrase(f"{self.name:s} goes on from {_clock(start):s}, where it stopped."))
+                match.refereeing.note(logged.VIDEO_GOES_ON(name=self.name, time=_clock(start)))
                 return start
             match.refereeing.revise(retract=[step.id for step in ours], unsure=False)
             for foul in [foul for foul in round_.fouls if foul > self.version]:
                 match.refereeing.close_foul(foul, "withdrawn")
             for question in [question for question in round_.questions if question > self.version]:
                 match.refereeing.withdraw(question)
-            match.refereeing.note(
-                phrase(f"{self.name:s} had stopped, so I am watching this round again from its start.")
-            )
+            match.refereeing.note(logged.VIDEO_FROM_START(name=self.name))
             dealt = ledger.events[round_.id - 1].t if round_.id > self.version else None
             return max(0.0, (dealt or 0.0) - LEAD_SECONDS)
 

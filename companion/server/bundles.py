@@ -12,6 +12,7 @@ from werkzeug.exceptions import Conflict, NotFound
 
 from companion.errors import BadInput
 from companion.games.core import Json
+from companion.language import phrase
 from companion.server.camera import Camera
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class Bundles:
 
     def save_report(self) -> str:
         if not (self._camera.match and (packed := self._camera.watcher.report())):
-            raise Conflict("The camera has not followed this round.")
+            raise Conflict(phrase("The camera has not followed this round."))
         with self._lock:
             (path := self._new_path("report", ".zip")).write_bytes(packed)
         return path.name
@@ -76,7 +77,7 @@ class Bundles:
     def report(self, name: str) -> Path:
         """No route gives out a film."""
         if (path := self._named(name)).is_dir():
-            raise NotFound("There is no such bundle.")
+            raise NotFound(phrase("There is no such bundle."))
         return path
 
     def delete(self, name: str) -> None:
@@ -94,7 +95,7 @@ class Bundles:
         for path in self._all():
             if path.name == name:
                 return path
-        raise NotFound("There is no such bundle.")
+        raise NotFound(phrase("There is no such bundle."))
 
     def _new_path(self, kind: str, suffix: str) -> Path:
         self._folder.mkdir(parents=True, exist_ok=True)

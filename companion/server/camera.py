@@ -109,7 +109,7 @@ class Camera:
     def watch(self, match: Match | None, deck: Path | None = None, kind: str = "card") -> None:
         with self._lock:
             if self._source is None:
-                raise Conflict("Choose a camera first.")
+                raise Conflict(phrase("Choose a camera first."))
             watcher = self._make_watcher(self._source, match, self.layout, deck, kind)
             if match:
                 watcher.remember_with(self._memories.setdefault(match.game.name, watcher.memory))
@@ -142,7 +142,7 @@ class Camera:
     def watcher(self) -> Watching:
         if watcher := self._watcher:
             return watcher
-        raise Conflict("No camera is on.")
+        raise Conflict(phrase("No camera is on."))
 
     def is_running(self, choice: Choice) -> bool:
         watcher = self._watcher
@@ -167,10 +167,10 @@ class Camera:
     def push(self, frame: bytes, sender: str, battery: int | None = None) -> None:
         source, (last_sender, heard_at) = self._source, self._sender
         if not isinstance(source, PushSource):
-            raise Conflict("The table is not using a phone as its camera.")
+            raise Conflict(phrase("The table is not using a phone as its camera."))
         taken = last_sender != self._ousted and time.monotonic() - heard_at < HANDOVER_SECONDS
         if sender != last_sender and taken:
-            raise Conflict("Another phone is the camera.")
+            raise Conflict(phrase("Another phone is the camera."))
         source.push(frame)
         if sender != last_sender and last_sender == self._ousted and self.match:
             self.watch(None, kind=self.match.game.piece)  # it is in somebody's hand, and must be aimed first

@@ -13,7 +13,7 @@ from werkzeug.exceptions import Conflict
 from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history import Match, Store
-from companion.language import language, translated
+from companion.language import language, phrase, translated
 from companion.server.access.network import HomeNetwork
 from companion.server.access.television import Television
 from companion.server.auto_backup import AutoBackup
@@ -168,7 +168,7 @@ class LiveTable:
         """Start or stop refereeing. Starting again takes up a new deck or new seats."""
         with self._lock:
             if self.camera.choice and self.camera.choice.kind == "video" and not refereeing:
-                raise Conflict("A video cannot be aimed. Choose no camera to stop it.")
+                raise Conflict(phrase("A video cannot be aimed. Choose no camera to stop it."))
             self._watch(self.require_match() if refereeing else None)
             self.changed()
 
@@ -192,7 +192,7 @@ class LiveTable:
     def require_match(self) -> Match:
         if match := self.match:
             return match
-        raise Conflict("Start a match first.")
+        raise Conflict(phrase("Start a match first."))
 
     @property
     def hands_dealt(self) -> bool:

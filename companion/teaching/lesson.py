@@ -18,7 +18,7 @@ from companion.drawing.tiles import TILE_VALUES
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.images import Numbers, Picture
-from companion.language import phrase
+from companion.language import joined, phrase
 from companion.teaching.finding import Found, find_pieces
 from companion.teaching.fitting import learn_to_find, learn_to_read
 from companion.teaching.order import in_rows
@@ -60,14 +60,16 @@ class Lesson:
 def teach(photo: Picture, game: str, points: Sequence[Point] | None = None) -> Lesson:
     """`points` are taps: one on a missed piece adds it, and one on something wrongly outlined takes it away."""
     if max(photo.shape[:2]) > THINNEST * min(photo.shape[:2]):
-        raise BadInput("That picture is too long and thin to show a deck. Lay the pieces in two or three rows.")
+        raise BadInput(phrase("That picture is too long and thin to show a deck. Lay the pieces in two or three rows."))
     entry = catalog.find(game)
     kind, values = entry.piece, VALUES[entry.piece]
     pieces = in_rows(with_taps(photo, find_pieces(photo, kind, len(values)), points or ()))
     if len(pieces) != len(values):
         report = phrase(
-            f"Found {_counted(len(pieces), kind)}, not {len(values):d}: "
-            f"the photo must show 1 to {values[-3]:d} in rows, then the wild, then a back."
+            "Found {found}, not {wanted}: the photo must show 1 to {highest} in rows, then the wild, then a back.",
+            found=_counted(len(pieces), kind),
+            wanted=len(values),
+            highest=values[-3],
         )
         return _refusal(photo, pieces, report, len(values))
     readings = dict(zip(pieces, name_pieces(photo, [(1.0, piece.corners) for piece in pieces], kind), strict=True))
@@ -77,9 +79,13 @@ def teach(photo: Picture, game: str, points: Sequence[Point] | None = None) -> L
 
     deck, before, after = _learn(faces_of(photo, pieces), entry.name)
     shares = _share_right(after), _share_right(before)
-    result = phrase("On simulated tables, {0:s} of them are now read right; before, {1:s}.")
-    result = result.format(*(f"{share:.1%}" for share in shares))
-    report = " ".join([phrase(f"Learned {_counted(len(values), kind)}."), result, *_advice(after, pieces, kind)])
+    now, then = (f"{share:.1%}" for share in shares)
+    result = phrase(
+        "On simulated tables, {after} of them are now read right; before, {before}.", after=now, before=then
+    )
+    report = joined(
+        [phrase("Learned {pieces}.", pieces=_counted(len(values), kind)), result, *_advice(after, pieces, kind)]
+    )
     corners = [piece.corners for piece in pieces]
     picture = annotated(photo, zip(corners, map(str, values), strict=True))
     return Lesson(deck, report, picture, corners, len(values), *shares)
@@ -120,8 +126,8 @@ def _learn(faces: Sequence[Picture], game: str) -> tuple[Deck, Marks, Marks]:
 
 def _counted(number: int, kind: str) -> str:
     if number == 1:
-        return phrase("1 card" if kind == "card" else "1 tile")
-    return phrase(f"{number:d} cards" if kind == "card" else f"{number:d} tiles")
+        return phrase("1 card") if kind == "card" else phrase("1 tile")
+    return phrase("{number} cards", number=number) if kind == "card" else phrase("{number} tiles", number=number)
 
 
 def _refusal(photo: Picture, pieces: list[Found], report: str, expected: int) -> Lesson:
@@ -153,7 +159,9 @@ def _out_of_order(readings: list[Reading], values: Sequence[Value]) -> str | Non
         return phrase("The wild and the back are swapped: lay the wild first, and the back last.")
     if len(strays) < 2:
         return None
-    return phrase(f"The pieces are out of order: the {strays[0][0]} lies where the {strays[0][1]} belongs.")
+    return phrase(
+        "The pieces are out of order: the {seen} lies where the {value} belongs.", seen=strays[0][0], value=strays[0][1]
+    )
 
 
 def _examine(scenes: Sequence[Scene], kind: str, deck: Deck | None) -> Marks:
@@ -172,8 +180,12 @@ def _share_right(marks: Marks) -> float:
 
 def _advice(marks: Marks, pieces: list[Found], kind: str) -> Iterator[str]:
     if np.median([piece.width for piece in pieces]) < SEEN_WIDTHS[1]:
-        yield phrase(f"The {PLURALS[kind]} are small in this photo; a closer one would teach more.")
+        yield phrase("The {pieces} are small in this photo; a closer one would teach more.", pieces=PLURALS[kind])
     for (value, seen), count in marks.most_common():
         shown = sum(times for (other, _), times in marks.items() if other == value)
         if seen != value and count > max(2, MUDDLED * shown):
-            yield phrase(f"The {value} is often taken for the {seen}." if seen else f"The {value} is often overlooked.")
+            yield (
+                phrase("The {value} is often taken for the {seen}.", value=value, seen=seen)
+                if seen
+                else phrase("The {value} is often overlooked.", value=value)
+            )

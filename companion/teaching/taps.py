@@ -10,6 +10,7 @@ import numpy as np
 from companion.drawing.paint import box
 from companion.errors import BadInput
 from companion.images import Numbers, Picture
+from companion.language import phrase
 from companion.teaching.finding import Found
 from companion.teaching.order import lean
 from companion.tracking.looks import Point
@@ -25,10 +26,18 @@ Size = tuple[float, float]
 def with_taps(photo: Picture, pieces: list[Found], taps: Sequence[Point]) -> list[Found]:
     rows, columns = photo.shape[:2]
     if len(taps) > MAX_TAPS:
-        raise BadInput(f"That is more than {MAX_TAPS} taps.")
+        raise BadInput(phrase("That is more than {max_taps} taps.", max_taps=MAX_TAPS))
     for x, y in taps:
         if not (0 <= x < columns and 0 <= y < rows):
-            raise BadInput(f"The tap at {x:g},{y:g} is outside the photo, which is {columns} by {rows} pixels.")
+            raise BadInput(
+                phrase(
+                    "The tap at {x},{y} is outside the photo, which is {columns} by {rows} pixels.",
+                    x=f"{x:g}",
+                    y=f"{y:g}",
+                    columns=columns,
+                    rows=rows,
+                )
+            )
     pieces, guessed = list(pieces), None
     for tap in taps:
         if hit := [piece for piece in pieces if piece.holds(np.array(tap))]:

@@ -38,16 +38,27 @@ def advice(frame: Picture, pieces: Sequence[Reading], kind: str) -> list[str]:
         )
     crops = [cv2.cvtColor(straighten(frame, piece.corners, 48), cv2.COLOR_BGR2GRAY) for piece in faces]
     size = np.array(frame.shape[1::-1])
-    found = []
+    found: list[str] = []
     if median(piece.width for piece in faces) < LEAST_WIDTH[kind]:
-        found.append(phrase(f"The {PLURALS[kind]} look too small: bring the camera closer, or raise its resolution."))
+        found.append(
+            phrase(
+                "The {pieces} look too small: bring the camera closer, or raise its resolution.", pieces=PLURALS[kind]
+            )
+        )
     elif median(map(_sharpness, crops)) < LEAST_SHARPNESS:
-        found.append(phrase(f"The {PLURALS[kind]} look blurred: wipe the lens, and let the camera focus on the table."))
+        found.append(
+            phrase(
+                "The {pieces} look blurred: wipe the lens, and let the camera focus on the table.", pieces=PLURALS[kind]
+            )
+        )
     if median(float(np.percentile(crop, 97)) for crop in crops) < LEAST_BRIGHTNESS:
-        found.append(phrase(f"The {PLURALS[kind]} are too dark: put on more light."))
+        found.append(phrase("The {pieces} are too dark: put on more light.", pieces=PLURALS[kind]))
     if any(np.minimum(piece.corners, size - piece.corners).min() < EDGE_WIDTHS * piece.width for piece in faces):
         found.append(
-            phrase(f"Some {PLURALS[kind]} are slipping out of the picture: raise the camera, or move them in.")
+            phrase(
+                "Some {pieces} are slipping out of the picture: raise the camera, or move them in.",
+                pieces=PLURALS[kind],
+            )
         )
     return found
 
@@ -62,17 +73,30 @@ def verdict(pieces: Sequence[Reading], plane: Plane | None, kind: str, faults: S
     faces = [piece for piece in pieces if piece.value != "back"]
     if not plane or len(faces) < ENOUGH_PIECES:
         return Verdict(
-            None, f"To check this view, lay {PLURALS[kind]} face up: one at each place, and one in the middle."
+            None,
+            phrase(
+                "To check this view, lay {pieces} face up: one at each place, and one in the middle.",
+                pieces=PLURALS[kind],
+            ),
         )
     if median(_degrees_down(plane, piece) for piece in faces) < LEAST_DEGREES:
-        return Verdict(False, "The camera looks too flatly across the table. Put it higher, or nearer to the edge.")
+        return Verdict(
+            False, phrase("The camera looks too flatly across the table. Put it higher, or nearer to the edge.")
+        )
     if faults:
-        return Verdict(False, "This view will not do yet.")
+        return Verdict(False, phrase("This view will not do yet."))
     if min(piece.width for piece in faces) < 0.75 * LEAST_WIDTH[kind]:
         return Verdict(
-            False, f"The farthest {PLURALS[kind]} look too small. Put the camera higher, and nearer to the middle."
+            False,
+            phrase(
+                "The farthest {pieces} look too small. Put the camera higher, and nearer to the middle.",
+                pieces=PLURALS[kind],
+            ),
         )
-    return Verdict(True, f"This view will do. I can read {len(faces):d} {PLURALS[kind]}; is that all?")
+    return Verdict(
+        True,
+        phrase("This view will do. I can read {count} {pieces}; is that all?", count=len(faces), pieces=PLURALS[kind]),
+    )
 
 
 def _degrees_down(plane: Plane, piece: Reading) -> float:

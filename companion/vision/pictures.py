@@ -29,19 +29,19 @@ Image.MAX_IMAGE_PIXELS = None  # we check the size ourselves, and Pillow's own l
 def check_file(path: Path, max_bytes: int | None = None) -> None:
     """Raise unless there is a file at `path` with something in it."""
     if path.is_dir():
-        raise BadInput(f"{path} is a folder, not a file.")
+        raise BadInput(phrase("{name} is a folder, not a file.", name=path))
     if not path.exists():
-        raise BadInput(f"{path} does not exist.")
+        raise BadInput(phrase("{path} does not exist.", path=path))
     if not path.is_file():
-        raise BadInput(f"{path} is a device or a pipe, not a file.")
+        raise BadInput(phrase("{path} is a device or a pipe, not a file.", path=path))
     _check_length(str(path), path.stat().st_size, max_bytes)
 
 
 def _check_length(name: str, length: int, max_bytes: int | None) -> None:
     if not length:
-        raise BadInput(f"{name} is empty.")
+        raise BadInput(phrase("{name} is empty.", name=name))
     if max_bytes and length > max_bytes:
-        raise BadInput(f"{name} is larger than {max_bytes // 10**6} MB.")
+        raise BadInput(phrase("{name} is larger than {most} MB.", name=name, most=max_bytes // 10**6))
 
 
 def load_picture(picture: str | Path | bytes, longest: int | None = None) -> Picture:
@@ -67,11 +67,11 @@ def load_picture(picture: str | Path | bytes, longest: int | None = None) -> Pic
 def _decode(name: str, data: bytes, longest: int | None) -> Picture:
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
-            size = phrase(f"{name} is {image.width:d} by {image.height:d} pixels")
+            size = phrase("{name} is {width} by {height} pixels", name=name, width=image.width, height=image.height)
             if image.width * image.height > MAX_PIXELS:
-                raise BadInput(f"{size}; the most is {MAX_PIXELS // 10**6} million.")
+                raise BadInput(phrase("{size}; the most is {most} million.", size=size, most=MAX_PIXELS // 10**6))
             if min(image.size) < MIN_SIDE:
-                raise BadInput(f"{size}, too small to show a card.")
+                raise BadInput(phrase("{size}, too small to show a card.", size=size))
             if longest and (shrink := math.ceil(max(image.size) / longest)) > 1 and not image.mode.startswith("I"):
                 smaller = tuple(max(1, side // shrink) for side in image.size)
                 image.thumbnail((smaller[0], smaller[1]), reducing_gap=1.0)  # a JPEG is never decoded at full size
@@ -80,9 +80,13 @@ def _decode(name: str, data: bytes, longest: int | None) -> Picture:
     except BadInput:
         raise
     except UnidentifiedImageError:
-        raise BadInput(f"{name} is not a picture that can be read ({', '.join(FORMATS)}).") from None
+        raise BadInput(
+            phrase("{name} is not a picture that can be read ({formats}).", name=name, formats=", ".join(FORMATS))
+        ) from None
     except _DAMAGE as error:
-        raise BadInput(f"{name} is damaged or cut off: {str(error).rstrip('.')}.") from None
+        raise BadInput(
+            phrase("{name} is damaged or cut off: {cause}.", name=name, cause=str(error).rstrip("."))
+        ) from None
 
 
 def _opaque(image: Image.Image) -> Image.Image:
@@ -99,11 +103,11 @@ def jpeg_size(jpeg: bytes) -> tuple[int, int]:
         with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
             return image.size
     except _DAMAGE:
-        raise BadInput("That frame is not a JPEG picture.") from None
+        raise BadInput(phrase("That frame is not a JPEG picture.")) from None
 
 
 def save_picture(path: Path, image: Picture) -> None:
     """Write in the format of the name's ending. OpenCV's own writer fails on accented paths on Windows."""
     if not cv2.haveImageWriter(f"picture{path.suffix}"):
-        raise BadInput(f"{path} needs a picture's ending, such as .jpg or .png.")
+        raise BadInput(phrase("{path} needs a picture's ending, such as .jpg or .png.", path=path))
     path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())

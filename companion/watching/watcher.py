@@ -159,7 +159,8 @@ class Watcher:
         except Exception as error:  # the page must say that the referee has stopped, whatever the cause
             log.exception("The referee stopped")
             self.error = phrase(
-                f"The referee stopped on an error ({error}). The match is saved: choose the camera again."
+                "The referee stopped on an error ({error}). The match is saved: choose the camera again.",
+                error=str(error),
             )
 
     def _take(self, frame: Frame) -> None:

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from companion.language import ENGLISH, LANGUAGES, catalogue
+from companion.language.catalogues import ENGLISH, LANGUAGES, catalogue
 from tests.language.messages import JAVASCRIPT, PLACEHOLDER, TEMPLATES, messages, script_tokens
 
 NAMES = ("Table Companion", "Skip-Bo Breakers", "Skip-Bo", "iPhone", "Android")
@@ -23,10 +23,10 @@ def forms(message):
 
 @pytest.mark.parametrize("code", sorted(LANGUAGES.keys() - {ENGLISH}))
 def test_every_message_is_translated_with_the_same_blanks(code):
-    translations = {message.id: message for message in catalogue(code) if message.id}
+    translations = {(message.id, message.context): message for message in catalogue(code) if message.id}
     wanted = messages()
     assert {key: set(message.auto_comments) for key, message in translations.items()} == wanted
-    for english, message in translations.items():
+    for (english, _), message in translations.items():
         assert all(forms(message.string)) and not message.fuzzy, english
         assert list(map(blanks, forms(message.string))) == list(map(blanks, forms(english))), english
         assert not re.search(r"\{\w+:", "".join(forms(message.string))), english

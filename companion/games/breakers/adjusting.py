@@ -10,6 +10,7 @@ from companion.games import written
 from companion.games.breakers.records import read_move
 from companion.games.breakers.sets import readings
 from companion.games.breakers.table import TILES, Move, State
+from companion.language import phrase
 from companion.shapes import Object, read
 
 
@@ -31,7 +32,7 @@ def adjust(state: State, value: Mapping[str, Any]) -> State:
     if patch.winner is not UNSET:
         left[written.seat(patch.winner, "winner", state.players)] = 0
     if left.count(0) > 1:
-        raise BadInput("Only the winner can have no tiles left. Say how many each of the others has.")
+        raise BadInput(phrase("Only the winner can have no tiles left. Say how many each of the others has."))
     stuck = patch.is_stuck(state.stuck) and all(left)
     time_called = patch.calls_time(state.time_called and not stuck) and all(left)
     return state._replace(left=tuple(left), stuck=stuck and not time_called, time_called=time_called)
@@ -55,7 +56,7 @@ def _set_to_beat(state: State, move: Mapping[str, Any]) -> State:
     seat, tiles = read_move(move, state)
     sets = readings(tiles, state.rules)
     if not sets and None not in tiles:
-        raise BadInput("Those tiles form no set, so they cannot be the set to beat.")
+        raise BadInput(phrase("Those tiles form no set, so they cannot be the set to beat."))
     return state._replace(turn=state.after(seat), holder=seat, to_beat=tiles, readings=sets, passed=frozenset())
 
 

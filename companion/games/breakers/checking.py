@@ -3,7 +3,7 @@
 from companion.games.breakers.sets import BREAKER_SIZES, Reading, Switches, Tiles, either, readings
 from companion.games.breakers.table import COPIES, Move, State, rank
 from companion.games.core import ROUND_OVER, WILD, Excuse, Foul
-from companion.language import phrase
+from companion.language import Logged, logged
 
 
 def check(state: State, move: Move) -> Foul | None:
@@ -11,10 +11,10 @@ def check(state: State, move: Move) -> Foul | None:
         return ROUND_OVER
     if move.seat != state.turn:
         if move.seat == state.holder and move.tiles:
-            return Foul("out_of_turn", "Nothing may be added to your own set.")
-        return Foul("out_of_turn", "It is someone else's turn just now.")
+            return Foul("out_of_turn", logged.OWN_SET())
+        return Foul("out_of_turn", logged.NOT_YOUR_TURN())
     if not move.tiles:
-        return Foul("lead_must_play", "The lead lays a set, and may not pass.") if state.holder is None else None
+        return Foul("lead_must_play", logged.LEAD_MUST_PLAY()) if state.holder is None else None
     if None in move.tiles:  # tiles that were not seen get the benefit of the doubt
         return _check_supply(state, move)
     return _check_set(state, move.tiles) or _check_supply(state, move)
@@ -43,30 +43,30 @@ def _check_set(state: State, tiles: Tiles) -> Foul | None:
         for new in laid:
             if new.answers(last):
                 if state.rules.equal_follows and last.kind != "breaker":
-                    return Foul("too_low", f"That is {new}, and it has to match or beat {last}.")
-                return Foul("too_low", f"That is {new}, and it has to beat {last}.")
+                    return Foul("too_low", logged.MATCH_OR_BEAT(new=new.spoken, last=last.spoken))
+                return Foul("too_low", logged.BEAT(new=new.spoken, last=last.spoken))
     if state.readings[0].kind == "breaker":
-        return Foul("wrong_set", "Only a higher Breaker can follow a Breaker.")
+        return Foul("wrong_set", logged.ONLY_HIGHER_BREAKER())
     wanted = either([last.shape for last in state.readings])
-    return Foul("wrong_set", f"This trick needs {wanted}, not {laid[0].shape}.")
+    return Foul("wrong_set", logged.TRICK_NEEDS(wanted=wanted, laid=laid[0].shape))
 
 
-def _why_no_set(tiles: Tiles, rules: Switches) -> str:
+def _why_no_set(tiles: Tiles, rules: Switches) -> Logged:
     if len(tiles) in BREAKER_SIZES and WILD in tiles and len(set(tiles)) == 2:
-        return phrase("A wild cannot complete a Breaker.")
+        return logged.NO_WILD_IN_BREAKER()
     if short := readings(tiles, rules._replace(min_straight=2, min_running_pairs=2)):
         if short[0].kind == "straight":
-            return phrase(f"A straight needs at least {rules.min_straight:d} tiles.")
-        return phrase(f"Running pairs need at least {rules.min_running_pairs:d} pairs.")
-    return phrase("Those tiles do not make a pair, running pairs, a straight or a Breaker.")
+            return logged.STRAIGHT_TOO_SHORT(least=rules.min_straight)
+        return logged.RUNNING_PAIRS_TOO_SHORT(least=rules.min_running_pairs)
+    return logged.NOT_A_SET()
 
 
 def _check_supply(state: State, move: Move) -> Foul | None:
     for tile in move.tiles:
         if tile is not None and state.laid[rank(tile)] + move.tiles.count(tile) > COPIES:
             if tile == WILD:
-                return Foul("impossible", "That makes a fifth wild in this round, and there are only four.")
-            return Foul("impossible", f"That makes a fifth {tile:d} in this round, and there are only four.")
+                return Foul("impossible", logged.FIFTH_WILD())
+            return Foul("impossible", logged.FIFTH_TILE(tile=tile))
     if len(move.tiles) > (held := state.left[move.seat]):
-        return Foul("impossible", f"That is {len(move.tiles):d} tiles from a hand of {held:d}.")
+        return Foul("impossible", logged.MORE_THAN_HELD(laid=len(move.tiles), held=held))
     return None

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from companion.games.core import Piece, spoken
-from companion.language import phrase
+from companion.language import Logged, logged
 
 HIGHEST = 15
 WILD_RANK = 16  # of a wild alone, a pair of wilds and a wild Breaker
@@ -30,26 +30,27 @@ class Reading(NamedTuple):
     top: int
 
     @property
-    def shape(self) -> str:
+    def shape(self) -> Logged:
         return {
-            "single": phrase("a single"),
-            "pair": phrase("a pair"),
-            "running_pairs": phrase(f"{self.size // 2:d} running pairs"),
-            "straight": phrase(f"a straight of {self.size:d}"),
-            "breaker": phrase(f"a Breaker of {self.size:d}"),
+            "single": logged.A_SINGLE(),
+            "pair": logged.A_PAIR(),
+            "running_pairs": logged.RUNNING_PAIRS(pairs=self.size // 2),
+            "straight": logged.A_STRAIGHT(size=self.size),
+            "breaker": logged.A_BREAKER(size=self.size),
         }[self.kind]
 
-    def __str__(self) -> str:
+    @property
+    def spoken(self) -> Logged:
         top, wild = self.top, self.top == WILD_RANK
         if self.kind == "single":
-            return phrase("a single wild" if wild else f"a single {top:d}")
+            return logged.A_SINGLE_WILD() if wild else logged.A_SINGLE_NUMBER(top=top)
         if self.kind == "pair":
-            return phrase("a pair of wilds" if wild else f"a pair of {top:d}s")
+            return logged.A_PAIR_OF_WILDS() if wild else logged.A_PAIR_OF(top=top)
         if self.kind == "breaker" and self.size == 3:
-            return phrase("a Breaker of three wilds" if wild else f"a Breaker of three {top:d}s")
+            return logged.THREE_WILDS() if wild else logged.THREE_OF(top=top)
         if self.kind == "breaker":
-            return phrase("a Breaker of four wilds" if wild else f"a Breaker of four {top:d}s")
-        return phrase(f"{self.shape} up to {spoken(top)}")
+            return logged.FOUR_WILDS() if wild else logged.FOUR_OF(top=top)
+        return logged.UP_TO(shape=self.shape, top=spoken(top))
 
     def answers(self, last: "Reading") -> bool:
         """Whether this is the right kind of set to lay on `last`, however high."""
@@ -83,8 +84,8 @@ def readings(tiles: Tiles, rules: Switches) -> tuple[Reading, ...]:
     return tuple(found)
 
 
-def either(sets: Sequence[str]) -> str:
-    return phrase(f"{sets[0]} or {either(sets[1:])}") if len(sets) > 1 else "".join(sets)
+def either(sets: Sequence[Logged]) -> Logged:
+    return logged.EITHER(one=sets[0], other=either(sets[1:])) if len(sets) > 1 else sets[0]
 
 
 def in_order(tiles: Tiles) -> Tiles:

@@ -13,7 +13,9 @@ def view(state: State) -> Json:
     to_beat = {
         "seat": state.holder,
         "tiles": list(in_order(state.to_beat)),
-        "text": translated(either([str(reading) for reading in state.readings])) or tr("a set that was not seen"),
+        "text": translated(either([reading.spoken for reading in state.readings]))
+        if state.readings
+        else tr("a set that was not seen"),
     }
     return {
         "turn": state.turn,

@@ -4,18 +4,19 @@ from typing import NamedTuple
 
 from companion.games.breakers.sets import HIGHEST, WILD_RANK, Reading, Switches, Tiles
 from companion.games.core import LOWEST_WINS, ROUNDS, Piece, Switch
+from companion.language import phrase
 
 SEATS = range(2, 5)
 TILES = 64
 COPIES = 4
 
 SWITCHES = (
-    Switch("target", 50, "Points that win the match (0 plays a single round)", 0, 100_000),
+    Switch("target", 50, phrase("Points that win the match (0 plays a single round)"), 0, 100_000),
     ROUNDS,
     LOWEST_WINS,
-    Switch("min_straight", 3, "Fewest tiles in a straight", 2, HIGHEST),
-    Switch("min_running_pairs", 2, "Fewest pairs in running pairs", 2, 10),
-    Switch("equal_follows", True, "A set may be followed by an equal one"),
+    Switch("min_straight", 3, phrase("Fewest tiles in a straight"), 2, HIGHEST),
+    Switch("min_running_pairs", 2, phrase("Fewest pairs in running pairs"), 2, 10),
+    Switch("equal_follows", True, phrase("A set may be followed by an equal one")),
 )
 
 

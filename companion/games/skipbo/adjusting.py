@@ -10,6 +10,7 @@ from companion.errors import BadInput
 from companion.games import written
 from companion.games.skipbo.playing import begin_turn, end_turn
 from companion.games.skipbo.table import DECK, HIGHEST, MOST_PILES, STOCK, Action, BuildingPile, Move, State, Stock
+from companion.language import phrase
 from companion.shapes import Count, Shape, given, read, whole
 
 
@@ -60,7 +61,7 @@ def adjust(state: State, value: Mapping[str, Any]) -> State:
     state = state._replace(stocks=stocks, stuck=patch.is_stuck(state.stuck))
     out = {state.sides[seat] for seat in range(state.players) if state.is_out(seat)}
     if len(out) > 1:
-        raise BadInput("Only the winner can have no cards left. Say how many each of the others has.")
+        raise BadInput(phrase("Only the winner can have no cards left. Say how many each of the others has."))
     if out:
         return state._replace(winners=out.pop(), stuck=False, time_called=False)
     if patch.calls_time(state.time_called and not state.stuck):
@@ -103,7 +104,7 @@ def _fix_building_pile(state: State, fix: BuildingPileFix) -> State:
     height = top if isinstance(top, int) else state.building_pile(place).height
     height = whole(height if fix.height is UNSET else fix.height, "height", 0, HIGHEST)
     if isinstance(top, int) and top != height:
-        raise BadInput(f"A building pile that shows {top} cannot be {height} high.")
+        raise BadInput(phrase("A building pile that shows {top} cannot be {height} high.", top=top, height=height))
     return state.with_building_pile(place, BuildingPile(height, height if fix.top is UNSET else top))
 
 
@@ -111,7 +112,7 @@ def _fix_discard_pile(state: State, fix: DiscardPileFix) -> State:
     seat, place = written.seat(fix.seat, "seat", state.players), _pile(fix.pile)
     cards = given(fix.cards, "cards") if fix.top is UNSET else [*state.discard_pile(seat, place)[:-1], fix.top]
     if len(cards) > DECK:
-        raise BadInput(f"The whole deck has only {DECK} cards.")
+        raise BadInput(phrase("The whole deck has only {deck} cards.", deck=DECK))
     return state.with_discard_pile(seat, place, tuple(written.piece(card, "cards", HIGHEST) for card in cards))
 
 

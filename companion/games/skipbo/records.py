@@ -87,7 +87,12 @@ def start(setup: Mapping[str, Any]) -> State:
     dealt = [size for seat, size in enumerate(sizes) if seat not in away]
     if sum(dealt) + HAND_SIZE * len(dealt) > DECK:
         raise BadInput(
-            phrase(f"Stocks of {sum(dealt):d} cards in all leave too few of the {DECK:d} for {len(dealt):d} hands.")
+            phrase(
+                "Stocks of {cards} cards in all leave too few of the {deck} for {hands} hands.",
+                cards=sum(dealt),
+                deck=DECK,
+                hands=len(dealt),
+            )
         )
     return State(
         rules=rules,

@@ -3,6 +3,7 @@
 from typing import NamedTuple, TypeVar
 
 from companion.games.core import LOWEST_WINS, ROUNDS, WILD, Piece, Switch
+from companion.language import phrase
 
 SEATS = range(2, 7)
 DECK = 162
@@ -13,22 +14,22 @@ PILES = 4  # building piles on the table, and discard piles for each seat
 MOST_PILES = 99  # a pile past the fourth is a foul; one past this is a typing error
 
 SWITCHES = (
-    Switch("target", 500, "Points that win the match (0 plays a single round)", 0, 100_000),
+    Switch("target", 500, phrase("Points that win the match (0 plays a single round)"), 0, 100_000),
     ROUNDS,
     LOWEST_WINS,
-    Switch("clockwise", True, "Play goes clockwise"),
-    Switch("wild_on_wild", True, "A wild may be built on a wild"),
-    Switch("wild_as_twelve", True, "A wild may complete a pile"),
-    Switch("discard_wilds", True, "A wild may be discarded"),
-    Switch("cover_wilds", False, "A wild must be covered by a number in the same turn"),
-    Switch("piles_end_at", HIGHEST, "Building piles end at (10 as in Skip-Bo Junior)", JUNIOR_HIGHEST, HIGHEST),
-    Switch("big_stocks", False, "A stock may have more than 30 cards"),
-    Switch("team_needs_both", True, "A team must empty both its stocks", needs="teams"),
-    Switch("penalties", False, "Play with penalties"),
+    Switch("clockwise", True, phrase("Play goes clockwise")),
+    Switch("wild_on_wild", True, phrase("A wild may be built on a wild")),
+    Switch("wild_as_twelve", True, phrase("A wild may complete a pile")),
+    Switch("discard_wilds", True, phrase("A wild may be discarded")),
+    Switch("cover_wilds", False, phrase("A wild must be covered by a number in the same turn")),
+    Switch("piles_end_at", HIGHEST, phrase("Building piles end at (10 as in Skip-Bo Junior)"), JUNIOR_HIGHEST, HIGHEST),
+    Switch("big_stocks", False, phrase("A stock may have more than 30 cards")),
+    Switch("team_needs_both", True, phrase("A team must empty both its stocks"), needs="teams"),
+    Switch("penalties", False, phrase("Play with penalties")),
     Switch(
         "overdraw_whole_hand",
         True,
-        "Drawing too many costs the whole hand, not just the extra cards",
+        phrase("Drawing too many costs the whole hand, not just the extra cards"),
         needs="penalties",
     ),
 )

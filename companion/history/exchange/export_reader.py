@@ -28,10 +28,10 @@ def export_parts(head: bytes, rest: Iterable[bytes]) -> Iterator[tuple[str | Non
     try:
         yield from _parts(ijson.basic_parse(ijson.from_iter(pieces()), use_float=True))
     except UnicodeError:
-        raise BadInput("The file is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+        raise BadInput(phrase("The file is not UTF-8 or UTF-16 text. Save it as UTF-8.")) from None
     except ijson.JSONError as error:
         cause = phrase("more follows the end of the export") if "trailing garbage" in str(error) else cause
-        raise BadInput(f"The file is damaged: {cause}.") from None
+        raise BadInput(phrase("The file is damaged: {cause}.", cause=cause)) from None
 
 
 def _parts(tokens: Tokens) -> Iterator[tuple[str | None, Any]]:

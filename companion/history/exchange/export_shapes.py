@@ -20,6 +20,14 @@ Time = Annotated[str, Meta(pattern=r"(?a)\A\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}
 Seconds = Annotated[float, Meta(ge=-10 * LARGEST_NUMBER, le=10 * LARGEST_NUMBER)]
 
 
+class Message(Shape):
+    id: Id
+    values: "dict[str, int | Text | Message | list[int | Text | Message]]" = field(default_factory=dict)
+
+
+Words = Text | Message
+
+
 class Player(Shape):
     id: Id
     name: Text
@@ -91,18 +99,18 @@ class Retract(InRound):
 class Foul(InRound):
     move: Object
     code: Text
-    reason: Text
+    reason: Words
 
 
 class Option(Shape):
-    label: Text
+    label: Words
     retract: list[Annotated[int, Meta(ge=0, le=MOST_EVENTS)]]
     add: list[OfferedStep]
     settles: bool
 
 
 class Question(InRound):
-    text: Text
+    text: Words
     options: list[Option]
 
 
@@ -113,7 +121,7 @@ class Close(InRound):
 
 
 class Note(InRound):
-    text: Text
+    text: Words
     seat: int | None
 
 
@@ -125,7 +133,7 @@ class Points(Shape):
     winners: list[Count]
     left: list[Count]
     points: list[Count]
-    working: Text
+    working: Words
     unsure: bool
 
 

@@ -33,7 +33,7 @@ from companion.history.store import Store
 from companion.history.summaries import save_summary
 from companion.history.views import labels
 from companion.jsontext import first_letter
-from companion.language import tr, translated
+from companion.language import phrase, tr, translated
 from companion.shapes import given, read, shown, whole
 
 LARGEST_FILE = 1_000_000_000  # bytes: some 2,000 full matches as JSON
@@ -106,7 +106,7 @@ class Parcel:
         for chunk in chunks:
             data += chunk
             if len(data) > LARGEST_SHEET:
-                raise BadInput(f"A spreadsheet may have {LARGEST_SHEET // 10**6:d} MB.")
+                raise BadInput(phrase("A spreadsheet may have {most} MB.", most=LARGEST_SHEET // 10**6))
         self._old = read_sheet(bytes(data), choices)
 
     def fill_from_backup(self, chunks: Iterable[bytes], latest_moves: Path | None) -> None:
@@ -118,7 +118,7 @@ class Parcel:
         try:
             self._backup = backup = Rescue(self._held.enter_context(Store(path, rescue=True)).db)
         except Damaged:
-            raise BadInput("The file is damaged past reading.") from None
+            raise BadInput(phrase("The file is damaged past reading.")) from None
         except BadInput as error:
             raise BadInput(str(error).replace(str(path), "The file")) from None
         ids: set[str] = set()
@@ -132,14 +132,16 @@ class Parcel:
         """Check a match and put it by. Gives its players."""
         try:
             if read(match, export_shapes.Match, "match").id in ids:
-                raise BadInput("it is in the file twice.")
+                raise BadInput(phrase("it is in the file twice."))
             if match["deleted_at"] is not None:
                 check_time(match["deleted_at"], "deleted_at")
             check = Consistency(catalog.find(match["game"]))
             summary = check.ledger(match["events"]).summary()
         except BadInput as error:
             place = len(ids) + 1
-            raise BadInput(f"Match {place} is damaged: {error}", f"Match {place:d} in that file is damaged.") from None
+            raise BadInput(
+                f"Match {place} is damaged: {error}", phrase("Match {place} in that file is damaged.", place=place)
+            ) from None
         ids.add(match["id"])
         print(compact([match, summary]), file=self._checked)
         return check.players
@@ -208,21 +210,21 @@ def unpack(file: IO[bytes], choices: Choices | None = None, latest_moves: Path |
         elif start and may_be_a_sheet(head):
             parcel.fill_from_sheet(chain([head], chunks), choices or Choices())
         elif start:
-            raise BadInput("The file is not an export, a backup, or a spreadsheet in CSV or .xlsx.")
+            raise BadInput(phrase("The file is not an export, a backup, or a spreadsheet in CSV or .xlsx."))
         else:
-            raise BadInput("The file is empty.")
+            raise BadInput(phrase("The file is empty."))
         undo.pop_all()
     return parcel
 
 
 def unpack_file(path: Path, choices: Choices) -> Parcel:
     if path.is_dir():
-        raise BadInput(f"{path} is a folder, not a file.")
+        raise BadInput(phrase("{name} is a folder, not a file.", name=path))
     try:
         _check_size(path.stat().st_size)
         file = path.open("rb")
     except OSError as error:
-        raise BadInput(f"{path} cannot be read: {error.strerror}.") from error
+        raise BadInput(phrase("{name} cannot be read: {cause}.", name=path, cause=error.strerror)) from error
     with file:
         return unpack(file, choices, Path(f"{path}-wal"))
 
@@ -245,17 +247,21 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
 
 def _check_size(size: int) -> None:
     if size > LARGEST_FILE:
-        raise BadInput(f"The file is larger than the limit of {LARGEST_FILE // 10**6:,d} MB.")
+        raise BadInput(phrase("The file is larger than the limit of {most} MB.", most=f"{LARGEST_FILE // 10**6:,d}"))
 
 
 def _check_head(head: Mapping[str, Any], *, complete: bool) -> None:
     if head.get("application", None if complete else exporting.APPLICATION) != exporting.APPLICATION:
-        raise BadInput("The file is not an export from Table Companion or BG Stats.")
+        raise BadInput(phrase("The file is not an export from Table Companion or BG Stats."))
     if complete or "format" in head:
         found = whole(given(head.get("format", UNSET), "format"), "format", 1, 10**6)
         if found > schema.FORMAT:
             raise BadInput(
-                f"The file is from a newer Table Companion (format {found}; this one reads {schema.FORMAT})."
+                phrase(
+                    "The file is from a newer Table Companion (format {found}; this one reads {newest}).",
+                    found=found,
+                    newest=schema.FORMAT,
+                )
             )
 
 
@@ -264,9 +270,9 @@ def _players(players: list[Json]) -> list[Json]:
         player.id: player.merged_into for player in read(players, list[export_shapes.Player], "players")
     }
     if len(ids) < len(players):
-        raise BadInput("A player is in the file twice.")
+        raise BadInput(phrase("A player is in the file twice."))
     for player in players:
         into = player["merged_into"]
         if into is not None and (ids.get(into, into) or ids.get(player.get("merged_via", player["id"])) != into):
-            raise BadInput(f"{shown(player['name'])} is merged into a player who is not in the file.")
+            raise BadInput(phrase("{name} is merged into a player who is not in the file.", name=shown(player["name"])))
     return [player | {"name": tidy(player["name"])} for player in players]

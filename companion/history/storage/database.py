@@ -47,7 +47,9 @@ class Database:
         except (sqlite3.Error, OSError) as error:
             if is_damage(error):
                 raise Damaged(path) from error
-            raise BadInput(f"{path} cannot be used as a database of games: {cause_of(error)}.") from error
+            raise BadInput(
+                phrase("{path} cannot be used as a database of games: {cause}.", path=path, cause=cause_of(error))
+            ) from error
 
     def _connect_to_write(self, path: Path) -> bool:
         if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
@@ -115,7 +117,9 @@ class Database:
                     raise
                 if is_damage(error):
                     raise Damaged(self.path) from error
-                raise BadInput(f"{self.path} cannot be read: {cause_of(error)}.") from error
+                raise BadInput(
+                    phrase("{name} cannot be read: {cause}.", name=self.path, cause=cause_of(error))
+                ) from error
 
     def readable_rows(self, sql: str, *values: Any) -> tuple[list[Any], bool]:
         """The rows up to any damage, and whether that is all of them."""
@@ -174,7 +178,7 @@ def connect_to_read(path: Path, rescue: bool = False) -> sqlite3.Connection:
 def _format_of(path: Path, rescue: bool) -> int:
     """The file's format, or 0 if there is nothing in it yet. It is only looked at, and others' files are refused."""
     if path.is_dir():
-        raise BadInput(f"{path} is a folder, not a database of games.")
+        raise BadInput(phrase("{path} is a folder, not a database of games.", path=path))
     if not path.exists() or not path.stat().st_size:
         return 0
     with closing(connect_to_read(path, rescue)) as file:
@@ -185,11 +189,16 @@ def _format_of(path: Path, rescue: bool) -> int:
     if not pages:  # SQLite takes a file of one byte for an empty one
         raise sqlite3.DatabaseError("file is not a database")
     if application != schema.APPLICATION_ID and (tables or application or version):
-        raise BadInput(f"{path} is another program's database. It was left as it is.")
+        raise BadInput(phrase("{path} is another program's database. It was left as it is.", path=path))
     if version > schema.FORMAT:
         raise BadInput(
-            f"{path} is from a newer Table Companion (format {version}; this one reads up to {schema.FORMAT})."
-            " It was left as it is."
+            phrase(
+                "{path} is from a newer Table Companion (format {version}; this one reads "
+                "up to {newest}). It was left as it is.",
+                path=path,
+                version=version,
+                newest=schema.FORMAT,
+            )
         )
     return int(version)
 
@@ -197,7 +206,7 @@ def _format_of(path: Path, rescue: bool) -> int:
 def back_up(db: Database, target: Path, stop: threading.Event | None = None, *, checked: bool = True) -> None:
     """Copy everything into one file, which appears whole or not at all. Play goes on meanwhile."""
     if db.path and target.exists() and target.samefile(db.path):
-        raise BadInput("The backup cannot replace the database itself.")
+        raise BadInput(phrase("The backup cannot replace the database itself."))
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with closing(sqlite3.connect(partial)) as copy:

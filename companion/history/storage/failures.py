@@ -15,7 +15,7 @@ class NotSaved(BadInput):
     """The disk refused. Nothing of the change was stored or shown, and it may be tried again."""
 
     def __init__(self, what: str, cause: str) -> None:
-        super().__init__(f"{what}: {cause}.", phrase(f"That could not be saved: {cause}."))
+        super().__init__(f"{what}: {cause}.", phrase("That could not be saved: {cause}.", cause=cause))
 
 
 class Damaged(BadInput):
@@ -23,7 +23,9 @@ class Damaged(BadInput):
         super().__init__(
             f"{path} is damaged. {what}. `companion import {path} --db NEW` saves what is left of it, and dated"
             f" backups lie in {path}-files.",
-            phrase(f"The file of games is damaged. {what}. Under History, export what is left, or find a backup."),
+            phrase(
+                "The file of games is damaged. {what}. Under History, export what is left, or find a backup.", what=what
+            ),
         )
 
 

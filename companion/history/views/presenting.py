@@ -8,7 +8,7 @@ from companion.history.ledger import Ledger
 from companion.history.players import Player
 from companion.history.rounds import Call, Round, Step
 from companion.history.views.sentences import Wording
-from companion.language import translated
+from companion.language import from_log, translated
 
 RECENT_STEPS = 30  # a few turns: as far back as anyone remembers well enough to correct
 RECENT_CALLS = 5
@@ -150,11 +150,13 @@ def _round_report(ledger: Ledger, round_: Round, totals: dict[str, int]) -> Json
         "moves": [{"t": step.t} | step.move for step in round_.steps if step.move],
         "fouls": [
             {"t": call.event.t, "seat": call.event.data["move"]["seat"], "status": call.status}
-            | {key: call.event.data[key] for key in ("code", "reason")}
+            | {"code": call.event.data["code"], "reason": from_log(call.event.data["reason"])}
             for call in round_.fouls.values()
         ],
-        "questions": [{"t": call.event.t, "text": call.event.data["text"]} for call in round_.questions.values()],
-        "notes": [{"t": note.t, "text": note.data["text"]} for note in round_.notes],
+        "questions": [
+            {"t": call.event.t, "text": from_log(call.event.data["text"])} for call in round_.questions.values()
+        ],
+        "notes": [{"t": note.t, "text": from_log(note.data["text"])} for note in round_.notes],
         **{key: list(result[key]) for key in ("winners", "left", "points")},
         "unsure": round_.unsure,
         "round": round_.number,

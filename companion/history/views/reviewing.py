@@ -10,7 +10,7 @@ from companion.history.storage.failures import NotFound
 from companion.history.store import Store
 from companion.history.views import labels
 from companion.history.views.presenting import Presenter
-from companion.language import tr, trn
+from companion.language import phrase, tr, trn
 
 
 def whole_match(store: Store, match_id: str) -> Json:
@@ -65,7 +65,7 @@ def replay(store: Store, match_id: str, number: int) -> Json:
     review = store.review_round(match_id, number)
     ledger = review.ledger
     if not 1 <= number <= len(ledger.rounds):
-        raise NotFound(f"That match has no round {number}.")
+        raise NotFound(phrase("That match has no round {number}.", number=number))
     round_ = ledger.rounds[number - 1]
     players, told = review.names(round_.players), _told(review, round_)
     frames: list[Json] = []

@@ -5,9 +5,9 @@ from itertools import combinations_with_replacement
 
 from companion.games import breakers
 from companion.games.breakers.sets import Tiles, in_order
-from companion.games.core import WILD, Foul
+from companion.games.core import WILD, Foul, Piece
 from companion.history import Option
-from companion.language import phrase
+from companion.language import Logged, logged
 from companion.referee.breakers.clues import Clues
 from companion.referee.breakers.explaining import VALUES
 from companion.referee.breakers.hypothesis import Fate, Hypothesis, Verdict
@@ -51,11 +51,11 @@ class Calls:
         hidden = self._clues.hidden_sets(before.t if before else 0.0, clue.t, t, or_missed=foul.code == "out_of_turn")
         return foul.code == "not_a_set" or bool(clue.adds_to) or not _may_excuse(hidden, verdict, foul)
 
-    def notes(self, best: Hypothesis) -> dict[Hashable, tuple[str, int | None]]:
+    def notes(self, best: Hypothesis) -> dict[Hashable, tuple[Logged, int | None]]:
         finished = [play for play in best.plays if play.clue.finished]
         self._accepted |= {play.clue.lay: len(play.move.tiles) for play in finished if not play.foul}
         told = ((v.clue.lay, v.assumed, self._names[v.move.seat], v.move.tiles) for v in finished if v.assumed)
-        return {lay: (text.format(name, _spoken(tiles)), None) for lay, text, name, tiles in told}
+        return {lay: (text(name=name, tiles=_spoken(tiles)), None) for lay, text, name, tiles in told}
 
     def questions(self, best: Hypothesis, rivals: Sequence[Hypothesis]) -> dict[Hashable, Question]:
         """One for each lay on which a close rival first disagrees."""
@@ -72,13 +72,13 @@ class Calls:
                     Option(self._label(ours), settles=settles),
                     Rival(self._label(rival.verdicts[n]), rival.last, settles),
                 )
-                text = phrase(f"Who played {_spoken(ours.move.tiles)}?")
+                text = logged.WHO_PLAYED(tiles=_spoken(ours.move.tiles))
                 questions[ours.clue.lay] = Question(text, answers, self._places(ours.clue.lay))
         return questions
 
     def _label(self, verdict: Verdict) -> str:
         played = verdict.fate is Fate.PLAYED
-        return self._names[verdict.move.seat] if played else phrase("Nobody, or it was taken back")
+        return self._names[verdict.move.seat] if played else logged.NOBODY_OR_TAKEN_BACK()
 
 
 def _is_ripe(verdict: Verdict, foul: Foul) -> bool:
@@ -104,8 +104,5 @@ def _could_grow(verdict: Verdict) -> bool:
     return any(not breakers.check(state, move._replace(tiles=move.tiles + tiles)) for tiles in more)
 
 
-def _spoken(tiles: Tiles) -> str:
-    *some, last = (phrase("wild") if tile == WILD else str(tile or phrase("a tile")) for tile in in_order(tiles))
-    for tile in reversed(some):
-        last = phrase(f"{tile}, {last}")
-    return last
+def _spoken(tiles: Tiles) -> list[Piece]:
+    return [logged.WILD() if tile == WILD else tile or logged.A_TILE() for tile in in_order(tiles)]

@@ -6,7 +6,7 @@ from companion.games import breakers
 from companion.games.breakers import Move, State
 from companion.games.breakers.sets import HIGHEST, Tiles
 from companion.games.core import WILD, Foul
-from companion.language import phrase
+from companion.language import Template, logged
 from companion.referee.breakers import costs
 from companion.referee.breakers.clues import Clue
 from companion.referee.breakers.hypothesis import Fate, Hypothesis, Verdict
@@ -18,10 +18,6 @@ RUN_TILES = 3
 SHOWN_TILES = 8  # this many that form no set are a loser's hand
 VALUES = (*range(1, HIGHEST + 1), WILD)
 ALIKE = [{1, 7}, {3, 8}, {5, 6}, {6, 8}, {8, 9}, {1, 4}, *({n, 10 + n} for n in range(1, 6))]
-OTHER_OPENER = phrase("I took it to be {0:s}'s lead.")
-UNSEEN_TRICK = phrase("I took it that {0:s} won a trick that I could not see.")
-MISREAD = phrase("I took {0:s}'s set to be {1}: one tile was hard to read.")
-MISCOUNTED = phrase("Play went on, so I took it that {0:s} still has a tile.")
 
 
 def explain(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
@@ -38,7 +34,7 @@ def explain(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
         ):
             for tiles, misread in _readings(ready.state, seat, clue):
                 verdict = Verdict(
-                    clue, Fate.OPEN, Move(seat, tiles), ready.state, None, MISREAD if misread else assumed
+                    clue, Fate.OPEN, Move(seat, tiles), ready.state, None, logged.MISREAD_TILE if misread else assumed
                 )
                 yield from _fates(old, ready.plus(cost + misread, guessed=cost > costs.FOUL + costs.STANDS), verdict)
 
@@ -54,12 +50,12 @@ def _after_the_end(hyp: Hypothesis, shown: Move) -> float:
     return costs.AFTER_THE_END[is_set + (is_set and size > 1)] if left else costs.FOUL
 
 
-def _turns_to(old: Hypothesis, seat: int, clue: Clue) -> Iterator[tuple[Hypothesis, str]]:
+def _turns_to(old: Hypothesis, seat: int, clue: Clue) -> Iterator[tuple[Hypothesis, Template | None]]:
     """Ways for the turn to have come to this seat, with what each assumes. Where it cannot, the lay is out of turn."""
     state, top = old.state, old.top
     went = top.leaving.t if top and top.leaving else None
     if top and clue.adds_to == top.lay and seat == state.holder:
-        yield old, ""
+        yield old, None
         return
     if (went is not None and went < clue.t) if top else clue.alone:
         ready = old.passing(None, clue.t)
@@ -68,11 +64,14 @@ def _turns_to(old: Hypothesis, seat: int, clue: Clue) -> Iterator[tuple[Hypothes
         ready = old.passing(seat, clue.t, costs.PASS).plus(
             costs.LEAD_BEFORE_SWEEP[cleared_soon] * (seat == state.holder)
         )
-    yield ready, ""
+    yield ready, None
     if ready.state.turn != seat and old.any_opener:
-        yield ready.adjusted({"turn": seat}, clue.t).plus(costs.OTHER_OPENER), OTHER_OPENER
+        yield ready.adjusted({"turn": seat}, clue.t).plus(costs.OTHER_OPENER), logged.OTHER_OPENER
     elif ready.state.turn != seat and clue.after_gap and state.left[seat] > (size := len(state.to_beat) or 1):
-        yield old.after_unread(seat, size, clue.t).passing(None, clue.t).plus(costs.UNSEEN_SET, True), UNSEEN_TRICK
+        yield (
+            old.after_unread(seat, size, clue.t).passing(None, clue.t).plus(costs.UNSEEN_SET, True),
+            logged.UNSEEN_TRICK,
+        )
 
 
 def _readings(state: State, seat: int, clue: Clue) -> Iterator[tuple[Tiles, float]]:
@@ -113,10 +112,10 @@ def _fates(old: Hypothesis, ready: Hypothesis, verdict: Verdict) -> Iterator[Hyp
     unplayed = old._replace(cost=ready.cost)
     if leaving := clue.leaving:
         regret = 0 if foul else leaving.second_thoughts + costs.WIN_TAKEN_BACK * (spare == 0)
-        yield unplayed.judging(verdict._replace(fate=Fate.TAKEN_BACK, assumed="")).plus(leaving.taken_back + regret)
+        yield unplayed.judging(verdict._replace(fate=Fate.TAKEN_BACK, assumed=None)).plus(leaving.taken_back + regret)
         ready = ready.plus(leaving.swept)
     elif foul and clue.last and not miscounted:
-        yield unplayed.judging(verdict._replace(assumed=""))
+        yield unplayed.judging(verdict._replace(assumed=None))
         if spare > 0:
             return
         ready = ready.plus(costs.WON_BY_A_FOUL, guessed=True)
@@ -139,7 +138,7 @@ def _played(ready: Hypothesis, verdict: Verdict, foul: Foul | None) -> Iterator[
     yield (played := ready.judging(verdict).after(move, clue.t, bool(foul)))
     if played.state.over and not clue.last:  # play goes on, so they had more tiles than we thought
         more = ready.adjusted({"left": [count + (seat == move.seat) for seat, count in enumerate(left)]}, clue.t)
-        more = more.judging(verdict._replace(assumed=MISCOUNTED))
+        more = more.judging(verdict._replace(assumed=logged.STILL_HAS_A_TILE))
         yield more.plus(costs.MISCOUNTED[more.guessed], guessed=True).after(move, clue.t, bool(foul))
 
 

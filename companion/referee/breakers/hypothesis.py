@@ -7,6 +7,7 @@ from typing import NamedTuple
 from companion.games import breakers
 from companion.games.breakers import Move, State
 from companion.games.core import Foul, Json
+from companion.language import Template
 from companion.referee.breakers.clues import Clue
 from companion.referee.search import Entry, linked
 
@@ -24,7 +25,7 @@ class Verdict(NamedTuple):
     move: Move
     before: State  # with the turn at this player, if passes could bring it there
     foul: Foul | None = None
-    assumed: str = ""  # for the players; {0} is the player's name, and {1} their tiles
+    assumed: Template | None = None  # for the players; it is given the player's `name` and their `tiles`
 
 
 class Hypothesis(NamedTuple):

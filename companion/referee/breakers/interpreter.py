@@ -7,7 +7,7 @@ from companion.games import breakers
 from companion.games.breakers.table import TILES
 from companion.games.core import WILD
 from companion.history import Option
-from companion.language import phrase
+from companion.language import Logged, logged
 from companion.referee.breakers import costs, ending
 from companion.referee.breakers.calls import Calls
 from companion.referee.breakers.clues import Clues
@@ -33,10 +33,8 @@ UNCOUNTED_SETS = 5  # after the end: more than losers showing their hands
 POOL_BACKS = 10  # beyond those that nobody takes: the tiles are not dealt yet
 DEAL_SECONDS = 15.0  # from the winning set going: time enough for a shuffle that we did not see
 CUT_OFF_SECONDS = 45.0  # after a set lay at the picture's edge, for which others may lie beyond it
-CUT_OFF = phrase(
-    "Tiles lie at the edge of my picture, so I may miss a set. Move the phone back, or play in the middle."
-)
-PLAYING_ON = phrase("Is this a new round? I did not see it being dealt. Tap Next round, and enter the counts.")
+CUT_OFF = logged.TILES_AT_THE_EDGE()
+PLAYING_ON = logged.NEW_ROUND_UNSEEN()
 COUNT = "count"  # the key of the question about the counts
 
 
@@ -149,8 +147,8 @@ class Interpreter:
     def _count_first(self, state: breakers.State) -> dict[Hashable, Question]:
         """When a round is won on guessed counts, there is one chance to check them."""
         counts = ", ".join(f"{name} {left}" for name, left in zip(self._position.names, state.left, strict=True))
-        text = phrase(f"Count before you gather. Are these the tiles left: {counts:s}?")
-        question = Question(text, [Option("Yes", settles=True), Option("No, we will fix the tally")])
+        text = logged.COUNT_THE_TILES(counts=counts)
+        question = Question(text, [Option(logged.YES(), settles=True), Option(logged.FIX_THE_TALLY())])
         return (
             {(COUNT, state.left): question}
             if state.winners and (COUNT, state.left) not in self._position.answered
@@ -168,7 +166,7 @@ class Interpreter:
         before = [lay for lay in self._shown if lay.number < number and lay.lying][-1:]
         return [at for lay in self._lays.all if lay.number == number or lay in before for at in lay.spots]
 
-    def trouble(self) -> str | None:
+    def trouble(self) -> Logged | None:
         if self._playing_on:
             return PLAYING_ON
         return CUT_OFF if self._t - self._cut_off < CUT_OFF_SECONDS else None

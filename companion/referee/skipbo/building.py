@@ -4,7 +4,7 @@ from itertools import product
 
 from companion.games.core import WILD, Piece, spoken
 from companion.games.skipbo import HAND
-from companion.language import phrase
+from companion.language import logged
 from companion.referee.search import Beam
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
@@ -80,7 +80,7 @@ def _brought(hyp: Hypothesis, clue: Clue) -> set[Piece]:
 def _lost(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> Ways:
     guess = shown if isinstance(shown, int) else min(hyp.full - 1, hyp.height(role) + 1) if shown == WILD else 0
     needs = spoken(guess % hyp.full + 1)
-    note = phrase(f"I lost track of building pile {role.place.pile + 1:d}; I take it to need {needs}.")
+    note = logged.LOST_BUILDING_PILE(pile=role.place.pile + 1, needs=needs)
     if hyp.top(role) == UNREAD and clue.before not in (hyp.height(role), WILD):  # it was never as we had it
         hyp = hyp.unsure_of(role)
     hyp = weighed(hyp, clue, role) if empty_trips(hyp, clue, role) else hyp

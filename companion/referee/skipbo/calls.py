@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from companion.games.skipbo import STOCK
 from companion.history import Option, Step
-from companion.language import phrase
+from companion.language import Logged, logged
 from companion.referee.interpreter import Call, Findings, Question
 from companion.referee.search import Entry, entries
 from companion.referee.skipbo import rivals
@@ -15,7 +15,7 @@ CALL_SECONDS = 8.0  # a foul that only becomes certain later than this is let go
 PLAYED_ON_SECONDS = 3.0  # and sooner, if play has gone on
 WINNING_FOUL_SECONDS = 8.0  # a foul that would end the round stands, if it is not taken back by then
 DOUBT_SECONDS = 3.0  # a doubt that lasts this long is worth a question
-COUNT_FIRST = phrase("Count before you gather: I am not sure how many cards are left in the stocks.")
+COUNT_FIRST = logged.COUNT_THE_STOCKS()
 
 
 class Calls:
@@ -34,7 +34,7 @@ class Calls:
         self._close(best, stands)
         if trusted:
             self._call(hypotheses, t)
-        notes: dict[Hashable, tuple[str, int | None]] = {COUNT_FIRST: (COUNT_FIRST, None)} if unsure else {}
+        notes: dict[Hashable, tuple[Logged, int | None]] = {COUNT_FIRST: (COUNT_FIRST, None)} if unsure else {}
         for entry in takewhile(lambda entry: t - entry.t < 2 * CALL_SECONDS, entries(last)):
             notes |= {(entry.t, entry.note): (entry.note, _concerns(entry))} if entry.note else {}
         return Findings(last, unsure, self._calls, self._questions(best, t, trusted), notes)
@@ -63,7 +63,7 @@ class Calls:
             stock, left, settles = Role(seat, STOCK), best.state.stocks[seat].left, len(self._doubted) == 1
             counts = range(max(1, left - 3), left + 3)
             options = [Option(str(n), add=[Step(patch=stock.patch(count=n), t=t)], settles=settles) for n in counts]
-            text = phrase(f"How many cards are in {self.names[seat]:s}'s stock? I make it {left:d}.")
+            text = logged.HOW_MANY_IN_STOCK(name=self.names[seat], left=left)
             questions[seat] = Question(text, options, self._places([stock]))
         return questions if trusted or best.state.over else {}
 

@@ -1,6 +1,6 @@
 """The ways to explain a change at a discard pile."""
 
-from companion.language import phrase
+from companion.language import logged
 from companion.referee.search import Beam
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
@@ -11,7 +11,7 @@ from companion.referee.skipbo.moves import ONE_TOUCH, players, plays
 from companion.referee.skipbo.zones import CENTRE
 from companion.tracking.looks import is_face
 
-LOST = phrase("I lost track of a discard pile, and took it as it lies.")
+LOST = logged.LOST_DISCARD_PILE()
 MOST_LIFTED = 3  # cards, between two sightings of their pile
 
 

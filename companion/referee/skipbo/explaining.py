@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from companion.games.core import WILD
 from companion.games.skipbo import PILES, STOCK, build, discard
-from companion.language import phrase
+from companion.language import logged
 from companion.referee.search import Beam, entries
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.building import at_building_pile, built, other_height, unbuilt
@@ -29,7 +29,7 @@ from companion.referee.skipbo.zones import CENTRE
 from companion.tracking.looks import Value, is_face
 
 CLEARING_SECONDS = 6.0  # a completed pile is mostly set aside by then
-FOUND_A_DISCARD = phrase("I found a discard that I had not seen being made.")
+FOUND_A_DISCARD = logged.UNSEEN_DISCARD()
 
 
 def explain(hyp: Hypothesis, clue: Clue, beam: Beam) -> Ways:

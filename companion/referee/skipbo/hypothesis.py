@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from companion.games import skipbo
 from companion.games.core import WILD, Json, Piece
 from companion.games.skipbo import STOCK, Move, Place, State
+from companion.language import Logged
 from companion.referee.search import Entry, entries, linked
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
@@ -147,7 +148,7 @@ class Hypothesis(NamedTuple):
         rest = {other: span for other, span in self.leeway.items() if other != role}
         return self._replace(leeway=rest) if role in self.leeway else self
 
-    def adjusted(self, patch: Json, clue: Clue, cost: float = 0.0, note: str = "") -> "Hypothesis":
+    def adjusted(self, patch: Json, clue: Clue, cost: float = 0.0, note: Logged | None = None) -> "Hypothesis":
         entry = linked(self.last, self.state, clue.when, patch=patch, note=note, clue=clue.number)
         return self._replace(cost=self.cost + cost, state=skipbo.adjust(self.state, patch), last=entry)
 

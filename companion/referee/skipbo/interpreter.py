@@ -4,7 +4,7 @@ import math
 
 from companion.games.core import WILD
 from companion.games.skipbo import STOCK
-from companion.language import phrase
+from companion.language import Logged, logged
 from companion.referee.interpreter import Findings, Label, Position, Question
 from companion.referee.search import entries
 from companion.referee.seating import Seating, degrees_between, middle_of
@@ -25,10 +25,8 @@ JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in 
 AWAIT_SECONDS = 0.2  # between looks for a deal
 BUILT_AFTER_THE_END = 2  # so many cards in sequence are play, and not gathering
 NAMING_STOCKS = 3  # fewer leave it open where the missing player sits
-GATHERED = phrase("The cards have been gathered. Who won that round?")
-LOST = phrase(
-    "I can't follow this round. Please check that every player's piles are in the picture, and move the phone back."
-)
+GATHERED = logged.GATHERED()
+LOST = logged.CANNOT_FOLLOW()
 
 
 class Interpreter:
@@ -193,7 +191,7 @@ class Interpreter:
     def finish(self) -> Findings | None:
         return self._following.finish(self._t) if self._following else None
 
-    def trouble(self) -> str | None:
+    def trouble(self) -> Logged | None:
         state, names = self._start.state, self._position.names
         played = self._unfollowed >= (BUILT_AFTER_THE_END if state.over else 1 + state.players)
         if not (self._following.trust.lost if self._following else played):
@@ -202,14 +200,8 @@ class Interpreter:
         if state.over or proven or not 0 < len(self._dealt) < state.players:
             return LOST
         if len(self._dealt) < max(NAMING_STOCKS, state.players - 1):
-            return phrase(
-                f"I can see only {len(self._dealt):d} of the {state.players:d} stocks, so I can't follow this round."
-                " Move the phone back, until every player's piles are in the picture."
-            )
-        return phrase(
-            f"I can't see {names[self._unseen_seat()]:s}'s stock, so I can't follow this round. Move the phone back,"
-            " until every player's piles are in the picture."
-        )
+            return logged.TOO_FEW_STOCKS(seen=len(self._dealt), players=state.players)
+        return logged.STOCK_UNSEEN(name=names[self._unseen_seat()])
 
     def _unseen_seat(self) -> int:
         """The one that no stock lies towards, in the usual seating that fits the others."""

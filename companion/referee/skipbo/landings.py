@@ -2,14 +2,14 @@
 
 from companion.games.core import Piece
 from companion.games.skipbo import HAND, STOCK, Move
-from companion.language import phrase
+from companion.language import logged
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import READ_SECONDS, Clue
 from companion.referee.skipbo.hypothesis import Hypothesis, Lift, Role, card_of, source_of, target_of
 from companion.referee.skipbo.visits import CARRY_SECONDS
 from companion.referee.skipbo.zones import CENTRE
 
-MORE_CARDS = phrase("That stock has more cards than I had counted.")
+MORE_CARDS = logged.STOCK_HAS_MORE()
 MISDEALT_CARDS = 5  # a deal is not miscounted by more
 ONE_REACH_SECONDS = 1.0  # changes this close together may be the two ends of one short move
 
@@ -66,7 +66,7 @@ def recounted(hyp: Hypothesis, clue: Clue, stock: Role, count: int) -> Hypothesi
     if count > left:
         return hyp.doubting(stock.seat).adjusted(stock.patch(count=count), clue, note=MORE_CARDS)
     hyp = hyp.doubting(*range(hyp.state.players)).plus(costs.MISCOUNTED) if left > MISDEALT_CARDS else hyp
-    return hyp.adjusted(stock.patch(count=count), clue, note=phrase("That stock ran out sooner than I had counted."))
+    return hyp.adjusted(stock.patch(count=count), clue, note=logged.STOCK_RAN_OUT())
 
 
 def from_hand(hyp: Hypothesis, clue: Clue, seat: int, card: Piece, target: Role, cost: float = 0.0) -> Hypothesis:

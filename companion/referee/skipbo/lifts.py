@@ -7,6 +7,7 @@ from itertools import takewhile
 from companion.games.core import Json
 from companion.games.skipbo import HAND, PILES, STOCK, Move, State, build
 from companion.games.skipbo.table import DECK, HAND_SIZE
+from companion.language import Logged
 from companion.referee.search import Beam, Entry, entries
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
@@ -40,7 +41,7 @@ def slid(hyp: Hypothesis, clue: Clue, role: Role) -> Hypothesis:
     return hyp.placed(clue.pile, None).owing(role, Owed(clue.when)).plus(costs.SLID)
 
 
-def as_it_lies(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, patch: Json, note: str = "") -> Ways:
+def as_it_lies(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, patch: Json, note: Logged | None = None) -> Ways:
     """Give up explaining, and take the pile as it is."""
     expected = clue.unseen or role in hyp.uncertain
     cost = costs.EXPECTED_LOSS if expected else costs.LOST

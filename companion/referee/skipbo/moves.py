@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from companion.games.core import WILD, Piece
 from companion.games.skipbo import HAND, STOCK
-from companion.language import phrase
+from companion.language import logged
 from companion.referee.search import Beam
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
@@ -24,7 +24,7 @@ def players(hyp: Hypothesis, clue: Clue, beam: Beam) -> Iterator[tuple[Hypothesi
     known = hyp._replace(uncertain=hyp.uncertain - {TURN}) if any_turn and not clue.unseen else hyp
     yield known.plus(arms[state.turn]), state.turn
     seat, passing = state.next_seat, turn_ended(hyp, clue, state.turn)
-    note = phrase("A turn ends with a discard.") if passing == costs.DISCARD_FORGOTTEN else ""
+    note = logged.TURN_ENDS_WITH_DISCARD() if passing == costs.DISCARD_FORGOTTEN else None
     skipped = hyp.undiscarded | {state.turn}
     for _ in range(state.players - len(state.away)):
         if seat != state.turn:

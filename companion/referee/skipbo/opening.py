@@ -8,7 +8,7 @@ from itertools import combinations
 from companion.games.core import WILD, Json
 from companion.games.skipbo import PILES, STOCK, Move, build, discard
 from companion.games.skipbo.table import HIGHEST
-from companion.language import phrase
+from companion.language import logged
 from companion.referee.interpreter import Position
 from companion.referee.search import entries
 from companion.referee.seating import Mark, Seating, middle_of
@@ -113,9 +113,7 @@ def in_mid_round(hyp: Hypothesis, faces: Sequence[Pile], seating: Seating, clue:
     if "builds" in patch and not hyp.last and len({stock.left for stock in hyp.state.stocks}) == 1:
         hyp = hyp.doubting(*range(hyp.state.players))  # play has begun, and nobody gave the counts
     hyp = corrected(hyp, hyp, faces) if pinned else hyp
-    return (
-        hyp.unsure_of(TURN).adjusted(patch, clue, note=phrase("I have taken the table as it lies.")) if patch else hyp
-    )
+    return hyp.unsure_of(TURN).adjusted(patch, clue, note=logged.TABLE_AS_IT_LIES()) if patch else hyp
 
 
 def _with_roles(hyp: Hypothesis, zone: int, piles: list[Pile], pinned: set[Role]) -> Hypothesis:

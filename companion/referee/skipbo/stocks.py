@@ -2,7 +2,7 @@
 
 from companion.games.core import WILD
 from companion.games.skipbo import PILES, STOCK, discard
-from companion.language import phrase
+from companion.language import logged
 from companion.referee.search import Beam
 from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
@@ -47,7 +47,7 @@ def _after_a_blackout(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown
     count = max(1, _left(hyp, role) - gave) if shown else 0
     sure = gave and not hyp.lifted(role) and clue.built == (top,)
     sure &= not clue.visits or (clue.face_down and is_face(shown) and time < 2 * TURNING)
-    note = phrase(f"I could not see for a while; I take that stock to hold {count:d}.")
+    note = logged.STOCK_GUESSED(count=count)
     patch = role.patch(count=count, top=card_of(shown))
     yield from as_it_lies(hyp if sure else hyp.doubting(role.seat), clue, beam, role, patch, note)
 

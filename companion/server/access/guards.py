@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, request
 from werkzeug.exceptions import Forbidden
 
+from companion.language import phrase
 from companion.server.access.network import LOOPBACK_NAMES, HomeNetwork
 from companion.server.access.television import MARK, Television
 
@@ -35,7 +36,7 @@ def is_local() -> bool:
 
 def require_local() -> None:
     if not is_local():
-        raise Forbidden("Only the computer that runs the companion may do that.")
+        raise Forbidden(phrase("Only the computer that runs the companion may do that."))
 
 
 def guard(app: Flask, network: HomeNetwork, television: Television) -> None:
@@ -50,7 +51,7 @@ def guard(app: Flask, network: HomeNetwork, television: Television) -> None:
             if request.endpoint == "network.join" and request.view_args:
                 offered = request.view_args["secret"]
             if not network.admits(offered):
-                raise Refused("To join this table, scan the QR code on the computer that runs the companion.")
+                raise Refused(phrase("To join this table, scan the QR code on the computer that runs the companion."))
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -64,9 +65,9 @@ def _check_television(television: Television) -> None:
     if request.endpoint == "network.enter_code":
         return
     if not television.admits(request.cookies.get(TELEVISION_COOKIE, "")):
-        raise Refused("Type the code that the companion shows under Screens.")
+        raise Refused(phrase("Type the code that the companion shows under Screens."))
     if request.endpoint not in WATCHING:
-        raise Forbidden("This screen can only watch.")
+        raise Forbidden(phrase("This screen can only watch."))
 
 
 def _check_host(network: HomeNetwork) -> None:
@@ -76,14 +77,14 @@ def _check_host(network: HomeNetwork) -> None:
     except ValueError:
         host = None
     if host not in (LOOPBACK_NAMES if is_local() else network.hosts()):
-        raise Refused("That Host is not this computer.")
+        raise Refused(phrase("That Host is not this computer."))
 
 
 def _check_origin() -> None:
     origin = request.headers.get("Origin")
     if origin is not None and origin.lower() != f"{request.scheme}://{request.host}".lower():
-        raise Refused("That request comes from another site's Origin.")
+        raise Refused(phrase("That request comes from another site's Origin."))
     # An <img> or <script> on another site sends no Origin. A link from one is welcome.
     foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     if foreign and (request.method != "GET" or request.headers.get("Sec-Fetch-Dest") != "document"):
-        raise Refused("That request comes from another site's page.")
+        raise Refused(phrase("That request comes from another site's page."))

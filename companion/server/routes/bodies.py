@@ -61,4 +61,6 @@ def raw_body(what: str, max_bytes: int) -> Iterator[IO[bytes]]:
 
 def _too_large(what: str) -> RequestEntityTooLarge:
     megabytes = (request.max_content_length or 0) // 10**6
-    return RequestEntityTooLarge(phrase(f"That {what} is larger than {megabytes:,d} MB."))
+    return RequestEntityTooLarge(
+        phrase("That {what} is larger than {megabytes} MB.", what=what, megabytes=f"{megabytes:,d}")
+    )

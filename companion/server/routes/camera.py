@@ -16,7 +16,7 @@ from werkzeug.utils import secure_filename
 
 from companion.errors import BadInput
 from companion.games.core import Json
-from companion.language import phrase
+from companion.language import Message, phrase
 from companion.server.access.guards import require_local
 from companion.server.camera import KINDS, Choice
 from companion.server.routes.bodies import Body, Line, body, chunks
@@ -72,7 +72,7 @@ def _choice(asked: Camera) -> Choice | None:
     if kind == "stream":
         require_local()
         if "://" not in (address := read(given(asked.address, "address"), Line, "address").strip()):
-            raise BadInput("A stream address starts with rtsp://, http:// or the like.")
+            raise BadInput(phrase("A stream address starts with rtsp://, http:// or the like."))
         return Choice(kind, address)
     if kind == "video":
         require_local()
@@ -101,7 +101,8 @@ def upload() -> Response:
     except Exception as error:
         shutil.rmtree(path.parent, ignore_errors=True)
         if isinstance(error, BadInput):  # where we put it is no business of the sender's
-            raise BadInput(*(said.replace(str(path), name) for said in (str(error), error.words))) from None
+            words = error.words.replacing(str(path), name) if isinstance(error.words, Message) else None
+            raise BadInput(str(error).replace(str(path), name), words) from None
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             raise RequestEntityTooLarge(NO_ROOM) from None
         raise
@@ -159,7 +160,9 @@ def _table() -> TableFile | None:
     sent, seats = body(Layout).table, len(live_table().require_match().players)
     table = None if sent is None else TableFile.from_json(sent)
     if table and len(table.seats) != seats:
-        raise Conflict(f"That layout has {len(table.seats)} seats, and {seats} are playing.")
+        raise Conflict(
+            phrase("That layout has {drawn} seats, and {seats} are playing.", drawn=len(table.seats), seats=seats)
+        )
     return table
 
 

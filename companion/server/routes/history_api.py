@@ -23,7 +23,7 @@ from companion.history.stats import leaderboard, statistics
 from companion.history.storage.database import back_up
 from companion.history.store import Filter
 from companion.history.views import reviewing
-from companion.language import ENGLISH, language
+from companion.language import ENGLISH, language, phrase
 from companion.server.routes.bodies import CHUNK_BYTES, Body, Line, body, no_body, raw_body
 from companion.server.routes.current import live_table
 from companion.shapes import Count, for_each_seat, one_of, shown, whole
@@ -76,7 +76,7 @@ def ranking(store: Store) -> Json:
 def _paper_match(sheet: PaperSheet) -> OldMatch:
     names = [new_name(name) for name in sheet.players]
     if len(set(names)) < len(names):
-        raise BadInput("Give each seat its own name.")
+        raise BadInput(phrase("Give each seat its own name."))
     rounds = []
     for row in sheet.rounds:
         points = [whole(n or 0, "points", -MOST_POINTS, MOST_POINTS) for n in for_each_seat(row, "rounds", len(names))]
@@ -108,7 +108,7 @@ def _match_routes(api: Blueprint, store: Store) -> None:
     def add_paper_sheet() -> Json:
         added = OldScores([_paper_match(body(PaperSheet))]).add_to(store)
         if not added:
-            raise Conflict("That match is in the history already.")
+            raise Conflict(phrase("That match is in the history already."))
         return {"id": added[0]}
 
     @api.get("/api/history/leaderboard")
@@ -169,7 +169,7 @@ def _picture_routes(api: Blueprint, store: Store) -> None:
     @api.get("/pictures/<int:picture>.jpg")
     def picture(picture: int) -> Response:
         if (jpeg := store.pictures.jpeg(picture)) is None:
-            raise NotFound("There is no such picture.")
+            raise NotFound(phrase("There is no such picture."))
         return Response(jpeg, mimetype="image/jpeg")
 
     @api.post("/api/history/pictures/keep")

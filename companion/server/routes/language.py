@@ -5,7 +5,8 @@ from functools import cache
 
 from flask import Blueprint, Flask, Response, request
 
-from companion.language import ENGLISH, LANGUAGES, SCRIPTS, catalogue, language, number, tr, translated, trn
+from companion.language import ENGLISH, LANGUAGES, language, number, tr, translated, trn
+from companion.language.catalogues import SCRIPTS, catalogue
 
 routes = Blueprint("language", __name__)
 

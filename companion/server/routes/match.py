@@ -12,6 +12,7 @@ from werkzeug.exceptions import Conflict, NotFound
 from companion.games import catalog
 from companion.games.core import Json
 from companion.history.storage.failures import Damaged
+from companion.language import phrase
 from companion.server.access.guards import is_television
 from companion.server.access.television import for_watching
 from companion.server.routes.bodies import Body, body, no_body
@@ -102,10 +103,16 @@ def rematch(match_id: str) -> Response:
 @routes.post("/match/<match_id>/<command>")
 def correct(match_id: str, command: str) -> Response:
     if command not in COMMANDS:
-        raise NotFound(f"There is no command {shown(command)}; there are {', '.join(COMMANDS)}.")
+        raise NotFound(
+            phrase(
+                "There is no command {command}; there are {commands}.",
+                command=shown(command),
+                commands=", ".join(COMMANDS),
+            )
+        )
     wanted, asked, match = body(COMMANDS[command]), request.get_json(), live_table().store.match(match_id)
     if match is not live_table().match:
-        raise Conflict("Another match is on the table now.")
+        raise Conflict(phrase("Another match is on the table now."))
     with match.reading() as ledger:
         if (key := _key(command, asked)) and key not in ledger.keys and asked["seen"] is not None:
             refuse_if_stale(ledger, command, asked)

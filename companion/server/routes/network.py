@@ -7,6 +7,7 @@ from flask import Blueprint, Response, current_app, redirect, request
 from werkzeug.exceptions import Conflict, NotFound
 from werkzeug.wrappers import Response as Redirect
 
+from companion.language import phrase
 from companion.server.access.guards import COOKIE, TELEVISION_COOKIE, Refused, is_local, is_television, require_local
 from companion.server.routes.bodies import Body, body, no_body
 from companion.server.routes.current import live_table
@@ -63,7 +64,7 @@ def enter_code() -> Redirect:
     if not is_television():
         raise NotFound
     if not (admitted := live_table().television.redeem(request.form.get("code", ""))):
-        raise Refused("That code is wrong, used or too old. Under Screens, the companion can make a new one.")
+        raise Refused(phrase("That code is wrong, used or too old. Under Screens, the companion can make a new one."))
     response = redirect("/", 303)
     response.set_cookie(TELEVISION_COOKIE, admitted, COOKIE_SECONDS, httponly=True, samesite="Lax")
     return response
@@ -82,7 +83,7 @@ def quit_() -> Response:
 def qr_code() -> Response:
     links = live_table().network.to_json()["links"]
     if not links:
-        raise Conflict("The home network is not open, or this computer is on none.")
+        raise Conflict(phrase("The home network is not open, or this computer is on none."))
     host = request.args.get("host", next(iter(links)))
     one_of(host, links, "an address of this computer")
     code = segno.make_qr(links[host] + "?page=phone" * (request.args.get("page") == "phone"), error="m")

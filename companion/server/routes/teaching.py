@@ -1,6 +1,5 @@
 """Teaching a deck from the page: a photo, taps on what was missed, and keeping the result."""
 
-import re
 import secrets
 import threading
 from collections.abc import Callable
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
 Teacher = Callable[[Picture, str, list[Point]], "Lesson"]
 
 MAX_PHOTO_BYTES = 60_000_000
-SENTENCE = re.compile(r"(?<=\.) (?=[A-Z])")
 MAX_TAPS = 100
 PHOTO_SIDE = 4100  # pixels; a larger photo is shrunk as it is decoded, since it would teach no more
 SHOWN_WIDTH = 1600  # pixels
@@ -66,10 +64,12 @@ class Classroom:
         with self._lock:
             lesson = self._teacher(photo, game, [(x * width, y * height) for x, y in taps])
             if not lesson.found and self.current and self.current[2].found and photo is not self.current[0]:
-                raise BadInput("That photo shows no cards or tiles that I can find, so I have kept the last one.")
+                raise BadInput(
+                    phrase("That photo shows no cards or tiles that I can find, so I have kept the last one.")
+                )
             self.current, self._kept = (photo, game, lesson), None
         facts = {
-            "report": " ".join(map(translated, SENTENCE.split(lesson.report))),
+            "report": translated(lesson.report),
             "found": lesson.found,
             "expected": lesson.expected,
         }
@@ -89,7 +89,7 @@ class Classroom:
 
     def require_lesson(self) -> "tuple[Picture, str, Lesson]":
         if self.current is None:
-            raise Conflict("Take a photo of the deck first.")
+            raise Conflict(phrase("Take a photo of the deck first."))
         return self.current
 
 
@@ -106,10 +106,10 @@ def blueprint(teacher: Teacher) -> Blueprint:
         game, picture = catalog.find(body(ForGame).game), live_table().camera.watcher.picture()
         if live_table().hands_dealt:
             raise Conflict(
-                "In mid-round the camera's picture could show a hand. Take a photo, or teach between rounds."
+                phrase("In mid-round the camera's picture could show a hand. Take a photo, or teach between rounds.")
             )
         if picture is None:
-            raise Conflict("The camera has given no picture yet.")
+            raise Conflict(phrase("The camera has given no picture yet."))
         return room.learn(picture, game.name, [])
 
     @routes.post("/taps")

@@ -64,7 +64,9 @@ def camera(number: int) -> Device:
             return phrase("you are not in the video group")
         return phrase("another program may be using it")
 
-    return Device(phrase(f"Camera {number:d}"), open_camera, why_not, asks_permission=sys.platform == "darwin")
+    return Device(
+        phrase("Camera {number}", number=number), open_camera, why_not, asks_permission=sys.platform == "darwin"
+    )
 
 
 def glimpse(number: int) -> Picture | None:
@@ -107,5 +109,5 @@ def stream(address: str) -> Device:
         )
 
     # Never the whole address: it may hold a password, and the status goes on a shared screen.
-    name = phrase(f"The stream at {f'{host}:{port}' if port else host:s}")
+    name = phrase("The stream at {host}", host=f"{host}:{port}" if port else host)
     return Device(name, open_stream, lambda: phrase("nothing there answers with video"))

@@ -41,7 +41,7 @@ class LiveSource(Source):
                 self._news.wait_for(lambda: self._newest or self._closed.is_set(), TICK_SECONDS)
                 frame, self._newest = self._newest, None
                 if not self.status and self._heard_at is not None and self._now() - self._heard_at > SILENT_SECONDS:
-                    self.status = phrase(f"{self._name} has stopped sending pictures. Waiting for it.")
+                    self.status = phrase("{name} has stopped sending pictures. Waiting for it.", name=self._name)
             if self._closed.is_set():
                 return
             yield frame
@@ -83,7 +83,7 @@ class CaptureSource(LiveSource):
     """A camera or stream, read in a thread so that OpenCV's buffer never holds old frames."""
 
     def __init__(self, device: Device) -> None:
-        super().__init__(device.name, phrase(f"{device.name} is starting."))
+        super().__init__(device.name, phrase("{name} is starting.", name=device.name))
         self._device = device
         self._failure = ""  # why the last try ended
         self._sample: Picture | None = None
@@ -106,11 +106,11 @@ class CaptureSource(LiveSource):
             try:
                 failure = self._try_once()
             except cv2.error:
-                failure = phrase(f"{self._name} has a driver or format that failed.")
+                failure = phrase("{name} has a driver or format that failed.", name=self._name)
             except BadInput as error:
-                failure = str(error)
+                failure = error.words
             with self._news:
-                self._failure, self.status = failure, phrase(f"{failure} Trying again.")
+                self._failure, self.status = failure, phrase("{failure} Trying again.", failure=failure)
                 self._news.notify_all()
             self._closed.wait(RETRY_SECONDS)
 
@@ -118,7 +118,7 @@ class CaptureSource(LiveSource):
         capture = self._device.open()
         try:
             if not capture.isOpened():
-                return phrase(f"{self._name} cannot be opened: {self._device.why_not()}.")
+                return phrase("{name} cannot be opened: {cause}.", name=self._name, cause=self._device.why_not())
             return self._read(capture)
         finally:
             capture.release()
@@ -126,7 +126,7 @@ class CaptureSource(LiveSource):
     def _read(self, capture: cv2.VideoCapture) -> str:
         """Offer frames for as long as they come, then say why they ended."""
         thinner, changed_at, delivered = Thinner(), self._now(), False
-        frozen = phrase(f"{self._name} is frozen on one picture.")
+        frozen = phrase("{name} is frozen on one picture.", name=self._name)
         while not self._closed.is_set() and capture.grab():
             if not thinner.wants(self._now()):
                 continue
@@ -142,8 +142,8 @@ class CaptureSource(LiveSource):
             self._offer(square_pixels(capture, image), f"{frozen} Trying again." if self._frozen else "")
             delivered = True
         if delivered:
-            return phrase(f"{self._name} was lost.")
-        return phrase(f"{self._name} gives no picture: {self._device.why_not()}.")
+            return phrase("{name} was lost.", name=self._name)
+        return phrase("{name} gives no picture: {cause}.", name=self._name, cause=self._device.why_not())
 
     def _differs(self, image: Picture) -> bool:
         before, self._sample = self._sample, image[::16, ::16].copy()

@@ -34,7 +34,14 @@ class Recording(Source):
         if rate > 0 and count > 1:  # what a browser recorded has no length
             self.seconds, self.progress = count / rate, 0.0
             if self.seconds > MAX_HOURS * 3600:
-                raise BadInput(f"{path} lasts {self.seconds / 3600:.0f} hours; the most is {MAX_HOURS}.")
+                raise BadInput(
+                    phrase(
+                        "{path} lasts {hours} hours; the most is {max_hours}.",
+                        path=path,
+                        hours=f"{self.seconds / 3600:.0f}",
+                        max_hours=MAX_HOURS,
+                    )
+                )
         self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue(AHEAD_FRAMES)
         self._ended = False
         self.start = 0.0  # the second before which frames are passed over
@@ -97,7 +104,10 @@ class Recording(Source):
                 yield last
         if self.seconds and t < self.seconds - CUT_OFF_SECONDS and not self._closed.is_set():
             self.status = phrase(
-                f"{self._name:s} is cut off after {round(t):d} of its {round(self.seconds):d} seconds."
+                "{name} is cut off after {watched} of its {seconds} seconds.",
+                name=self._name,
+                watched=round(t),
+                seconds=round(self.seconds),
             )
 
     def _times(self) -> Iterator[float]:
@@ -120,23 +130,31 @@ def _open(path: Path) -> cv2.VideoCapture:
     with path.open("rb") as file:
         head = file.read(512)
     if path.suffix.lower() in PICTURE_SUFFIXES:
-        cause = phrase(f"{path} is a picture, not a video.")
+        cause = phrase("{path} is a picture, not a video.", path=path)
         raise BadInput(f"{cause} `companion read` takes pictures.", cause)
     # FFmpeg would play text as ANSI art, and fetch whatever a playlist names.
     if head.startswith((b"#EXTM3U", b"ffconcat")) or all(byte >= 32 or byte in b"\t\r\n" for byte in head):
-        raise BadInput(f"{path} is text, not a video.")
+        raise BadInput(phrase("{path} is text, not a video.", path=path))
     try:
         address = str(path.resolve()).encode().decode()  # absolute, so that "a:b.mp4" is not taken for a protocol
     except UnicodeError:
-        raise BadInput(f"{path} has a name that is not valid Unicode. Rename it.") from None
+        raise BadInput(phrase("{path} has a name that is not valid Unicode. Rename it.", path=path)) from None
     capture = open_video(address)
     if not capture.isOpened():
         if head[4:8] == b"ftyp":
-            raise BadInput(f"{path} holds no video, or was cut off before the recorder wrote its index.")
-        raise BadInput(f"{path} is not a video that can be read.")
+            raise BadInput(
+                phrase("{path} holds no video, or was cut off before the recorder wrote its index.", path=path)
+            )
+        raise BadInput(phrase("{path} is not a video that can be read.", path=path))
     width, height = (round(capture.get(side)) for side in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
     check_frame_size(str(path), width, height)
     if not _grab(capture):
         codec = (int(capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little").decode("ascii", "ignore")
-        raise BadInput(f"{path} has no frame that can be decoded (its codec is {codec.strip(chr(0)) or 'unknown'}).")
+        raise BadInput(
+            phrase(
+                "{path} has no frame that can be decoded (its codec is {codec}).",
+                path=path,
+                codec=codec.strip(chr(0)) or "unknown",
+            )
+        )
     return capture

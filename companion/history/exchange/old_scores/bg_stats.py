@@ -10,7 +10,7 @@ from companion.games import catalog
 from companion.history.events import moment_of
 from companion.history.exchange.old_scores.cells import points_in
 from companion.history.exchange.old_scores.matches import OldMatch, OldScores, Result
-from companion.language import trn
+from companion.language import phrase, trn
 
 KEYS = {"games", "players", "plays"}
 TERM = re.compile(r"[+-]?[^+-]+")  # the app keeps a sum such as 60+45 as it was typed
@@ -46,7 +46,7 @@ def read_bg_stats(written: dict[str, Any]) -> OldScores:
     try:
         export = msgspec.convert(written, _Export)
     except msgspec.ValidationError as error:
-        raise BadInput(f"That BG Stats export cannot be read: {error!s:s}.") from None
+        raise BadInput(phrase("That BG Stats export cannot be read: {error}.", error=str(error))) from None
     games, names = {game.id: game for game in export.games}, {player.id: player.name for player in export.players}
     matches, others, unfit = [], 0, 0
     for play in export.plays:
@@ -78,4 +78,6 @@ def _points(score: str | float | None, when: str) -> int:
     try:
         return sum(points_in(term) or 0 for term in terms)
     except ValueError:
-        raise BadInput(f"The play of {when:s} has the score “{score!s:s}”, which is no whole number.") from None
+        raise BadInput(
+            phrase("The play of {when} has the score “{score}”, which is no whole number.", when=when, score=score)
+        ) from None

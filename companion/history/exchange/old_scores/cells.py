@@ -86,11 +86,15 @@ def day_comes_first(cells: Iterable[Cell], chosen: bool | None) -> bool:
     ]
     shown = {first > 12: day for day, first, second in days if max(first, second) > 12}
     if len(shown) == 2:
-        raise BadInput(f"The dates {shown[True]:s} and {shown[False]:s} have the day in different places.")
+        raise BadInput(
+            phrase("The dates {one} and {other} have the day in different places.", one=shown[True], other=shown[False])
+        )
     doubtful = next((day for day, first, second in days if first != second), None)
     if doubtful and not shown and chosen is None:
-        cause = phrase(f"In {doubtful:s} the day or the month could come first, and no other date settles it.")
-        raise BadInput(f"{cause} Add --day-first or --month-first.", f"{cause} Say which does.")
+        cause = phrase(
+            "In {doubtful} the day or the month could come first, and no other date settles it.", doubtful=doubtful
+        )
+        raise BadInput(f"{cause} Add --day-first or --month-first.", phrase("{cause} Say which does.", cause=cause))
     return next(iter(shown), chosen is not False)
 
 

@@ -13,6 +13,7 @@ from charset_normalizer import from_bytes
 
 from companion.errors import BadInput
 from companion.history.exchange.old_scores.cells import Cell
+from companion.language import phrase
 
 LARGEST_SHEET = 20_000_000  # bytes, packed or not
 MOST_ROWS, MOST_COLUMNS = 100_000, 600
@@ -44,7 +45,7 @@ def read_grids(data: bytes) -> list[Grid]:
 
 def _separated(data: bytes) -> Grid:
     if (text := from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()) is None:
-        raise BadInput("The file is not text that can be read. Save it as .xlsx, or as CSV in UTF-8.")
+        raise BadInput(phrase("The file is not text that can be read. Save it as .xlsx, or as CSV in UTF-8."))
 
     def rows(separator: str) -> Iterable[list[str]]:
         return csv.reader(io.StringIO(str(text), newline=None), delimiter=separator, skipinitialspace=True)
@@ -57,7 +58,7 @@ def _separated(data: bytes) -> Grid:
     try:
         return _grid("", rows(max(SEPARATORS, key=fit)))
     except csv.Error as error:
-        raise BadInput(f"The file is not a CSV file that can be read: {error!s:s}.") from None
+        raise BadInput(phrase("The file is not a CSV file that can be read: {error}.", error=str(error))) from None
 
 
 def _workbook(data: bytes) -> list[Grid]:
@@ -65,7 +66,7 @@ def _workbook(data: bytes) -> list[Grid]:
 
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > 5 * LARGEST_SHEET:
-            raise BadInput("The workbook is too large. Copy the scores into a new one.")
+            raise BadInput(phrase("The workbook is too large. Copy the scores into a new one."))
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # many programs write these wrongly
@@ -73,7 +74,7 @@ def _workbook(data: bytes) -> list[Grid]:
     except BadInput:
         raise
     except Exception:  # openpyxl lets through whatever its parsers raise
-        raise BadInput("The file is damaged, or is no .xlsx workbook. Save it as .xlsx or CSV.") from None
+        raise BadInput(phrase("The file is damaged, or is no .xlsx workbook. Save it as .xlsx or CSV.")) from None
 
 
 def _grid(name: str, rows: Iterable[Iterable[object]]) -> Grid:
@@ -84,7 +85,13 @@ def _grid(name: str, rows: Iterable[Iterable[object]]) -> Grid:
             cells.pop()
         filled += [Row(number, cells)] if cells else []
         if len(filled) > MOST_ROWS or len(cells) > MOST_COLUMNS:
-            raise BadInput(f"A sheet may have {MOST_ROWS:d} rows and {MOST_COLUMNS:d} columns.")
+            raise BadInput(
+                phrase(
+                    "A sheet may have {most_rows} rows and {most_columns} columns.",
+                    most_rows=MOST_ROWS,
+                    most_columns=MOST_COLUMNS,
+                )
+            )
     width = max((len(row.cells) for row in filled), default=0)
     return Grid(name, [Row(number, cells + [None] * (width - len(cells))) for number, cells in filled])
 

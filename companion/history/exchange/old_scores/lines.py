@@ -10,6 +10,7 @@ from companion.history.exchange.old_scores.cells import Cell, day_in, heading, p
 from companion.history.exchange.old_scores.grids import Grid, Row
 from companion.history.exchange.old_scores.matches import Result
 from companion.history.players import name_key
+from companion.language import phrase
 
 ROUND_LABEL = re.compile(r"(?:r|rnd|round|runde|ronde)?[ .#]*(\d+)(?:\.0)?[.:]?(?: (?:runde|ronde))?", re.IGNORECASE)
 MATCH_LABEL = re.compile(r"(?:game|match|spiel|partie|spel|partij|potje)[ .#]*(\d+)", re.IGNORECASE)
@@ -107,7 +108,11 @@ def _result(cell: Cell, row: Row, name: str) -> Result | None:
     try:
         return None if (points := points_in(cell)) is None else Result(points)
     except ValueError:
-        raise BadInput(f"Row {row.number:d}: “{cell!s:s}” under {name:s} is no whole number of points.") from None
+        raise BadInput(
+            phrase(
+                "Row {row}: “{cell}” under {name} is no whole number of points.", row=row.number, cell=cell, name=name
+            )
+        ) from None
 
 
 def _down(header: Row, kinds: list[str | None], rows: list[Row]) -> Iterator[Line]:
@@ -115,7 +120,7 @@ def _down(header: Row, kinds: list[str | None], rows: list[Row]) -> Iterator[Lin
     players = {n: str(cell) for n, cell in enumerate(header.cells) if cell is not None and not kinds[n]}
     players = {n: name for n, name in players.items() if any(_is_number(row.cells[n]) for row in rows)}
     if len(set(map(name_key, players.values()))) < len(players):
-        raise BadInput(f"Row {header.number:d} has one name twice.")
+        raise BadInput(phrase("Row {row} has one name twice.", row=header.number))
     unnamed = [n for n, cell in enumerate(header.cells) if cell is None and n < min(players, default=0)]
     for row in rows:
         if not any(_is_number(row.cells[n]) for n in players) and sum(cell is not None for cell in row.cells) == 1:
@@ -162,12 +167,12 @@ def _blocks(kinds: list[str | None], rows: list[Row], names: int) -> Iterator[li
     block: list[Row] = []
     for row in rows:
         if row.cells[names] is None:
-            raise BadInput(f"Row {row.number:d} has points, but no name.")
+            raise BadInput(phrase("Row {row} has points, but no name.", row=row.number))
         before, now = _about(kinds, block[0] if block else row), _about(kinds, row)
         labels = {"date", "match", "round", "game"} & before.keys() & now.keys()
         moved_on = any(differ(before[kind], now[kind]) for kind in labels)
         if "round" in now and not ROUND_LABEL.fullmatch(name_key(str(now["round"]))):
-            raise BadInput(f"Row {row.number:d}: “{now['round']!s:s}” is no round's number.")
+            raise BadInput(phrase("Row {row}: “{cell}” is no round's number.", row=row.number, cell=now["round"]))
         if moved_on or name_key(str(row.cells[names])) in (name_key(str(other.cells[names])) for other in block):
             yield block
             block = []

@@ -19,7 +19,7 @@ from companion.history.storage.failures import NotFound
 from companion.history.store import Store
 from companion.history.summaries import save_summary
 from companion.history.views import labels
-from companion.language import phrase
+from companion.language import for_log, logged, phrase
 
 OUR_ID = re.compile(r"[0-9a-f]{32}")
 MOST_ROUNDS = 500
@@ -68,19 +68,31 @@ class OldMatch(NamedTuple):
         """With each player under one spelling."""
         day, seats = labels.day(self.started_at), self.game.seats
         if not 0 < len(self.rounds) <= MOST_ROUNDS:
-            raise BadInput(f"The match of {day:s} must have 1 to {MOST_ROUNDS:d} rounds.")
+            raise BadInput(
+                phrase("The match of {day} must have 1 to {most_rounds} rounds.", day=day, most_rounds=MOST_ROUNDS)
+            )
         spelt: dict[str, str] = {}
         rounds = [{spelt.setdefault(name_key(n), new_name(n)): line for n, line in r.items()} for r in self.rounds]
         for given, round_ in zip(self.rounds, rounds, strict=True):
             if len(round_) < len(given):
-                raise BadInput(f"The match of {day:s} has one player twice.")
+                raise BadInput(phrase("The match of {day} has one player twice.", day=day))
             if len(round_) not in seats:
                 raise BadInput(
-                    f"The match of {day:s} has scores for {', '.join(round_):s}, and {self.game.title:s} is for"
-                    f" {seats[0]:d} to {seats[-1]:d} players."
+                    phrase(
+                        "The match of {day} has scores for {names}, and {title} is for {least} to {most} players.",
+                        day=day,
+                        names=", ".join(round_),
+                        title=self.game.title,
+                        least=seats[0],
+                        most=seats[-1],
+                    )
                 )
         if self.winners and (strangers := [name for name in self.winners if name_key(name) not in spelt]):
-            raise BadInput(f"{strangers[0]:s} is the winner of the match of {day:s}, but has no score in it.")
+            raise BadInput(
+                phrase(
+                    "{name} is the winner of the match of {day}, but has no score in it.", name=strangers[0], day=day
+                )
+            )
         return self._replace(rounds=rounds, winners=self.winners and [spelt[name_key(n)] for n in self.winners])
 
 
@@ -165,4 +177,4 @@ def _tally(lines: list[Result], match: OldMatch) -> Json:
     told_by_points = len(match.rounds) > 1 and any(points)  # one line of totals does not say who won which round
     won = [line.points == best and told_by_points if line.won is None else line.won for line in lines]
     result = {"winners": [seat for seat, is_winner in enumerate(won) if is_winner], "points": points}
-    return result | {"left": [line.left for line in lines], "working": phrase("as written"), "unsure": False}
+    return result | {"left": [line.left for line in lines], "working": for_log(logged.AS_WRITTEN()), "unsure": False}

@@ -19,7 +19,7 @@ def read_sheet(data: bytes, choices: Choices) -> OldScores:
     tables = [(grid, find_table(grid)) for grid in read_grids(data) if grid.rows]
     scored = [table for _, table in tables if table and any(map(_is_scored, table.lines))]
     if not scored:
-        raise BadInput("I found no scores: they need a row of names with points below, or a column of names.")
+        raise BadInput(phrase("I found no scores: they need a row of names with points below, or a column of names."))
     days = [cell for table in scored for cell in (*table.title, *(line.about.get("date") for line in table.lines))]
     reader = _Reader(choices, day_comes_first(days, choices.day_first))
     matches = [match for table in scored for match in reader.matches(table)]
@@ -72,12 +72,16 @@ class _Reader:
         if cell is None and self._choices.day:
             return noon_of(self._choices.day)
         if cell is None:
-            cause = phrase(f"Row {row:d} has no date.")
-            raise BadInput(f"{cause} Add a column of dates, or --date.", f"{cause} Say which day it was.")
+            cause = phrase("Row {row} has no date.", row=row)
+            raise BadInput(
+                f"{cause} Add a column of dates, or --date.", phrase("{cause} Say which day it was.", cause=cause)
+            )
         try:
             return moment_in(cell, self._day_first)
         except (ValueError, OverflowError):
-            raise BadInput(f"Row {row:d}: “{cell!s:s}” is no date in the past. Write it with its year.") from None
+            raise BadInput(
+                phrase("Row {row}: “{cell}” is no date in the past. Write it with its year.", row=row, cell=cell)
+            ) from None
 
     def _game(self, line: Line, table: Table) -> catalog.Game | None:
         """None for a game that is not ours. A column headed Game may also just number the matches."""
@@ -87,7 +91,7 @@ class _Reader:
             return game
         raise BadInput(
             "The sheet does not say which game it is for. Add --game.",
-            "The sheet does not say which game it is for. Choose one.",
+            phrase("The sheet does not say which game it is for. Choose one."),
         )
 
     def _without_running_totals(self, rounds: list[Round], total: Line | None) -> list[Round]:
@@ -98,7 +102,9 @@ class _Reader:
         elif _add_up_to(rounds, total):
             running = False
         elif not (running := _add_up_to(steps, total)):
-            raise BadInput(f"Row {total.row:d}: the totals are not the sums of the rounds. Correct one or the other.")
+            raise BadInput(
+                phrase("Row {row}: the totals are not the sums of the rounds. Correct one or the other.", row=total.row)
+            )
         if running:
             self.notes.append(tr("The numbers are taken as running totals."))
         return steps if running else rounds
