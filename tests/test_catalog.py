@@ -11,7 +11,7 @@ import companion
 from companion import paths
 from companion.errors import BadInput
 from companion.games import catalog
-from companion.games.core import ROUND_OVER, Foul, Outcome, Switch
+from companion.games.core import ROUND_OVER, Foul, Outcome, Remedy, Switch
 from companion.games.judging import judge
 from companion.games.written import Patch, seat
 from companion.history import Store
@@ -58,6 +58,9 @@ class Countdown:
 
     def describe(self, move):
         return f"shed {move[1]}"
+
+    def remedy(self, written, foul):
+        return Remedy("Take one back", foul.reason)
 
     def check(self, state, move):
         return ROUND_OVER if 0 in state.left else Foul("greedy", "Two at most.") if move[1] > 2 else None

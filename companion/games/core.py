@@ -19,6 +19,13 @@ UNSEEN_CARD = logged.AN_UNSEEN_CARD()
 ROUND_OVER = Foul("round_over", logged.ROUND_OVER())
 
 
+class Remedy(NamedTuple):
+    """The two halves of "Take the 9 back: that pile needs a 4."."""
+
+    todo: str
+    why: str
+
+
 class IllegalMove(ValueError):
     """`play` was given a foul. Ask `check` first, or use `let_stand`."""
 
@@ -90,6 +97,9 @@ class Rules(Protocol):
 
     def describe(self, move: Any) -> str:
         """What the mover did, in words that follow their name, in the language of the screen that asks."""
+
+    def remedy(self, written: Mapping[str, Any], foul: Foul) -> Remedy:
+        """What to do about a foul and why, in the language of the screen that asks."""
 
     def describe_patch(self, patch: Mapping[str, Any], names: Sequence[str]) -> list[str]:
         """A clause for each thing that it sets, besides `turn`, `left`, `winner` and `stuck`."""

@@ -104,7 +104,11 @@ class Match:
             page = presenting.Presenter(
                 ledger, self._journal.people.people(), self._journal.pictures.of_match(self.number)
             )
-            return {"id": self.id, "opener": self.dealer.opener} | page.snapshot()
+            shown = page.snapshot()
+            colours = self._journal.people.colours(
+                [*(one["name"] for one in shown["standings"]), *shown["next_players"]]
+            )
+            return {"id": self.id, "opener": self.dealer.opener, "colours": colours} | shown
 
     def report(self) -> Json:
         with self.reading() as ledger:

@@ -16,6 +16,7 @@ from companion.language import phrase
 from companion.shapes import shown
 
 LONGEST_NAME = 60  # characters; more than fits on a score sheet
+COLOURS = 8  # that base.css has for players
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\N{BRAILLE PATTERN BLANK}]")
 VISIBLE = regex.compile(r"[^\p{Mark}\s]")
 
@@ -76,6 +77,22 @@ class Players:
 
     def names(self) -> list[str]:
         return [player.name for player in self.saved()]
+
+    def colours(self, names: Sequence[str] | None = None) -> dict[str, int]:
+        """The colour of each of these players, or of everyone, by the order in which they first played.
+
+        A family larger than the palette shares colours. Where two of one colour meet, the newer takes a free one.
+        """
+        rows = self._db.rows("SELECT name FROM players WHERE merged_into IS NULL ORDER BY rowid")
+        places = {name: place for place, (name,) in enumerate(rows)}
+        if names is None:
+            return {name: place % COLOURS for name, place in places.items()}
+        own = {name: places.get(name, 0) % COLOURS for name in sorted(names, key=lambda name: places.get(name, 0))}
+        free = [colour for colour in range(COLOURS) if colour not in own.values()]
+        given: dict[str, int] = {}
+        for name, colour in own.items():
+            given[name] = free.pop(0) if free and colour in given.values() else colour
+        return given
 
     def named(self, name: str) -> Player | None:
         found = [player for player in self.everyone() if name_key(player.name) == name_key(name)]

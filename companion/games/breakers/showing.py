@@ -5,8 +5,8 @@ from typing import Any
 
 from companion.games.breakers.sets import either, in_order
 from companion.games.breakers.table import Move, State
-from companion.games.core import WILD, Json, Piece
-from companion.language import tr, translated
+from companion.games.core import WILD, Foul, Json, Piece, Remedy
+from companion.language import tr, translated, trn
 
 
 def view(state: State) -> Json:
@@ -31,6 +31,14 @@ def view(state: State) -> Json:
 
 def describe(move: Move) -> str:
     return tr("laid {tiles}", tiles=_listed(in_order(move.tiles))) if move.tiles else tr("passed")
+
+
+def remedy(written: Mapping[str, Any], foul: Foul) -> Remedy:
+    if laid := len(written["tiles"]):
+        todo = trn("Take that tile back", "Take those tiles back", laid)
+    else:
+        todo = tr("Lay a set") if foul.code == "lead_must_play" else tr("Wait a moment")
+    return Remedy(todo, translated(foul.reason))
 
 
 def describe_patch(patch: Mapping[str, Any], names: Sequence[str]) -> list[str]:

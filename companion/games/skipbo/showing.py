@@ -1,13 +1,13 @@
 """The table and its moves, for people."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
-from companion.games.core import Json, Piece, spoken
+from companion.games.core import WILD, Foul, Json, Piece, Remedy, spoken
 from companion.games.skipbo.hinting import hint
 from companion.games.skipbo.records import PENALTIES
 from companion.games.skipbo.table import Action, Pass, Penalty, Place, State
-from companion.language import tr, translated
+from companion.language import Logged, logged, tr, translated
 
 
 def view(state: State) -> Json:
@@ -59,6 +59,21 @@ def describe(move: Action) -> str:
     if own_hand and move.target.kind == "discard":
         return tr("discarded {card} on {target}", **words)
     return tr("moved {card} {from_source} to {target}", **words)
+
+
+def remedy(written: Mapping[str, Any], foul: Foul) -> Remedy:
+    why = translated(foul.reason)
+    if isinstance(foul.reason, Logged) and foul.reason.id == logged.PILE_NEEDS.id:  # the card is named once
+        why = tr("That pile needs {needs}.", needs=translated(cast(str, foul.reason.values["needs"])))
+    if "card" not in written:
+        return Remedy(tr("Wait a moment"), why)
+    number = written["card"]
+    card = tr("the wild") if number == WILD else tr("that card") if number is None else tr("the {n}", n=number)
+    if written["from"] == "stock":
+        return Remedy(tr("Put {card} back on the stock", card=card), why)
+    if written["from"] == "hand":
+        return Remedy(tr("Take {card} back", card=card), why)
+    return Remedy(tr("Put {card} back on its pile", card=card), why)
 
 
 def _from(place: Place, foreign: bool) -> str:

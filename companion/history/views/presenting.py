@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from companion.games.core import Json
+from companion.games.core import Foul, Json
 from companion.history.events import Event
 from companion.history.ledger import Ledger
 from companion.history.players import Player
@@ -107,7 +107,8 @@ class Presenter:
         name = self._people[call.player].name if call.player else self.wording.name(round_, seat)
         text = self.wording.move(round_, data["move"], name)
         about = {"seat": seat, "name": name, "text": text, "status": call.status, "reason": translated(data["reason"])}
-        return self._told(call.event) | data | about
+        remedy = self._rules.remedy(data["move"], Foul(data["code"], from_log(data["reason"])))
+        return self._told(call.event) | data | about | {"remedy": remedy._asdict()}
 
     def question(self, round_: Round, call: Call) -> Json:
         labels = [translated(option["label"]) for option in call.event.data["options"]]

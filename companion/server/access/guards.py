@@ -11,7 +11,8 @@ from companion.server.access.television import MARK, Television
 
 COOKIE = "table-companion"
 TELEVISION_COOKIE = "table-companion-television"
-WATCHING = ("static", "language.script", "pages.table", "match.live")  # all that a television may ask for
+# All that a television may ask for.
+WATCHING = ("static", "language.script", "pages.table", "pages.scoreboard", "match.live")
 POLICY = "Content-Security-Policy"
 HEADERS = {
     POLICY: ("default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"),

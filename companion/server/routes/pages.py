@@ -1,11 +1,18 @@
 """The pages. Each is a shell that its script fills from the JSON routes."""
 
+from collections.abc import Sequence
+
 from flask import Blueprint, render_template
 
 from companion.server.access.guards import is_television
 from companion.server.routes.current import live_table
 
 routes = Blueprint("pages", __name__)
+
+
+@routes.app_template_global()
+def colours(names: Sequence[str] | None = None) -> dict[str, int]:
+    return live_table().store.players.colours(names)
 
 
 @routes.get("/")
