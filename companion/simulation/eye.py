@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
+from companion.simulation.counting import RowEye
 from companion.simulation.script import CLUTTER, Piece, Reach, Script, Span, Spot
 from companion.tracking.looks import Areas, Look, Point, Sighting, Value
 
@@ -34,6 +35,8 @@ class Faults:
     late: float = 0.03
     no_arm: float = 0.05  # where the arm came from was not made out
     shadow: float = 0.02  # an unmoved piece seems to have moved
+    unclear: float = 0.1  # a row leaves two numbers open, in every picture of it
+    miscounted: float = 0.001  # it plainly shows a wrong one
     repeated: float = 0.0  # a further reading is the first one again, right or wrong
     no_hand: float = 0.0  # a whole reach shows no fingertips
     fingers_mm: float = 0.0  # by which a reach's fingertips are misplaced
@@ -43,7 +46,7 @@ class Faults:
 
 
 USUAL = Faults()
-FLAWLESS = Faults(0, 0, 0, 0, 0)
+FLAWLESS = Faults(0, 0, 0, 0, 0, 0, 0)
 EYES = {
     "usual": USUAL,
     "rough": Faults(no_arm=0.15, shadow=0.1, repeated=0.3, no_hand=0.1, fingers_mm=14, quiet_frames=2),
@@ -80,11 +83,11 @@ def areas_of(script: Script) -> Areas:
 
 
 def looks_of(script: Script, seed: int = 0, faults: Faults = USUAL) -> Iterator[Look]:
-    eye = _Eye(script, Random(seed), faults)
+    eye, rows = _Eye(script, Random(seed), faults), RowEye(script, Random(seed), faults.miscounted, faults.unclear)
     for frame in range(math.ceil(script.seconds / faults.frame_seconds)):
         look = eye.look(round(frame * faults.frame_seconds, 2), wanted=frame % faults.quiet_frames == 0)
         if look:
-            yield look
+            yield rows.added_to(look)
 
 
 class _Eye:

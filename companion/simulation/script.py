@@ -99,6 +99,7 @@ class Script:
     changes: list[Change] = field(default_factory=list)
     reaches: list[Reach] = field(default_factory=list)
     veils: list[tuple[int, Span]] = field(default_factory=list)  # places that are hidden after a landing
+    rows: list[tuple[float, tuple[Piece, ...]]] = field(default_factory=list)  # laid out to be counted, with when
     blind: list[Span] = field(default_factory=list)
     truths: list[Json] = field(default_factory=list)
     seconds: float = 0.0
@@ -119,9 +120,12 @@ class Manner:
     loose: float = 0.5  # of untidy habits: fanned discards, late flips, sets in the middle, leads before the sweep
     fidgets: float = 0.15  # a turn, of an idle hand, a tidied pile or clutter
     blocked: float = 0.25  # a round, that the lens is blocked for some seconds
+    miscounts: float = 0.0  # a deal, that somebody gets a piece too many or too few
+    counts: float = 0.0  # a round, that the losers count what they have left on the table
     habits: tuple[str, ...] = ()  # the names of the game's further habits that this family has
     habitual: float = 0.1  # a turn, of each of them
 
 
 NATURAL = Manner()
+COUNTING = Manner(miscounts=0.1, counts=1)
 CALM = Manner(fouls=0, standing=0, take_backs=0, hidden=0, hurried=0, loose=0, fidgets=0, blocked=0)

@@ -33,8 +33,8 @@ class Round(NamedTuple):
     hands: list[list[Piece]]  # as they are at the end
 
 
-def play_round(rng: Random, setup: Json, manner: Manner) -> Round:
-    start = state = breakers.start(setup)
+def play_round(rng: Random, setup: Json, manner: Manner, dealt: list[int] | None = None) -> Round:
+    start = state = breakers.adjust(breakers.start(setup), {"left": dealt} if dealt else {})
     pool, plays = rng.sample(TILES, len(TILES)), list[Play]()
     hands = [[pool.pop() for _ in range(count)] for count in state.left]
     while not state.over:

@@ -8,12 +8,14 @@ from companion.games.breakers.sets import HIGHEST
 from companion.games.breakers.table import TILES
 from companion.simulation.breakers.acting import Actors, faces
 from companion.simulation.breakers.rows import free_row
+from companion.simulation.counting import lay_out
 from companion.simulation.script import Piece, Spot
 from companion.simulation.stage import Stage
 
 POOL_COLUMNS = 11
 POOL_PITCH_MM = 44.0
 SHUFFLES = 3
+RACK_MM = 110.0  # behind a player's sets
 HANDFUL = 10  # tiles
 
 
@@ -26,6 +28,18 @@ def show_hands(actors: Actors, hands: Sequence[Sequence[core.Piece]]) -> None:
             stage.wait(0.3, 0.8)
     stage.withdraw()
     stage.wait(2, 4)
+
+
+def tip_over(stage: Stage, hands: Sequence[Sequence[core.Piece]], seat: int, left: int) -> None:
+    """A loser's tiles fall where they stood, and some stay face down."""
+    values = ["back" if stage.chance(stage.manner.loose / 3) else value for value in faces(hands[seat])]
+    for first in range(0, left, HANDFUL):
+        row = free_row(stage, seat, values[first : first + HANDFUL], in_the_middle=False, back=RACK_MM)
+        stage.go(seat, row[len(row) // 2].at)
+        for tile in row:
+            stage.put(stage.new_place(), tile)
+        lay_out(stage, row)
+        stage.wait(0.3, 0.8)
 
 
 def shuffle_and_deal(actors: Actors, start: State) -> None:
@@ -43,8 +57,8 @@ def shuffle_and_deal(actors: Actors, start: State) -> None:
             stage.arrange(place, [Piece("back", _pool_spot(n) + stage.scatter(2), stage.rng.gauss(0, 20))])
         stage.wait(0.4, 0.9)
     _draw_for_the_lead(stage, pool, start)
-    for count in (HANDFUL, start.left[0] - HANDFUL):
-        for seat in range(start.players):
+    for counts in ([HANDFUL] * start.players, [left - HANDFUL for left in start.left]):
+        for seat, count in enumerate(counts):
             _take(stage, seat, pool, count)
     if pool:  # what nobody took is put aside
         _take(stage, start.turn, pool, len(pool))

@@ -25,7 +25,7 @@ def any_seating(rng: Random, players: int) -> Seating:
     return Seating(size, seats, tuple(areas), None)
 
 
-def free_row(stage: Stage, seat: int, values: Sequence[Value], in_the_middle: bool) -> list[Piece]:
+def free_row(stage: Stage, seat: int, values: Sequence[Value], in_the_middle: bool, back: float = 0) -> list[Piece]:
     """A row of touching tiles that faces its player, as near to where they like to lay as there is room."""
     sitter, rng, half = stage.seats[seat], stage.rng, stage.script.seating.size / 2
     taken = [pile[-1].at for pile in stage.piles.values() if pile]
@@ -33,7 +33,9 @@ def free_row(stage: Stage, seat: int, values: Sequence[Value], in_the_middle: bo
     along = facing(turn) * -1j * pitch
     for tries in itertools.count():
         middle = (
-            stage.scatter(25 + tries) if in_the_middle else sitter.spot(0, tries % 40 * 4) + stage.scatter(8 + tries)
+            stage.scatter(25 + tries)
+            if in_the_middle
+            else sitter.spot(0, back + tries % 40 * 4) + stage.scatter(8 + tries)
         )
         spots = [middle + along * (n - (len(values) - 1) / 2) for n in range(len(values))]
         inside = all(abs(s.real) < half.real - 2 * TILE_MM and abs(s.imag) < half.imag - 2 * TILE_MM for s in spots)

@@ -1,15 +1,17 @@
 """Simulated rounds of Skip-Bo."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from random import Random
 from typing import Any
 
 from companion.games import skipbo
+from companion.simulation.counting import count_at_once, miscounted
 from companion.simulation.script import CALM, NATURAL, Manner, Script
 from companion.simulation.skipbo.acting import Actors
 from companion.simulation.skipbo.bots import play_round
-from companion.simulation.skipbo.dealing import gather_and_deal, set_out
+from companion.simulation.skipbo.dealing import count_stock, gather_and_deal, set_out
 from companion.simulation.skipbo.piles import CARD_MM, any_seating
 from companion.simulation.stage import Stage
 
@@ -30,9 +32,11 @@ def simulate(seed: int, manner: Manner = NATURAL, rounds: int | None = 1, **chos
     stage = Stage(rng, Script("card", CARD_MM, any_seating(rng, players)), manner)
     actors = Actors(stage)
     for number in count():
-        played = play_round(rng, setup, manner)
+        dealt = miscounted(stage, [stock.left for stock in skipbo.start(setup).stocks])
+        played = play_round(rng, setup | ({"stock": dealt} if dealt else {}), manner)
         (gather_and_deal if number else set_out)(actors.piles, played.start)
-        actors.act(played, setup)
+        actors.act(played, setup | ({"miscounted": True} if dealt else {}))
+        count_at_once(stage, partial(count_stock, actors.piles))
         if number + 1 == rounds or (rounds is None and stage.script.reaches_target(played.start.rules.target)):
             break
         setup = setup | {"first": skipbo.next_opener(played.end, setup["first"])}

@@ -46,6 +46,7 @@ class Piles:
             pitch, side, fanned = rng.uniform(*PITCH_MM), rng.choice([-1, 1]), stage.chance(stage.manner.loose)
             self.stocks.append(self._pile(seat, side * pitch * 2))
             self.discards.append([self._pile(seat, side * pitch * (1 - n), fanned) for n in range(PILES + 1)])
+        self.counted = [self._pile(seat, 0) for seat in stage.seats]  # where each loser counts
 
     def _pile(self, seat: Seat, right: float, fanned: bool = False) -> Pile:
         return Pile(self.stage.new_place(), seat.spot(right), seat, fanned)
@@ -56,7 +57,8 @@ class Piles:
         return self.builds[place.pile] if place.kind == "build" else self.discards[seat][place.pile]
 
     def all(self) -> list[Pile]:
-        return [*self.builds, self.aside, *self.stocks, *(pile for row in self.discards for pile in row), self.draw]
+        discards = (pile for row in self.discards for pile in row)
+        return [*self.builds, self.aside, *self.stocks, *discards, *self.counted, self.draw]
 
     def cards(self, pile: Pile) -> list[Piece]:
         return self.stage.piles[pile.place]
