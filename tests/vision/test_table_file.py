@@ -39,7 +39,7 @@ def test_a_table_file_reads_the_same_however_it_was_saved(tmp_path, content):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"corners": None}, 'no "corners"'),
+        ({"corners": None}, '"corners" is missing'),
         ({"corners": CORNERS[:3]}, "four points"),
         ({"corners": CORNERS[::-1]}, "clockwise"),
         ({"corners": [CORNERS[n] for n in (0, 1, 3, 2)]}, "clockwise"),
@@ -49,7 +49,7 @@ def test_a_table_file_reads_the_same_however_it_was_saved(tmp_path, content):
         ({"size_mm": [float("nan"), 663]}, "two numbers"),
         ({"seats": []}, "one area for each seat"),
         ({"seats": [CORNERS] * 7}, "6 at most"),
-        ({"seats": [CORNERS, [[0, 0], [1, 1], [True, 2]]]}, "Seat 1: each point"),
+        ({"seats": [CORNERS, [[0, 0], [1, 1], [True, 2]]]}, r"seats\[1\]. must be made of points.*not true"),
         ({"centre": "middle"}, '"centre" must be a list'),
         ({"picture": [0, 1080]}, "width and a height"),
         ({"Seats": [CORNERS]}, "twice"),

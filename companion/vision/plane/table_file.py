@@ -3,10 +3,13 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
+
+from msgspec import Meta, Struct
 
 from companion.errors import BadInput
-from companion.tracking.looks import Point, Polygon
+from companion.shapes import read
+from companion.tracking.looks import Polygon
 from companion.vision.pictures import check_file
 
 MAX_BYTES = 1_000_000
@@ -14,7 +17,28 @@ MAX_SEATS = 6
 MAX_POINTS = 1000  # in one area
 MAX_NUMBER = 1e6  # pixels or millimetres; this also keeps out NaN and infinity
 MIN_SIDE_MM = 50  # less than a card: the size was given in metres or inches
-KEYS = ("corners", "size_mm", "centre", "seats", "picture")
+POINTS, SIZE = "made of points, each [x, y] and below a million", "two numbers below a million"
+PIXELS = "a width and a height in pixels"
+
+Coordinate = Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER, description=POINTS)]
+Point = Annotated[list[Coordinate], Meta(min_length=2, max_length=2, description=POINTS)]
+Area = Annotated[
+    list[Point], Meta(min_length=3, max_length=MAX_POINTS, description=f"a list of 3 to {MAX_POINTS} points")
+]
+Millimetres = Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER, description=SIZE)]
+Pixels = Annotated[float, Meta(gt=0.5, le=MAX_NUMBER, description=PIXELS)]
+
+
+class Written(Struct):
+    """Other keys are let be. Each area is read by itself, so that a refusal can name it."""
+
+    corners: Annotated[list[Any], Meta(min_length=4, max_length=4, description="four points, each [x, y]")]
+    size_mm: Annotated[list[Millimetres], Meta(min_length=2, max_length=2, description=SIZE)]
+    seats: Annotated[
+        list[Any], Meta(min_length=1, max_length=MAX_SEATS, description=f"one area for each seat, {MAX_SEATS} at most")
+    ]
+    centre: Any = None
+    picture: Annotated[list[Pixels], Meta(min_length=2, max_length=2, description=PIXELS)] | None = None
 
 
 @dataclass(frozen=True)
@@ -41,26 +65,23 @@ class TableFile:
     def from_json(cls, table: object) -> Self:
         if not isinstance(table, dict):
             raise BadInput('A table is a JSON object with "corners", "size_mm" and "seats".')
-        fields = _fields(table)
-        for key in ("corners", "size_mm", "seats"):
-            if key not in fields:
-                raise BadInput(f'The table has no "{key}".')
-        size = _pair(fields["size_mm"], '"size_mm"')
-        if min(size) < MIN_SIDE_MM:
-            raise BadInput(f'"size_mm" is {size[0]:g} by {size[1]:g}, smaller than a card. Give it in millimetres.')
-        seats = fields["seats"]
-        if not isinstance(seats, list | tuple) or not 1 <= len(seats) <= MAX_SEATS:
-            raise BadInput(f'"seats" must list one area for each seat, {MAX_SEATS} at most.')
+        written = read(_fields(table), Written, "table")
+        width, height = written.size_mm
+        if min(width, height) < MIN_SIDE_MM:
+            raise BadInput(f'"size_mm" is {width:g} by {height:g}, smaller than a card. Give it in millimetres.')
+        corners = _polygon(written.corners, "corners")
+        if min(_turns(corners)) <= 0:  # any other order would mirror or fold the table
+            raise BadInput('"corners" must go clockwise round a rectangle, from its top left.')
         return cls(
-            _corners(fields["corners"]),
-            size,
-            _polygon(fields["centre"], '"centre"') if "centre" in fields else None,
-            tuple(_polygon(seat, f"Seat {number}") for number, seat in enumerate(seats)),
-            _picture(fields["picture"]) if "picture" in fields else None,
+            corners,
+            (width, height),
+            None if written.centre is None else _polygon(written.centre, "centre"),
+            tuple(_polygon(seat, f"seats[{number}]") for number, seat in enumerate(written.seats)),
+            (round(written.picture[0]), round(written.picture[1])) if written.picture else None,
         )
 
     def to_json(self) -> dict[str, Any]:
-        table = {key: getattr(self, key) for key in KEYS if getattr(self, key) is not None}
+        table = {key: value for key, value in vars(self).items() if value is not None}
         as_lists: dict[str, Any] = json.loads(json.dumps(table))
         return as_lists
 
@@ -86,37 +107,11 @@ def _fields(table: dict[Any, Any]) -> dict[str, Any]:
     return fields
 
 
-def _pair(pair: object, name: str) -> Point:
-    if isinstance(pair, list | tuple) and len(pair) == 2:
-        numbers = [n for n in pair if isinstance(n, int | float) and not isinstance(n, bool) and abs(n) <= MAX_NUMBER]
-        if len(numbers) == 2:
-            return float(numbers[0]), float(numbers[1])
-    raise BadInput(f"{name} must be two numbers below a million, not {json.dumps(pair, default=str)[:40]}.")
-
-
-def _picture(size: object) -> tuple[int, int]:
-    width, height = map(round, _pair(size, '"picture"'))
-    if min(width, height) < 1:
-        raise BadInput('"picture" must be a width and a height in pixels.')
-    return width, height
-
-
 def _polygon(points: object, name: str) -> Polygon:
-    if not isinstance(points, list | tuple) or not 3 <= len(points) <= MAX_POINTS:
-        raise BadInput(f"{name} must be a list of 3 to {MAX_POINTS} points, each [x, y].")
-    polygon = tuple(_pair(point, f"{name}: each point") for point in points)
+    polygon = tuple((x, y) for x, y in read(points, Area, name))
     if not any(_turns(polygon)):
-        raise BadInput(f"{name} has no area: its points lie on one line.")
+        raise BadInput(f'"{name}" has no area: its points lie on one line.')
     return polygon
-
-
-def _corners(points: object) -> Polygon:
-    if not isinstance(points, list | tuple) or len(points) != 4:
-        raise BadInput('"corners" must be four points, each [x, y].')
-    corners = _polygon(points, '"corners"')
-    if min(_turns(corners)) <= 0:  # any other order would mirror or fold the table
-        raise BadInput('"corners" must go clockwise round a rectangle, from its top left.')
-    return corners
 
 
 def _turns(polygon: Polygon) -> list[float]:
