@@ -70,12 +70,14 @@ class Deck:
         return softmax((scores[: len(crops)] + scores[len(crops) :]) / 2)
 
     def save(self, path: str | Path) -> None:
+        if not len(self.faces):
+            raise ValueError("A deck of format 1 is only ever read.")
         arrays: dict[str, Any] = {
-            "format": FORMAT if len(self.faces) else 1,
+            "format": FORMAT,
             "faces": np.array(self.faces, np.uint8),
             "game": self.game,
             "trust": self.trust,
-            "probe": np.hstack(_probes(self._weights)),
+            "probe": np.hstack(_probes(None)),
         }
         for name, head in (("reading", self.reading), ("finding", self.finding)):
             arrays |= {f"{name}_{part}": array for part, array in head._asdict().items()} if head else {}
