@@ -2,15 +2,42 @@
 
 import ast
 import re
+from itertools import pairwise
+from typing import NamedTuple
 
 import pytest
 
 from companion.language.catalogues import ENGLISH, LANGUAGES, catalogue
-from tests.language.messages import JAVASCRIPT, PLACEHOLDER, TEMPLATES, messages, script_tokens
+from tests.language.messages import PLACEHOLDER, ROOT, extracted
+
+PYTHON = sorted((ROOT / "companion").rglob("*.py"))
+TEMPLATES = sorted((ROOT / "web" / "templates").rglob("*.html"))
+JAVASCRIPT = sorted((ROOT / "web" / "static").rglob("*.js"))
+TOKEN = re.compile(
+    r"(?P<comment>//[^\n]*|/\*.*?\*/)"
+    r"""|(?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
+    rf"|(?P<template_string>`(?:{PLACEHOLDER.pattern}|[^`])*`)|(?P<code>[\w.]+|\S)",
+    re.DOTALL,
+)
 
 NAMES = ("Table Companion", "Skip-Bo Breakers", "Skip-Bo", "iPhone", "Android")
 PROSE = re.compile(r"^\W*[A-Z][a-z]+(?![a-zA-Z-])|[A-Z][a-z]* [a-z]|\u2019s |\0,? \(?(?:is |[a-z]{3,})(?![-=])")
 SHOWN_ATTRIBUTES = r'\b(?:aria-label|title|alt|placeholder|data-sure)="([^"]*)"'
+
+
+class Token(NamedTuple):
+    type: str
+    value: str
+
+
+def script_tokens(path):
+    found = TOKEN.finditer(path.read_text("utf-8"))
+    return [Token(token.lastgroup, token[0]) for token in found if token.lastgroup != "comment"]
+
+
+@pytest.fixture(scope="module")
+def messages():
+    return extracted()
 
 
 def blanks(text):
@@ -21,15 +48,35 @@ def forms(message):
     return [message] if isinstance(message, str) else list(message)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", sorted(LANGUAGES.keys() - {ENGLISH}))
-def test_every_message_is_translated_with_the_same_blanks(code):
+def test_every_message_is_translated_with_the_same_blanks(code, messages):
     translations = {(message.id, message.context): message for message in catalogue(code) if message.id}
-    wanted = messages()
+    wanted = {(message.id, message.context): set(message.auto_comments) for message in messages}
     assert {key: set(message.auto_comments) for key, message in translations.items()} == wanted
     for (english, _), message in translations.items():
         assert all(forms(message.string)) and not message.fuzzy, english
         assert list(map(blanks, forms(message.string))) == list(map(blanks, forms(english))), english
         assert not re.search(r"\{\w+:", "".join(forms(message.string))), english
+
+
+@pytest.mark.slow
+def test_babel_finds_every_message_of_the_scripts(messages):
+    """It loses its way in a template within a template."""
+    found = {re.sub(r"\{\d+\}", "", message.id) for message in messages if not message.pluralizable}
+    for path in JAVASCRIPT:
+        for tag, token in pairwise(script_tokens(path)):
+            if tag.value == "t" and token.type == "template_string":
+                assert PLACEHOLDER.sub("", token.value[1:-1]) in found, path
+
+
+@pytest.mark.slow
+def test_the_text_of_every_message_is_written_out():
+    """Babel cannot extract an f-string, or a choice between two texts."""
+    for path in (path for path in PYTHON if path.parent.name != "language"):
+        for call in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(call, ast.Call) and getattr(call.func, "id", None) in ("tr", "trn", "phrase"):
+                assert isinstance(call.args[0], ast.Constant), f"{path}:{call.lineno}"
 
 
 def unmarked_in_template(text):
