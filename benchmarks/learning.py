@@ -69,12 +69,12 @@ def main() -> None:
     with Store() as store:
         match = match_for(store, lesson.truths[0])
         watcher = Watcher(filmed(lesson), match)
-        pupil: Pupil = watcher._pupil
-        print("Before:", shown(marks(exam, watcher._reader)), flush=True)
+        pupil: Pupil = watcher.pupil
+        print("Before:", shown(marks(exam, watcher.reader)), flush=True)
         watcher.run()
         print(f"{correct(match, lesson.truths[0])} of {len(lesson.truths[0]['moves'])} moves were corrected.")
         pupil.review(match)
-        print("After: ", shown(marks(exam, watcher._reader)))
+        print("After: ", shown(marks(exam, watcher.reader)))
 
 
 def shown(found: Counter[str]) -> str:

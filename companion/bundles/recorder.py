@@ -11,6 +11,7 @@ import cv2
 
 from companion.bundles.contents import DECK, FILM, LOG, SIGHTINGS, SPARE_BYTES, TIMES, encoded, log_of
 from companion.errors import BadInput
+from companion.files import make_private, open_log, private_folder, write_file
 from companion.history import Match
 from companion.language import phrase
 from companion.tracking.looks import Areas, Look
@@ -19,7 +20,7 @@ from companion.vision.plane.table_file import TableFile
 from companion.vision.sources import Frame
 from companion.vision.sources.base import FRAME_SECONDS
 
-WAITING_FRAMES = 4
+WAITING_FRAMES = 2  # 50 MB of a 4K camera's
 WIDEST = 1920  # pixels; a larger film would cost more than it shows
 NO_ROOM = phrase("Recording has stopped, since the disk is nearly full.")
 log = logging.getLogger(__name__)
@@ -37,15 +38,16 @@ class Recorder:
 
     def __init__(self, folder: Path, match: Match, table: TableFile | None, deck: Path | None) -> None:
         check_folder(folder)
-        folder.mkdir(parents=True, exist_ok=True)
+        private_folder(folder)
         if deck:
-            shutil.copyfile(deck, folder / DECK)
+            write_file(folder / DECK, deck.read_bytes())
         self.folder, self.match, self.trouble = folder, match, ""
+        self.has_film = False
         self._table, self._first, self._since = table, match.round_number, match.version
         self._until: int | None = None
         self._pauses: list[float] = []
         self._lock = threading.RLock()
-        self._sightings = (folder / SIGHTINGS).open("w", encoding="utf-8")
+        self._sightings = open_log(folder / SIGHTINGS)
         self._frames: queue.Queue[Frame | None] = queue.Queue(WAITING_FRAMES)
         self._encoder = threading.Thread(target=self._encode, name="recorder", daemon=True)
         self.save_log()
@@ -62,6 +64,7 @@ class Recorder:
                 self.stop()
             elif self.is_on:
                 self._frames.put(frame, block=not live)
+                self.has_film = True
 
     def add_look(self, look: Look, areas: Areas | None) -> None:
         with self._lock:
@@ -78,9 +81,8 @@ class Recorder:
         """Call it again after each correction, also once the recording has stopped."""
         with self._lock, suppress(OSError):  # it may have been deleted
             kept = log_of(self.match, self._first, self._since, self._until, self._pauses)
-            kept.table, draft = self._table.to_json() if self._table else None, self.folder / f"{LOG}.part"
-            draft.write_bytes(encoded(kept))
-            draft.replace(self.folder / LOG)
+            kept.table = self._table.to_json() if self._table else None
+            write_file(self.folder / LOG, encoded(kept))
 
     def stop(self) -> None:
         with self._lock:
@@ -91,6 +93,8 @@ class Recorder:
                 with suppress(OSError):
                     self._sightings.close()
                 self.save_log()
+                if not self.has_film:
+                    shutil.rmtree(self.folder, ignore_errors=True)
 
     def _encode(self) -> None:
         try:
@@ -110,8 +114,9 @@ class Recorder:
         if self._table:
             self._table = self._table.scaled_to(width, height).scaled_to(*size)
         film = cv2.VideoWriter(str(self.folder / FILM), cv2.VideoWriter.fourcc(*"mp4v"), 1 / FRAME_SECONDS, size)
+        make_private(self.folder / FILM)
         try:
-            with (self.folder / TIMES).open("w", encoding="ascii", buffering=1) as times:
+            with open_log(self.folder / TIMES) as times:
                 while frame:
                     if not film.isOpened():
                         raise OSError("no encoder")

@@ -2,8 +2,7 @@
 
 import io
 import zipfile
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from companion.bundles.contents import LOG, SIGHTINGS, encoded, log_of
 from companion.history import Match
@@ -16,28 +15,15 @@ CUTTING_WIDTH = 120  # pixels
 MOST_CUTTINGS = 300
 
 
-class Shown:
-    """The latest cuttings of one round's piles. No other piece is kept, since it may be in somebody's hand."""
-
-    def __init__(self) -> None:
-        self.cuttings: deque[views.Cutting] = deque(maxlen=MOST_CUTTINGS)
-        self._round = 0
-
-    def add(self, round_: int, cuttings: Iterable[views.Cutting]) -> None:
-        if round_ != self._round:
-            self._round = round_
-            self.cuttings.clear()
-        self.cuttings.extend([new for new in cuttings if not any(new is old for old in self.cuttings)])
-
-
-def report(match: Match, tape: RoundTape, areas: Areas | None, cuttings: Iterable[views.Cutting]) -> bytes:
+def report(match: Match, tape: RoundTape, areas: Areas | None, cuttings: Sequence[views.Cutting]) -> bytes:
+    """Any joined phone may download it, so it must be given only what `watching.privacy` has cleared."""
     packed, sightings = io.BytesIO(), io.StringIO()
     for look in tape.looks:
         write_look(sightings, look, areas)
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(LOG, encoded(log_of(match, tape.round, tape.since, None, tape.pauses)))
         archive.writestr(SIGHTINGS, sightings.getvalue())
-        for number, cutting in enumerate(cuttings):
+        for number, cutting in enumerate(cuttings[-MOST_CUTTINGS:]):
             name = f"cuttings/{cutting.t:08.2f}-{number}-{cutting.reading.value}.jpg"
-            archive.writestr(name, views.jpeg(views.alone(cutting), CUTTING_WIDTH, 70))
+            archive.writestr(name, views.jpeg(views.alone([cutting], CUTTING_WIDTH), 70))
     return packed.getvalue()

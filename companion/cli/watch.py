@@ -107,7 +107,7 @@ def watch(
             stack.callback(recorder.stop)
             click.echo(f"Recording into {record}. The film shows the people at the table, and their cards.", err=True)
         _run(watcher, match)
-        for line in (frames.status, recorder and recorder.trouble, *watcher.status()["advice"]):
+        for line in (frames.status, recorder and recorder.trouble, *watcher.adviser.words()[0]):
             if line:
                 click.echo(line, err=True)
         click.echo(json.dumps(match.report()) if as_json else _summary(match.report(), match.players))

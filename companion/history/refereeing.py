@@ -1,6 +1,6 @@
 """What the camera writes: the steps of the round, and what it tells and asks the players."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from companion.games.core import Foul
@@ -75,3 +75,7 @@ class Refereeing:
     def picture_round_end(self, pictures: Pair, round_number: int | None = None) -> None:
         with self._journal.acting(CAMERA):
             self._journal.pictures.add(self._journal.number, self._journal.round(round_number).id, pictures)
+
+    def picture_moves(self, pictures: Mapping[int, Pair]) -> None:
+        """By step."""
+        self._journal.pictures.add_of_moves(self._journal.number, pictures)

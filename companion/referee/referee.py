@@ -5,10 +5,10 @@ import math
 from dataclasses import replace
 
 from companion.history import Match
-from companion.referee.interpreter import Findings, Interpreter
+from companion.referee.interpreter import Findings, Interpreter, Position
 from companion.referee.reporter import Pictures, Reporter
 from companion.referee.seating import Seating
-from companion.referee.tape import RoundTape, cut, latest, remapped_look
+from companion.referee.tape import RoundTape, are_alike, cut, latest, remapped_look
 from companion.referee.watchdog import Watchdog
 from companion.tracking.looks import Areas, Look
 
@@ -23,7 +23,8 @@ class Referee:
     def __init__(self, match: Match, areas: Areas | None, pictures: Pictures = lambda places: {}) -> None:
         self.match, self._pictures = match, pictures
         self.seating = Seating(match.game.name, match.game.piece, areas)
-        self._tape: list[Look] = []
+        self._tape: list[Look] = []  # since the position
+        self._earlier: list[tuple[Position, list[Look]]] = []  # the round's stretches before people paused or corrected
         self._put_off: list[Look] = []  # what happens in a pause is not play, but we must know what lies where
         self._t = self._replayed = 0.0
         self._rivals: list[str] = []
@@ -42,6 +43,8 @@ class Referee:
         if look.remap:
             self._tape = [remapped_look(old, look.remap) for old in self._tape]
             self._put_off = [remapped_look(old, look.remap) for old in self._put_off]
+            for _, looks in self._earlier:
+                looks[:] = [remapped_look(old, look.remap) for old in looks]
             self.seating.remap(look.remap)
             self._report(self._replay())
         if halted:
@@ -52,9 +55,25 @@ class Referee:
             look, self._put_off = replace(look, sightings=(*self._put_off[0].sightings, *look.sightings)), []
         self._tape.append(look)
         findings, (least, most) = self.interpreter.follow(look), REPLAY_SECONDS
-        if findings and findings.replay and self._replayed + least < look.t < self._tape[0].t + most:
+        if findings and findings.replay and self._replayed + least < look.t < self._began + most:
             findings = self._replay()
         self._report(findings)
+
+    @property
+    def _began(self) -> float:
+        return (self._earlier[0][1] if self._earlier else self._tape)[0].t
+
+    def lay_out(self, areas: Areas | None, finished: bool = False) -> None:
+        """Referee the round again by these areas or, with None, by those that it finds. What people entered stays."""
+        if areas and are_alike(areas, self.interpreter.areas()):
+            return
+        self._yield_to_people()
+        self.seating.given, self.seating.seats, self.seating.stocks = areas, [], []
+        findings = self._replay()
+        findings = (finished and self.interpreter.finish()) or findings
+        with self.match.reading() as ledger:
+            if findings and len(ledger.rounds) == self._position.round and not self._is_overruled():
+                self._report(findings._replace(next_round=None), len(ledger.acts_by_people))  # a pause changes nothing
 
     def _keep(self, look: Look, halted: bool) -> None:
         kept = self.round_tape
@@ -82,11 +101,13 @@ class Referee:
                 return False
             acts, self._acts = self._acts, len(ledger.acts_by_people)
             paused = any(event.kind == "pause" for event in ledger.by_people_since(acts))
-            forgotten = bool(self._tape) and self._t - self._tape[0].t > TAPE_SECONDS
+            forgotten = bool(self._tape) and self._t - self._began > TAPE_SECONDS
             if len(ledger.rounds) != self._position.round:
                 self._reporter, self._watchdog = Reporter(self.match, self._pictures), Watchdog(self.match)
             elif not (paused or forgotten or (acts != self._acts and self._is_overruled())):
                 return True
+            goes_on = self._tape and not forgotten and len(ledger.rounds) == self._position.round
+            self._earlier = [*self._earlier, (self._position, self._tape)] if goes_on else []
             self._position = self._reporter.position()._replace(paused=paused)
         self._tape = cut(self._tape, self._tape[-1].t) if self._tape else []
         self.interpreter.resume(self._position)
@@ -97,12 +118,13 @@ class Referee:
             seating = self.match.players, len(ledger.seating["players"]) * (not ledger.over)
         return self._reporter.is_overruled() or seating != (self._position.names, self._position.seated)
 
-    def _report(self, findings: Findings | None) -> None:
+    def _report(self, findings: Findings | None, acts: int | None = None) -> None:
+        """Unless people have acted since the search began, when they had made this many `acts`."""
         if findings and log.isEnabledFor(logging.DEBUG) and self._rivals != (rivals := self.interpreter.rivals()):
             self._rivals = rivals
             log.debug("%.1f s:\n  %s", self._t, "\n  ".join(rivals))
         with self.match.reading() as ledger:
-            if len(ledger.acts_by_people) != self._acts:
+            if len(ledger.acts_by_people) != (acts or self._acts):
                 return
             self._watchdog.check(self.interpreter.trouble(), self._t)
             if not findings:
@@ -116,15 +138,22 @@ class Referee:
             self._watchdog.check(None, self._t)
             self.match.dealer.deal(t=self._t)
             self._start_round(dealt=True)
-        self._tape = cut(self._tape, findings.next_round, findings.shuffled)
+        self._earlier, self._tape = [], cut(self._tape, findings.next_round, findings.shuffled)
         self._start_tape(findings.next_round, findings.shuffled)
         if findings := self._replay():
             self._report(findings._replace(next_round=None))
 
     def _replay(self) -> Findings | None:
-        log.info("Refereeing %d looks again at %.1f s", len(self._tape), self._t)
-        self.interpreter, self._replayed = self.match.game.load_interpreter()(self._position, self.seating), self._t
-        findings = Findings(self._position.last, self._position.unsure)
-        for look in self._tape:
-            findings = self.interpreter.follow(look) or findings
+        """From the round's start, since only that shows which pile is which."""
+        stretches, self._replayed = [*self._earlier, (self._position, self._tape)], self._t
+        log.info("Refereeing %d looks again at %.1f s", sum(len(looks) for _, looks in stretches), self._t)
+        self.interpreter = self.match.game.load_interpreter()(stretches[0][0], self.seating)
+        for number, (position, looks) in enumerate(stretches):
+            for look in looks[:2] if number and position.paused else ():
+                self.interpreter.follow(Look(look.t, blind=True))
+            if number:
+                self.interpreter.resume(position)
+            findings = Findings(position.last, position.unsure)
+            for look in looks[bool(number) :]:  # a later stretch begins with what lay there, which is known by then
+                findings = self.interpreter.follow(look) or findings
         return findings

@@ -5,9 +5,10 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from companion.tracking.looks import Look, Point, Sighting, point_of
+from companion.tracking.looks import Areas, Look, Point, Sighting, point_of
 
 SAME_PLACE_WIDTHS = 0.8  # pieces that lie side by side are at least one width apart
+SAME_CORNER_WIDTHS = 0.25  # a layout comes back from the page in whole pixels
 Matrix = tuple[float, ...]  # 3 x 3, row by row
 
 
@@ -38,6 +39,15 @@ def remapped_look(look: Look, matrix: Matrix) -> Look:
     covered, hands, at_edge = (tuple(map(moved, points)) for points in (look.covered, look.hands, look.at_edge))
     arms = tuple(arm and moved(arm) for arm in look.arms)
     return Look(look.t, tuple(map(sighting, look.sightings)), covered, hands, look.blind, at_edge, arms=arms)
+
+
+def are_alike(areas: Areas, other: Areas | None) -> bool:
+    ours, theirs = ([*one.seats, one.centre or ()] if one else [] for one in (areas, other))
+    return list(map(len, ours)) == list(map(len, theirs)) and all(
+        math.dist(*corners) < SAME_CORNER_WIDTHS
+        for pair in zip(ours, theirs, strict=True)
+        for corners in zip(*pair, strict=True)
+    )
 
 
 def latest(looks: Iterable[Look]) -> tuple[Sighting, ...]:

@@ -13,6 +13,7 @@ from companion.history.storage.failures import Damaged, cause_of
 from companion.language import phrase, translated
 from companion.paths import WEB
 from companion.server.access.guards import HEADERS, POLICY, Refused, guard, is_local, is_television
+from companion.server.access.pictures import guard_pictures
 from companion.server.live_table import LiveTable
 from companion.server.routes import bundles, camera, history, language, match, network, pages, teaching
 
@@ -30,6 +31,7 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
     app.extensions["live_table"] = live_table
     language.speak_each_screens_language(app)
     guard(app, live_table.network, live_table.television)
+    guard_pictures(app)
     for routes in (
         pages.routes,
         language.routes,

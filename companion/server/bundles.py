@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 
 from werkzeug.exceptions import Conflict, NotFound
 
+from companion.bundles.contents import FILM
 from companion.errors import BadInput
+from companion.files import private_folder, write_file
 from companion.games.core import Json
 from companion.language import phrase
 from companion.server.camera import Camera
@@ -47,6 +49,10 @@ class Bundles:
         for recorder in list(self._recorders):
             recorder.save_log()
 
+    def film_ended(self) -> None:
+        with self._lock:
+            self._wanted &= not self._recorders or self._recorders[-1].is_on
+
     def end_match(self) -> None:
         with self._lock:
             self.record(False)
@@ -58,20 +64,22 @@ class Bundles:
             if self._wanted and self._recorders and (trouble := self._recorders[-1].trouble):
                 self.record(False)
                 self._trouble, self._recorders[-1].trouble = trouble, ""
-            return {"on": self._wanted, "trouble": self._trouble}
+            filming = any(recorder.is_on and recorder.has_film for recorder in self._recorders)
+            return {"on": self._wanted, "filming": filming, "trouble": self._trouble}
 
     def save_report(self) -> str:
         if not (self._camera.match and (packed := self._camera.watcher.report())):
             raise Conflict(phrase("The camera has not followed this round."))
         with self._lock:
-            (path := self._new_path("report", ".zip")).write_bytes(packed)
+            write_file(path := self._new_path("report", ".zip"), packed)
         return path.name
 
     def listing(self) -> Json:
         def size(path: Path) -> int:
             return sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]) if file.exists())
 
-        bundles = [{"name": path.name, "film": path.is_dir(), "bytes": size(path)} for path in self._all()]
+        filled = (path for path in self._all() if not path.is_dir() or (path / FILM).exists())
+        bundles = [{"name": path.name, "film": path.is_dir(), "bytes": size(path)} for path in filled]
         return {"folder": str(self._folder), "bundles": bundles}
 
     def report(self, name: str) -> Path:
@@ -98,6 +106,6 @@ class Bundles:
         raise NotFound(phrase("There is no such bundle."))
 
     def _new_path(self, kind: str, suffix: str) -> Path:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        private_folder(self._folder)
         names = (f"{datetime.now():%Y-%m-%d-%H%M%S}-{kind}{n or ''}{suffix}" for n in count())
         return next(path for name in names if not (path := self._folder / name).exists())

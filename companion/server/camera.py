@@ -3,26 +3,24 @@
 import shutil
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-import numpy as np
 from werkzeug.exceptions import Conflict
 
 from companion.games.core import Json
 from companion.history import Match
 from companion.images import Picture
 from companion.language import phrase
-from companion.server.framing import CloseUp, blurred
 from companion.vision.plane.table_file import TableFile
 from companion.vision.sources import PushSource, Source, open_source
 from companion.vision.sources.capture import LISTED_CAMERAS, glimpse
-from companion.vision.views import jpeg
+from companion.watching.privacy import Cleared, Scene
 
 if TYPE_CHECKING:
     from companion.bundles.recorder import Recorder
-    from companion.vision.reading.memory import Memory
+    from companion.teaching.learnt import Learnt
 
 KINDS = {
     "phone": phrase("A phone"),
@@ -32,41 +30,35 @@ KINDS = {
 }
 HANDOVER_SECONDS = 3.0  # a second phone is heard once the first has been silent for this long
 LOW_BATTERY = 20  # per cent
-CHOICE_WIDTH = 320  # pixels
-VIEW_SECONDS = 0.3  # one drawing of the view serves every screen for this long
 
 
 class Watching(Protocol):
-    """What the server needs of companion.watching.watcher.Watcher."""
+    """What the server needs of companion.watching.monitor.Monitor."""
 
     @property
     def error(self) -> str | None: ...
     def start(self) -> None: ...
     def stop(self, close: bool = True) -> None: ...
     def status(self) -> Json: ...
-    def picture(self) -> Picture | None: ...
-    def preview_jpeg(self) -> bytes | None: ...
-    def view_jpeg(self) -> bytes | None: ...
-    def why_jpeg(self) -> bytes | None: ...
+    def scene(self) -> Scene | None: ...
+    def why(self) -> Cleared | None: ...
     def table(self) -> TableFile | None: ...
-    def piles(self) -> list[Json]: ...
     def set_table(self, table: TableFile | None) -> None: ...
-    @property
-    def memory(self) -> "Memory": ...
-    def remember_with(self, memory: "Memory") -> None: ...
+    def set_deck(self, deck: Path | None) -> None: ...
     def record(self, folder: Path) -> "Recorder": ...
     def report(self) -> bytes | None: ...
 
 
-WatcherFactory = Callable[[Source, Match | None, TableFile | None, Path | None, str], Watching]
+WatcherFactory = Callable[[Source, Match | None, TableFile | None, Path | None, str, "Learnt | None"], Watching]
 
 
 def real_watcher(
-    source: Source, match: Match | None, table: TableFile | None, deck: Path | None, kind: str
+    source: Source, match: Match | None, table: TableFile | None, deck: Path | None, kind: str, learnt: "Learnt | None"
 ) -> Watching:
-    from companion.watching.watcher import Watcher  # a night with no camera never loads the models
+    from companion.watching.monitor import Monitor  # a night with no camera never loads the models
+    from companion.watching.watcher import Watcher
 
-    return Watcher(source, match, table, deck, kind)
+    return Monitor(Watcher(source, match, table, deck, kind, learnt))
 
 
 class Choice(NamedTuple):
@@ -86,8 +78,8 @@ class Camera:
         self.layout: TableFile | None = None  # given by the players; otherwise the watcher finds one
         self.finding = False  # the players asked for it to be found again, so a saved one is not used
         self.seats = 0  # that the watcher was started with
+        self.held_back = False  # the players asked to aim it, so it does not start by itself
         self.before_refereeing: Callable[[], None] = lambda: None
-        self._size: tuple[int, int] | None = None
         self._make_watcher = make_watcher
         self._source: Source | None = None
         self._watcher: Watching | None = None
@@ -95,10 +87,6 @@ class Camera:
         self._ousted: str | None = None  # the phone that must give way to the next other one
         self._battery: int | None = None
         self._lock = threading.RLock()
-        self._view: tuple[bytes | None, float] = (None, 0.0)
-        self._view_lock = threading.Lock()
-        self._close_up = CloseUp()
-        self._memories: dict[str, Memory] = {}  # by game: what this evening's play has taught the reader
 
     def use(self, choice: Choice, source: Source) -> None:
         """Take over an open source. Nothing looks at it until `watch`."""
@@ -106,26 +94,18 @@ class Camera:
             self.turn_off()
             self.choice, self._source = choice, source
 
-    def watch(self, match: Match | None, deck: Path | None = None, kind: str = "card") -> None:
+    def watch(
+        self, match: Match | None, deck: Path | None = None, kind: str = "card", learnt: "Learnt | None" = None
+    ) -> None:
         with self._lock:
             if self._source is None:
                 raise Conflict(phrase("Choose a camera first."))
-            watcher = self._make_watcher(self._source, match, self.layout, deck, kind)
-            if match:
-                watcher.remember_with(self._memories.setdefault(match.game.name, watcher.memory))
+            watcher = self._make_watcher(self._source, match, self.layout, deck, kind, learnt)
             if self._watcher:
                 self._watcher.stop(close=False)
             self._watcher, self.match, self.seats = watcher, match, len(match.players) if match else 0
-            self._view, self._close_up = (None, 0.0), CloseUp()
             self.before_refereeing()
             watcher.start()
-
-    def learnt_games(self) -> list[str]:
-        return [game for game, memory in list(self._memories.items()) if memory.is_in_use]
-
-    def forget(self, game: str) -> None:
-        if memory := self._memories.get(game):
-            memory.forget()
 
     def turn_off(self) -> None:
         with self._lock:
@@ -135,8 +115,8 @@ class Camera:
                 self._source.close()
             if self.choice and self.choice.uploaded:
                 shutil.rmtree(Path(self.choice.spec).parent, ignore_errors=True)
-            self.choice = self.match = self.layout = self._source = self._watcher = self._size = None
-            self.finding, self._battery = False, None
+            self.choice = self.match = self.layout = self._source = self._watcher = None
+            self.finding, self.held_back, self._battery = False, False, None
 
     @property
     def watcher(self) -> Watching:
@@ -148,11 +128,20 @@ class Camera:
         watcher = self._watcher
         return choice == self.choice and watcher is not None and not watcher.error
 
-    def picture_size(self) -> tuple[int, int] | None:
-        """Width and height. They are remembered, since a watcher with a new layout has no picture for a moment."""
-        if (picture := self.watcher.picture()) is not None:
-            self._size = picture.shape[1], picture.shape[0]
-        return self._size
+    def is_refereeing(self, match: Match) -> bool:
+        return self.match is match and self.seats == len(match.players) and not self.watcher.error
+
+    @property
+    def sees_deal(self) -> bool:
+        return bool((watcher := self._watcher) and watcher.status()["sees_deal"])
+
+    def scene(self) -> Scene | None:
+        return watcher.scene() if (watcher := self._watcher) else None
+
+    def set_deck(self, deck: Path | None) -> None:
+        with self._lock:
+            self.watcher.set_deck(deck)
+            self.before_refereeing()
 
     def set_layout(self, layout: TableFile | None) -> None:
         with self._lock:
@@ -177,38 +166,13 @@ class Camera:
         self._ousted = self._ousted if sender == last_sender else None
         self._sender, self._battery = (sender, time.monotonic()), battery
 
-    def choices(self, hands_dealt: bool) -> dict[int, bytes]:
-        """A small picture from each of the computer's cameras. The one in use cannot be opened twice."""
-        choice, watcher = self.choice, self._watcher
-        in_use = {int(choice.spec): watcher.picture()} if choice and watcher and choice.kind == "computer" else {}
-        pictures = {number: in_use[number] if number in in_use else glimpse(number) for number in LISTED_CAMERAS}
-        return {
-            number: blurred(picture) if hands_dealt or self.match else jpeg(picture, CHOICE_WIDTH)
-            for number, picture in pictures.items()
-            if picture is not None
-        }
-
-    def preview(self, hands_dealt: bool) -> bytes | None:
-        """The whole picture. A watcher that is only aiming knows of no round, so we hide the hands for it."""
-        watcher = self._watcher
-        if watcher and hands_dealt and self.match is None:
-            picture = watcher.picture()
-            return None if picture is None else blurred(picture)
-        return watcher.preview_jpeg() if watcher else None
-
-    def view(self) -> bytes | None:
-        """The piles only, with their readings."""
-        with self._view_lock:
-            watcher, (view, drawn_at) = self._watcher, self._view
-            if not watcher or not self.match:
-                return None
-            if view is None or time.monotonic() - drawn_at > VIEW_SECONDS:
-                view, size = watcher.view_jpeg(), self.picture_size()
-                if view and size:
-                    corners = np.reshape([pile["corners"] for pile in watcher.piles()], (-1, 2))
-                    view = self._close_up.of(view, corners / size)
-                self._view = view, time.monotonic()
-            return view
+    def choices(self) -> Iterator[tuple[int, Picture]]:
+        """A frame from each of the computer's cameras. The one in use cannot be opened twice."""
+        choice, scene = self.choice, self.scene()
+        in_use = {int(choice.spec): scene.frame if scene else None} if choice and choice.kind == "computer" else {}
+        for number in LISTED_CAMERAS:
+            if (frame := in_use[number] if number in in_use else glimpse(number)) is not None:
+                yield number, frame
 
     def to_json(self) -> Json | None:
         choice, watcher = self.choice, self._watcher

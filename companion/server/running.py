@@ -1,6 +1,7 @@
 """Starting and stopping everything that a game night needs."""
 
 import contextlib
+import io
 import os
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
+import segno
 from flask import Flask
 
 from companion.errors import BadInput
@@ -22,6 +24,7 @@ from companion.server.app import create_app
 from companion.server.camera import WatcherFactory, real_watcher
 from companion.server.instance import LOOPBACK
 from companion.server.keep_awake import KeepAwake
+from companion.server.live.lookout import Lookout
 from companion.server.live_table import LiveTable, Simulation
 from companion.server.routes.teaching import Teacher, real_teacher
 
@@ -32,6 +35,7 @@ class Served(NamedTuple):
     url: str
     live_table: LiveTable
     app: Flask
+    lookout: Lookout
 
 
 @contextlib.contextmanager
@@ -56,18 +60,21 @@ def running(
         stack.callback(local.close)
         stack.callback(network.close)
         stack.callback(live_table.television.close)
-        stack.callback(live_table.end)  # first, so that waiting pages are let go before their ports close
+        stack.callback(live_table.end)
+        stack.callback((lookout := Lookout(live_table)).stop)
+        stack.callback(live_table.feed.close)  # first, so that waiting pages are let go before their ports close
         network.preferred_port = local.port % 65535 + 1
         live_table.begin()
+        lookout.start()
         if lan or live_table.door_switched_on:
             network.open(app)
-        if live_table.television_port:
-            live_table.television.open(app, live_table.television_port)
+        if television_port := live_table.notes.television_port:
+            live_table.television.open(app, television_port)
         live_table.changed()
         local.start()
         instance.announce(folder, local.port, live_table.feed.run)
         stack.callback(instance.withdraw, folder, live_table.feed.run)
-        yield Served(f"http://{LOOPBACK}:{local.port}/", live_table, app)
+        yield Served(f"http://{LOOPBACK}:{local.port}/", live_table, app, lookout)
 
 
 def _folder_of(db: Path) -> Path:
@@ -91,6 +98,7 @@ def serve(
         click.echo(f"Table Companion is at {served.url}")
         for link in list(served.live_table.network.to_json()["links"].values())[:1]:
             click.echo(f"On the home network it is at {link}")
+            _show_code(f"{link}?page=phone")
         click.echo("Press Ctrl-C to stop.")
         if browser:
             threading.Thread(target=_open_browser, args=[served.url], daemon=True).start()
@@ -98,10 +106,17 @@ def serve(
         try:
             while not served.live_table.quitting.wait(LOOK_SECONDS):
                 with contextlib.suppress(BadInput):
-                    stay_awake(served.live_table.in_play)
+                    stay_awake(served.lookout.in_play)
         finally:
             stay_awake(False)
     click.echo("Stopped.", err=True)
+
+
+def _show_code(link: str) -> None:
+    """For a computer with no screen. Half blocks keep it within 24 lines, where the terminal can show them."""
+    code, drawing = segno.make_qr(link, error="l"), io.StringIO()
+    code.terminal(drawing, border=2, compact=(sys.stdout.encoding or "").lower() == "utf-8")
+    click.echo(f"Scan this with a phone:\n{drawing.getvalue()}", nl=False, color=True)
 
 
 def serve_once(db: Path) -> None:

@@ -1,18 +1,23 @@
-"""What is kept from one night to the next, beside the database: layouts and taught decks."""
+"""What is kept from one night to the next, beside the database: layouts, taught decks and what play has taught."""
 
 import shutil
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from companion.errors import BadInput
 from companion.games.catalog import GAMES
 from companion.server.files import write_object
 from companion.vision.plane.table_file import TableFile
 
+if TYPE_CHECKING:
+    from companion.teaching.learnt import Learnt
+
 
 class SavedFiles:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._learnt: dict[str, Learnt] = {}
 
     def _layout_path(self, game: str, seats: int) -> Path:
         return self._folder / f"{game}-{seats}-seats.json"
@@ -38,6 +43,20 @@ class SavedFiles:
 
     def taught_games(self) -> list[str]:
         return [game for game in GAMES if self.deck(game)]
+
+    def _learnt_path(self, game: str) -> Path:
+        return self._folder / f"{game}.learnt"
+
+    def learnt(self, game: str) -> "Learnt":
+        from companion.teaching.learnt import Learnt  # it needs the models
+
+        return self._learnt.setdefault(game, Learnt(self._learnt_path(game)))
+
+    def learnt_games(self) -> list[str]:
+        return [game for game in GAMES if self._learnt_path(game).is_file()]
+
+    def forget_learnt(self, game: str) -> None:
+        self.learnt(game).forget()
 
     def upload_path(self, name: str) -> Path:
         """A new place for an uploaded video, under its own name so that messages about it make sense."""

@@ -4,13 +4,16 @@ import math
 import threading
 from collections import Counter, deque
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from companion.errors import BadInput
 from companion.games.core import Json, Piece
 from companion.history import Match
 from companion.history.events import TABLE
 from companion.history.rounds import Round, Step
 from companion.images import Picture
+from companion.teaching.learnt import Learnt
 from companion.tracking.looks import Look, Value
 from companion.vision.eyes import Eyes
 from companion.vision.reading.crops import straighten
@@ -41,9 +44,9 @@ class Certain(NamedTuple):
 class Pupil:
     """Keeps the pieces that one camera has read lately."""
 
-    def __init__(self, reader: Remembering) -> None:
+    def __init__(self, reader: Remembering, learnt: Learnt) -> None:
         self.laid: deque[Laid] = deque(maxlen=KEPT_READINGS)
-        self._reader, self._name = reader, object()
+        self._reader, self._learnt, self._name = reader, learnt, object()
         self._review: threading.Thread | None = None
         self._reviewed = 0.0, 0  # when, and after how many of the players' acts
 
@@ -55,15 +58,24 @@ class Pupil:
                 self.laid.append(
                     Laid(t, crop[:, ::-1].copy() if eyes.surveyor.mirror.mirrored else crop, piece.reading.value)
                 )
-        due = look.t - self._reviewed[0] > REVIEW_SECONDS or match.acts_by_people != self._reviewed[1]
-        if due and not (self._review and self._review.is_alive()):  # in a thread, so that no verdict waits for it
-            self._reviewed = look.t, match.acts_by_people
+        if look.t - self._reviewed[0] > REVIEW_SECONDS or match.acts_by_people != self._reviewed[1]:
+            self.review_soon(match, look.t)
+
+    def review_soon(self, match: Match, t: float = 0.0) -> None:
+        """In a thread, so that no verdict waits for it."""
+        if not (self._review and self._review.is_alive()):
+            self._reviewed = t, match.acts_by_people
             self._review = threading.Thread(target=self.review, args=[match], name="pupil")
             self._review.start()
 
-    def finish(self) -> None:
+    def finish(self, match: Match | None) -> None:
+        """Takes up what was corrected since the last look."""
         if self._review:
             self._review.join()
+        with suppress(BadInput):  # a damaged database must not keep the camera on
+            if match and match.acts_by_people != self._reviewed[1]:
+                self._reviewed = self._reviewed[0], match.acts_by_people
+                self.review(match)
 
     def review(self, match: Match) -> None:
         examples: dict[Hashable, Example | None] = {}
@@ -80,7 +92,7 @@ class Pupil:
             near = timed if len(timed) == 1 else [laid for laid in near if read in (None, laid.read)]
             if len(near) == 1:
                 examples[self._name, near[0].t, near[0].read] = Example(near[0].crop, near[0].read, value)
-        self._reader.memory.learn(examples, self._reader.deck)
+        self._learnt.learn(examples, self._reader.deck)
 
 
 def _settled(round_: Round) -> Iterator[Certain]:

@@ -1,6 +1,5 @@
-"""Pictures for screens and for the history. They are put together from piles alone, so no hand can show."""
+"""Cutting pieces out of a frame, and putting pictures together from them."""
 
-from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,10 +11,31 @@ from companion.vision.annotate import annotated
 from companion.vision.reading.readings import Reading
 
 GROUND = 52  # the grey on which piles are shown
-VIEW_WIDTH = 1280  # pixels
-STORED_WIDTH = 480
 RIM = 1.08  # a sliver of table around each piece
-KEPT_CUTTINGS = 120
+CUTTING_SIDE = 256  # pixels; no view shows a piece larger
+
+
+class Window(NamedTuple):
+    """A part of the frame, in its pixels."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def whole(cls, frame: Picture) -> "Window":
+        return cls(0, 0, frame.shape[1], frame.shape[0])
+
+    @classmethod
+    def around(cls, pixels: Numbers, margin: float = 0) -> "Window":
+        return cls(*(pixels.min(0) - margin).tolist(), *(pixels.max(0) + margin).tolist())
+
+    def scale_for(self, widest: int) -> float:
+        return min(1.0, widest / max(1, self.right - self.left, self.bottom - self.top))
+
+    def size(self, scale: float) -> tuple[int, int]:
+        return max(1, round((self.right - self.left) * scale)), max(1, round((self.bottom - self.top) * scale))
 
 
 class Cutting(NamedTuple):
@@ -23,85 +43,73 @@ class Cutting(NamedTuple):
 
     t: float
     reading: Reading
-    origin: Numbers
-    pixels: Picture
-    mask: Picture
+    window: Window
+    pixels: Picture  # of the window, perhaps shrunk
+
+    @property
+    def outline(self) -> Numbers:
+        return _outline(self.reading)
+
+    def within(self, side: int) -> "Cutting":
+        return self._replace(pixels=shrunk(self.pixels, side))
+
+
+def _outline(reading: Reading) -> Numbers:
+    return np.asarray((reading.corners - reading.middle) * RIM + reading.middle)
 
 
 def cut(frame: Picture, reading: Reading, t: float) -> Cutting:
-    shape = np.round((reading.corners - reading.middle) * RIM + reading.middle).astype(np.int32)
-    origin = np.clip(shape.min(0), 0, np.array(frame.shape[1::-1]) - 1)
-    pixels = frame[
-        origin[1] : max(shape[:, 1].max(), origin[1]) + 1, origin[0] : max(shape[:, 0].max(), origin[0]) + 1
-    ].copy()
-    mask = np.zeros(pixels.shape[:2], np.uint8)
-    cv2.fillConvexPoly(mask, shape - origin, 255)
-    return Cutting(t, reading, origin, pixels, mask)
+    shape, last = np.rint(_outline(reading)).astype(int), np.array(frame.shape[1::-1]) - 1
+    (left, top), (right, bottom) = np.clip(shape.min(0), 0, last).tolist(), (shape.max(0).clip(0, last) + 1).tolist()
+    pixels = shrunk(frame[top:bottom, left:right], CUTTING_SIDE).copy()  # a view would keep the whole frame alive
+    return Cutting(t, reading, Window(left, top, right, bottom), pixels)
 
 
-def jpeg(picture: Picture, widest: int, quality: int = 80) -> bytes:
-    scale = min(1.0, widest / max(picture.shape[:2]))
-    size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+def shrunk(picture: Picture, widest: int) -> Picture:
+    window = Window.whole(picture)
+    scale = window.scale_for(widest)
+    return picture if scale == 1 else cv2.resize(picture, window.size(scale), interpolation=cv2.INTER_AREA)
 
 
-def pasted(ground: Picture, cuttings: Sequence[Cutting]) -> Picture:
+def jpeg(picture: Picture, quality: int = 80) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_OPTIMIZE, 1])[1].tobytes()
+
+
+def blurred(frame: Picture, across: int, widest: int) -> Picture:
+    """With no more detail than `across` pixels hold."""
+    window, tiny = Window.whole(frame), cv2.GaussianBlur(shrunk(frame, across), (3, 3), 0)
+    return cv2.resize(tiny, window.size(window.scale_for(widest)), interpolation=cv2.INTER_CUBIC)
+
+
+def plain(window: Window, widest: int) -> Picture:
+    return np.full((*window.size(window.scale_for(widest))[::-1], 3), GROUND, np.uint8)
+
+
+def pasted(ground: Picture, window: Window, cuttings: Sequence[Cutting]) -> Picture:
+    """Draws on `ground`, which stands for that window of the frame."""
+    height, width = ground.shape[:2]
     for cutting in cuttings:
-        place = ground[cutting.origin[1] :, cutting.origin[0] :][: cutting.mask.shape[0], : cutting.mask.shape[1]]
-        mask = cutting.mask[: place.shape[0], : place.shape[1]] > 0
-        place[mask] = cutting.pixels[: place.shape[0], : place.shape[1]][mask]
+        (left, top), (right, bottom) = _on(ground, window, np.reshape(cutting.window, (2, 2))).tolist()
+        if min(right, width) <= max(left, 0) or min(bottom, height) <= max(top, 0):
+            continue
+        pixels = cv2.resize(cutting.pixels, (right - left, bottom - top), interpolation=cv2.INTER_AREA)
+        place = ground[max(top, 0) : bottom, max(left, 0) : right]
+        mask = np.zeros(place.shape[:2], np.uint8)
+        cv2.fillConvexPoly(mask, _on(ground, window, cutting.outline) - np.int32([max(left, 0), max(top, 0)]), 255)
+        place[mask > 0] = pixels[max(-top, 0) :, max(-left, 0) :][: len(mask), : mask.shape[1]][mask > 0]
     return ground
 
 
-def alone(cutting: Cutting) -> Picture:
-    return pasted(np.full_like(cutting.pixels, GROUND), [cutting._replace(origin=np.zeros(2, int))])
+def labelled(ground: Picture, window: Window, cuttings: Sequence[Cutting]) -> Picture:
+    values = [(_on(ground, window, c.reading.corners).astype(np.float32), str(c.reading.value)) for c in cuttings]
+    return annotated(pasted(ground, window, cuttings), values)
 
 
-def _labelled(ground: Picture, cuttings: Sequence[Cutting]) -> bytes:
-    labels = [(cutting.reading.corners, str(cutting.reading.value)) for cutting in cuttings]
-    return jpeg(annotated(pasted(ground, cuttings), labels), VIEW_WIDTH)
+def alone(cuttings: Sequence[Cutting], widest: int) -> Picture:
+    window = Window.around(np.vstack([cutting.outline for cutting in cuttings]))
+    return pasted(plain(window, widest), window, cuttings)
 
 
-def piles_only(frame: Picture, cuttings: Sequence[Cutting]) -> bytes:
-    return _labelled(np.full_like(frame, GROUND), cuttings)
-
-
-def frosted(frame: Picture) -> Picture:
-    """Too blurred to read anything in."""
-    height, width = frame.shape[:2]
-    tiny = cv2.resize(frame, (20, max(1, 20 * height // width)), interpolation=cv2.INTER_AREA)
-    return cv2.resize(tiny, (width, height), interpolation=cv2.INTER_CUBIC)
-
-
-def piles_on_frosted(frame: Picture, cuttings: Sequence[Cutting]) -> bytes:
-    return _labelled(frosted(frame), cuttings)
-
-
-class Album:
-    """Remembers how piles looked, for the pictures of before and after."""
-
-    def __init__(self) -> None:
-        self._past: deque[tuple[float, Cutting]] = deque(maxlen=KEPT_CUTTINGS)  # with when each was replaced
-        self._now: list[Cutting] = []
-
-    def update(self, t: float, now: list[Cutting]) -> None:
-        self._past.extend((t, old) for old in self._now if not any(old is cutting for cutting in now))
-        self._now = now
-
-    def before_and_after(self, frame: Picture, places: Numbers, width: float, since: float) -> dict[str, bytes]:
-        """The piles at these pixels as they were at `since`, and as they are. A moment with none has no picture."""
-
-        def there(cuttings: list[Cutting]) -> list[Cutting]:
-            return [c for c in cuttings if np.linalg.norm(places - c.reading.middle, axis=1).min() < 0.8 * width]
-
-        earlier = [cutting for gone, cutting in self._past if gone > since] + self._now
-        left, top = np.maximum(places.min(0) - 1.6 * width, 0).astype(int)
-        right, bottom = (places.max(0) + 1.6 * width).astype(int)
-        moments = {"before": there([cutting for cutting in earlier if cutting.t <= since]), "after": there(self._now)}
-        windows = {
-            name: pasted(np.full_like(frame, GROUND), seen)[top:bottom, left:right]
-            for name, seen in moments.items()
-            if seen
-        }
-        return {name: jpeg(window, STORED_WIDTH, 70) for name, window in windows.items() if window.size}
+def _on(ground: Picture, window: Window, pixels: Numbers) -> Numbers:
+    scale = ground.shape[1] / max(1, window.right - window.left)
+    return np.asarray(np.rint((pixels - np.array(window[:2])) * scale), np.int32)

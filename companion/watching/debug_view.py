@@ -12,9 +12,10 @@ WHITE = (255, 255, 255)
 BELOW_WIDTHS = 1.2  # a pile's number and role are written clear of its card
 ROWS, ROW_SHARE = 5, 0.022  # of text below the picture, and the height of each as a share of its width
 TRAIL_STOPS = 4
+HIDDEN = "The rivals are hidden while a hand is in sight."
 
 
-def explained(eyes: Eyes, referee: Referee, frosted: Picture | None = None) -> Picture:
+def explained(eyes: Eyes, referee: Referee, frosted: Picture | None = None, rivals: bool = True) -> Picture:
     """On the `frosted` picture, nothing is told of a piece that is not in play."""
     plane, interpreter, seating = eyes.plane, referee.interpreter, referee.seating
     assert plane
@@ -33,7 +34,8 @@ def explained(eyes: Eyes, referee: Referee, frosted: Picture | None = None) -> P
         line(picture, plane.pixels(list(map(point_of, trail))), WHITE, closed=False)
         if hand.arm and seating.seats:
             write(f"Seat {seating.of_arm(hand.at, hand.arm)}", hand.at, HAND)
-    return np.vstack([picture, _panel(["Rivals, with what each costs more:", *interpreter.rivals()], picture.shape[1])])
+    rows = ["Rivals, with what each costs more:", *interpreter.rivals()] if rivals else [HIDDEN]
+    return np.vstack([picture, _panel(rows, picture.shape[1])])
 
 
 def _panel(rows: list[str], width: int) -> Picture:

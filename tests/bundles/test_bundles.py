@@ -107,7 +107,7 @@ def test_recording_stops_by_itself_before_the_disk_is_full(watcher, match, tmp_p
 
 def test_a_report_has_no_film_no_name_and_only_the_piles(watcher, match, tmp_path):
     watcher.run()
-    (tmp_path / "report.zip").write_bytes(watcher.report())
+    (tmp_path / "report.zip").write_bytes(watcher.following.report())
     with zipfile.ZipFile(tmp_path / "report.zip") as archive:
         cuttings = [name for name in archive.namelist() if name.startswith("cuttings/")]
         assert set(archive.namelist()) - set(cuttings) == {"log.json", "sightings.jsonl"}

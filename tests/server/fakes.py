@@ -1,6 +1,7 @@
 """Stand-ins for the parts that need the models, so that the server can be tested without them."""
 
 import threading
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,9 +10,22 @@ import cv2
 import numpy as np
 
 from companion.history import Match
+from companion.referee.interpreter import Label
+from companion.vision import views
 from companion.vision.plane.table_file import TableFile
-from companion.vision.reading.memory import Memory
+from companion.vision.reading.readings import Reading
 from companion.vision.sources import Source
+from companion.watching.privacy import Pile, Scene, drawn_on_frosted
+
+PATIENCE = 60  # seconds; only a failing test waits this long
+
+
+def until(happened):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := happened()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
 
 
 def picture(width=640, height=360, seed=0):
@@ -41,6 +55,7 @@ class FakeWatcher:
     layout: TableFile | None
     deck: Path | None
     kind: str
+    learnt: object
     error: str | None = None
     advice: list = field(default_factory=list)
     seen: list = field(default_factory=list)
@@ -48,10 +63,7 @@ class FakeWatcher:
     image: np.ndarray | None = None
     saw_a_frame: threading.Event = field(default_factory=threading.Event)
     stopped: threading.Event = field(default_factory=threading.Event)
-    memory: Memory = field(default_factory=Memory)
-
-    def remember_with(self, memory):
-        self.memory = memory
+    sees_deal: bool = False
 
     def start(self):
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -75,21 +87,26 @@ class FakeWatcher:
     def status(self):
         progress = self.source.progress
         about = {"camera": self.source.status, "progress": progress, "finished": self.finished}
-        return about | {"advice": self.advice, "verdict": None}
+        return about | {"advice": self.advice, "verdict": None, "sees_deal": self.sees_deal}
 
-    def picture(self):
-        return self.image
+    def scene(self):
+        if (frame := self.image) is None:
+            return None
+        readings = [Reading(pile["value"], 1, np.float32(pile["corners"])) for pile in self.seen]
+        labels = [Label(0j, pile["label"], pile["stock_of"]) for pile in self.seen]
+        return Scene(frame, [Pile(views.cut(frame, r, 0), label) for r, label in zip(readings, labels, strict=True)])
 
-    def preview_jpeg(self):
-        return None if self.image is None else jpeg(self.image)
-
-    view_jpeg = why_jpeg = preview_jpeg
+    def why(self):
+        return (scene := self.scene()) and drawn_on_frosted(scene, lambda ground: ground)
 
     def table(self):
         return self.layout
 
-    def piles(self):
-        return self.seen
+    def report(self):
+        return None
+
+    def set_deck(self, deck):
+        self.deck = deck
 
     def set_table(self, table):
         self.layout = table

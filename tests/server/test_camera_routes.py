@@ -3,9 +3,8 @@ import numpy as np
 import pytest
 
 from companion.server import camera as camera_module
-from companion.server.framing import CloseUp
 from companion.server.routes import camera as routes
-from tests.server.fakes import jpeg, picture, write_video
+from tests.server.fakes import jpeg, picture, until, write_video
 
 ONE = {"seat": 0, "from": "hand", "card": 1, "to": "build1"}
 
@@ -69,22 +68,31 @@ def test_a_referee_that_stopped_on_an_error_says_so_and_can_be_started_again(ser
     assert not client.post("/api/camera/refereeing", json={"refereeing": True}).json["camera"]["stopped"]
 
 
-def test_the_aiming_picture_is_unreadable_once_hands_are_in_play(client, match_url, phone):
-    sharp = detail(client.get("/api/camera/preview.jpg"))
-    client.post(f"{match_url}/play", json={"move": ONE})
-    assert detail(client.get("/api/camera/preview.jpg")) < sharp / 100
-    assert client.post("/api/teaching/snapshot", json={"game": "skipbo"}).status_code == 409
+def test_refereeing_starts_by_itself_when_the_camera_sees_the_deal(served, guest, match_url, phone):
+    assert guest.get("/api/live").json["camera"].items() >= {"awaits_deal": True, "refereeing": False}.items()
+    served.live_table.camera.watcher.sees_deal = True
+    until(lambda: guest.get("/api/live").json["camera"]["refereeing"])
+    assert served.live_table.camera.watcher.match is served.live_table.match
 
 
-def test_the_view_closes_in_on_the_piles_and_only_ever_widens():
-    close_up = CloseUp()
+def test_a_camera_that_is_being_aimed_again_or_has_no_match_does_not_start_by_itself(served, client, phone):
+    for prepare in (lambda: None, lambda: client.post("/api/match", json={"game": "skipbo", "players": ["A", "B"]})):
+        prepare()
+        assert not client.post("/api/camera/refereeing", json={"refereeing": False}).json["camera"]["awaits_deal"]
+        served.live_table.camera.watcher.sees_deal = True
+        served.live_table.mind_the_camera()
+        assert served.live_table.camera.match is None
 
-    def width_with(*corners):
-        view = close_up.of(jpeg(picture(1000, 500)), np.reshape(corners, (-1, 2)))
-        return cv2.imdecode(np.frombuffer(view, np.uint8), cv2.IMREAD_COLOR).shape[1]
 
-    widths = [width_with((0.9, 0.5), (1, 0.6)), width_with((0.4, 0.5)), width_with(), width_with((0, 0))]
-    assert widths == pytest.approx([400, 720, 720, 1000], abs=1)
+def test_a_joined_phone_starts_the_same_as_last_time_and_is_the_camera(served, guest, match_url):
+    last = guest.get("/api/setup").json["last"]
+    assert guest.post(f"/api/match/{last['id']}/rematch").json["match"]["players"] == ["Ann", "Bo"]
+    assert guest.post("/api/camera", json={"kind": "phone"}).json["camera"]["awaits_deal"]
+    assert guest.post("/api/camera/frame?sender=1", data=jpeg()).status_code == 200
+
+
+def test_a_referee_at_work_is_not_started_again(served, client, match_url, phone):
+    assert referee(served, client) is referee(served, client)
 
 
 def test_a_second_phone_waits_until_the_first_falls_silent(client, phone, monkeypatch):
@@ -141,7 +149,7 @@ def test_a_layout_must_seat_everyone(client, match_url, phone):
 
 
 def test_a_taught_deck_reaches_the_referee(served, client, match_url, phone):
-    referee(served, client)
+    watcher = referee(served, client)
     lesson = client.post("/api/teaching/photo?game=skipbo", data=jpeg(picture(800, 400))).json
     assert (lesson["ready"], lesson["found"], lesson["expected"]) == (False, 13, 14)
     assert client.post("/api/teaching/keep").status_code == 409
@@ -151,3 +159,4 @@ def test_a_taught_deck_reaches_the_referee(served, client, match_url, phone):
     assert served.live_table.camera.watcher.deck.read_text() == "skipbo"
     assert client.post("/api/teaching/forget", json={"game": "skipbo"}).json["decks"] == []
     assert served.live_table.camera.watcher.deck is None
+    assert served.live_table.camera.watcher is watcher  # so it has not forgotten the round

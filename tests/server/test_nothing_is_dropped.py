@@ -11,7 +11,7 @@ from companion.server.starting_table import starting_table
 from companion.vision.plane.table_file import TableFile
 from tests.games.tables import build
 from tests.server.fakes import jpeg, write_video
-from tests.server.test_camera_routes import detail, phone, referee  # noqa: F401
+from tests.server.test_camera_routes import phone, referee  # noqa: F401
 from tests.server.test_guards import every_route
 
 LAYOUT = starting_table(2, True, (640, 360))
@@ -98,15 +98,6 @@ def test_a_second_phone_takes_over_and_is_aimed_first(served, client, match_url,
     client.post("/api/camera", json={"kind": "phone"})
     assert [send(1), send(2), send(1), send(2)] == [200, 200, 409, 200]
     assert served.live_table.camera.match is None
-
-
-def test_joining_in_mid_round_never_shows_the_sharp_picture(client, phone):  # noqa: F811
-    sharp = detail(client.get("/api/camera/preview.jpg"))
-    client.post("/api/match", json={"game": "skipbo", "players": ["Ann", "Bo"], "left": [3, 4]})
-    while preview := client.post("/api/camera/frame?sender=1", data=jpeg()) and client.get("/api/camera/preview.jpg"):
-        if preview.status_code == 200:
-            break
-    assert detail(preview) < sharp / 100
 
 
 def test_a_deck_that_is_kept_twice_is_kept_once(client):

@@ -36,11 +36,11 @@ def test_the_computer_is_kept_awake_only_during_a_match(served, client, monkeypa
 
     monkeypatch.setattr(keep_awake.keep, "running", lambda **_: Mode())
     stay_awake = keep_awake.KeepAwake()
-    stay_awake(served.live_table.in_play)
+    stay_awake(served.lookout.in_play)
     match = client.post("/api/match", json={"game": "skipbo", "players": ["Ann", "Bo"]}).json["match"]
     for _ in range(2):
-        stay_awake(served.live_table.in_play)
+        stay_awake(served.lookout.in_play)
     assert held == [True]
     client.post(f"/api/match/{match['id']}/finish", json={})
-    stay_awake(served.live_table.in_play)
+    stay_awake(served.lookout.in_play)
     assert held == [True, False]

@@ -14,9 +14,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from companion.server import feed, live_table
 from companion.server.access import certificate, listener, network
 from companion.server.access.guards import COOKIE
+from companion.server.live import feed, notes
 from companion.server.running import LOOPBACK
 
 
@@ -73,7 +73,7 @@ def test_the_next_day_starts_with_the_door_shut_and_the_camera_off(start, monkey
         client.post("/api/match", json={"game": "skipbo", "players": ["Ann", "Bo"]})
         client.post("/api/network", json={"open": True})
         client.post("/api/camera", json={"kind": "phone"})
-    monkeypatch.setattr(live_table, "SAME_EVENING_SECONDS", 0)
+    monkeypatch.setattr(notes, "SAME_EVENING_SECONDS", 0)
     with start() as served:
         live = served.app.test_client().get("/api/live").json
         assert (live["match"]["players"], live["camera"], live["network"]["open"]) == (["Ann", "Bo"], None, False)

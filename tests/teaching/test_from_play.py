@@ -1,6 +1,7 @@
 """Drawn cards with calculator numerals, which the shipped reader gets partly wrong."""
 
 from random import Random
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -10,8 +11,9 @@ from companion.drawing.paint import box, lay
 from companion.games.core import Foul
 from companion.history import Step, Store
 from companion.teaching.from_play import Laid, Pupil
+from companion.teaching.learnt import Learnt
 from companion.vision.reading.crops import LABELS, straighten
-from companion.vision.reading.memory import Memory, Remembering
+from companion.vision.reading.memory import Remembering
 from tests.teaching.far_decks import STYLES, Style, face, segments
 
 HARD, EASY = Style("skipbo", 1.55, "#fbfbf6", segments), STYLES["plain cards"]
@@ -47,10 +49,14 @@ def build(card):
     return {"seat": 0, "from": "hand", "card": card, "to": "build1"}
 
 
-def play(match, style):
+def pupil_of(learnt):
+    reader = Remembering(None, learnt.memory)
+    return reader, Pupil(reader, learnt)
+
+
+def play(match, style, learnt=None):
     """Ann builds from 1 to 12 four times, and the camera writes what it reads. Gives each step with its true card."""
-    reader, rng, steps = Remembering(None, Memory()), Random(1), []
-    pupil = Pupil(reader)
+    (reader, pupil), rng, steps = pupil_of(learnt or Learnt(None)), Random(1), []
     for t, value in enumerate([*NUMBERS] * 4, 1):
         (seen,) = read(reader, [cut := crop(style, value, rng)])
         pupil.laid.append(Laid(2.0 * t, cut, seen))
@@ -109,12 +115,38 @@ def test_slips_of_the_finger_do_not_spoil_a_good_reader(match):
 
 def test_a_move_entered_in_place_of_a_dismissed_foul_is_an_example(match):
     learnt = {}
-    reader = Remembering(None, Memory())
-    reader.memory.learn = lambda examples, deck: learnt.update(examples)
-    pupil = Pupil(reader)
+    reader, pupil = pupil_of(Learnt(None))
+    reader.memory.learn = lambda examples, deck, helped: learnt.update(examples)
     pupil.laid.append(Laid(9.4, crop(HARD, 1, Random(1)), 7))
     foul = match.refereeing.call_foul(build(7), Foul("out_of_sequence", "A new pile starts with a 1."), t=10.0)
     match.rule_on(foul, "dismissed")
     match.enter(build(1))
     pupil.review(match)
     assert [(example.read, example.value) for example in learnt.values()] == [(7, 1)]
+
+
+@pytest.mark.slow
+def test_what_was_learnt_lasts_until_it_is_forgotten_and_goes_when_it_no_longer_helps(match, tmp_path):
+    path = tmp_path / "skipbo.learnt"
+    reader, pupil, steps = play(match, HARD, Learnt(path))
+    before = share_right(reader, HARD)
+    correct(match, steps)
+    pupil.finish(match)
+    kept = path.read_bytes()
+    (tomorrow := Learnt(path)).learn({}, None)
+    assert before < 0.9 < 0.95 < share_right(Remembering(None, tomorrow.memory), HARD)
+    tomorrow.forget()
+    assert not (path.exists() or tomorrow.memory.is_in_use)
+
+    path.write_bytes(kept)
+    truths = {e.crop.tobytes(): np.eye(len(LABELS))[LABELS.index(e.value)] for e in reader.memory.examples.values()}
+    better_weights = SimpleNamespace(odds=lambda crops: np.array([truths[crop.tobytes()] for crop in crops]))
+    Learnt(path).learn({}, better_weights)
+    assert not path.exists()
+
+
+@pytest.mark.parametrize("content", [b"", b"a letter", b"PK\3\4 and no more"])
+def test_a_damaged_file_of_what_was_learnt_counts_as_empty(tmp_path, content):
+    (path := tmp_path / "skipbo.learnt").write_bytes(content)
+    (learnt := Learnt(path)).learn({}, None)
+    assert not (path.exists() or learnt.memory.is_in_use)

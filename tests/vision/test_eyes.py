@@ -13,7 +13,6 @@ from companion.drawing.lettering import Lettering, geometric_typeface
 from companion.drawing.paint import box, lay
 from companion.drawing.surfaces import draw_wood
 from companion.drawing.tiles import TileStyle
-from companion.vision import views
 from companion.vision.advice import advice
 from companion.vision.eyes import Eyes
 from companion.vision.plane.geometry import moved
@@ -188,17 +187,6 @@ def test_breakers_finds_the_tilt_from_the_first_trick():
 def test_advice_names_what_is_wrong_with_the_picture(spoil, zoom, at, word):
     said = advice(spoil(picture({at: (8, 0)})), [Reading(8, 1, box(*at, WIDTH, WIDTH * CARD_SHAPE) * zoom)], "card")
     assert [word in line for line in said] == [True] * bool(word)
-
-
-def test_views_show_nothing_of_a_card_that_is_no_pile():
-    pile = Reading(7, 1, box(*LEFT, WIDTH, WIDTH * CARD_SHAPE))
-    frames = [picture({LEFT: (7, 0), RIGHT: (held, 0)}) for held in (1, 2)]
-    shown = [views.piles_only(frame, [views.cut(frame, pile, 0)]) for frame in frames]
-    assert shown[0] == shown[1]
-    frosted = cv2.imdecode(
-        np.frombuffer(views.piles_on_frosted(frames[0], [views.cut(frames[0], pile, 0)]), np.uint8), 1
-    )
-    assert [reading.value for reading in read_picture(frosted, "card")] == [7]
 
 
 def shaded_to(at, sway):

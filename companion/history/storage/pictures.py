@@ -1,4 +1,4 @@
-"""The before and after pictures of fouls, questions and round ends, kept within a budget for each match."""
+"""The pictures of calls, round ends and moves, kept within a budget for each match."""
 
 import io
 from collections.abc import Mapping
@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from companion.history.storage.database import Database
 
 PICTURE_BYTES = 40_000  # a few piles are still easy to read at this size
-MATCH_BYTES = 4_000_000  # with its log, a match then stays under 5 MB
+MATCH_BYTES = 4_000_000  # for calls and round ends
+MOVES_BYTES = 4_000_000  # and for moves, so that those never crowd out a foul's picture
+OF_A_MOVE = "role IN ('pile', 'stock')"
 QUALITY = 70
 SHRINK = 0.75  # of the width, at each try
 
-Pair = Mapping[str, bytes | None]  # JPEGs under "before" and "after"
+Pair = Mapping[str, bytes | None]  # JPEGs under "before" and "after" or, of a move, "pile" and "stock"
 
 
 class Pictures:
@@ -28,26 +30,40 @@ class Pictures:
 
     def add(self, match: int, event: int, pair: Pair | None) -> None:
         """Past the budget a match's oldest pictures go, since the newest are the ones being argued about."""
-        if not pair or not self.kept:
+        self._add(match, {event: pair or {}}, f"NOT {OF_A_MOVE}", MATCH_BYTES)
+
+    def add_of_moves(self, match: int, pairs: Mapping[int, Pair]) -> None:
+        self._add(match, pairs, OF_A_MOVE, MOVES_BYTES)
+
+    def _add(self, match: int, pairs: Mapping[int, Pair], kind: str, budget: int) -> None:
+        rows = [(event, role, jpeg) for event, pair in pairs.items() for role, jpeg in pair.items() if jpeg]
+        if not rows or not self.kept:
             return
         with self._db.writing():
-            for role, jpeg in pair.items():
-                if jpeg:
-                    self._db.rows("REPLACE INTO pictures VALUES (NULL, ?, ?, ?, ?)", match, event, role, _small(jpeg))
+            for event, role, jpeg in rows:
+                self._db.rows("REPLACE INTO pictures VALUES (NULL, ?, ?, ?, ?)", match, event, role, _small(jpeg))
             self._db.rows(
-                """DELETE FROM pictures WHERE id IN (
+                f"""DELETE FROM pictures WHERE id IN (
                     SELECT id FROM (
-                        SELECT id, sum(length(jpeg)) OVER (ORDER BY id DESC) AS used FROM pictures WHERE match = ?
+                        SELECT id, sum(length(jpeg)) OVER (ORDER BY id DESC) AS used
+                        FROM pictures WHERE match = ? AND {kind}
                     ) WHERE used > ?
                 )""",
                 match,
-                MATCH_BYTES,
+                budget,
             )
 
     def of_match(self, match: int) -> dict[int, dict[str, int]]:
-        """Picture ids by event and role."""
+        """Picture ids by event and role. Those of moves are many, and the live page shows none."""
+        return self._ids(match, f"NOT {OF_A_MOVE}")
+
+    def of_moves(self, match: int) -> dict[int, dict[str, int]]:
+        return self._ids(match, OF_A_MOVE)
+
+    def _ids(self, match: int, kind: str) -> dict[int, dict[str, int]]:
         found: dict[int, dict[str, int]] = {}
-        for event, role, picture in self._db.rows("SELECT event, role, id FROM pictures WHERE match = ?", match):
+        rows = self._db.rows(f"SELECT event, role, id FROM pictures WHERE match = ? AND {kind}", match)
+        for event, role, picture in rows:
             found.setdefault(event, {})[role] = picture
         return found
 

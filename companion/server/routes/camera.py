@@ -4,8 +4,10 @@ import base64
 import errno
 import math
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from companion.errors import BadInput
 from companion.games.core import Json
 from companion.language import Message, phrase
 from companion.server.access.guards import require_local
+from companion.server.access.pictures import picture
 from companion.server.camera import KINDS, Choice
 from companion.server.routes.bodies import Body, Line, body, chunks
 from companion.server.routes.current import live_table
@@ -55,10 +58,6 @@ class Layout(Body):
     table: Any
 
 
-def jpeg(picture: bytes | None) -> Response:
-    return Response(picture, mimetype="image/jpeg") if picture else Response(status=204)
-
-
 @routes.post("/camera")
 def choose() -> Response:
     live_table().use_camera(_choice(body(Camera)))
@@ -83,13 +82,21 @@ def _choice(asked: Camera) -> Choice | None:
 
 @routes.get("/camera/choices")
 def choices() -> Json:
-    found = live_table().camera.choices(live_table().hands_dealt)
+    found = {number: live_table().privacy.glimpse(frame) for number, frame in live_table().camera.choices()}
     return {"cameras": [{"number": n, "jpeg": base64.b64encode(jpeg).decode()} for n, jpeg in found.items()]}
 
 
 @routes.post("/camera/video")
 def upload() -> Response:
     live_table().require_match()
+    with uploaded_video() as path:
+        live_table().use_camera(Choice("video", str(path), request.args.get("paced") == "true", uploaded=True))
+    return live_state()
+
+
+@contextmanager
+def uploaded_video() -> Iterator[Path]:
+    """The request's body as a file, which is removed again if the block fails."""
     name = secure_filename(request.args.get("name", ""))[-NAME_LETTERS:] or "video"
     path = live_table().saved.upload_path(name)
     try:
@@ -97,7 +104,7 @@ def upload() -> Response:
             raise RequestEntityTooLarge(NO_ROOM)
         with path.open("wb") as file:
             file.writelines(chunks(phrase("video"), MAX_VIDEO_BYTES))
-        live_table().use_camera(Choice("video", str(path), request.args.get("paced") == "true", uploaded=True))
+        yield path
     except Exception as error:
         shutil.rmtree(path.parent, ignore_errors=True)
         if isinstance(error, BadInput):  # where we put it is no business of the sender's
@@ -106,14 +113,13 @@ def upload() -> Response:
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             raise RequestEntityTooLarge(NO_ROOM) from None
         raise
-    return live_state()
 
 
 @routes.post("/camera/frame")
 def frame() -> Json:
     sender, battery = request.args.get("sender", ""), request.args.get("battery", type=int)
     live_table().camera.push(b"".join(chunks(phrase("frame"), MAX_PUSH_BYTES)), sender, battery)
-    camera = live_table().worded_surroundings()["camera"] or {}
+    camera = live_table().state.surroundings()["camera"] or {}
     return {"advice": camera.get("advice", [])} | ({"verdict": camera["verdict"]} if camera.get("verdict") else {})
 
 
@@ -125,19 +131,20 @@ def refereeing() -> Response:
 
 @routes.get("/camera/preview.jpg")
 def preview() -> Response:
-    return jpeg(live_table().camera.preview(live_table().hands_dealt))
+    scene = live_table().camera.scene()
+    return picture(live_table().privacy.whole(scene) if scene else None)
 
 
 @routes.get("/camera/view.jpg")
 def view() -> Response:
-    return jpeg(live_table().camera.view())
+    return picture(live_table().privacy.piles(live_table().camera.scene))
 
 
 @routes.get("/camera/why.jpg")
 def why() -> Response:
     require_local()
     camera = live_table().camera
-    return jpeg(camera.watcher.why_jpeg() if camera.match else None)
+    return picture(camera.watcher.why() if camera.match else None)
 
 
 @routes.get("/layout")
@@ -148,11 +155,12 @@ def layout() -> Json:
     waiting = None if camera.match or camera.finding else saved  # it is taken up when refereeing starts
     chosen = camera.layout or waiting
     table, source = (chosen, "players") if chosen else (camera.watcher.table(), "camera")
-    if (size := camera.picture_size()) is None:
+    if not (scene := camera.scene()):
         return {"table": None, "source": source, "piles": [], "saved": bool(saved)}
+    size = scene.frame.shape[1], scene.frame.shape[0]
     if table is None or len(table.seats) != seats:
         table, source = starting_table(seats, match.game.piece == "card", size), "guess"
-    piles = camera.watcher.piles()
+    piles = live_table().privacy.readings(scene)
     return {"table": table.scaled_to(*size).to_json(), "source": source, "piles": piles, "saved": bool(saved)}
 
 

@@ -44,7 +44,7 @@ class NewMatch(Body):
 
 
 def live_state(status: int = 200) -> Response:
-    return Response(live_table().live(), status, mimetype="application/json")
+    return Response(live_table().state.as_json(), status, mimetype="application/json")
 
 
 @routes.get("/live")
@@ -52,7 +52,12 @@ def live() -> Response:
     live_table().simulate(again=False)  # the demo waits for its first page
     if seen := request.args.get("after"):
         live_table().feed.wait(seen)
-    return jsonify(for_watching(json.loads(live_table().live()))) if is_television() else live_state()
+    return jsonify(for_watching(json.loads(live_table().state.as_json()))) if is_television() else live_state()
+
+
+@routes.get("/events")
+def events() -> Json:
+    return live_table().events.after(request.args.get("after") or None)
 
 
 @routes.get("/setup")

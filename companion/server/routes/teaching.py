@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
-import cv2
 from flask import Blueprint, Response, request
 from msgspec import Meta
 from werkzeug.exceptions import Conflict
@@ -15,8 +14,8 @@ from companion.games import catalog
 from companion.games.core import Json
 from companion.images import Picture
 from companion.language import phrase, translated
+from companion.server.access.pictures import picture
 from companion.server.routes.bodies import Body, body, chunks, no_body
-from companion.server.routes.camera import jpeg
 from companion.server.routes.current import live_table
 from companion.server.routes.match import live_state
 from companion.server.saved_files import SavedFiles
@@ -31,7 +30,10 @@ Teacher = Callable[[Picture, str, list[Point]], "Lesson"]
 MAX_PHOTO_BYTES = 60_000_000
 MAX_TAPS = 100
 PHOTO_SIDE = 4100  # pixels; a larger photo is shrunk as it is decoded, since it would teach no more
-SHOWN_WIDTH = 1600  # pixels
+HANDS = phrase(
+    "The camera's picture could show a hand just now. Take a photo, or teach before the match or while you aim the"
+    " camera between rounds."
+)
 Share = Annotated[float, Meta(ge=0, le=1)]  # of the picture's width or height
 Tap = Annotated[list[Share], Meta(min_length=2, max_length=2, description="pairs [x, y], each from 0 to 1")]
 
@@ -57,9 +59,10 @@ class Classroom:
         self._teacher = teacher
         self._lock = threading.Lock()
         self.current: tuple[Picture, str, Lesson] | None = None
+        self.from_camera = False
         self._kept: str | None = None  # the game of the lesson that was last kept, until the next begins
 
-    def learn(self, photo: Picture, game: str, taps: list[Point]) -> Json:
+    def learn(self, photo: Picture, game: str, taps: list[Point], from_camera: bool = False) -> Json:
         height, width = photo.shape[:2]
         with self._lock:
             lesson = self._teacher(photo, game, [(x * width, y * height) for x, y in taps])
@@ -67,7 +70,7 @@ class Classroom:
                 raise BadInput(
                     phrase("That photo shows no cards or tiles that I can find, so I have kept the last one.")
                 )
-            self.current, self._kept = (photo, game, lesson), None
+            self.current, self.from_camera, self._kept = (photo, game, lesson), from_camera, None
         facts = {
             "report": translated(lesson.report),
             "found": lesson.found,
@@ -103,54 +106,42 @@ def blueprint(teacher: Teacher) -> Blueprint:
 
     @routes.post("/snapshot")
     def snapshot() -> Json:
-        game, picture = catalog.find(body(ForGame).game), live_table().camera.watcher.picture()
-        if live_table().hands_dealt:
+        game, scene = catalog.find(body(ForGame).game), live_table().camera.watcher.scene()
+        if (frame := live_table().privacy.to_teach_from(scene)) is None:
             raise Conflict(
-                phrase("In mid-round the camera's picture could show a hand. Take a photo, or teach between rounds.")
+                HANDS if live_table().privacy.hands_hidden else phrase("The camera has given no picture yet.")
             )
-        if picture is None:
-            raise Conflict(phrase("The camera has given no picture yet."))
-        return room.learn(picture, game.name, [])
+        return room.learn(frame, game.name, [], from_camera=True)
 
     @routes.post("/taps")
     def taps() -> Json:
         points = body(Taps).points
-        picture, game, _ = room.require_lesson()
-        return room.learn(picture, game, [(x, y) for x, y in points])
+        photo, game, _ = room.require_lesson()
+        return room.learn(photo, game, [(x, y) for x, y in points], room.from_camera)
 
     @routes.get("/picture.jpg")
-    def picture() -> Response:
-        seen = room.require_lesson()[2].picture
-        scale = min(1.0, SHOWN_WIDTH / seen.shape[1])
-        small = cv2.resize(seen, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        return jpeg(cv2.imencode(".jpg", small)[1].tobytes())
+    def lesson_picture() -> Response:
+        if not (cleared := live_table().privacy.lesson(room.require_lesson()[2].picture, room.from_camera)):
+            raise Conflict(HANDS)
+        return picture(cleared)
 
     @routes.post("/keep")
     def keep() -> Response:
         no_body()
-        game = room.keep(live_table().saved)
-        live_table().camera.forget(game)  # it was learnt against another reader
-        return _take_up_deck(game)
+        live_table().take_up_deck(room.keep(live_table().saved))
+        return live_state()
 
     @routes.post("/forget")
     def forget() -> Response:
         game = catalog.find(body(ForGame).game).name
         live_table().saved.deck_path(game).unlink(missing_ok=True)
-        live_table().camera.forget(game)
-        return _take_up_deck(game)
+        live_table().take_up_deck(game)
+        return live_state()
 
     @routes.post("/forget-play")
     def forget_play() -> Response:
-        live_table().camera.forget(catalog.find(body(ForGame).game).name)
+        live_table().saved.forget_learnt(catalog.find(body(ForGame).game).name)
         live_table().changed()
         return live_state()
 
     return routes
-
-
-def _take_up_deck(game: str) -> Response:
-    watched = live_table().camera.match
-    if watched and watched.game.name == game:
-        live_table().referee(True)
-    live_table().changed()
-    return live_state()

@@ -54,20 +54,26 @@ class Memory:
     def is_in_use(self) -> bool:
         return self._fit is not None
 
+    @property
+    def examples(self) -> Mapping[Hashable, Example]:
+        return self._examples
+
     def forget(self) -> None:
         with self._lock:
             self._forgotten |= self._examples.keys()
             self._examples, self._rows, self._fit = {}, {}, None
 
-    def learn(self, examples: Mapping[Hashable, Example | None], deck: TaughtDeck | None) -> None:
-        """None takes back an example that is no longer certain."""
+    def learn(self, examples: Mapping[Hashable, Example | None], deck: TaughtDeck | None, helped: bool = False) -> None:
+        """None takes back an example that is no longer certain. Those that have `helped` before are fitted anyhow."""
         with self._lock:
             known = {key: example.value for key, example in self._examples.items()}
             self._examples = _latest({**self._examples, **examples}, self._forgotten)
             if known == {key: example.value for key, example in self._examples.items()}:
                 return
             misread = sum(example.read != example.value for example in self._examples.values())
-            self._fit = self._fitted(deck) if self._examples and (misread >= LEAST_GAIN or self._fit) else None
+            self._fit = (
+                self._fitted(deck) if self._examples and (misread >= LEAST_GAIN or self._fit or helped) else None
+            )
 
     def odds(self, crops: Sequence[Picture], readers: Numbers) -> Numbers:
         said = readers[:, :-1].argmax(1)  # whether it is a piece at all stays the reader's to say

@@ -4,6 +4,7 @@ import atexit
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from typing import NamedTuple, Self
 
 from companion.errors import BadInput
@@ -27,6 +28,7 @@ class Source(ABC):
     status: str = ""  # what is wrong, in plain words
     progress: float | None = None  # 0 to 1, if the length is known
     seconds: float | None = None
+    taken: datetime | None = None  # if a film says when
 
     def __init__(self) -> None:
         self._closed = threading.Event()

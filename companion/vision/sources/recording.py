@@ -1,5 +1,7 @@
 """Video files, decoded in a thread and timed by their own clock."""
 
+import math
+import os
 import queue
 import time
 from collections.abc import Iterator
@@ -12,8 +14,10 @@ from companion.language import phrase
 from companion.vision.pictures import check_file
 from companion.vision.sources.base import FRAME_SECONDS, Frame, Source, Thinner, check_frame_size
 from companion.vision.sources.capture import open_video, square_pixels
+from companion.vision.sources.movie_header import movie_header
 
-AHEAD_FRAMES = 6  # decoded and waiting: 37 MB at 1080p
+AHEAD_FRAMES, AHEAD_PIXELS = 6, 13_000_000  # decoded and waiting, at most: 37 MB at 1080p, and one frame of 4K
+DECODING_THREADS = 4  # each holds frames of its own, and left alone OpenCV takes one for every core
 MAX_HOURS = 24
 GAP_SECONDS = 0.25  # a longer gap means that the recorder left out frames in which nothing changed
 REPEAT_SECONDS = 3.0  # of such a gap we replay this much, so that piles are seen to lie still
@@ -31,8 +35,9 @@ class Recording(Source):
         self._capture = _open(path)
         rate, count = self._capture.get(cv2.CAP_PROP_FPS), self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         self._step = 1 / rate if 1 <= rate <= 240 else 1 / 30  # for frames that carry no time
+        plays_for, self.taken = movie_header(path)
         if rate > 0 and count > 1:  # what a browser recorded has no length
-            self.seconds, self.progress = count / rate, 0.0
+            self.seconds, self.progress = min(count / rate, plays_for or math.inf), 0.0
             if self.seconds > MAX_HOURS * 3600:
                 raise BadInput(
                     phrase(
@@ -42,7 +47,9 @@ class Recording(Source):
                         max_hours=MAX_HOURS,
                     )
                 )
-        self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue(AHEAD_FRAMES)
+        pixels = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+        ahead = max(1, min(AHEAD_FRAMES, int(AHEAD_PIXELS / max(pixels, 1))))
+        self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue(ahead)
         self._ended = False
         self.start = 0.0  # the second before which frames are passed over
         self._start_reader(self._decode)
@@ -139,7 +146,7 @@ def _open(path: Path) -> cv2.VideoCapture:
         address = str(path.resolve()).encode().decode()  # absolute, so that "a:b.mp4" is not taken for a protocol
     except UnicodeError:
         raise BadInput(phrase("{path} has a name that is not valid Unicode. Rename it.", path=path)) from None
-    capture = open_video(address)
+    capture = open_video(address, cv2.CAP_PROP_N_THREADS, min(DECODING_THREADS, os.cpu_count() or 1))
     if not capture.isOpened():
         if head[4:8] == b"ftyp":
             raise BadInput(

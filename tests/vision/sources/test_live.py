@@ -148,6 +148,9 @@ class Webcam:
     def retrieve(self):
         return True, picture(self.count % 997 / 60)
 
+    def read(self):
+        return self.retrieve() if self.grab() else (False, None)
+
     def release(self):
         self.holders -= 1
 

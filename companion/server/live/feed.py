@@ -28,14 +28,14 @@ class Feed:
             self._count += 1
             self._changed.notify_all()
 
-    def wait(self, seen: str, seconds: float = WAIT_SECONDS) -> None:
-        """Return once there is something newer than the version `seen`, or the time is up."""
+    def wait(self, seen: str, seconds: float = WAIT_SECONDS) -> bool:
+        """Return once there is something newer than the version `seen`, or the time is up. Gives whether there is."""
         with self._changed:
-            if self._waiting >= MAX_WAITING:
-                return
-            self._waiting += 1
-            self._changed.wait_for(lambda: self._closed or self.version != seen, seconds)
-            self._waiting -= 1
+            if self._waiting < MAX_WAITING:
+                self._waiting += 1
+                self._changed.wait_for(lambda: self._closed or self.version != seen, seconds)
+                self._waiting -= 1
+            return self.version != seen and not self._closed
 
     def close(self) -> None:
         with self._changed:

@@ -1,0 +1,1 @@
+"""What keeps the pages and scripts up to date, and an evening going across a restart."""
