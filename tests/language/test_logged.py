@@ -31,7 +31,7 @@ def test_rewording_the_english_changes_no_stored_row_and_loses_no_translation(tm
 
     monkeypatch.setattr(logged.PILE_STARTS_WITH_ONE, "english", "Sorry, {card} cannot open a pile.")
     with Store(tmp_path / "games.db") as store:
-        match = store.open(match.id)
+        match = store.match(match.id)
         assert match.snapshot()["fouls"][0]["reason"] == "Sorry, an 8 cannot open a pile."
         assert in_language("de", match.snapshot)["fouls"][0]["reason"] == german
         assert store.db.rows("SELECT * FROM events") == rows
