@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from companion.errors import BadInput
+from companion.files import open_log
 from companion.games import catalog
 from companion.games.core import Json
 
@@ -97,7 +98,7 @@ def watch(
             debug.mkdir(parents=True, exist_ok=True)
             watcher.debug_folder = debug
         if sightings:
-            file = stack.enter_context(sightings.open("w", encoding="utf-8"))
+            file = stack.enter_context(open_log(sightings))
             watcher.on_look = lambda look, areas: write_look(file, look, areas)
         if record:
             check_folder(record)

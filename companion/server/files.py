@@ -1,26 +1,15 @@
 """The small files that the server keeps beside the database."""
 
 import json
-import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
-
-def write_private(path: Path, content: bytes) -> None:
-    """Write whole or not at all, readable by this user alone."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".draft")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(content)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+from companion.files import private_folder, write_file
 
 
 def write_object(path: Path, content: dict[str, Any]) -> None:
-    write_private(path, json.dumps(content, indent=1).encode())
+    private_folder(path.parent)
+    write_file(path, json.dumps(content, indent=1).encode())
 
 
 def read_object(path: Path) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.errors import BadInput
+from companion.files import private_folder
 from companion.games.catalog import GAMES
 from companion.server.files import write_object
 from companion.vision.plane.table_file import TableFile
@@ -61,7 +62,7 @@ class SavedFiles:
     def upload_path(self, name: str) -> Path:
         """A new place for an uploaded video, under its own name so that messages about it make sense."""
         uploads = self._folder / "uploads"
-        uploads.mkdir(parents=True, exist_ok=True)
+        private_folder(uploads)
         return Path(tempfile.mkdtemp(dir=uploads)) / name
 
     def clear_uploads(self) -> None:

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from companion.files import drafting
+from companion.packed import open_packed
 from companion.vision.reading.crops import CROP_SIZE, LABELS
 from companion.vision.reading.memory import Example, Memory
 from companion.vision.reading.readings import TaughtDeck
@@ -70,9 +71,7 @@ class Learnt:
             return {}
         labels = {str(label): label for label in LABELS}
         try:
-            with zipfile.ZipFile(self._path) as archive:
-                if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-                    return {}
+            open_packed(self._path, MAX_BYTES, self._path.name).close()
             with np.load(self._path, allow_pickle=False) as stored:
                 crops = [cv2.resize(crop, (CROP_SIZE, CROP_SIZE)) for crop in stored["crops"].astype(np.uint8)]
                 values = [labels[value] for value in stored["values"]]

@@ -11,6 +11,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from companion.errors import BadInput
+from companion.files import write_file
 from companion.images import Picture
 from companion.language import phrase
 
@@ -110,4 +111,4 @@ def save_picture(path: Path, image: Picture) -> None:
     """Write in the format of the name's ending. OpenCV's own writer fails on accented paths on Windows."""
     if not cv2.haveImageWriter(f"picture{path.suffix}"):
         raise BadInput(phrase("{path} needs a picture's ending, such as .jpg or .png.", path=path))
-    path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())
+    write_file(path, cv2.imencode(path.suffix, image)[1].tobytes())

@@ -55,7 +55,7 @@ def test_a_full_disk_is_no_server_error(client, match_url, phone, monkeypatch): 
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(files, "write_private", full)
+    monkeypatch.setattr(files, "write_file", full)
     answer = client.post("/api/layout/saved", json={"table": LAYOUT.to_json()})
     assert (answer.status_code, "the disk is full" in answer.json["error"]) == (507, True)
 

@@ -5,6 +5,7 @@ import threading
 from datetime import date
 from pathlib import Path
 
+from companion.files import make_private, private_folder, remove_drafts
 from companion.history.storage.database import Database, back_up
 from companion.history.storage.failures import NotSaved
 from companion.language import phrase
@@ -22,9 +23,8 @@ def keep_dated_backup(db: Database, folder: Path, stop: threading.Event | None =
     """Make or renew today's, and only then let the oldest go."""
     if db.path is None or not db.rows("SELECT 1 FROM matches LIMIT 1"):
         return
-    folder.mkdir(parents=True, exist_ok=True)
-    for abandoned in folder.glob(".*.partial*"):
-        abandoned.unlink()
+    remove_drafts(private_folder(folder))
+    make_private(*dated_backups(folder))
     if shutil.disk_usage(folder).free < db.path.stat().st_size + SPARE_BYTES:
         raise NotSaved("No backup was made today", phrase("the disk is nearly full"))
     back_up(db, folder / f"games-{date.today()}.db", stop)

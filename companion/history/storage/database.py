@@ -1,10 +1,11 @@
 """The SQLite file: opening it safely, bringing it up to date, transactions and copies."""
 
+import glob
 import os
 import sqlite3
+import sys
 import threading
 import time
-import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any
 import sqlite_utils
 
 from companion.errors import BadInput
+from companion.files import FILE_MODE, FOLDER_MODE, drafting, make_private
 from companion.history.storage import schema
 from companion.history.storage.failures import Damaged, NotSaved, cause_of, is_damage
 from companion.language import phrase
@@ -22,6 +24,9 @@ BUSY_SECONDS = 20.0  # another process may be importing years of matches
 RETRY_SECONDS = 0.05
 PAGES_A_STEP = 4096  # between looks at whether to stop
 LEAST_SIDE_BYTES = 512  # a smaller side file is what a start on a full disk left
+SIDE_FILES = ("-wal", "-shm", "-journal")
+JOURNAL_BYTES = slice(18, 20)  # of the header: 1 for a file with no side files
+NO_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
 
 
 class Database:
@@ -37,8 +42,8 @@ class Database:
         self._read_only = False
         try:
             found = _format_of(path, rescue) if path else 0
-            if path:
-                path.parent.mkdir(parents=True, exist_ok=True)
+            if path and not rescue:
+                _keep_private(path)
             self._found = found
             if not (path and found):
                 self._connect(found)
@@ -162,16 +167,41 @@ class Database:
             self.connection.close()
 
 
+def _keep_private(path: Path) -> None:
+    """SQLite gives side files the rights of the database. What an earlier release left open to others is closed."""
+    if not path.exists():
+        path.parent.mkdir(FOLDER_MODE, parents=True, exist_ok=True)
+        path.touch(FILE_MODE)
+    real = path.resolve()
+    ours = (real.with_name(real.name + ending) for ending in SIDE_FILES)
+    make_private(real, *ours, Path(f"{path}-files"), *path.parent.glob(f"{glob.escape(path.name)}.format-*.bak"))
+
+
 def connect_to_read(path: Path, rescue: bool = False) -> sqlite3.Connection:
     """A connection that needs no room on the file's disk, and no right to write there."""
     path = path.resolve()
     # Even a read-only connection leaves side files, unless it is told that nothing is being written.
-    sides = (path.with_name(path.name + side) for side in ("-wal", "-shm", "-journal"))
+    sides = (path.with_name(path.name + side) for side in SIDE_FILES)
     in_use = any(side.exists() and side.stat().st_size >= LEAST_SIDE_BYTES for side in sides)
-    address = f"{sqlite_uri(path)}?{'mode=ro' if in_use else 'immutable=1'}"
-    connection = sqlite3.connect(address, BUSY_SECONDS, check_same_thread=False, uri=True)
-    if rescue:
-        connection.execute("PRAGMA writable_schema = ON")  # SQLite then overlooks that pages are missing
+
+    def connect(how: str) -> sqlite3.Connection:
+        connection = sqlite3.connect(f"{sqlite_uri(path)}?{how}", BUSY_SECONDS, check_same_thread=False, uri=True)
+        if rescue:
+            connection.execute("PRAGMA writable_schema = ON")  # SQLite then overlooks that pages are missing
+        return connection
+
+    if not in_use:
+        return connect("immutable=1")
+    connection = connect("mode=ro")
+    try:
+        connection.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        connection.close()
+        if not error.sqlite_errorname.startswith(("SQLITE_IOERR", "SQLITE_FULL", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+            raise
+        # The index of the write-ahead log cannot be made, so nobody is writing. This keeps that index in memory.
+        connection = connect(f"mode=ro&vfs={NO_LOCKS}" if Path(f"{path}-wal").exists() else "immutable=1")
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     return connection
 
 
@@ -207,21 +237,32 @@ def back_up(db: Database, target: Path, stop: threading.Event | None = None, *, 
     """Copy everything into one file, which appears whole or not at all. Play goes on meanwhile."""
     if db.path and target.exists() and target.samefile(db.path):
         raise BadInput(phrase("The backup cannot replace the database itself."))
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    failure = f"The backup could not be written to {target}"
+    with _copying(db, failure), drafting(target) as draft, closing(sqlite3.connect(draft)) as copy:
+        _copy(db, copy, stop or threading.Event())
+        copy.execute("PRAGMA journal_mode = DELETE")  # no side files
+        if checked:
+            _require_sound(db, copy)
+
+
+def backup_in_memory(db: Database) -> bytearray:
+    """The bytes of a backup, for when this computer has no room for one."""
+    with _copying(db, "The backup could not be made"), closing(sqlite3.connect(":memory:")) as copy:
+        _copy(db, copy, threading.Event())
+        _require_sound(db, copy)
+        content = bytearray(copy.serialize())
+    content[JOURNAL_BYTES] = b"\1\1"
+    return content
+
+
+@contextmanager
+def _copying(db: Database, failure: str) -> Iterator[None]:
     try:
-        with closing(sqlite3.connect(partial)) as copy:
-            _copy(db, copy, stop or threading.Event())
-            copy.execute("PRAGMA journal_mode = DELETE")  # no side files
-            if checked and not _is_sound(copy):
-                raise Damaged(db.path, phrase("No backup was made"))
-        os.replace(partial, target)
+        yield
     except (sqlite3.Error, OSError) as error:
         if type(error) is sqlite3.DatabaseError:
             raise Damaged(db.path, phrase("No backup was made")) from error
-        raise NotSaved(f"The backup could not be written to {target}", cause_of(error)) from error
-    finally:
-        for left in partial.parent.glob(f"{partial.name}*"):
-            left.unlink()
+        raise NotSaved(failure, cause_of(error)) from error
 
 
 def _copy(db: Database, copy: sqlite3.Connection, stop: threading.Event) -> None:
@@ -238,6 +279,7 @@ def _copy(db: Database, copy: sqlite3.Connection, stop: threading.Event) -> None
         source.backup(copy, pages=PAGES_A_STEP, progress=go_on)
 
 
-def _is_sound(copy: sqlite3.Connection) -> bool:
+def _require_sound(db: Database, copy: sqlite3.Connection) -> None:
     garbled = "SELECT 1 FROM events WHERE NOT json_valid(data) LIMIT 1"  # SQLite's check does not look inside a value
-    return copy.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",) and not copy.execute(garbled).fetchone()
+    if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",) or copy.execute(garbled).fetchone():
+        raise Damaged(db.path, phrase("No backup was made"))

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from companion.server.files import write_private
+from companion.files import private_folder, write_file
 
 LIFE = timedelta(days=820)  # Apple's browsers refuse more than 825
 RENEW_WITHIN = timedelta(days=7)
@@ -24,7 +24,8 @@ def keep_certificate(path: Path, hosts: Iterable[str]) -> Path:
     A browser remembers the certificate it was told to accept, so we keep ours even when the addresses change.
     """
     if not _is_usable(path):
-        write_private(path, _make(hosts))
+        private_folder(path.parent)
+        write_file(path, _make(hosts))
     return path
 
 

@@ -10,6 +10,7 @@ from msgspec import Meta
 from werkzeug.exceptions import Conflict
 
 from companion.errors import BadInput
+from companion.files import private_folder
 from companion.games import catalog
 from companion.games.core import Json
 from companion.images import Picture
@@ -85,7 +86,7 @@ class Classroom:
                 _, game, lesson = self.require_lesson()
                 if lesson.deck is None:
                     raise Conflict(lesson.report)
-                saved.deck_path(game).parent.mkdir(parents=True, exist_ok=True)
+                private_folder(saved.deck_path(game).parent)
                 lesson.deck.save(saved.deck_path(game))
                 self.current, self._kept = None, game
             return self._kept

@@ -11,8 +11,10 @@ import cv2
 import numpy as np
 
 from companion.errors import BadInput
+from companion.files import drafting
 from companion.images import Numbers, Picture
 from companion.language import phrase
+from companion.packed import open_packed
 from companion.vision.pictures import check_file
 from companion.vision.reading.crops import CROP_SIZE, LABELS, stretched
 from companion.vision.reading.head import Head, softmax
@@ -81,13 +83,8 @@ class Deck:
         }
         for name, head in (("reading", self.reading), ("finding", self.finding)):
             arrays |= {f"{name}_{part}": array for part, array in head._asdict().items()} if head else {}
-        draft = Path(f"{path}.part")  # so that a full disk leaves an earlier deck whole
-        try:
-            with draft.open("wb") as file:
-                np.savez_compressed(file, **arrays)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        with drafting(Path(path)) as draft, draft.open("wb") as file:
+            np.savez_compressed(file, **arrays)
 
     @classmethod
     def load(cls, path: str | Path, game: str | None = None) -> Self:
@@ -103,9 +100,7 @@ class Deck:
 
     @classmethod
     def _unpack(cls, path: Path, wanted: str | None) -> Self:
-        with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-                raise BadInput(f"{path} unpacks to more than {MAX_BYTES // 10**6} MB.")
+        open_packed(path, MAX_BYTES, str(path)).close()
         with np.load(path, allow_pickle=False) as stored:
             if int(stored["format"]) > FORMAT:
                 raise BadInput(f"{path} comes from a newer version of Table Companion.")
