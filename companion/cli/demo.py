@@ -35,7 +35,9 @@ def demo(game: str, port: int | None, no_browser: bool, save: Path | None) -> No
 
     def start(store: "Store") -> "tuple[Match, Film, TableFile]":
         film = Film(script, paced=True, slanted=True)
-        return match_for(store, script.truths[0]), film, film.table
+        truth = script.truths[0]
+        one_round = truth | {"rules": truth.get("rules", {}) | {"rounds": 1}}  # so that it ends by asking for no deal
+        return match_for(store, one_round), film, film.table
 
     from companion.server.running import serve
 

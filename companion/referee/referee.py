@@ -8,6 +8,7 @@ from companion.history import Match
 from companion.referee.interpreter import Findings, Interpreter, Position
 from companion.referee.reporter import Pictures, Reporter
 from companion.referee.seating import Seating
+from companion.referee.stretches import Stretch, replayed
 from companion.referee.tape import RoundTape, are_alike, cut, latest, remapped_look
 from companion.referee.watchdog import Watchdog
 from companion.tracking.looks import Areas, Look
@@ -23,8 +24,6 @@ class Referee:
     def __init__(self, match: Match, areas: Areas | None, pictures: Pictures = lambda places: {}) -> None:
         self.match, self._pictures = match, pictures
         self.seating = Seating(match.game.name, match.game.piece, areas)
-        self._tape: list[Look] = []  # since the position
-        self._earlier: list[tuple[Position, list[Look]]] = []  # the round's stretches before people paused or corrected
         self._put_off: list[Look] = []  # what happens in a pause is not play, but we must know what lies where
         self._t = self._replayed = 0.0
         self._rivals: list[str] = []
@@ -34,16 +33,15 @@ class Referee:
 
     def _start_round(self, dealt: bool = False) -> None:
         self._reporter, self._watchdog = Reporter(self.match, self._pictures), Watchdog(self.match)
-        self._position, self._acts = self._reporter.position()._replace(paused=dealt), self.match.acts_by_people
+        self._stretches = [Stretch(self._reporter.position()._replace(paused=dealt))]
+        self._acts = self.match.acts_by_people
         self.interpreter: Interpreter = self.match.game.load_interpreter()(self._position, self.seating)
 
     def follow(self, look: Look) -> None:
         self._t, halted = look.t, not self._yield_to_people()
         self._keep(look, halted)
         if look.remap:
-            self._tape = [remapped_look(old, look.remap) for old in self._tape]
-            self._put_off = [remapped_look(old, look.remap) for old in self._put_off]
-            for _, looks in self._earlier:
+            for looks in (self._put_off, *(stretch.looks for stretch in self._stretches)):
                 looks[:] = [remapped_look(old, look.remap) for old in looks]
             self.seating.remap(look.remap)
             self._report(self._replay())
@@ -60,8 +58,16 @@ class Referee:
         self._report(findings)
 
     @property
+    def _position(self) -> Position:
+        return self._stretches[-1].position
+
+    @property
+    def _tape(self) -> list[Look]:
+        return self._stretches[-1].looks
+
+    @property
     def _began(self) -> float:
-        return (self._earlier[0][1] if self._earlier else self._tape)[0].t
+        return self._stretches[0].looks[0].t
 
     def lay_out(self, areas: Areas | None, finished: bool = False) -> None:
         """Referee the round again by these areas or, with None, by those that it finds. What people entered stays."""
@@ -72,7 +78,7 @@ class Referee:
         findings = self._replay()
         findings = (finished and self.interpreter.finish()) or findings
         with self.match.reading() as ledger:
-            if findings and len(ledger.rounds) == self._position.round and not self._is_overruled():
+            if len(ledger.rounds) == self._position.round and not self._is_overruled():
                 self._report(findings._replace(next_round=None), len(ledger.acts_by_people))  # a pause changes nothing
 
     def _keep(self, look: Look, halted: bool) -> None:
@@ -107,9 +113,9 @@ class Referee:
             elif not (paused or forgotten or (acts != self._acts and self._is_overruled())):
                 return True
             goes_on = self._tape and not forgotten and len(ledger.rounds) == self._position.round
-            self._earlier = [*self._earlier, (self._position, self._tape)] if goes_on else []
-            self._position = self._reporter.position()._replace(paused=paused)
-        self._tape = cut(self._tape, self._tape[-1].t) if self._tape else []
+            only_paused, position = not self._is_overruled(), self._reporter.position()._replace(paused=paused)
+        lying = cut(self._tape, self._tape[-1].t) if self._tape else []
+        self._stretches = [*(self._stretches if goes_on else ()), Stretch(position, lying, only_paused)]
         self.interpreter.resume(self._position)
         return True
 
@@ -137,23 +143,13 @@ class Referee:
                 return
             self._watchdog.check(None, self._t)
             self.match.dealer.deal(t=self._t)
+            tape = self._tape
             self._start_round(dealt=True)
-        self._earlier, self._tape = [], cut(self._tape, findings.next_round, findings.shuffled)
+        self._tape.extend(cut(tape, findings.next_round, findings.shuffled))
         self._start_tape(findings.next_round, findings.shuffled)
-        if findings := self._replay():
-            self._report(findings._replace(next_round=None))
+        self._report(self._replay()._replace(next_round=None))
 
-    def _replay(self) -> Findings | None:
-        """From the round's start, since only that shows which pile is which."""
-        stretches, self._replayed = [*self._earlier, (self._position, self._tape)], self._t
-        log.info("Refereeing %d looks again at %.1f s", sum(len(looks) for _, looks in stretches), self._t)
-        self.interpreter = self.match.game.load_interpreter()(stretches[0][0], self.seating)
-        for number, (position, looks) in enumerate(stretches):
-            for look in looks[:2] if number and position.paused else ():
-                self.interpreter.follow(Look(look.t, blind=True))
-            if number:
-                self.interpreter.resume(position)
-            findings = Findings(position.last, position.unsure)
-            for look in looks[bool(number) :]:  # a later stretch begins with what lay there, which is known by then
-                findings = self.interpreter.follow(look) or findings
+    def _replay(self) -> Findings:
+        log.info("Refereeing %d looks again at %.1f s", sum(len(one.looks) for one in self._stretches), self._t)
+        (self.interpreter, findings), self._replayed = replayed(self._stretches, self.match.game, self.seating), self._t
         return findings

@@ -98,7 +98,7 @@ def serve(
         click.echo(f"Table Companion is at {served.url}")
         for link in list(served.live_table.network.to_json()["links"].values())[:1]:
             click.echo(f"On the home network it is at {link}")
-            _show_code(f"{link}?page=phone")
+            show_code(f"{link}?page=phone")
         click.echo("Press Ctrl-C to stop.")
         if browser:
             threading.Thread(target=_open_browser, args=[served.url], daemon=True).start()
@@ -112,7 +112,7 @@ def serve(
     click.echo("Stopped.", err=True)
 
 
-def _show_code(link: str) -> None:
+def show_code(link: str) -> None:
     """For a computer with no screen. Half blocks keep it within 24 lines, where the terminal can show them."""
     code, drawing = segno.make_qr(link, error="l"), io.StringIO()
     code.terminal(drawing, border=2, compact=(sys.stdout.encoding or "").lower() == "utf-8")

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 import zipfile
 from dataclasses import replace
@@ -16,6 +17,7 @@ from companion.cli import run
 from companion.errors import BadInput
 from companion.history import Store
 from companion.referee.referee import Referee
+from companion.server.running import LOOPBACK, running
 from companion.simulation import breakers
 from companion.simulation.eye import FLAWLESS, looks_of
 from companion.simulation.script import CALM
@@ -24,6 +26,7 @@ from companion.vision.sources import open_source
 from companion.watching.replaying import replay
 from companion.watching.watcher import Watcher
 from tests.cli.test_read_and_watch import STOCKS, first_play, saved
+from tests.server.fakes import until
 from tests.vision.test_eyes import MIDDLE, picture
 
 HERE = Path(__file__).parent
@@ -156,3 +159,21 @@ def test_what_is_no_bundle_gets_one_line(tmp_path, capsys, content, cause):
     (tmp_path / "sent.zip").write_bytes(content)
     assert run(["replay", str(tmp_path / "sent.zip")]) == 1
     assert cause in (said := capsys.readouterr().err) and said.count("\n") == 1
+
+
+@pytest.mark.slow
+def test_recording_is_said_only_while_it_happens_and_leaves_no_empty_bundle(video, tmp_path):
+    with running(tmp_path / "games.db", 0, interface=LOOPBACK) as served:
+        client = served.app.test_client()
+        client.post("/api/match", json={"game": "skipbo", "players": ["Ann", "Bo"]})
+        client.post("/api/bundles/recording", json={"on": True})
+        client.post("/api/camera", json={"kind": "phone"})
+        assert not client.post("/api/camera/refereeing", json={"refereeing": True}).json["recording"]["filming"]
+        assert client.get("/api/bundles").json["bundles"] == []
+        client.post("/api/camera", json={"kind": "video", "path": str(video), "paced": True})
+        until(lambda: client.get("/api/live").json["recording"]["filming"])
+        until(lambda: not client.get("/api/live").json["recording"]["on"])
+        assert not client.get("/api/live").json["recording"]["filming"]
+        (bundle,) = (tmp_path / "games.db-files" / "bundles").iterdir()
+        assert [listed["name"] for listed in client.get("/api/bundles").json["bundles"]] == [bundle.name]
+        assert os.name == "nt" or not any(path.stat().st_mode & 0o077 for path in (bundle, *bundle.iterdir()))

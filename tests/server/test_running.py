@@ -2,7 +2,9 @@
 
 import contextlib
 import http.client
+import io
 import json
+import re
 import signal
 import socket
 import ssl
@@ -12,12 +14,14 @@ import threading
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+import cv2
+import numpy as np
 import pytest
 
 from companion.server.access import certificate, listener, network
 from companion.server.access.guards import COOKIE
 from companion.server.live import feed, notes
-from companion.server.running import LOOPBACK
+from companion.server.running import LOOPBACK, show_code
 
 
 def ask_by_https(served, tmp_path, path="/api/live"):
@@ -154,3 +158,17 @@ def test_ctrl_c_stops_cleanly_while_a_page_waits(tmp_path):
             process.send_signal(signal.SIGINT)
             errors = process.communicate(timeout=60)[1]
     assert (process.returncode, errors) == (0, "Stopped.\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_the_terminal_shows_a_code_that_a_phone_can_scan(monkeypatch, encoding):
+    monkeypatch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), encoding))
+    show_code(link := "https://192.168.1.20:8643/join/abcde-fghjk-mnpqr?page=phone")
+    terminal.seek(0)
+    lines = terminal.read().splitlines()[1:]
+    if encoding == "utf-8":
+        rows = [[letter in lit for letter in line] for line in lines for lit in ("█▀", "█▄")]
+    else:
+        rows = [[on == "7" for on, gap in re.findall(r"\[(7|49)m( +)", line) for _ in gap[::2]] for line in lines]
+    screen = np.kron(np.uint8(rows) * 255, np.ones((8, 8), np.uint8))
+    assert cv2.QRCodeDetector().detectAndDecode(screen)[0] == link

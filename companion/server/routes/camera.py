@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 from flask import Blueprint, Response, request
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 from werkzeug.exceptions import Conflict, RequestEntityTooLarge
 from werkzeug.utils import secure_filename
 
@@ -26,7 +26,7 @@ from companion.server.routes.bodies import Body, Line, body, chunks
 from companion.server.routes.current import live_table
 from companion.server.routes.match import live_state
 from companion.server.starting_table import starting_table
-from companion.shapes import Count, given, one_of, read, whole
+from companion.shapes import Count, given, one_of, whole
 from companion.tracking.looks import Polygon
 from companion.vision.plane.table_file import TableFile
 from companion.vision.sources.capture import MAX_CAMERA
@@ -41,13 +41,11 @@ NO_ROOM = phrase("The computer's disk has no room for that video.")
 
 
 class Camera(Body):
-    """Each kind reads its own keys, and lets the others be."""
-
     kind: Line
     number: Count = 0
-    address: Any = UNSET
-    path: Any = UNSET
-    paced: Any = False
+    address: Line | UnsetType = UNSET
+    path: Line | UnsetType = UNSET
+    paced: bool = False
 
 
 class Refereeing(Body):
@@ -70,13 +68,13 @@ def _choice(asked: Camera) -> Choice | None:
         return Choice(kind, str(whole(asked.number, "number", 0, MAX_CAMERA)))
     if kind == "stream":
         require_local()
-        if "://" not in (address := read(given(asked.address, "address"), Line, "address").strip()):
+        if "://" not in (address := given(asked.address, "address").strip()):
             raise BadInput(phrase("A stream address starts with rtsp://, http:// or the like."))
         return Choice(kind, address)
     if kind == "video":
         require_local()
-        path = read(given(asked.path, "path"), Line, "path")
-        return Choice(kind, path.strip().strip('"'), read(asked.paced, bool, "paced"))
+        path = given(asked.path, "path")
+        return Choice(kind, path.strip().strip('"'), asked.paced)
     return Choice(kind) if kind == "phone" else None
 
 

@@ -46,6 +46,7 @@ def write_film(
     starts_at: float = 0,
     pixel_shape: Fraction | None = None,
     options: dict[str, str] | None = None,
+    taken: str | None = None,
 ) -> Path:
     """With `rotation`, frames are stored on their side and the file asks for that many degrees anticlockwise."""
     speed = {
@@ -55,6 +56,7 @@ def write_film(
         "libvpx-vp9": {"deadline": "realtime"},
     }
     with av.open(str(path), "w", options=options) as film:
+        film.metadata.update({"creation_time": taken} if taken else {})
         stream = film.add_stream(codec, rate=rate, options=speed.get(codec))
         stream.width, stream.height = size[::-1] if rotation % 180 else size
         stream.pix_fmt = pixels

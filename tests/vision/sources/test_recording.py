@@ -1,5 +1,6 @@
 import itertools
 import threading
+from datetime import UTC, datetime
 from fractions import Fraction
 
 import av
@@ -174,3 +175,30 @@ def test_pixels_that_are_not_square_are_stretched_as_a_player_does(tmp_path, rot
     path = write_film(tmp_path / "wide.mp4", steady(0.3), rotation=rotation, pixel_shape=Fraction(3, 2))
     with open_source(str(path)) as film:
         assert {frame.image.shape[:2] for frame in film} == {shape}
+
+
+def test_a_film_that_was_trimmed_without_encoding_is_whole(tmp_path):
+    with av.open(str(write_film(tmp_path / "whole.mp4", steady(6)))) as whole, av.open(tmp_path / "a.mp4", "w") as cut:
+        stream = cut.add_stream_from_template(whole.streams.video[0])
+        for packet in (packet for packet in whole.demux() if packet.size):
+            packet.pts = packet.dts = packet.pts - round(4 / packet.time_base)  # before 0 they are kept, and not played
+            packet.stream = stream
+            cut.mux(packet)
+    with open_source(str(tmp_path / "a.mp4")) as source:
+        frames = list(source)
+        assert (time_shown(frames[0].image), source.seconds, source.status) == (4, pytest.approx(2, abs=0.1), "")
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "taken"),
+    [
+        ("a.mp4", "2024-12-24T18:30:00Z", datetime(2024, 12, 24, 18, 30, tzinfo=UTC)),
+        ("a.mov", "1970-01-02T00:00:00Z", None),
+        ("a.mp4", "2999-01-01T00:00:00Z", None),
+        ("a.mp4", None, None),
+        ("a.ts", None, None),
+    ],
+)
+def test_a_film_tells_when_it_was_taken_if_its_clock_was_set(tmp_path, name, written, taken):
+    with open_source(str(write_film(tmp_path / name, steady(0.2), taken=written))) as source:
+        assert source.taken == taken
