@@ -33,7 +33,7 @@ def first_letter(head: bytes) -> str:
 
 
 def built(first: tuple[str, Any], tokens: Tokens, objects: type[dict[str, Any]] = dict) -> Any:
-    """The value that starts with this token."""
+    """The value that starts with this token. ijson builds it, but sets no limit of its own on size or depth."""
     builder, depth = ijson.ObjectBuilder(objects), 0
     for count, (kind, value) in enumerate(chain([first], tokens)):
         builder.event(kind, float(value) if isinstance(value, Decimal) else value)

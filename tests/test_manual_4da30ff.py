@@ -15,8 +15,8 @@ from tests.server.fakes import FakeTeacher, FakeWatcher
 
 MANUAL = json.loads(Path(__file__).with_name("manual-4da30ff.json").read_bytes())
 LIVE = "version match camera network television stopped_film storage decks learnt recording simulated"
-MATCH = """id game title started_at target most_rounds lowest_wins setup next_setup next_players round players view steps
-    fouls questions notes tally tallies totals standings over winners why paused undo redo seen"""
+MATCH = """id game title started_at target most_rounds lowest_wins setup next_setup next_players round players view
+    steps fouls questions notes tally tallies totals standings over winners why paused undo redo seen"""
 SHEET = "Skip-Bo\nDate;Round;Ann;Bo\n26.01.2023;1;60;\n;2;;35\n;Total;60;35\n"
 TABLE = """{"corners": [[0, 0], [1920, 0], [1920, 1080], [0, 1080]], "size_mm": [1200, 675],
     "centre": [[500, 450], [1400, 450], [1400, 630], [500, 630]],
