@@ -77,9 +77,10 @@ class Countdown:
     def adjust(self, state, patch):
         return Heap(patch.get("turn", state.turn), tuple(read(patch, Patch, "patch").counts(state.left, 5)))
 
-    def outcome(self, state):
+    def outcome(self, state, lowest_wins=None):
         points = tuple(int(count == 0) for count in state.left)
-        return Outcome(any(points), tuple(seat for seat, won in enumerate(points) if won), state.left, points)
+        winners = tuple(seat for seat, won in enumerate(points) if won)
+        return Outcome(any(points), winners, state.left, points)
 
     def next_opener(self, state, opener):
         return opener

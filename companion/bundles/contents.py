@@ -14,8 +14,8 @@ import msgspec
 
 from companion.errors import BadInput
 from companion.history import Match
-from companion.history.ledger import UPHELD
-from companion.history.rounds import Round, Step
+from companion.history.log.ledger import UPHELD
+from companion.history.log.rounds import Round, Step
 from companion.language import phrase
 from companion.shapes import Object, Shape, read
 

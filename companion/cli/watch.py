@@ -108,6 +108,7 @@ def watch(
             stack.callback(recorder.stop)
             click.echo(f"Recording into {record}. The film shows the people at the table, and their cards.", err=True)
         _run(watcher, match)
+        match.refereeing.let_win_stand()
         for line in (frames.status, recorder and recorder.trouble, *watcher.adviser.words()[0]):
             if line:
                 click.echo(line, err=True)
@@ -154,5 +155,6 @@ def _summary(report: Json, names: list[str]) -> str:
         f"{name}: {points} points, {left} left"
         for name, points, left in zip(names, report["points"], report["left"], strict=True)
     ]
-    heading = f"{result}{' (counts unsure)' * report['unsure']}, after {len(report['moves'])} moves."
+    unchecked = " (not checked)" if winners and not report["checked"] else ""
+    heading = f"{result}{' (counts unsure)' if report['unsure'] else unchecked}, after {len(report['moves'])} moves."
     return "\n".join([*(line for _, line in _calls(report, names)), heading, *lines])

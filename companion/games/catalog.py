@@ -8,8 +8,8 @@ from typing import Any
 
 from companion.errors import BadInput
 from companion.games import breakers, skipbo
-from companion.games.core import Json, Rules, Switch
-from companion.language import translated
+from companion.games.core import NO_TARGET, Json, Length, Rules, Switch
+from companion.language import phrase, translated
 from companion.shapes import shown
 
 
@@ -32,6 +32,15 @@ class Game:
     def switches(self) -> tuple[Switch, ...]:
         return self.rules.SWITCHES
 
+    @property
+    def lengths(self) -> tuple[Length, ...]:
+        target = next(switch.default for switch in self.switches if switch.name == "target")
+        return (
+            Length("one", phrase("One round"), {"target": 0, "rounds": 0}),
+            Length("three", phrase("Three rounds"), {"target": NO_TARGET, "rounds": 3}),
+            Length("target", phrase("To {target}", target=target), {"target": target, "rounds": 0}),
+        )
+
     def load_interpreter(self) -> Any:
         return resolve_name(self.interpreter)
 
@@ -47,6 +56,7 @@ class Game:
             "view": self.view,
             "seats": list(self.seats),
             "switches": [switch._asdict() | {"label": translated(switch.label)} for switch in self.switches],
+            "lengths": [length._asdict() | {"label": translated(length.label)} for length in self.lengths],
             "choices": {str(players): self.rules.choices(players) for players in self.seats},
         }
 

@@ -8,6 +8,7 @@ from companion.language import Logged, logged, phrase
 Json = dict[str, Any]
 Piece = int | str | None  # a number, WILD, or None for one that was never seen
 WILD: Final = "W"
+NO_TARGET = 100_000  # the highest target: no match reaches it, so only its number of rounds ends it
 
 
 class Foul(NamedTuple):
@@ -39,7 +40,10 @@ class Outcome(NamedTuple):
     winners: tuple[int, ...]
     left: tuple[int, ...]
     points: tuple[int, ...]
-    working: str = ""  # the arithmetic behind the winners' points
+    working: str = ""  # the arithmetic behind the points
+    counted: tuple[int, ...] = ()  # the seats on whose counts the points rest
+    away: tuple[int, ...] = ()  # the seats that have left, and score nothing
+    time: bool = False  # nobody went out, and the fewest left have won
 
 
 class Excuse(NamedTuple):
@@ -48,6 +52,14 @@ class Excuse(NamedTuple):
     seat: int  # who is reminded
     reminder: Logged
     patch: Json
+
+
+class Length(NamedTuple):
+    """How long a match is to be, and the switches that make it so."""
+
+    name: str
+    label: str
+    rules: Json
 
 
 class Switch(NamedTuple):
@@ -119,7 +131,8 @@ class Rules(Protocol):
     def adjust(self, state: Any, patch: Mapping[str, Any]) -> Any:
         """Set parts of the state outright. Every game takes `turn`, `left`, `winner`, `stuck`, `time` and `away`."""
 
-    def outcome(self, state: Any) -> Outcome: ...
+    def outcome(self, state: Any, lowest_wins: bool | None = None) -> Outcome:
+        """Scored that way, or else as the round was dealt."""
 
     def next_opener(self, state: Any, opener: int) -> int:
         """The seat that opens the round after this one."""

@@ -24,7 +24,7 @@ class Patch(Shape):
     EACH_KEY = "something to adjust"
     turn: Count = UNSET  # the seat to play
     left: list[Count] | UnsetType = UNSET  # every seat's count; null keeps one as it is
-    winner: Count = UNSET  # a seat that has gone out
+    winner: Count = UNSET  # a seat that has gone out; null ends the round unscored, whatever the counts say
     stuck: bool | UnsetType = UNSET  # ends the round unscored
     time: bool | UnsetType = UNSET  # calls time: the fewest left win the round, and a tie shares it
     away: list[Count] | UnsetType = UNSET  # play passes these seats by, and what they hold does not count
@@ -37,6 +37,10 @@ class Patch(Shape):
 
     def is_stuck(self, was: bool) -> bool:
         return was if self.stuck is UNSET else self.stuck
+
+    def names_no_winner(self, had_none: bool) -> bool:
+        """`had_none`: the round was ended so before. That holds until it is ended in another way."""
+        return self.winner is None or (had_none and self.winner is self.stuck is self.time is UNSET)
 
     def calls_time(self, was: bool) -> bool:
         return was if self.time is UNSET else self.time

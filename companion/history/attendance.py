@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from companion.errors import BadInput
 from companion.games import written
+from companion.history import seating
 from companion.history.dealing import Dealer
-from companion.history.events import TABLE
 from companion.history.journal import Journal
-from companion.history.rounds import Round
+from companion.history.log.events import TABLE
+from companion.history.log.rounds import Round
 from companion.language import phrase
 
 
@@ -19,35 +20,39 @@ class Attendance:
         """Play passes the seat by, and it is not dealt in again."""
         with self._journal.acting(TABLE, key) as new:
             round_ = self._round_under_way()
-            seat, away = written.seat(seat, "seat", len(round_.players)), self._away(round_)
+            seat, away = written.seat(seat, "seat", len(round_.players)), self._dealer.away(round_)
             if new and seat not in away:
                 self._set_away(round_, {*away, seat})
+                staying = [player for other, player in enumerate(round_.players) if other not in {*away, seat}]
+                following = [p for p in self._journal.ledger.seating["players"] if p != round_.players[seat]]
+                self._dealer.reseat(following if len(following) in self._journal.game.seats else staying)
 
     def join(self, name: str, after: int, left: int | None = None, *, key: str | None = None) -> None:
         """They sit down after that seat, with `left` pieces or as many as whoever has most. A leaver comes back."""
         with self._journal.acting(TABLE, key) as new:
             round_ = self._round_under_way()
-            (player,), away = self._dealer.enrol([name]), self._away(round_)
+            (player,), away = self._dealer.enrol([name]), self._dealer.away(round_)
             if not new:
                 return
             if player in round_.players:
                 if round_.players.index(player) not in away:
                     raise BadInput(phrase("{name} is playing already.", name=name))
-                return self._set_away(round_, away - {round_.players.index(player)})
-            seat = written.seat(after, "after", len(round_.players)) + 1
-            count = max(self._rules.outcome(round_.state).left) if left is None else left
-            self._make_room(round_, player, seat, count)
-            counts = [count if other == seat else None for other in range(len(round_.players))]
-            self._set_away(round_, self._away(round_) - {seat}, left=counts)
+                seat = round_.players.index(player)
+            else:
+                seat = written.seat(after, "after", len(round_.players)) + 1
+                left = max(self._rules.outcome(round_.state).left) if left is None else left
+                self._make_room(round_, player, seat, left)
+            counts = [left if other == seat else None for other in range(len(round_.players))]
+            self._set_away(round_, self._dealer.away(round_) - {seat}, **({} if left is None else {"left": counts}))
+            following = self._journal.ledger.seating
+            if player not in following["players"] and len(following["players"]) + 1 in self._journal.game.seats:
+                self._dealer.reseat(seating.with_player(following, player, round_.players[:seat]))
 
     def _round_under_way(self) -> Round:
         self._journal.require_open()
         if self._journal.round().tally:
             raise BadInput(phrase("This round is over. Change the seats for the next one."))
         return self._journal.round()
-
-    def _away(self, round_: Round) -> set[int]:
-        return set(self._rules.view(round_.state)["away"])
 
     def _make_room(self, round_: Round, player: str, seat: int, count: int) -> None:
         """Deal the round again with one more seat, which has been empty so far."""
@@ -67,11 +72,13 @@ class Attendance:
 
     def _set_away(self, round_: Round, away: set[int], **more: object) -> None:
         patch = {"away": sorted(away), **more}
-        self._rules.adjust(round_.state, patch)
+        table = self._rules.adjust(round_.state, patch)
+        if self._rules.outcome(table).over:
+            raise BadInput(phrase("Whoever joins needs at least one card or tile."))
+        present = set(range(len(round_.players))) - away
+        if any(present <= set(team) for team in self._rules.view(table).get("teams") or ()):
+            raise BadInput(phrase("A round needs two teams. End it instead."))
         self._journal.write("step", round=round_.number, patch=patch)
-        people = self._journal.people.people()
-        staying = [people[player].name for seat, player in enumerate(round_.players) if seat not in away]
-        self._dealer.reseat(staying)
 
 
 def _with(entries: Sequence[object], seat: int, entry: object) -> list[object]:

@@ -6,9 +6,10 @@ from typing import Any
 from companion.errors import BadInput
 from companion.games import written
 from companion.games.core import Json
-from companion.history.events import CAMERA, TABLE
+from companion.history import seating
 from companion.history.journal import Journal
-from companion.history.rounds import Round, Step
+from companion.history.log.events import CAMERA, TABLE
+from companion.history.log.rounds import Round, Step, replaced
 from companion.language import phrase
 from companion.shapes import for_each_seat, one_of, read, whole
 
@@ -41,7 +42,8 @@ class Dealer:
         """Players leave, join or change seats, from the next deal on; at once if nobody has played in this round.
 
         The options are `stock`, `teams` and `first`. Totals and stock sizes follow their players.
-        The switches in `rules` change from that deal too, and the others stay.
+        The switches in `rules` change from that deal too, and the others stay. `lowest_wins` holds for the whole
+        match, so changing it scores every round again.
         """
         with self._journal.acting(TABLE, key) as new:
             if new:
@@ -49,9 +51,20 @@ class Dealer:
                 switches = written.switches(
                     {**self._journal.ledger.seating["setup"]["rules"], **(rules or {})}, self._journal.game.switches
                 )
+                self._check_way_of_scoring(switches)
                 self._seat(players, switches, options)
                 if self._unplayed():
                     self._deal({})
+
+    def _check_way_of_scoring(self, switches: Json) -> None:
+        ledger = self._journal.ledger
+        by_hand = any(ledger.standings().carried.values()) or any(
+            round_.tally and round_.tally.written and round_.tally.scored for round_ in ledger.rounds
+        )
+        if by_hand and bool(switches.get("lowest_wins")) != bool(ledger.sheet.rules.get("lowest_wins")):
+            raise BadInput(
+                phrase("Points that were written down cannot be scored the other way round. Start another match.")
+            )
 
     def rename_seats(self, players: Sequence[str], round_number: int | None = None, *, key: str | None = None) -> None:
         """The seats of a round had the wrong names. Its moves, counts, fouls and points go to these."""
@@ -60,8 +73,8 @@ class Dealer:
             seated = self.enrol(for_each_seat(players, "players", len(round_.players)))
             if not new or seated == round_.players:
                 return
-            if round_ is self._journal.round() and self._journal.ledger.seating["players"] == round_.players:
-                self.reseat(players)
+            if round_ is self._journal.round():
+                self._rename_next(round_, seated)
             setup, counts = dict(round_.setup), self._counts_given(round_)
             if sorted(seated) == sorted(round_.players):  # what was chosen for a player goes with them
                 if isinstance(setup.get("stock"), list):
@@ -70,6 +83,17 @@ class Dealer:
                     setup["first"] = seated.index(round_.players[int(setup["first"])])
             self._journal.write("deal", round=round_.number, players=seated, setup=setup)
             self._give_counts(round_, counts)
+
+    def _rename_next(self, round_: Round, seated: list[str]) -> None:
+        """The next deal has the right names too. Other seats that people chose for it stay."""
+        old, away = self._journal.ledger.seating, self.away(round_)
+        new = seating.renamed(old, replaced(round_.players, seated))
+        as_now = old["players"] == [player for seat, player in enumerate(round_.players) if seat not in away]
+        players = [player for seat, player in enumerate(seated) if seat not in away] if as_now else new["players"]
+        self.reseat(players, new)
+
+    def away(self, round_: Round) -> set[int]:
+        return set(self._rules.view(round_.state).get("away", ()))
 
     def deal(
         self,
@@ -90,16 +114,27 @@ class Dealer:
                 self._journal.require_open()
                 if players is not None:
                     options: Json = {name: setup.pop(name) for name in ("stock", "teams") if name in setup}
-                    self.reseat(players, options)
+                    self._seat(players, self._journal.ledger.sheet.rules, options)
                 if (last := self._journal.round()).moves and not last.tally:
                     self._journal.rewrite(last, (), [Step(patch={"stuck": True}, t=t)], None)
                     self._journal.doubt(last, author == CAMERA)
                 self._deal(setup, t)
             return self._journal.round().number
 
-    def reseat(self, names: Sequence[str], options: Json | None = None) -> None:
-        """Within an act, and under the same rules."""
-        self._seat(names, self._journal.ledger.seating["setup"]["rules"], options or {})
+    def deal_next(self) -> None:
+        """Within an act, after a round that is tallied."""
+        self._journal.require_open()
+        self._deal({})
+
+    def reseat(self, players: list[str], old: Json | None = None) -> None:
+        """Within an act: other players for the next deal. All else that people chose for it stays."""
+        old = old or self._journal.ledger.seating
+        if players != self._journal.ledger.seating["players"]:
+            new = seating.reseated(self._rules, old, players, old["setup"]["rules"], {})
+            if "first" in old and (opener := old["players"][int(old["first"])]) in players:
+                new["first"] = players.index(opener)
+            self._rules.start(new["setup"])
+            self._journal.write("seating", **new)
 
     def _unplayed(self) -> bool:
         return bool(self._journal.ledger.rounds) and not self._journal.round().played
@@ -121,13 +156,13 @@ class Dealer:
         players = self.enrol(names)
         given = {name: value for name, value in options.items() if value is not None}
         first: Json = {"first": given.pop("first")} if "first" in given else {}
-        setup = {"players": count, "rules": switches} | self._carried_over(players) | given
-        self._rules.start(setup | first)
+        new = seating.reseated(self._rules, self._journal.ledger.seating, players, switches, given)
+        self._rules.start(new["setup"] | first)
         if totals is not None:
             most = max(switches["target"] - 1, 0)
             carried = [whole(total or 0, "totals", 0, most) for total in for_each_seat(totals, "totals", count)]
             first["carried"] = dict(zip(players, carried, strict=True))
-        self._journal.write("seating", players=players, setup=setup, **first)
+        self._journal.write("seating", **new, **first)
 
     def enrol(self, names: Sequence[str]) -> list[str]:
         players, people = self._journal.people.enrol(names), self._journal.people.people()
@@ -136,31 +171,18 @@ class Dealer:
         }  # perhaps under a name since merged
         return [known.get(people[player].id, player) for player in players]
 
-    def _carried_over(self, players: list[str]) -> Json:
-        """The stocks and teams that a new seating keeps, as far as a table of its size can have them."""
-        choices, setup = self._rules.choices(len(players)), self._journal.ledger.seating.get("setup", {})
-        kept: Json = {"teams": choices["teams"]} if setup.get("teams") and choices.get("teams") else {}
-        if choices.get("stock"):
-            usual, stock = choices["stock"]["default"], setup.get("stock")
-            if isinstance(stock, list):
-                sizes = dict(zip(self._journal.ledger.seating["players"], stock, strict=True))
-                kept["stock"] = [min(usual, sizes.get(player, max(stock))) for player in players]
-            elif stock is None or stock == self._rules.choices(setup["players"])["stock"]["default"]:
-                kept["stock"] = usual
-            else:
-                kept["stock"] = stock if len(players) == setup["players"] else min(stock, usual)
-        return kept
-
     def _deal(self, given: Json, t: float | None = None) -> None:
-        seating, again = self._journal.ledger.seating, self._unplayed()
-        setup = seating["setup"] | {"first": self.opener}
+        players, again = self._journal.ledger.seating["players"], self._unplayed()
+        setup = self._journal.ledger.seating["setup"] | {"first": self.opener}
         setup |= {name: value for name, value in given.items() if value is not None and name != "rules"}
         self._rules.start(setup)
-        counts = self._clear_for(seating["players"]) if again else {}
+        counts = self._clear_for(players) if again else {}
         self._journal.write(
-            "deal", t, round=len(self._journal.ledger.rounds) + (not again), players=seating["players"], setup=setup
+            "deal", t, round=len(self._journal.ledger.rounds) + (not again), players=players, setup=setup
         )
-        self._give_counts(self._journal.round(), counts)
+        self._give_counts(round_ := self._journal.round(), counts)
+        if again and self.away(round_):  # whoever had left is dealt in again
+            self._journal.rewrite(round_, (), [Step(patch={"away": []})], None)
 
     def _counts_given(self, round_: Round) -> dict[str, int]:
         """By player, if people gave counts for a round in which no move has been recorded."""

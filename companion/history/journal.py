@@ -3,25 +3,28 @@
 import json
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from companion.errors import BadInput
 from companion.games.catalog import Game
 from companion.games.core import Foul, Json
-from companion.history.events import Event, compact, now, read_events, write_events
-from companion.history.ledger import Ledger
-from companion.history.players import Players
-from companion.history.rounds import Call, Option, Round, Step
+from companion.history.log.events import Event, compact, now, read_events, write_events
+from companion.history.log.ledger import Ledger
+from companion.history.log.results import result_of
+from companion.history.log.rounds import Call, Option, Round, Step
+from companion.history.log.standings import could_change
 from companion.history.storage.database import Database
 from companion.history.storage.pictures import Pair, Pictures
+from companion.history.storage.players import Players
 from companion.history.summaries import save_summary
-from companion.language import Logged, for_log, phrase
+from companion.language import Logged, for_log, logged, phrase
 from companion.shapes import Object, one_of, read, whole
 
 POLL_SECONDS = 1.0  # another process cannot wake our listeners, so they look for its events this often
 REPORTED_KEYS = ("t", "text")  # we give these out beside a move, so they may come back with it
+RESULT_KINDS = ("step", "retract", "deal", "doubt", "count", "tally")  # the events that can change a round's result
 LONGEST_KEY = 2_000  # characters; a page may use a whole request as its key
 
 
@@ -80,12 +83,13 @@ class Journal:
                     self._catch_up()
                     self._saved = committed = len(self.ledger.events)
                     self._act = (committed + 1, author, key)
-                    opener = self._opener_by_rule()
+                    opener, leaders = self._opener_by_rule(), self.ledger.standings().leaders if committed else []
                     yield key not in self.ledger.keys
                     if len(self.ledger.events) > committed:
                         revisits = self.ledger.events[committed].kind in ("undo", "redo")
                         self._keep_opener_by_rule(None if revisits else opener)
                         self._tally_changed_rounds(committed + 1)
+                        self._ask_before_the_win(leaders)
                         self._save()
             except BaseException:
                 if committed is not None:
@@ -115,6 +119,9 @@ class Journal:
         rounds = self.ledger.rounds
         return rounds[-1 if number is None else whole(number, "round", 1, len(rounds)) - 1]
 
+    def name(self, round_: Round, seat: int) -> str:
+        return self.people.people()[round_.players[seat]].name
+
     def _written(self, round_: Round, move: Any) -> Json:
         """A move as it is stored. One that comes as JSON is checked on the way."""
         rules = self.game.rules
@@ -137,7 +144,9 @@ class Journal:
             reason=for_log(foul.reason),
         )
 
-    def write_question(self, round_: Round, text: Logged, options: Sequence[Option], t: float | None = None) -> int:
+    def write_question(
+        self, round_: Round, text: Logged, options: Sequence[Option], t: float | None = None, **about: Any
+    ) -> int:
         def stored(option: Option) -> Json:
             steps = [{"t": step.t and round(float(step.t), 3)} | self._step_data(round_, step) for step in option.add]
             return {
@@ -145,9 +154,15 @@ class Journal:
                 "retract": list(option.retract),
                 "add": steps,
                 "settles": option.settles,
-            }
+            } | ({} if option.left is None else {"left": option.left})
 
-        return self.write("question", t, round=round_.number, text=for_log(text), options=list(map(stored, options)))
+        return self.write(
+            "question", t, round=round_.number, text=for_log(text), options=list(map(stored, options)), **about
+        )
+
+    def close(self, calls: Iterable[Call], how: str, **more: Any) -> None:
+        for call in calls:
+            self.write("close", round=call.event.data["round"], event=call.event.id, how=how, **more)
 
     def with_pictures(self, event: int, pictures: Pair | None) -> int:
         if pictures:
@@ -176,7 +191,7 @@ class Journal:
         if gone := [step for step in retract if round_.holds(step)]:
             self.write("retract", round=round_.number, steps=gone)
         if before not in round_.written:  # at the end, but counts that people gave there stay last, and so stay true
-            before = round_.last_word if round_.holds(round_.last_word) else None
+            before = min(round_.words, default=None)
         place: Json = {} if before is None else {"before": before}
         return [
             self.write("step", step.t, round=round_.number, **self._step_data(round_, step), **place) for step in add
@@ -194,8 +209,10 @@ class Journal:
 
     def next_opener(self, last: Round, seated: list[str]) -> int:
         """If the player whom the rules name has left, it is their neighbour."""
-        seat = int(last.setup["first"])
-        seat = self.game.rules.next_opener(last.state, seat) if last.played else seat
+        rules, seat, table = self.game.rules, int(last.setup["first"]), last.state
+        if points := last.written_points:  # the table need not show who won
+            table = rules.adjust(last.deal, {"winner": points.winners[0]}) if points.winners else last.deal
+        seat = rules.next_opener(table, seat) if last.played else seat
         in_turn = last.players[seat:] + last.players[:seat]
         return next((seated.index(player) for player in in_turn if player in seated), 0)
 
@@ -210,18 +227,30 @@ class Journal:
         events = list(self.ledger.act(act))
         if events[0].kind in ("undo", "redo"):
             events = list(self.ledger.act(events[0].data["act"]))
-        changed = {event.data["round"] for event in events if event.kind in ("step", "retract", "deal")}
-        doubted = {event.data["round"] for event in events if event.kind == "doubt"}
+        changed = {event.data["round"] for event in events if event.kind in RESULT_KINDS}
+        lowest_wins = bool(self.ledger.seating["setup"]["rules"].get("lowest_wins"))
         for round_ in self.ledger.rounds:
-            if round_.number in changed | doubted:
-                tally = self.tally(round_) if round_.number in changed else round_.tally
-                tally = tally and tally | {"unsure": round_.unsure}
-                if tally != round_.tally:
-                    self.write("tally", round=round_.number, tally=tally)
+            old = round_.tally
+            if round_.number in changed or (old and old.scored and old.lowest_wins != lowest_wins):
+                if (tally := result_of(round_, lowest_wins)) != old:
+                    self.write("tally", round=round_.number, tally=tally and tally.stored())
+                self._withdraw_needless_questions(round_, bool(tally and tally.checked and not (old and old.checked)))
 
-    def tally(self, round_: Round) -> Json | None:
-        over, winners, left, points, working = self.game.rules.outcome(round_.state)
-        result = {"winners": list(winners), "left": list(left)}
-        if over and round_.tally and result.items() <= round_.tally.items():
-            return round_.tally  # the same result keeps its points, whatever the rules would give today
-        return result | {"points": list(points), "working": working} if over else None
+    def _withdraw_needless_questions(self, round_: Round, just_checked: bool) -> None:
+        wanted = [None, *(round_.tally.to_count if round_.tally else ())]
+        asked = round_.open_questions()
+        self.close([call for call in asked if just_checked or call.event.data.get("seat") not in wanted], "withdrawn")
+
+    def _ask_before_the_win(self, leaders_before: list[str]) -> None:
+        """A win that rests on counts that nobody checked waits for people's word. They are asked once."""
+        ledger = self.ledger
+        leaders, waiting = ledger.standings().leaders, ledger.waiting
+        if leaders == leaders_before and not waiting:
+            return
+        asked = [call for call in ledger.asked_about_the_win() if call.event.data["winners"] == leaders]
+        due = leaders and all(call.status != "answered" for call in asked) and could_change(ledger.sheet)
+        kept = [call for call in asked if due and not call.closed][:1]
+        self.close([call for call in waiting if call not in kept], "withdrawn")
+        if due and not kept:
+            options = [Option(logged.SCORES_ARE_RIGHT())]
+            self.write_question(self.round(), logged.ARE_SCORES_RIGHT(), options, winners=leaders)

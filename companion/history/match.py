@@ -4,7 +4,7 @@ Each correction is one act in the log. It may carry a `key`, and an act whose ke
 The commands give True if they changed something.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, cast
 
 from companion.errors import BadInput
@@ -12,20 +12,15 @@ from companion.games.catalog import Game
 from companion.games.core import Foul, Json
 from companion.history.attendance import Attendance
 from companion.history.dealing import Dealer
-from companion.history.events import TABLE
 from companion.history.journal import Journal
+from companion.history.log.events import TABLE
+from companion.history.log.rounds import Call, Round, Step
 from companion.history.refereeing import RULINGS, Refereeing
-from companion.history.rounds import Call, Option, Round, Step
+from companion.history.scorer import Scorer
 from companion.history.storage.database import Database
 from companion.history.views import presenting
-from companion.language import Logged, for_log, from_log, logged, phrase
-from companion.shapes import for_each_seat, one_of, whole
-
-MOST_POINTS = 100_000
-
-
-class Unlikely(BadInput):
-    """Nothing was changed. The message asks whether it is meant."""
+from companion.language import Logged, for_log, from_log, phrase
+from companion.shapes import one_of, whole
 
 
 class Match:
@@ -36,6 +31,8 @@ class Match:
         self._journal = journal = Journal(db, number, game)
         self.dealer, self.refereeing = Dealer(journal), Refereeing(journal)
         self.attendance = Attendance(journal, self.dealer)
+        scorer = Scorer(journal, self.dealer)
+        self.adjust, self.end_round, self.finish = scorer.adjust, scorer.end_round, scorer.finish
         self.reading, self.wait = journal.reading, journal.wait
 
     @property
@@ -70,6 +67,12 @@ class Match:
         with self.reading():
             people = self._journal.people.people()
             return [people[player].name for player in self._journal.round().players]
+
+    @property
+    def player_ids(self) -> list[str]:
+        """Everyone who has been dealt in, or is seated for the next deal."""
+        with self.reading() as ledger:
+            return [*ledger.players, *ledger.seating["players"]]
 
     @property
     def paused(self) -> bool:
@@ -108,7 +111,12 @@ class Match:
             colours = self._journal.people.colours(
                 [*(one["name"] for one in shown["standings"]), *shown["next_players"]]
             )
-            return {"id": self.id, "opener": self.dealer.opener, "colours": colours} | shown
+            return {
+                "id": self.id,
+                "opener": self.dealer.opener,
+                "colours": colours,
+                "counting": self.refereeing.so_far,
+            } | shown
 
     def report(self) -> Json:
         with self.reading() as ledger:
@@ -197,6 +205,8 @@ class Match:
             steps = [Step(step.get("move"), step.get("patch"), step["t"], "standing" in step) for step in chosen["add"]]
             place = chosen["retract"][0] if chosen["retract"] else round_.first_after(question)
             self._journal.rewrite(round_, chosen["retract"], steps, place)
+            if "left" in chosen:
+                self._journal.write("count", round=round_.number, seat=call.event.data["seat"], left=chosen["left"])
             if chosen["settles"]:
                 self._journal.doubt(round_, False)
             return True
@@ -242,97 +252,11 @@ class Match:
                 )
             return new
 
-    def adjust(self, patch: Mapping[str, Any], *, sure: bool | None = None, key: str | None = None) -> bool:
-        """Fix whose turn it is, a count or a pile. Each game's `adjusting` module lists the keys."""
-        with self._journal.acting(TABLE, key) as new:
-            round_ = self._journal.round()
-            if not new or self.game.rules.adjust(round_.state, patch) == round_.state:
-                return False
-            final: Json = {"final": True} if round_.holds(round_.last_word) else {}
-            self._set_counts(round_, patch, sure, **final)
-            return True
-
-    def end_round(
-        self,
-        winner: int | None,
-        left: Sequence[int | None] | None = None,
-        *,
-        points: Sequence[int] | None = None,
-        time: bool = False,
-        last: bool = False,
-        sure: bool | None = None,
-        round_number: int | None = None,
-        key: str | None = None,
-    ) -> bool:
-        """Tally a round from its winner and the counts left; with no winner it ends unscored.
-
-        This also edits an earlier round, and confirms a tally that was unsure. `points` outrank the rules' sum.
-        With `time` called, the counts say who has won. The `last` round ends the match too.
-        """
-        rules = self.game.rules
-        with self._journal.acting(TABLE, key) as new:
-            round_ = self._journal.round(round_number)
-            if not new:
-                return False
-            counts = rules.outcome(round_.state).left
-            given = for_each_seat(counts if left is None else left, "left", len(counts))
-            patch: Json = {"left": [old if n is None else n for old, n in zip(counts, given, strict=True)]}
-            patch |= {"time": True} if time else {"stuck": True} if winner is None else {"winner": winner}
-            if winner is None and not time and rules.outcome(rules.adjust(round_.state, patch)).winners:
-                patch["left"] = [count or 1 for count in patch["left"]]  # so nobody was out after all
-            ended = rules.adjust(round_.state, patch)
-            if ended == round_.state and round_.tally and not round_.unsure and points is None and not last:
-                return False
-            asked = [question for question, call in round_.questions.items() if not call.closed]
-            self._set_counts(round_, patch, sure, final=True)
-            self._journal.doubt(round_, False)
-            for question in asked:
-                self._journal.write("close", round=round_.number, event=question, how="withdrawn")
-            if last:
-                self._journal.write("finish")
-            if points is not None:
-                given = [
-                    whole(n, "points", -MOST_POINTS, MOST_POINTS) for n in for_each_seat(points, "points", len(counts))
-                ]
-                written = {"points": given, "working": for_log(logged.AS_WRITTEN()), "unsure": False}
-                self._journal.write("tally", round=round_.number, tally=(self._journal.tally(round_) or {}) | written)
-            return True
-
-    def _set_counts(self, round_: Round, patch: Mapping[str, Any], sure: bool | None, **final: bool) -> None:
-        """A count above any that the round has seen is likely a slip.
-
-        Unless people are `sure`, they are asked: first if that is False, and afterwards if it is None.
-        """
-        rules = self.game.rules
-        tables = (round_.deal, round_.state, rules.adjust(round_.state, patch))
-        seats = zip(round_.players, *(rules.outcome(table).left for table in tables), strict=True)
-        people = self._journal.people.people()
-        doubts = [
-            logged.REALLY_LEFT(name=people[player].name, dealt=dealt, new=new)
-            for player, dealt, now, new in seats
-            if new > max(dealt, now) and not sure
-        ]
-        if doubts and sure is False:
-            raise Unlikely(doubts[0])
-        step = self._journal.write("step", round=round_.number, patch=patch, **final)
-        if doubts:
-            self._journal.write_question(
-                round_, doubts[0], [Option(logged.YES()), Option(logged.TAKE_THAT_BACK(), [step])]
-            )
-
     def pause(self, paused: bool = True, *, key: str | None = None) -> bool:
         with self._journal.acting(TABLE, key) as new:
             if not new or paused == self._journal.ledger.paused:
                 return False
             self._journal.write("pause", paused=paused)
-            return True
-
-    def finish(self, *, key: str | None = None) -> bool:
-        """End the match short of its target. Whoever leads has won."""
-        with self._journal.acting(TABLE, key) as new:
-            if not new or self._journal.ledger.over:
-                return False
-            self._journal.write("finish")
             return True
 
     def undo(self, act: int | None = None, *, key: str | None = None) -> bool:

@@ -3,21 +3,23 @@
 import json
 import uuid
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 from weakref import WeakValueDictionary
 
+from companion.errors import BadInput
 from companion.games import catalog, written
 from companion.games.core import Json
-from companion.history.events import as_stored, moment_of, now, read_events, read_outline
-from companion.history.ledger import Ledger
+from companion.history.log.events import as_stored, moment_of, now, read_events, read_outline
+from companion.history.log.ledger import Ledger
 from companion.history.match import Match
-from companion.history.players import Players
 from companion.history.storage.database import Database
 from companion.history.storage.failures import NotFound
 from companion.history.storage.pictures import Pictures
-from companion.history.summaries import READABLE, mend_summaries
+from companion.history.storage.players import Players
+from companion.history.summaries import NOT_EMPTY, READABLE, mend_summaries, read_summary
 from companion.history.views.presenting import Presenter
 from companion.language import phrase
 
@@ -29,6 +31,7 @@ class Filter(NamedTuple):
     until: date | None = None
     deleted: bool = False
     unfinished: bool = False
+    played: bool = False  # leaves out those in which nothing happened
 
 
 class Store:
@@ -72,7 +75,16 @@ class Store:
             match = Match(self.db, self.add_row(match_id, known.name), match_id, known)
             match.dealer.begin(players, rules, options, None if left is None else {"left": left}, began, totals)
         self._open[match_id] = match
+        self._let_wins_stand()
         return match
+
+    def _let_wins_stand(self) -> None:
+        """People have gone on to another match without saying whether the last one's scores were right."""
+        with suppress(BadInput):  # the new match starts all the same
+            for (match_id,) in self.db.rows(
+                f"SELECT id FROM matches WHERE {READABLE} AND json_extract(summary, '$.waiting')"
+            ):
+                self.match(match_id).refereeing.let_win_stand()
 
     def add_row(self, match_id: str, game: str, deleted_at: str | None = None) -> int:
         """A match's row, to be given its events and summary in the same transaction."""
@@ -116,7 +128,7 @@ class Store:
         rows = self.db.rows(f"{sql} LIMIT ? OFFSET ?", *values, limit, offset)
         people, found = self.players.people(), []
         for match_id, game, started_at, stored in rows:
-            summary = json.loads(stored)
+            summary = read_summary(stored)
             seated = [people[player] for player in summary["players"]]
             names = {"players": [player.name for player in seated], "player_ids": [player.id for player in seated]}
             found.append({"id": match_id, "game": game, "started_at": started_at} | summary | names)
@@ -127,7 +139,7 @@ class Store:
         return int(self.db.rows(f"SELECT count(*) FROM matches WHERE {where}", *values)[0][0])
 
     def unfinished(self, limit: int = 10) -> list[Json]:
-        return self.matches(Filter(unfinished=True), limit=limit)
+        return self.matches(Filter(unfinished=True, played=True), limit=limit)
 
     def _where(self, which: Filter) -> tuple[str, list[str]]:
         tests = {
@@ -139,7 +151,7 @@ class Store:
         }
         chosen = {test: value for test, value in tests.items() if value}
         always = [READABLE, "deleted_at IS NOT NULL" if which.deleted else "deleted_at IS NULL"]
-        always += ["NOT json_extract(summary, '$.over')"] * which.unfinished
+        always += ["NOT json_extract(summary, '$.over')"] * which.unfinished + [NOT_EMPTY] * which.played
         return " AND ".join([*always, *chosen]), list(chosen.values())
 
     def house_rules(self) -> dict[str, Json]:
@@ -159,7 +171,10 @@ class Store:
         self._mark(match_id, now())
 
     def restore(self, match_id: str) -> None:
-        self._mark(match_id, None)
+        with self.db.writing():
+            sql = f"SELECT value FROM matches, json_each(summary, '$.players') WHERE matches.id = ? AND {READABLE}"
+            self.players.require_apart([player for (player,) in self.db.rows(sql, match_id)])
+            self._mark(match_id, None)
 
     def _mark(self, match_id: str, deleted_at: str | None) -> None:
         with self.db.writing():

@@ -74,6 +74,9 @@ MORE_THAN_HELD = Template("more_than_held", "That is {laid} tiles from a hand of
 
 # Results, and answers
 AS_WRITTEN = Template("as_written", "as written")
+HOW_MANY_LEFT = Template("how_many_left", "{name}, how many did you have left?")
+ARE_SCORES_RIGHT = Template("are_scores_right", "It is close, and not every round was counted. Are the scores right?")
+SCORES_ARE_RIGHT = Template("scores_are_right", "Yes, they are right")
 REALLY_LEFT = Template("really_left", "{name} was dealt {dealt}. Are {new} really left?")
 TAKE_THAT_BACK = Template("take_that_back", "No, take that back")
 YES = Template("yes", "Yes")

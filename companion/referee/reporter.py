@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from companion.history import Match, Option, Step
-from companion.history.events import TABLE
+from companion.history.log.events import TABLE
 from companion.referee.interpreter import Call, Findings, Position, Question, Rival
 from companion.referee.search import Entry, entries, linked
 from companion.tracking.looks import Point, point_of

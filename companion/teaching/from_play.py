@@ -10,8 +10,8 @@ from typing import NamedTuple
 from companion.errors import BadInput
 from companion.games.core import Json, Piece
 from companion.history import Match
-from companion.history.events import TABLE
-from companion.history.rounds import Round, Step
+from companion.history.log.events import TABLE
+from companion.history.log.rounds import Round, Step
 from companion.images import Picture
 from companion.teaching.learnt import Learnt
 from companion.tracking.looks import Look, Value

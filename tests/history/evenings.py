@@ -58,6 +58,7 @@ def play_match(store, game, players, seed, pictures=None, **options):
     while not match.over:
         match.dealer.deal(t=t + 60)
         t = play_round(match, rng, t + 60, pictures)
+    match.refereeing.let_win_stand()
     return match
 
 
@@ -90,6 +91,7 @@ def eventful(store):
     match.answer(question, 0)
     match.undo()
     match.redo()
+    match.refereeing.count(1, 9, 12)
     match.refereeing.picture_round_end(pair("3", ""))
     match.dealer.deal(author="table", players=["Zoë", "Ann", "Bo"])
     match.enter({"seat": 1, "penalty": "overdraw", "held": 6})

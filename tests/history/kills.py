@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from companion.history import Store
-from companion.history.events import read_events
+from companion.history.log.events import read_events
 from tests.history.evenings import pair, play_round
 
 ROOT = Path(__file__).parents[2]

@@ -223,7 +223,7 @@ def test_after_any_muddle_of_corrections_the_log_gives_the_same_match_and_can_be
         assert replayed.snapshot().items() <= live.items()
         for round_ in replayed.ledger.rounds:
             outcome = match.game.rules.outcome(round_.state)
-            assert (round_.tally and round_.tally["points"]) == (list(outcome.points) if outcome.over else None)
+            assert (round_.tally and round_.tally.points) == (list(outcome.points) if outcome.over else None)
     assert reviewing.whole_match(store, match.id)["corrections"]
     numbers = range(1, match.round_number + 1)
     replays = [reviewing.replay(store, match.id, number) for number in numbers]

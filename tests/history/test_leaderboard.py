@@ -6,7 +6,7 @@ import pytest
 
 from companion.games import catalog
 from companion.history import Step
-from companion.history.events import as_stored
+from companion.history.log.events import as_stored
 from companion.history.stats.leaderboard import leaderboard, period_start
 from tests.history.evenings import tallied
 

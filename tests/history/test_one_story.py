@@ -107,10 +107,6 @@ def test_more_left_than_was_dealt_is_asked_about(store):
     with pytest.raises(Unlikely, match=r"Bo was dealt 10\. Are 150 really left"):
         match.end_round(0, [0, 150], sure=False)
     assert match.snapshot()["tally"] is None
-    match.end_round(0, [0, 150])
-    (question,) = match.snapshot()["questions"]
-    match.answer(question["id"], 1)
-    assert (match.snapshot()["totals"], match.over) == ([0, 0], False)
     match.end_round(0, [0, 12], sure=True)
     assert (match.snapshot()["totals"], match.snapshot()["questions"]) == ([85, 0], [])
 

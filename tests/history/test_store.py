@@ -48,6 +48,8 @@ def test_matches_are_found_by_game_player_and_day(store):
 
 
 def test_only_unfinished_matches_are_offered_to_resume(store, match):
+    match.end_round(0, [0, 1])
+    store.new_match("skipbo", ["Ann", "Bo"])
     tallied(store, ["Ann", "Bo"], 0, [0, 1])
     assert [store.match(found["id"]) for found in store.unfinished()] == [match]
     with pytest.raises(NotFound):
@@ -93,6 +95,7 @@ def test_merged_players_share_one_record_until_they_are_separated(store):
 
 
 def test_two_players_who_sat_at_one_table_cannot_be_merged(store, match):
+    match.end_round(0, [0, 1])
     with pytest.raises(BadInput, match="two people"):
         store.players.merge(player(store, "Ann"), player(store, "Bo"))
 

@@ -84,10 +84,11 @@ def test_a_rematch_keeps_the_table_and_is_made_once(served, client, match_url):
 
 
 def test_an_unfinished_match_is_offered_and_resumed(client, match_url):
+    client.post(f"{match_url}/play", json={"move": ONE})
     client.post("/api/match", json={"game": "breakers", "players": ["Cy", "Dee"]})
     assert client.post(f"{match_url}/play", json={"move": ONE}).status_code == 409
     offered = client.get("/api/setup").json
-    assert (len(offered["unfinished"]), offered["players"]) == (2, ["Ann", "Bo", "Cy", "Dee"])
+    assert (len(offered["unfinished"]), offered["players"]) == (1, ["Ann", "Bo", "Cy", "Dee"])
     assert shown(client.post(f"{match_url}/resume"))["players"] == ["Ann", "Bo"]
 
 

@@ -29,6 +29,8 @@ def adjust(state: State, value: Mapping[str, Any]) -> State:
     if patch.turn is not UNSET:
         state = _give_turn(state, written.seat(patch.turn, "turn", state.players))
     left = patch.counts(state.left, TILES)
+    if patch.names_no_winner(state.stuck and 0 in state.left):
+        return state._replace(left=tuple(left), stuck=True, time_called=False)
     if patch.winner is not UNSET:
         left[written.seat(patch.winner, "winner", state.players)] = 0
     if left.count(0) > 1:

@@ -4,6 +4,9 @@ from companion.games.breakers.checking import check, following
 from companion.games.breakers.sets import readings
 from companion.games.breakers.table import Move, State, rank
 from companion.games.core import IllegalMove, Outcome
+from companion.games.scoring import Ending, Rates, score
+
+RATES = Rates(win=0, piece=1)
 
 
 def play(state: State, move: Move) -> State:
@@ -49,17 +52,10 @@ def _pass(state: State) -> State:
     return state._replace(turn=state.after(turn) if turn == state.holder else turn, passed=passed)
 
 
-def outcome(state: State) -> Outcome:
-    if not state.winners:
-        return Outcome(state.stuck, (), state.left, (0,) * state.players)
-    if state.rules.lowest_wins:
-        return Outcome(True, state.winners, state.left, state.left)
-    others = [count for seat, count in enumerate(state.left) if seat not in (*state.winners, *state.away)]
-    won = sum(others)
-    points = tuple(won if seat in state.winners else 0 for seat in range(state.players))
-    hands = [str(count) for count in others if count]
-    working = f"{' + '.join(hands)} = {won}" if len(hands) > 1 else f"{won} \N{MULTIPLICATION SIGN} 1 = {won}"
-    return Outcome(True, state.winners, state.left, points, working)
+def outcome(state: State, lowest_wins: bool | None = None) -> Outcome:
+    sides = [(seat,) for seat in range(state.players)]
+    ending = Ending(state.over, state.winners, state.left, sides, state.away, state.time_called)
+    return score(ending, RATES, state.rules.lowest_wins if lowest_wins is None else lowest_wins)
 
 
 def next_opener(state: State, opener: int) -> int:

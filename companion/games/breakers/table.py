@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from companion.games.breakers.sets import HIGHEST, WILD_RANK, Reading, Switches, Tiles
-from companion.games.core import LOWEST_WINS, ROUNDS, Piece, Switch
+from companion.games.core import LOWEST_WINS, NO_TARGET, ROUNDS, Piece, Switch
 from companion.language import phrase
 
 SEATS = range(2, 5)
@@ -11,7 +11,7 @@ TILES = 64
 COPIES = 4
 
 SWITCHES = (
-    Switch("target", 50, phrase("Points that win the match (0 plays a single round)"), 0, 100_000),
+    Switch("target", 50, phrase("Points that win the match (0 plays a single round)"), 0, NO_TARGET),
     ROUNDS,
     LOWEST_WINS,
     Switch("min_straight", 3, phrase("Fewest tiles in a straight"), 2, HIGHEST),
@@ -48,7 +48,7 @@ class State(NamedTuple):
         if self.time_called:
             present = {seat: count for seat, count in enumerate(self.left) if seat not in self.away}
             return tuple(seat for seat, count in present.items() if count == min(present.values()))
-        return (self.left.index(0),) if 0 in self.left else ()
+        return (self.left.index(0),) if 0 in self.left and not self.stuck else ()
 
     @property
     def over(self) -> bool:

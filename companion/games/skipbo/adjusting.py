@@ -45,7 +45,7 @@ class Patch(written.Patch):
 
 
 def adjust(state: State, value: Mapping[str, Any]) -> State:
-    patch = read(value, Patch, "patch")
+    patch, was = read(value, Patch, "patch"), state
     if patch.away is not UNSET:
         state = _with_away(state, written.away(patch.away, state.players))
     if patch.turn is not UNSET:
@@ -53,12 +53,15 @@ def adjust(state: State, value: Mapping[str, Any]) -> State:
     state = reduce(_fix_building_pile, patch.builds, reduce(_fix_stock, patch.stocks, state))
     state = reduce(_fix_discard_pile, patch.discards, state)
     left = patch.counts([stock.left for stock in state.stocks], DECK)
-    if patch.winner is not UNSET:
-        side = state.sides[written.seat(patch.winner, "winner", state.players)]
-        if state.rules.team_needs_both or all(left[seat] for seat in side):
-            left = [0 if seat in side else count for seat, count in enumerate(left)]
+    no_winner = patch.names_no_winner(was.stuck and any(map(was.is_out, range(was.players))))
+    if patch.winner is not UNSET and not no_winner:
+        side = state.sides[winner := written.seat(patch.winner, "winner", state.players)]
+        emptied = side if state.rules.team_needs_both else [winner] * all(left[seat] for seat in side)
+        left = [0 if seat in emptied else count for seat, count in enumerate(left)]
     stocks = tuple(Stock(count, old.top if count else None) for count, old in zip(left, state.stocks, strict=True))
     state = state._replace(stocks=stocks, stuck=patch.is_stuck(state.stuck))
+    if no_winner:
+        return state._replace(winners=(), stuck=True, time_called=False)
     out = {state.sides[seat] for seat in range(state.players) if state.is_out(seat)}
     if len(out) > 1:
         raise BadInput(phrase("Only the winner can have no cards left. Say how many each of the others has."))

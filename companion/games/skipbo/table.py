@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypeVar
 
-from companion.games.core import LOWEST_WINS, ROUNDS, WILD, Piece, Switch
+from companion.games.core import LOWEST_WINS, NO_TARGET, ROUNDS, WILD, Piece, Switch
 from companion.language import phrase
 
 SEATS = range(2, 7)
@@ -14,7 +14,7 @@ PILES = 4  # building piles on the table, and discard piles for each seat
 MOST_PILES = 99  # a pile past the fourth is a foul; one past this is a typing error
 
 SWITCHES = (
-    Switch("target", 500, phrase("Points that win the match (0 plays a single round)"), 0, 100_000),
+    Switch("target", 500, phrase("Points that win the match (0 plays a single round)"), 0, NO_TARGET),
     ROUNDS,
     LOWEST_WINS,
     Switch("clockwise", True, phrase("Play goes clockwise")),

@@ -8,9 +8,9 @@ from msgspec import UNSET
 from companion.errors import BadInput
 from companion.games import written
 from companion.games.catalog import Game
-from companion.history.events import TABLE, Event
 from companion.history.exchange.export_shapes import LARGEST_NUMBER, MOST_EVENTS, read_event
-from companion.history.ledger import Ledger
+from companion.history.log.events import TABLE, Event
+from companion.history.log.ledger import Ledger
 from companion.history.refereeing import RULINGS
 from companion.shapes import for_each_seat, given, one_of, shown, whole
 
@@ -33,6 +33,7 @@ class Consistency:
             "question": self._question,
             "close": self._close,
             "note": self._note,
+            "count": self._note,
             "tally": self._tally,
         }
 
@@ -58,7 +59,7 @@ class Consistency:
         if not set(ledger.winners) <= set(ledger.players):
             raise BadInput("a winner has not played.")
         for round_ in ledger.rounds:
-            if round_.tally and len(round_.tally["points"]) != len(round_.players):
+            if round_.tally and len(round_.tally.points) != len(round_.players):
                 raise BadInput(f"the tally of round {round_.number} is not for its players.")
         return ledger
 
@@ -93,6 +94,8 @@ class Consistency:
             raise BadInput("its players do not fill its seats.")
         for total in data.get("carried", {}).values():
             whole(total, "carried", -LARGEST_NUMBER, LARGEST_NUMBER)
+        if "planned" in data:
+            self._seating(data["planned"])
         self.players.update(players)
         return state
 
@@ -127,6 +130,8 @@ class Consistency:
             self._earlier(step, "step")
 
     def _question(self, data: Mapping[str, Any]) -> None:
+        if any("left" in option for option in data["options"]):
+            written.seat(given(data.get("seat", UNSET), "seat"), "seat", self._game.seats[-1])
         for step in (step for option in data["options"] for step in option["add"]):
             self._step({**step, "round": data["round"]})
 
@@ -144,8 +149,9 @@ class Consistency:
             for key in ("left", "points"):
                 for number in for_each_seat(tally[key], key, len(tally["points"])):
                     whole(number, key, -LARGEST_NUMBER, LARGEST_NUMBER)
-            for winner in tally["winners"]:
-                written.seat(winner, "winners", len(tally["points"]))
+            for key in ("winners", "away", "to_count"):
+                for seat in tally.get(key, ()):
+                    written.seat(seat, key, len(tally["points"]))
 
     def _earlier(self, number: int, *kinds: str) -> Event:
         if 0 < number <= len(self._events) and self._events[number - 1].kind in kinds:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, UnsetType, field
 
 from companion.errors import BadInput
-from companion.history.events import Event
+from companion.history.log.events import Event
 from companion.shapes import Count, Object, Shape, Text, one_of, read, shown
 
 MOST_EVENTS = 200_000  # in one match; a long one has some thousands
@@ -59,9 +59,13 @@ class WrittenEvent(Shape, kw_only=True):
     data: Object
 
 
-class Seating(Shape):
+class Plan(Shape):
     players: list[Id]
     setup: Object
+
+
+class Seating(Plan):
+    planned: Plan | UnsetType = UNSET
     first: Count = UNSET
     carried: dict[str, Count] = field(default_factory=dict)
 
@@ -86,6 +90,7 @@ class Step(AnyStep, kw_only=True):
     round: int
     before: int | UnsetType = UNSET
     final: bool = False
+    counted: list[int] = field(default_factory=list)
 
 
 class OfferedStep(AnyStep, kw_only=True):
@@ -107,11 +112,14 @@ class Option(Shape):
     retract: list[Annotated[int, Meta(ge=0, le=MOST_EVENTS)]]
     add: list[OfferedStep]
     settles: bool
+    left: int | UnsetType = UNSET
 
 
 class Question(InRound):
     text: Words
     options: list[Option]
+    seat: int | UnsetType = UNSET
+    winners: list[Id] = field(default_factory=list)
 
 
 class Close(InRound):
@@ -129,12 +137,24 @@ class Doubt(InRound):
     unsure: bool
 
 
+class Counted(InRound):
+    seat: int
+    left: int
+
+
 class Points(Shape):
     winners: list[Count]
     left: list[Count]
     points: list[Count]
     working: Words
     unsure: bool
+    checked: bool = False
+    lowest_wins: bool = False
+    written: bool = False
+    time: bool = False
+    away: list[int] = field(default_factory=list)
+    to_count: list[int] = field(default_factory=list)
+    reckoned: list[int] = field(default_factory=list)
 
 
 class Tally(InRound):
@@ -155,7 +175,7 @@ class Revisit(Shape):
 
 KINDS: dict[str, type[Shape]] = {
     **{kind.__name__.lower(): kind for kind in (Seating, Deal, Step, Retract, Foul, Question, Close, Note, Doubt)},
-    **{"tally": Tally, "pause": Pause, "finish": Finish, "undo": Revisit, "redo": Revisit},
+    **{"count": Counted, "tally": Tally, "pause": Pause, "finish": Finish, "undo": Revisit, "redo": Revisit},
 }
 
 

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from companion.history.events import compact
 from companion.history.exchange.rescue import Rescue
+from companion.history.log.events import compact
 from companion.history.storage import schema
 from companion.history.store import Store
 

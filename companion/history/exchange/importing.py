@@ -16,7 +16,6 @@ from msgspec import UNSET
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.games.core import Json
-from companion.history.events import Event, compact, read_events, write_events
 from companion.history.exchange import export_shapes, exporting
 from companion.history.exchange.consistency import Consistency
 from companion.history.exchange.export_reader import EACH_MATCH, export_parts
@@ -26,9 +25,10 @@ from companion.history.exchange.old_scores.grids import LARGEST_SHEET, may_be_a_
 from companion.history.exchange.old_scores.matches import Choices, OldScores
 from companion.history.exchange.old_scores.sheets import read_sheet
 from companion.history.exchange.rescue import Rescue
-from companion.history.players import tidy
+from companion.history.log.events import Event, compact, read_events, write_events
 from companion.history.storage import schema
 from companion.history.storage.failures import Damaged, NotFound
+from companion.history.storage.players import tidy
 from companion.history.store import Store
 from companion.history.summaries import save_summary
 from companion.history.views import labels

@@ -7,11 +7,11 @@ from contextlib import suppress
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.games.core import Json
-from companion.history.events import Event, as_written, read_events
 from companion.history.exchange.consistency import Consistency
-from companion.history.players import Players
+from companion.history.log.events import Event, as_written, read_events
 from companion.history.storage.database import Database
 from companion.history.storage.failures import Damaged
+from companion.history.storage.players import Players
 from companion.history.views import labels
 from companion.language import tr, trn
 

@@ -1,6 +1,6 @@
 """Who is best: ratings, records and habits over a period, from the matches' summaries."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -9,8 +9,9 @@ from openskill.models import PlackettLuce
 
 from companion.games.catalog import Game
 from companion.games.core import Json
-from companion.history.events import as_stored
-from companion.history.feats import Feats
+from companion.history.log.events import as_stored
+from companion.history.log.feats import Feats
+from companion.history.stats.statistics import seats_by_player, wins_of
 from companion.history.store import Filter, Store
 from companion.language import phrase
 
@@ -39,22 +40,18 @@ def _played_at(match: Json) -> str:
 
 def leaderboard(store: Store, game: Game, period: str) -> Json:
     start = period_start(period, datetime.now())
-    matches = [m for m in reversed(store.matches(Filter(game.name))) if m["rounds"] and _played_at(m) >= start]
+    matches = [m for m in reversed(store.matches(Filter(game.name, played=True))) if _played_at(m) >= start]
     names = {
         player: name for match in matches for player, name in zip(match["player_ids"], match["players"], strict=True)
     }
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    seats = seats_by_player(matches)
     feats: dict[str, Feats] = defaultdict(Feats)
-    for match in matches:
-        for place, player in enumerate(match["player_ids"]):
-            counts[player]["plays"] += bool(match["winners"])
-            counts[player]["wins"] += place in match["winners"]
-            counts[player]["rounds_won"] += match["rounds_won"][place]
-            if match["moves"] and "feats" in match:
-                feats[player] = feats[player].plus(Feats(*match["feats"][place]))
+    for player, played in seats.items():
+        for match, place in (seat for seat in played if seat[0]["moves"]):
+            feats[player] = feats[player].plus(Feats(*match["feats"][place]))
     ratings = _ratings(tuple(_ranking(match) for match in matches if match["winners"]))
     rows: list[Json] = [
-        {"id": player, "name": name, **counts[player], **_habits(feats[player])}
+        {"id": player, "name": name, **wins_of(seats[player]), **_habits(feats[player])}
         | {"rating": ratings[player][-1] if player in ratings else None, "ratings": list(ratings.get(player, ()))}
         for player, name in names.items()
     ]
@@ -63,13 +60,14 @@ def leaderboard(store: Store, game: Game, period: str) -> Json:
 
 
 def _ranking(match: Json) -> Ranking:
-    """Winners come first, the others by their totals, and partners as one."""
-    partners = match.get("partners", [])
-    sides = partners + [[place] for place in range(len(match["totals"])) if not any(place in p for p in partners)]
-    sign = 1 if match.get("lowest_wins") else -1
-    results = [(side[0] not in match["winners"], sign * match["totals"][side[0]]) for side in sides]
+    """By their places, and partners as one. Whoever changed partners, or ended apart from theirs, stands alone."""
+    places, pairs = match["places"], match["partners"]
+    paired = [place for pair in pairs for place in pair]
+    sides = [[a, b] for a, b in pairs if places[a] == places[b] and paired.count(a) == paired.count(b) == 1]
+    sides += [[place] for place in range(len(places)) if not any(place in side for side in sides)]
+    ranks = [places[side[0]] for side in sides]
     teams = (tuple(match["player_ids"][place] for place in side) for side in sides)
-    return tuple(zip(teams, map(sorted(results).index, results), strict=True))
+    return tuple(zip(teams, map(sorted(ranks).index, ranks), strict=True))
 
 
 @lru_cache(2 * len(PERIODS))  # rating takes half of the page's time, and changes only when a match ends
@@ -100,17 +98,17 @@ def _records(matches: list[Json]) -> list[Json]:
     """Each stays with whoever set it first."""
 
     def feat(name: str) -> Callable[[Json, int], int]:
-        column = Feats._fields.index(name)
-        return lambda match, place: match["feats"][place][column] if "feats" in match else 0
+        return lambda match, place: int(getattr(Feats(*match["feats"][place]), name))
 
     def margin(match: Json, place: int) -> int:
         if place not in match["winners"]:
             return 0
-        others = (total for other, total in enumerate(match["totals"]) if other not in match["winners"])
-        return int(min((abs(match["totals"][place] - total) for total in others), default=0))
+        totals, sign = match["totals"], -1 if match["lowest_wins"] else 1
+        rivals = set(range(len(totals))) - {*match["winners"], *match["absent"]}
+        return int(min((sign * (totals[place] - totals[rival]) for rival in rivals), default=0))
 
     measures: dict[str, Callable[[Json, int], int]] = {
-        "highest_score": lambda match, place: 0 if match.get("lowest_wins") else match["totals"][place],
+        "highest_score": lambda match, place: 0 if match["lowest_wins"] else match["totals"][place],
         "widest_win": margin,
         "longest_turn": feat("longest_turn"),
         "comeback": feat("comeback"),

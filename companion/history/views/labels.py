@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from companion.games.catalog import Game
-from companion.games.core import Json
+from companion.games.core import NO_TARGET, Json
 from companion.language import ENGLISH, language, phrase, tr, translated, trn
 
 FOUL_KINDS = {
@@ -72,6 +72,8 @@ def won(winners: Sequence[str]) -> str:
 
 def result(summary: Json) -> str:
     winners = [summary["players"][place] for place in summary["winners"]]
+    if summary["waiting"]:
+        return tr("not confirmed yet")
     return won(winners) if winners else tr("no winner") if summary["over"] else tr("unfinished")
 
 
@@ -90,6 +92,8 @@ def house_rules(game: Game, setup: Json, players: Sequence[str]) -> list[tuple[s
         teams = game.rules.choices(len(players))["teams"]
         listed.append((tr("Teams"), "; ".join(together([players[seat] for seat in team]) for team in teams)))
     for switch in game.switches:
+        if switch.name == "target" and setup["rules"]["target"] == NO_TARGET:
+            continue
         if switch.needs and not (setup | setup["rules"]).get(switch.needs):
             continue
         value = setup["rules"].get(switch.name, switch.default)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from companion.games.core import Foul, Json
-from companion.history.events import Event
-from companion.history.ledger import Ledger
-from companion.history.players import Player
-from companion.history.rounds import Call, Round, Step
+from companion.history.log.events import Event
+from companion.history.log.ledger import Ledger
+from companion.history.log.results import final_table
+from companion.history.log.rounds import Call, Round, Step
+from companion.history.storage.players import Player
 from companion.history.views.sentences import Wording
 from companion.language import from_log, translated
 
@@ -40,7 +41,7 @@ class Presenter:
             "next_players": self.names(ledger.seating["players"]),
             "setup": current.setup,
             "next_setup": ledger.seating["setup"] | {"first": ledger.seating.get("first")},
-            "view": self._rules.view(current.state),
+            "view": self._rules.view(final_table(current)),
             "moves": current.moves,
             "steps": [self.step(current, step) for step in current.steps[-RECENT_STEPS:]],
             "fouls": [self.foul(current, call) for call in fouls if not call.closed or call in fouls[-RECENT_CALLS:]],
@@ -53,17 +54,18 @@ class Presenter:
         }
 
     def standings(self) -> Json:
-        ledger, race, winners = self.ledger, self.ledger.race(), self.ledger.winners
+        ledger, standing, race, winners = self.ledger, self.ledger.standings(), self.ledger.race(), self.ledger.winners
         tallied, seated = [round_ for round_ in ledger.rounds if round_.tally], ledger.rounds[-1].players
         return {
             "game": ledger.game.name,
             "title": ledger.game.title,
             "started_at": ledger.events[0].at,
             "target": ledger.target,
-            "most_rounds": ledger.rules_now.get("rounds", 0),
-            "lowest_wins": ledger.rules_now.get("lowest_wins", False),
+            "most_rounds": ledger.terms["rounds"],
+            "lowest_wins": standing.lowest_wins,
             "over": ledger.over,
             "winners": self.names(winners),
+            "waiting": next((call.event.id for call in ledger.waiting), None),
             "why": self.wording.why_won(),
             "totals": [race[-1][player] for player in seated],
             "tallies": [self.tally(round_) for round_ in tallied],
@@ -73,7 +75,8 @@ class Presenter:
                     "name": self._people[player].name,
                     "seat": seated.index(player) if player in seated else None,
                     "total": total,
-                    "carried": ledger.events[0].data.get("carried", {}).get(player, 0),
+                    "carried": standing.carried.get(player, 0),
+                    "place": standing.places[player],
                     "won": player in winners,
                     "points": [_points(round_, player) for round_ in tallied],
                     "race": [race[round_.number - 1][player] for round_ in tallied],
@@ -86,8 +89,11 @@ class Presenter:
         if not round_.tally:
             return None
         about = {"round": round_.number, "players": self.names(round_.players)}
-        shown = {"working": translated(round_.tally["working"]), "pictures": self._pictures.get(round_.id, {})}
-        return about | round_.tally | shown
+        said = {
+            "working": self.wording.working(round_, round_.tally),
+            "recount": self.wording.recount(round_, round_.tally),
+        }
+        return about | round_.tally._asdict() | said | {"pictures": self._pictures.get(round_.id, {})}
 
     def step(self, round_: Round, step: Step) -> Json:
         return {
@@ -113,7 +119,8 @@ class Presenter:
     def question(self, round_: Round, call: Call) -> Json:
         labels = [translated(option["label"]) for option in call.event.data["options"]]
         answer = labels[call.closed.data["option"]] if call.closed and call.status == "answered" else None
-        about = {"round": round_.number, "options": labels, "status": call.status, "answer": answer}
+        about: Json = {"round": round_.number, "options": labels, "status": call.status, "answer": answer}
+        about["seat"] = call.event.data.get("seat")  # whose count is asked for
         return self._told(call.event) | {"text": translated(call.event.data["text"])} | about
 
     def note(self, round_: Round, note: Event) -> Json:
@@ -134,7 +141,7 @@ class Presenter:
 
 
 def _points(round_: Round, player: str) -> int | None:
-    return round_.tally["points"][round_.players.index(player)] if round_.tally and player in round_.players else None
+    return round_.tally.points[round_.players.index(player)] if round_.tally and player in round_.players else None
 
 
 def report(ledger: Ledger) -> Json:
@@ -146,7 +153,8 @@ def report(ledger: Ledger) -> Json:
 
 
 def _round_report(ledger: Ledger, round_: Round, totals: dict[str, int]) -> Json:
-    result = round_.tally or ledger.game.rules.outcome(round_.state)._asdict()
+    tally = round_.tally
+    result = (tally or ledger.game.rules.outcome(round_.state))._asdict()
     return {
         "moves": [{"t": step.t} | step.move for step in round_.steps if step.move],
         "fouls": [
@@ -159,7 +167,8 @@ def _round_report(ledger: Ledger, round_: Round, totals: dict[str, int]) -> Json
         ],
         "notes": [{"t": note.t, "text": from_log(note.data["text"])} for note in round_.notes],
         **{key: list(result[key]) for key in ("winners", "left", "points")},
-        "unsure": round_.unsure,
+        "unsure": tally.unsure if tally else round_.unsure,
+        "checked": bool(tally and tally.checked),
         "round": round_.number,
         "totals": [totals[player] for player in round_.players],
     }

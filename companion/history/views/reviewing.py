@@ -1,19 +1,30 @@
 """A stored match for the history's pages: the whole of it, and one round frame by frame."""
 
 from collections import defaultdict
+from typing import Protocol
 
+from companion.games.catalog import Game
 from companion.games.core import Json
-from companion.history.events import TABLE, Event
-from companion.history.ledger import REVISION_SECONDS
-from companion.history.rounds import Round
+from companion.history.log.events import TABLE, Event
+from companion.history.log.ledger import REVISION_SECONDS
+from companion.history.log.rounds import Round
 from companion.history.storage.failures import NotFound
-from companion.history.store import Store
 from companion.history.views import labels
 from companion.history.views.presenting import Presenter
 from companion.language import phrase, tr, trn
 
 
-def whole_match(store: Store, match_id: str) -> Json:
+class Archive(Protocol):
+    """What these views need of the store, which lies above them."""
+
+    def find(self, match_id: str) -> tuple[int, Game, str | None]: ...
+
+    def review(self, match_id: str) -> Presenter: ...
+
+    def review_round(self, match_id: str, round_number: int) -> Presenter: ...
+
+
+def whole_match(store: Archive, match_id: str) -> Json:
     review = store.review(match_id)
     ledger, summary = review.ledger, review.ledger.summary()
     last = ledger.rounds[-1]
@@ -22,7 +33,9 @@ def whole_match(store: Store, match_id: str) -> Json:
         "deleted_at": store.find(match_id)[2],
         "seconds": summary["seconds"],
         "moves": summary["moves"],
-        "rules": labels.house_rules(ledger.game, last.setup, review.names(last.players)),
+        "rules": labels.house_rules(
+            ledger.game, last.setup | {"rules": last.setup["rules"] | ledger.terms}, review.names(last.players)
+        ),
         "rounds": [
             {"round": round_.number, "moves": round_.moves, "tally": review.tally(round_)}
             for round_ in ledger.rounds
@@ -60,7 +73,7 @@ def _corrects(review: Presenter, first: Event) -> bool:
     return answered or not tapped_in or first.kind == "retract"
 
 
-def replay(store: Store, match_id: str, number: int) -> Json:
+def replay(store: Archive, match_id: str, number: int) -> Json:
     """A frame for the deal, each step, each thing that the players were told, and the tally."""
     review = store.review_round(match_id, number)
     ledger = review.ledger

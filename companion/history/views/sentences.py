@@ -4,10 +4,13 @@ from collections.abc import Mapping
 
 from companion.errors import BadInput
 from companion.games.core import Json
-from companion.history.events import Event
-from companion.history.ledger import Ledger
-from companion.history.players import Player
-from companion.history.rounds import Round, Step
+from companion.games.scoring import own_sum
+from companion.history.log.events import Event
+from companion.history.log.ledger import Ledger
+from companion.history.log.rounds import Round, Step
+from companion.history.log.standings import End
+from companion.history.log.tallies import Tally
+from companion.history.storage.players import Player
 from companion.history.views import labels
 from companion.language import tr, translated, trn
 
@@ -32,7 +35,7 @@ class Wording:
         if step.patch is None:
             return self.move(round_, step.move)
         patch, names = step.patch, [self.name(round_, seat) for seat in range(self._ledger.game.seats[-1])]
-        if patch.get("stuck") and "winner" not in patch:
+        if (patch.get("stuck") or "winner" in patch) and patch.get("winner") is None:
             return tr("The round ended unscored")
         parts = [tr("{name} went out", name=names[int(patch["winner"])])] if "winner" in patch else []
         parts += [tr("time was called")] * bool(patch.get("time"))
@@ -47,28 +50,54 @@ class Wording:
         said = "; ".join(parts + self._rules.describe_patch(patch, names)) or tr("the round was under way")
         return said if said.startswith(tuple(names)) else said[0].upper() + said[1:]
 
+    def working(self, round_: Round, tally: Tally) -> str:
+        """The arithmetic. When the lowest total wins, each side has its own sum, so it says whose."""
+        if tally.written or not (tally.lowest_wins and tally.winners):
+            return translated(tally.working)
+        teams = round_.setup.get("teams") and self._rules.choices(len(round_.players))["teams"]
+        return "; ".join(
+            f"{labels.together([self.name(round_, seat) for seat in side])}: "
+            + own_sum(sum(tally.left[seat] for seat in side), points)
+            for side in teams or [[seat] for seat in range(len(round_.players))]
+            if (points := tally.points[side[0]])
+        )
+
+    def recount(self, round_: Round, tally: Tally) -> str:
+        return " ".join(
+            tr("{name} had {n}, not {reckoned}.", name=self.name(round_, seat), n=left, reckoned=reckoned)
+            for seat, (left, reckoned) in enumerate(zip(tally.left, tally.reckoned, strict=False))
+            if left != reckoned
+        )
+
     def why_won(self) -> str:
         """Said when the last round and the totals do not show it."""
-        ledger, (_, decisive, winners) = self._ledger, self._ledger.standings()
+        ledger, standing = self._ledger, self._ledger.standings()
+        decisive, totals, winners = standing.decisive_round, standing.race[-1], ledger.winners
+        if not winners:
+            return ""
         if decisive and any(later.played for later in ledger.rounds[decisive:]):
             return tr("The match was decided in round {n}. The rounds after it do not change who won.", n=decisive)
-        if winners and ledger.rules_now.get("lowest_wins"):
+        best = (min if standing.lowest_wins else max)(totals.values())
+        if any(totals[winner] != best for winner in winners):
+            if standing.end is End.AS_WRITTEN:
+                return tr("The winner is as it was written down.")
+            if standing.lowest_wins:
+                return tr("The lowest total wins, among those who played the most rounds.")
+        if standing.lowest_wins:
             return tr("The lowest total wins.")
-        totals = ledger.race()[-1]
-        if any(totals[winner] < max(totals.values()) for winner in winners):
-            return tr("The winner is as it was written down.")
-        if decisive and max(totals.values()) < ledger.target:
+        if standing.end is End.ROUNDS:
             return trn(
                 "{n} round was played, and the highest total wins.",
                 "{n} rounds were played, and the highest total wins.",
-                decisive,
+                sum(bool(round_.scorers) for round_ in ledger.rounds),
             )
-        return tr("The highest total wins.") if winners and not decisive else ""
+        return "" if best >= ledger.target > 0 or standing.end is End.TARGET else tr("The highest total wins.")
 
     def act(self, act: int) -> str:
         """What people did, in a few words."""
         ledger = self._ledger
-        last = {event.kind: event for event in ledger.act(act) if not ledger.is_consequence(event)}
+        events = [e for e in ledger.act(act) if not ledger.is_consequence(e) and e.data.get("how") != "withdrawn"]
+        last = {event.kind: event for event in events}
         if revisited := last.get("undo") or last.get("redo"):
             what = self.act(revisited.data["act"])
             return tr("Undid: {what}", what=what) if "undo" in last else tr("Redid: {what}", what=what)
@@ -78,14 +107,16 @@ class Wording:
             return tr("Ended the match")
         if "seating" in last:
             return tr("Seated {names}", names=self._listed(last["seating"]))
-        number = next(iter(last.values())).data["round"]
-        if deal := last.get("deal"):
+        number = events[0].data["round"]
+        if (deal := last.get("deal")) and not ("step" in last and "final" in last["step"].data):
             if ledger.is_renaming(deal.id):
                 return tr("Gave round {n} to {names}", n=number, names=self._listed(deal))
             return tr("Dealt round {n}", n=deal.data["round"])
         if number > len(ledger.rounds):
             return tr("A change to round {n}", n=number)
         round_ = ledger.rounds[number - 1]
+        if events[0].kind == "tally":
+            return tr("Wrote down the points of round {n}", n=number)
         return self._round_act(round_, {kind: round_.as_seated_now(event) for kind, event in last.items()})
 
     def _listed(self, event: Event) -> str:
@@ -103,9 +134,7 @@ class Wording:
             question, answer = map(translated, (asked["text"], asked["options"][last["close"]["option"]]["label"]))
             return tr("Answered “{question}” with “{answer}”", question=question, answer=answer)
         # The next move closes an open foul by itself, and that is no ruling.
-        if how not in (None, "withdrawn") and (
-            not step or "standing" in step or how == "dismissed" or "retract" in last
-        ):
+        if how and (not step or "standing" in step or how == "dismissed" or "retract" in last):
             move = self.move(round_, earlier(last["close"]["event"])["move"])
             if how == "taken_back":
                 return tr("Took a foul back: {move}", move=move)

@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from companion.errors import BadInput
 from companion.games.core import Json
 from companion.history import Match
-from companion.history.events import Event
-from companion.history.ledger import Ledger
-from companion.history.players import Player
+from companion.history.log.events import Event
+from companion.history.log.ledger import Ledger
+from companion.history.storage.players import Player
 from companion.language import translated
 from companion.server.live.feed import WAIT_SECONDS, Feed
 from companion.shapes import shown
@@ -35,7 +35,8 @@ class Events:
             self.catch_up()
             self._match = match
             if match:
-                self._told, self._over = match.version, match.over
+                with match.reading() as ledger:
+                    self._told, self._over = match.version, ledger.over and not ledger.waiting
                 self._add({"kind": "start", "game": match.game.name, "players": match.players})
 
     def catch_up(self) -> None:
@@ -48,10 +49,11 @@ class Events:
                 for event in news:
                     if told := _told(event, ledger, people):
                         self._add(told | {"t": event.t, "by": event.author})
-                if ledger.over and not self._over:
+                over = ledger.over and not ledger.waiting
+                if over and not self._over:
                     final = match.snapshot()
                     self._add({"kind": "match"} | {key: final[key] for key in ("players", "totals", "winners")})
-                self._over = ledger.over
+                self._over = over
 
     def after(self, cursor: str | None) -> Json:
         """Waits a while if nothing has happened. With no cursor, it only gives one."""
@@ -104,7 +106,7 @@ def _told(event: Event, ledger: Ledger, people: Mapping[str, Player]) -> Json | 
     if kind == "deal":
         return about | {"kind": "deal", "players": names}
     if kind == "tally" and data["tally"]:
-        result = {key: data["tally"].get(key) for key in ("winners", "left", "points", "unsure")}
+        result = {key: data["tally"].get(key) for key in ("winners", "left", "points", "unsure", "checked")}
         return about | {"kind": "round", "players": names} | result
     return None
 

@@ -18,7 +18,7 @@ class Lookout:
     def __init__(self, table: LiveTable) -> None:
         self._table, self._over = table, threading.Event()
         self._threads: list[threading.Thread] = []
-        self._announced: tuple[str, int] | None = None
+        self._announced: tuple[str, int, list[int | None]] | None = None
         self._tallies: object = None  # as of the last backup
         self._played_at = time.monotonic()
 
@@ -52,7 +52,7 @@ class Lookout:
         if (match := table.match) is None:
             self._over.wait(GLANCE_SECONDS)
             return
-        if self._announced != (now := (match.id, match.version)):
+        if self._announced != (now := (match.id, match.version, match.refereeing.so_far)):
             self._announced, self._played_at = now, time.monotonic()
             table.events.catch_up()
             table.feed.announce()

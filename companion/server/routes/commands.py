@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET
 
 from companion.history import Match
-from companion.history.events import TABLE
+from companion.history.log.events import TABLE
 from companion.server.routes.bodies import Body
 from companion.shapes import Count, Object, given, whole
 
@@ -42,10 +42,10 @@ class Fix(Command):
 
 class Adjust(Command):
     patch: Object
-    sure: bool | UnsetType = UNSET
+    sure: bool = True
 
     def carry_out(self, match: Match, key: str | None) -> None:
-        match.adjust(self.patch, sure=None if self.sure is UNSET else self.sure, key=key)
+        match.adjust(self.patch, sure=self.sure, key=key)
 
 
 class Rule(Command):
@@ -88,26 +88,22 @@ class EndRound(Command):
     left: list[Count] | None = None
     round: Count = None
     points: list[Count] | None = None
-    sure: bool | UnsetType = UNSET
+    sure: bool = True
     time: bool = False
     last: bool = False
+    next: bool = False
 
     def carry_out(self, match: Match, key: str | None) -> None:
-        if self.points is not None and self.winner is UNSET:
-            numbers = [number for number in self.points if isinstance(number, int | float)]
-            best = min if match.setup["rules"].get("lowest_wins") else max
-            winner = self.points.index(best(numbers)) if any(numbers) else None
-        else:
-            winner = None if self.time else given(self.winner, "winner")
-        sure, number = None if self.sure is UNSET else self.sure, _round(self.round)
+        optional = self.time or (self.points is not None and self.winner is UNSET)  # the counts or the points tell
         match.end_round(
-            winner,
+            None if optional else given(self.winner, "winner"),
             self.left,
             points=self.points,
             time=self.time,
             last=self.last,
-            sure=sure,
-            round_number=number,
+            deal=self.next,
+            sure=self.sure,
+            round_number=_round(self.round),
             key=key,
         )
 

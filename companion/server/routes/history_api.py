@@ -14,13 +14,13 @@ from companion.errors import BadInput
 from companion.games import catalog
 from companion.games.core import Json
 from companion.history import NotFound, Store
-from companion.history.events import moment_of
 from companion.history.exchange import exporting, importing
 from companion.history.exchange.old_scores.cells import MOST_POINTS
 from companion.history.exchange.old_scores.matches import Choices, OldMatch, OldScores, Result
-from companion.history.players import new_name
+from companion.history.log.events import moment_of
 from companion.history.stats import leaderboard, statistics
 from companion.history.storage.database import back_up
+from companion.history.storage.players import new_name
 from companion.history.store import Filter
 from companion.history.views import reviewing
 from companion.language import ENGLISH, language, phrase
@@ -59,7 +59,8 @@ def listing(store: Store) -> Json:
     """The page of matches that the request's query asks for."""
     asked = {name: request.args.get(name) or None for name in FILTERS}
     game = asked["game"] and catalog.find(asked["game"]).name
-    which = Filter(game, asked["player"], _day("since"), _day("until"), asked["deleted"] in ("1", "true"))
+    deleted = asked["deleted"] in ("1", "true")
+    which = Filter(game, asked["player"], _day("since"), _day("until"), deleted, played=not deleted)
     number = whole(request.args.get("page", type=int) if "page" in request.args else 1, "page", 1, LAST_PAGE)
     matches = store.matches(which, limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE)
     return {"matches": matches, "count": store.count(which), "page": number}
@@ -67,7 +68,7 @@ def listing(store: Store) -> Json:
 
 def ranking(store: Store) -> Json:
     """The leaderboard that the request's query asks for; by default, of the game that was played last."""
-    last = next((match["game"] for match in store.matches(limit=1)), next(iter(catalog.GAMES)))
+    last = next((match["game"] for match in store.matches(Filter(played=True), limit=1)), next(iter(catalog.GAMES)))
     period = request.args.get("period") or "all"
     one_of(period, leaderboard.PERIODS, "a period")
     return leaderboard.leaderboard(store, catalog.find(request.args.get("game") or last), period)
@@ -153,7 +154,8 @@ def _player_routes(api: Blueprint, store: Store) -> None:
 
     @api.post("/api/history/players/<player_id>/merge")
     def merge(player_id: str) -> Json:
-        store.players.merge(player_id, body(Merge).into.strip())
+        match = live_table().match
+        store.players.merge(player_id, body(Merge).into.strip(), match.player_ids if match else ())
         live_table().feed.announce()
         return DONE
 

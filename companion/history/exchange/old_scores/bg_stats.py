@@ -7,9 +7,9 @@ import msgspec
 
 from companion.errors import BadInput
 from companion.games import catalog
-from companion.history.events import moment_of
 from companion.history.exchange.old_scores.cells import points_in
 from companion.history.exchange.old_scores.matches import OldMatch, OldScores, Result
+from companion.history.log.events import moment_of
 from companion.language import phrase, trn
 
 KEYS = {"games", "players", "plays"}

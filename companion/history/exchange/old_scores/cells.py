@@ -11,8 +11,8 @@ from babel.dates import get_month_names
 from dateutil import parser
 
 from companion.errors import BadInput
-from companion.history.events import as_stored, moment_of
-from companion.history.players import name_key
+from companion.history.log.events import as_stored, moment_of
+from companion.history.storage.players import name_key
 from companion.language import LANGUAGES, phrase
 
 Cell = str | float | datetime | None  # text is stripped, and an empty cell is None

@@ -9,7 +9,7 @@ from companion.errors import BadInput
 from companion.history.exchange.old_scores.cells import Cell, day_in, heading, points_in
 from companion.history.exchange.old_scores.grids import Grid, Row
 from companion.history.exchange.old_scores.matches import Result
-from companion.history.players import name_key
+from companion.history.storage.players import name_key
 from companion.language import phrase
 
 ROUND_LABEL = re.compile(r"(?:r|rnd|round|runde|ronde)?[ .#]*(\d+)(?:\.0)?[.:]?(?: (?:runde|ronde))?", re.IGNORECASE)

@@ -12,10 +12,10 @@ from companion.errors import BadInput
 from companion.games import written
 from companion.games.catalog import Game
 from companion.games.core import Json
-from companion.history.events import TABLE, Event, write_events
-from companion.history.ledger import Ledger
-from companion.history.players import name_key, new_name
+from companion.history.log.events import TABLE, Event, write_events
+from companion.history.log.ledger import Ledger
 from companion.history.storage.failures import NotFound
+from companion.history.storage.players import name_key, new_name
 from companion.history.store import Store
 from companion.history.summaries import save_summary
 from companion.history.views import labels

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from companion.history.rounds import Round
+from companion.history.log.rounds import Round
 
 LONGEST_TURN_SECONDS = 300  # a longer one had a break in it
 
@@ -24,7 +24,7 @@ class Feats(NamedTuple):
 
 def feats_of(round_: Round) -> list[Feats]:
     """By seat. A turn lasts from the last move of the turn before it to its own last move."""
-    rules, winners = round_.rules, round_.tally["winners"] if round_.tally else ()
+    rules, winners = round_.rules, round_.tally.winners if round_.tally else ()
     feats, left = [Feats()] * len(round_.players), list(rules.outcome(round_.deal).left)
     moves = [step for step in round_.steps if step.move and step.move["seat"] < len(left)]
     present, began = {step.move["seat"] for step in moves}, None

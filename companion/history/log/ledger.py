@@ -1,4 +1,4 @@
-"""The fold over a match's log. It needs no rules: scores come from the tallies as they were written."""
+"""The fold over a match's log. Scores come from the tallies as they were written."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -6,11 +6,11 @@ from datetime import datetime
 from itertools import combinations
 
 from companion.games.catalog import Game
-from companion.games.core import Json
-from companion.history.events import TABLE, Event
-from companion.history.feats import Feats, feats_of
-from companion.history.rounds import Call, Round, Step
-from companion.history.standings import Standings, standings
+from companion.games.core import NO_TARGET, Json
+from companion.history.log.events import TABLE, Event
+from companion.history.log.feats import Feats, feats_of
+from companion.history.log.rounds import Call, Count, Round, Step, replaced
+from companion.history.log.standings import Finish, Sheet, Standings, standings
 
 BREAK_SECONDS = 600  # a longer silence is a break, and no part of the match's length
 REVISION_SECONDS = 60  # the camera rewrites no more of the past than this
@@ -55,11 +55,13 @@ class Ledger:
         self.redoable: list[int] = []
         self.acts_by_people: list[int] = []
         self._renamings: set[int] = set()  # deals that only put other names on a round that was played in
+        self._revisits: set[int] = set()  # acts that undo or redo another
         self.clock = Clock()
         self.rounds: list[Round] = []
         self.seating: Json = {}
         self.paused = False
-        self._finish: Json | None = None
+        self._carried: dict[str, int] = {}
+        self._finish: Finish | None = None
         # These two are kept while nothing is written but the steps of a round in play.
         self._standings: Standings | None = None
         self._records: Json | None = None
@@ -83,13 +85,15 @@ class Ledger:
 
     def _fold_again(self, number: int) -> None:
         """One round alone, so that an undo is as quick late in a match as early."""
-        later, seating, events = self.rounds[number:], self.seating, self._of_round[number]
+        later, events = self.rounds[number:], self._of_round[number]
+        kept = self.seating, self._carried, self._finish
         del self.rounds[number - 1 :]
         self._renamings -= {event.id for event in events}
         self._known_feats = {as_of: feats for as_of, feats in self._known_feats.items() if as_of[0] != number}
         for event in events:
             self._apply(event)
-        self.rounds, self.seating = self.rounds + later, seating
+        self.rounds += later
+        self.seating, self._carried, self._finish = kept
 
     def rewind(self, length: int) -> None:
         """Forget events that could not be committed."""
@@ -107,6 +111,8 @@ class Ledger:
         self.acts_by_people.append(event.id)
         if event.key is not None:
             self.keys[event.key] = event.id
+        if event.kind in ("undo", "redo"):
+            self._revisits.add(event.id)
         if event.kind == "undo":
             self.undoable.remove(event.data["act"])
             self.redoable.append(event.data["act"])
@@ -128,30 +134,49 @@ class Ledger:
             step = Step(data.get("move"), data.get("patch"), event.t, "standing" in data, event.id, event.author)
             round_.add(step, data.get("before"), live)
             if live and "final" in data:
-                round_.last_word = event.id
+                round_.add_word(event.id, data)
         elif not live:
             return
         elif kind == "seating":
             self.seating = data
+            self._carried = data.get("carried", self._carried)
         elif kind == "deal":
             self._deal(event, round_)
         elif kind == "pause":
             self.paused = data["paused"]
         elif kind == "finish":
-            self._finish = data
+            self._finish = Finish(data.get("winners"), standings(self.sheet).race[-1])
+        elif kind == "tally" and round_:
+            round_.add_tally(data["tally"], revisited=event.act in self._revisits)
         elif round_:
             _apply_to_round(round_, event)
 
     def _deal(self, event: Event, again: Round | None) -> None:
         players, setup = event.data["players"], event.data["setup"]
+        if not (again and (again.played or "joined" in event.data)):  # the opener was chosen for this one deal
+            self.seating = {key: value for key, value in self.seating.items() if key != "first"}
         if again and "joined" in event.data:
             again.make_room(event.id, event.data["joined"], players, setup)
         elif again:
             self._renamings |= {event.id} if again.played else set()
+            heirs = replaced(again.players, players) if len(players) == len(again.players) else {}
             again.redeal(players, setup)
+            self._hand_on({old: new for old, new in heirs.items() if old not in self.players})
         elif event.data["round"] == len(self.rounds) + 1:
             self.rounds.append(Round(self.game.rules, event.id, len(self.rounds) + 1, players, setup))
-        self.seating = {key: value for key, value in self.seating.items() if key != "first"}  # it held for one deal
+
+    def _hand_on(self, heirs: dict[str, str]) -> None:
+        """No round has these wrong names any more, so what stood under them goes to the right ones."""
+
+        def moved(totals: dict[str, int]) -> dict[str, int]:
+            sums: Counter[str] = Counter()
+            for player, total in totals.items():
+                sums[heirs.get(player, player)] += total
+            return dict(sums)
+
+        self._carried = moved(self._carried)
+        if self._finish and (winners := self._finish.winners):
+            self._finish = Finish(list(moved(dict.fromkeys(winners, 0))), moved(self._finish.totals))
 
     def act(self, first: int) -> Iterator[Event]:
         for place in range(first - 1, len(self.events)):
@@ -184,8 +209,9 @@ class Ledger:
         if any("joined" in event.data for event in self.act(act)):  # the camera's later moves count on the new seats
             return act if all(event.author == TABLE for event in self.events[act:]) else None
         dealt = [e.data["round"] for e in self.act(act) if e.kind == "deal" and e.id not in self._renamings]
-        played = any(later.played for number in dealt for later in self.rounds[number - 1 :])
-        return None if played else act
+        ended = {e.data["round"] for e in self.act(act) if "final" in e.data}  # dealt and scored in one go
+        later = (round_ for number in dealt for round_ in self.rounds[number - 1 :])
+        return None if any(r.moves or (r.tally and r.number not in ended) for r in later) else act
 
     @property
     def next_redo(self) -> int | None:
@@ -197,27 +223,39 @@ class Ledger:
         return list(dict.fromkeys(player for round_ in self.rounds for player in round_.players))
 
     @property
-    def rules_now(self) -> Json:
-        """A change of rules counts as soon as the round that is being played has ended."""
-        last = self.rounds[-1]
-        rules: Json = (self.seating["setup"] if last.tally else last.setup)["rules"]
-        return rules
+    def sheet(self) -> Sheet:
+        return Sheet(self.rounds, self.seating["setup"]["rules"], self._carried, self._finish)
+
+    def standings(self) -> Standings:
+        self._standings = self._standings or standings(self.sheet)
+        return self._standings
+
+    @property
+    def terms(self) -> Json:
+        """The switches that say how the match is won. A lower target waits for the end of the round in play."""
+        last, rules = self.rounds[-1], self.seating["setup"]["rules"]
+        target = rules["target"] if last.tally else max(rules["target"], last.setup["rules"]["target"])
+        return {"target": target, "rounds": rules.get("rounds", 0), "lowest_wins": self.standings().lowest_wins}
 
     @property
     def target(self) -> int:
-        return int(self.rules_now["target"])
-
-    def standings(self) -> Standings:
-        carried = self.events[0].data.get("carried", {})
-        self._standings = self._standings or standings(self.rounds, self.rules_now, carried, self._finish)
-        return self._standings
+        """0 if only a number of rounds is played."""
+        return int(self.terms["target"]) % NO_TARGET
 
     def race(self) -> list[dict[str, int]]:
         return self.standings().race
 
+    def asked_about_the_win(self) -> list[Call]:
+        return [call for round_ in self.rounds for call in round_.questions.values() if "winners" in call.event.data]
+
+    @property
+    def waiting(self) -> list[Call]:
+        """The open question, if any, of whether the scores are right. Until it is closed, nobody has won."""
+        return [call for call in self.asked_about_the_win() if not call.closed]
+
     @property
     def winners(self) -> list[str]:
-        return self.standings().winners
+        return [] if self.waiting else self.standings().leaders
 
     @property
     def finished(self) -> bool:
@@ -226,7 +264,7 @@ class Ledger:
 
     @property
     def over(self) -> bool:
-        return self.finished or self.standings().decisive_round is not None
+        return self.standings().end is not None
 
     def _feats(self) -> list[Feats]:
         """By place among `players`. A summary is made at every move, so finished rounds are gone through once."""
@@ -251,12 +289,14 @@ class Ledger:
 
     def summary(self) -> Json:
         """What lists and statistics need, so that they never read a log."""
-        players, winners = self.players, self.winners
+        players, standing, tallies = self.players, self.standings(), [r.tally for r in self.rounds if r.tally]
         fouls: dict[str, Counter[str]] = {player: Counter() for player in players}
-        rounds_won = dict.fromkeys(players, 0)
+        rounds_won, rounds_played = dict.fromkeys(players, 0), dict.fromkeys(players, 0)
         for round_ in self.rounds:
             for seat, player in enumerate(round_.players):
-                rounds_won[player] += bool(round_.tally and seat in round_.tally["winners"])
+                if round_.tally and round_.tally.winners:
+                    rounds_won[player] += seat in round_.tally.winners
+                    rounds_played[player] += seat not in round_.tally.away
                 calls = (call for call in round_.fouls.values() if call.player == player)
                 fouls[player].update(call.event.data["code"] for call in calls if call.status in UPHELD)
         self._records = self._records or {
@@ -266,14 +306,20 @@ class Ledger:
         return {
             "players": players,
             "totals": list(self.race()[-1].values()),
-            "winners": [players.index(winner) for winner in winners],
+            "winners": [players.index(winner) for winner in self.winners],
+            "places": list(standing.places.values()),
+            "absent": [players.index(player) for player in standing.absent],
             "over": self.over,
-            "rounds": sum(round_.tally is not None for round_ in self.rounds),
+            "waiting": bool(self.waiting),
+            "empty": not (standing.leaders or any(r.moves or r.fouls or r.scorers for r in self.rounds)),
+            "rounds": len(tallies),
+            "unchecked": sum(tally.scored and not tally.checked for tally in tallies),
+            "rounds_played": list(rounds_played.values()),
             "rounds_won": list(rounds_won.values()),
             "moves": sum(round_.moves for round_ in self.rounds),
             "fouls": [dict(counts) for counts in fouls.values()],
             "partners": self._records["partners"],
-            "lowest_wins": bool(self.rules_now.get("lowest_wins")),
+            "lowest_wins": standing.lowest_wins,
             "feats": self._records["feats"],
             "seconds": round(self.clock.seconds),
             "updated_at": self.events[-1].at,
@@ -296,5 +342,5 @@ def _apply_to_round(round_: Round, event: Event) -> None:
         round_.notes.append(event)
     elif kind == "doubt":
         round_.unsure = data["unsure"]
-    elif kind == "tally":
-        round_.tally = data["tally"]
+    elif kind == "count":
+        round_.add_count(data["seat"], Count(data["left"], event.author))

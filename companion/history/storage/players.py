@@ -172,17 +172,22 @@ class Players:
                 )
             self._db.rows("UPDATE players SET name = ? WHERE id = ?", name, player)
 
-    def merge(self, player: str, into: str) -> None:
-        """From now on `player`'s matches, and their name, count for `into`."""
+    def merge(self, player: str, into: str, at_the_table: Sequence[str] = ()) -> None:
+        """From now on `player`'s matches, and their name, count for `into`.
+
+        A match that is deleted, or in which nothing happened, does not show that they are two people.
+        """
         with self._db.writing():
             gone, kept = self.person(player), self.person(into)
             if gone == kept:
                 return
             ours, theirs = set(self.ids_of(gone.id)), set(self.ids_of(kept.id))
-            for (seated,) in self._db.rows(
-                "SELECT json_extract(summary, '$.players') FROM matches WHERE json_valid(summary)"
-            ):
-                if ours & (table := set(json.loads(seated))) and theirs & table:
+            rows = self._db.rows(
+                """SELECT json_extract(summary, '$.players') FROM matches
+                   WHERE json_valid(summary) AND deleted_at IS NULL AND json_extract(summary, '$.empty') IS NOT 1"""
+            )
+            for table in (set(at_the_table), *(set(json.loads(seated)) for (seated,) in rows)):
+                if ours & table and theirs & table:
                     raise BadInput(
                         phrase(
                             "{one} and {other} have played in the same match, so they are two people.",
@@ -192,6 +197,15 @@ class Players:
                     )
             self._keep_via(dict.fromkeys(ours - {gone.id}, gone.id) | self._via())
             self._db.rows("UPDATE players SET merged_into = ?1 WHERE ?2 IN (id, merged_into)", kept.id, gone.id)
+
+    def require_apart(self, players: Sequence[str]) -> None:
+        """Two who sat in a match that was put away may have been merged since."""
+        people = self.people()
+        seated = [people[player] for player in players if player in people]
+        if twice := next((person for person in seated if seated.count(person) > 1), None):
+            raise BadInput(
+                phrase("Two players of that match are now both {name}. Separate them first.", name=twice.name)
+            )
 
     def separate(self, player: str) -> None:
         """Take a merge back. Those who had been merged into this player before come along."""

@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 
 from companion.errors import BadInput
 from companion.games.core import Json, Rules
-from companion.history.events import CAMERA, Event
+from companion.history.log.events import CAMERA, TABLE, Event
+from companion.history.log.tallies import Tally
+from companion.language import for_log, logged
 
 SEAT_KEYS = ("seat", "owner", "onto", "turn", "winner", "away")  # in any game's moves and patches
+AS_WRITTEN = for_log(logged.AS_WRITTEN())
 
 
 class Step(NamedTuple):
@@ -29,6 +32,14 @@ class Option(NamedTuple):
     retract: Sequence[int] = ()
     add: Sequence[Step] = ()
     settles: bool = False  # with this answer the counts no longer rest on a guess
+    left: int | None = None  # with this answer, the seat that is asked has been counted to have so many
+
+
+class Count(NamedTuple):
+    """What one loser had left, as it was counted after the win."""
+
+    left: int
+    author: str
 
 
 @dataclass
@@ -55,18 +66,82 @@ class Round:
     fouls: dict[int, Call] = field(default_factory=dict)
     questions: dict[int, Call] = field(default_factory=dict)
     notes: list[Event] = field(default_factory=list)
-    tally: Json | None = None
+    tally: Tally | None = None
+    counts: dict[int, Count] = field(default_factory=dict)  # by seat
     unsure: bool = False
     moves: int = 0
     written: dict[int, Step] = field(default_factory=dict)  # every step there ever was, by id
-    last_word: int | None = None  # the step with which people ended the round
     joins: list[tuple[int, int]] = field(default_factory=list)  # the event and the seat of each who came in mid-round
+    _words: dict[int, list[int]] = field(default_factory=dict)  # people's final steps, with the seats that each counts
+    _points: tuple[Tally, int | None] | None = None  # as they were written, with the latest of those steps then
     _order: list[int] = field(default_factory=list)  # retracted steps keep their place, so others can be put by them
     _live: set[int] = field(default_factory=set)
     _states: list[Any] = field(default_factory=list)
 
     def holds(self, step: int | None) -> bool:
         return step in self._live
+
+    @property
+    def words(self) -> list[int]:
+        """The steps with which people ended the round, and corrected its end."""
+        return [step for step in self._words if step in self._live]
+
+    @property
+    def given(self) -> set[int]:
+        """The seats whose counts people gave in those steps."""
+        return {seat for step in self.words for seat in self._words[step]}
+
+    @property
+    def written_points(self) -> Tally | None:
+        """They hold until people end the round in another way."""
+        return self._points[0] if self._points and self._points[1] == max(self.words, default=None) else None
+
+    @property
+    def scorers(self) -> list[str]:
+        """Whoever was there when the round was scored."""
+        tally = self.tally
+        return [p for seat, p in enumerate(self.players) if seat not in tally.away] if tally and tally.scored else []
+
+    def open_questions(self) -> list[Call]:
+        """About the round's own play. The one that a match's win may wait for is the ledger's."""
+        return [call for call in self.questions.values() if not call.closed and "winners" not in call.event.data]
+
+    def add_word(self, step: int, data: Json) -> None:
+        named = [seat for seat, count in enumerate(data.get("patch", {}).get("left", ())) if count is not None]
+        self._words[step] = data.get("counted", named)
+
+    def add_count(self, seat: int, count: Count) -> None:
+        if count.author == TABLE or seat not in self.counts or self.counts[seat].author != TABLE:
+            self.counts[seat] = count
+
+    def add_tally(self, stored: Json | None, *, revisited: bool) -> None:
+        """One that was `revisited` only follows from an undo or a redo, and says nothing new."""
+        self.tally = None if stored is None else self._read_tally(stored)
+        if revisited:
+            return
+        if self.tally is None:  # play goes on, so all that was said of the round's end is void
+            self._words, self.counts, self._points = {}, {}, None
+        elif self.tally.written:
+            self._points = self.tally, max(self.words, default=None)
+
+    def _read_tally(self, stored: Json) -> Tally:
+        written = stored["working"] in (AS_WRITTEN, "as written")
+        usual: Json = {"written": written, "lowest_wins": bool(self.setup["rules"].get("lowest_wins"))}
+        usual |= {"checked": False, "time": False, "away": [], "to_count": [], "reckoned": []}
+        tally = Tally(**usual | stored)
+        return tally if "checked" in stored else self._completed(tally)
+
+    def _completed(self, tally: Tally) -> Tally:
+        """Formats 1 and 2 do not say how a tally came about, but the steps before it do."""
+        patches = [step.patch for step in self.steps if step.patch]
+        gone = set(next((p["away"] for p in reversed(patches) if "away" in p), self.setup.get("away", ())))
+        teams = self.setup.get("teams") and self.rules.choices(len(self.players))["teams"]
+        away = sorted(gone - {seat for team in teams or () if not gone.issuperset(team) for seat in team})
+        known = {*self.given, *tally.winners, *away}
+        to_count = [seat for seat, count in enumerate(tally.left) if count and seat not in known]
+        to_count = to_count if tally.winners and not tally.written else []
+        time = bool(tally.winners and patches and patches[-1].get("time"))
+        return tally._replace(checked=tally.scored and not to_count, time=time, away=away, to_count=to_count)
 
     def redeal(self, players: list[str], setup: Json) -> None:
         if self.played:  # the same people sit where they sat, and had the wrong names
@@ -149,6 +224,11 @@ class Round:
     @property
     def state(self) -> Any:
         return self.states[-1]
+
+
+def replaced(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+    """For each player who is no longer among as many, the one who came in their place."""
+    return dict(zip((p for p in old if p not in new), (p for p in new if p not in old), strict=True))
 
 
 def _moved_up(written: Any, seat: int, key: str = "") -> Any:
