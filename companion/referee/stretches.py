@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from companion.games.catalog import Game
 from companion.history import Step
-from companion.history.rounds import advance
+from companion.history.log.rounds import advance
 from companion.referee.interpreter import Findings, Interpreter, Position
 from companion.referee.seating import Seating
 from companion.tracking.looks import Look
