@@ -43,6 +43,14 @@ def browser(launch):
         yield browser
 
 
+@pytest.fixture(scope="session")
+def handset(launch):
+    """A browser with two simulated lenses, which it allows without asking."""
+    flags = ["--use-fake-device-for-media-stream=device-count=2", "--use-fake-ui-for-media-stream"]
+    with contextlib.closing(launch(*flags)) as browser:
+        yield browser
+
+
 @pytest.fixture
 def new_page(browser, request):
     """Opens a page as another person's device. A script error, or a request to another host, fails the test."""

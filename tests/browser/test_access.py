@@ -47,13 +47,16 @@ def test_the_table_and_its_dialogs(screen, served, check):
     check(".call.question")
     match.refereeing.call_foul(ONE | {"card": 9}, Foul("out_of_turn", "It is Bo's turn."), pictures=PICTURES)
     check(".call.foul")
-    for key in ("build1", "player1", "enter", "flag", "more", "sound"):
+    for key in ("build1", "player1", "enter", "flag", "more"):
         screen.locator(f"[data-key={key}]").press("Enter")
         check("dialog")
         screen.keyboard.press("Escape")
         expect(screen.locator(f"[data-key={key}]")).to_be_focused()
     match.finish()
     check(".call.won")
+    screen.goto(f"{served.url}/scoreboard")
+    check(".call.won")
+    screen.goto(served.url)
     served.play("breakers", ["Ann", "Bo", "Cy", "Dee"]).enter({"seat": 0, "tiles": [*range(1, 14), "W"]})
     check(".to-beat .tile")
 
@@ -68,7 +71,12 @@ def test_the_pages_before_play(screen, served, check):
     check(".invitation img")
     served.live_table.use_camera(Choice("phone"))
     served.live_table.camera.push(jpeg(), "")
-    for path, selector in {"camera": "#heights td", "layout": ".grip", "teach": "#faces", "phone": ".notice"}.items():
+    for path, selector in {
+        "camera": "#heights td",
+        "layout": ".grip",
+        "teach": "#faces",
+        "phone": "#status .notice",
+    }.items():
         screen.goto(f"{served.url}/{path}")
         check(selector)
 
@@ -90,7 +98,7 @@ def test_a_match_is_started_and_played_with_the_keyboard_alone(page, served):
     page.keyboard.press("Enter")
     go_to("radio", "A phone Scan a code. No app needed.")
     page.keyboard.press("ArrowUp")
-    for name in ("Play without a camera", "Building pile 2 needs 1", "wild from hand"):
+    for name in ("Tap the moves in", "Building pile 2 needs 1", "wild from hand"):
         go_to("button", name)
         page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Building pile 2 needs 2")).to_be_focused()

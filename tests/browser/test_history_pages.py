@@ -21,6 +21,7 @@ def test_browsing_from_the_list_to_a_match_and_its_score_sheet(served, page, axe
     page.get_by_role("link", name="Older").click()
     expect(page.locator(".matches > li")).to_have_count(2)
 
+    page.get_by_text("Find matches").click()
     page.get_by_label("Game").select_option(label="Skip-Bo")
     page.get_by_role("combobox", name="Player").select_option(label="Ann")
     page.get_by_role("button", name="Show").click()

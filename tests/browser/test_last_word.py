@@ -3,21 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.games.core import Foul
+from companion.games.core import Foul, spoken
 from companion.history import Option, Step
+from companion.language import logged
 from companion.server.camera import Choice
-from tests.browser.tapping import settled, tap
+from tests.browser.tapping import LISTEN, choose_calls, settled, tap
 from tests.server.fakes import jpeg
 
 ONE = {"seat": 0, "from": "hand", "card": 1, "to": "build1"}
 DISCARD = {"seat": 0, "from": "hand", "card": 6, "to": "discard1"}
-TOO_HIGH = Foul("out_of_sequence", "That pile needs a 2, not a 9.")
-LISTEN = """
-  window.heard = [];
-  OscillatorNode.prototype.start = () => heard.push("tone");
-  OscillatorNode.prototype.stop = () => {};
-  speechSynthesis.speak = (speech) => speech.text && heard.push(speech.text);
-"""
+TOO_HIGH = Foul("out_of_sequence", logged.PILE_NEEDS(needs=spoken(2), card=spoken(9)))
+TAKE_IT_BACK = "Take the 9 back: that pile needs a 2."
 
 
 @pytest.fixture
@@ -39,10 +35,13 @@ def test_a_foul_is_dismissed_a_card_is_fixed_and_the_fix_is_undone(page, new_pag
     television.goto(served.url)
     foul = call_foul(match)
     for screen in (page, television):
-        expect(screen.locator("#call")).to_contain_text("Foul: Ann built a 9 from the hand on pile 1")
-        expect(screen.get_by_role("heading", name=TOO_HIGH.reason)).to_be_visible()
+        expect(screen.locator("#call")).to_contain_text("Ann built a 9 from the hand on pile 1")
+        expect(screen.get_by_role("heading", name=TAKE_IT_BACK)).to_be_visible()
+        expect(screen.locator(".lit")).to_have_attribute("data-key", "build1")
+        expect(screen.locator(".lit .stray")).to_have_text("9")
+        expect(screen.locator("#call .actions button")).to_have_text(["Play on", "That call was wrong"])
         expect(screen.locator(".evidence img")).not_to_have_js_property("naturalWidth", 0)
-    tap(page, "Dismiss")
+    tap(page, "That call was wrong")
     expect(television.locator("#call")).to_contain_text("Ann\u2019s turn")
     assert match.status_of(foul) == "dismissed"
 
@@ -58,7 +57,7 @@ def test_a_foul_is_dismissed_a_card_is_fixed_and_the_fix_is_undone(page, new_pag
 
 def test_a_foul_that_stands_becomes_the_piles_number(page, match):
     call_foul(match)
-    tap(page, "Let it stand")
+    tap(page, "Play on")
     expect(page.get_by_role("button", name="Building pile 1 needs 10")).to_be_visible()
 
 
@@ -80,6 +79,7 @@ def test_the_turn_and_a_count_are_fixed_and_play_is_paused(page, served, match):
     expect(page.get_by_role("button", name="Bo: 9 cards left")).to_be_visible()
     assert match.state.turn == 1
     served.live_table.use_camera(Choice("phone"))
+    served.live_table.referee(True)
     tap(page, "Pause")
     expect(page.locator("#call")).to_contain_text("Paused")
     tap(page, "Play on")
@@ -100,7 +100,7 @@ def test_a_question_waits_beside_the_table_until_it_is_answered(page, match):
 
 def test_a_guessed_count_is_checked_before_the_cards_are_gathered(page, match):
     match.refereeing.revise(add=[Step(patch={"winner": 0})], unsure=True)
-    expect(page.locator("#call")).to_contain_text("Count before you gather")
+    expect(page.locator("#call")).to_contain_text("count it out before you gather")
     expect(page.locator(".tallies")).to_contain_text("unsure")
     tap(page, "Enter the counts", "One fewer: Left for Bo", "Tally the round")
     expect(page.locator("#call")).to_contain_text("= 70")
@@ -108,24 +108,26 @@ def test_a_guessed_count_is_checked_before_the_cards_are_gathered(page, match):
 
 
 def test_calls_chime_and_are_spoken_and_quiet_mode_only_keeps_the_score(page, match):
-    def choose(mode):
-        page.locator("#sound").click()
-        page.get_by_role("radio", name=mode).check()
-        tap(page, "Done")
-        expect(page.locator("#sound")).to_have_text(mode)
-        page.evaluate("heard.length = 0")
-
-    choose("Spoken")
+    choose_calls(page, "Spoken")
     call_foul(match)
-    expect(page.locator("#call")).to_contain_text("Foul")
-    assert page.evaluate("heard") == ["tone", "tone", f"Ann. {TOO_HIGH.reason}"]
-    choose("Quiet")
+    expect(page.locator("#call")).to_contain_text(TAKE_IT_BACK)
+    assert page.evaluate("heard") == ["tone", "tone", f"Ann. {TAKE_IT_BACK}"]
+    choose_calls(page, "None: only keep the score")
     call_foul(match)
     match.refereeing.ask("Was that a 9?", [Option("Yes"), Option("No")])
     match.refereeing.revise(add=[Step(DISCARD)])
     expect(page.locator("#call")).to_contain_text("Bo\u2019s turn")
     assert page.evaluate("heard") == []
     expect(page.get_by_text("Was that a 9?").or_(page.get_by_text(TOO_HIGH.reason))).to_have_count(0)
+
+
+def test_with_no_voice_on_the_device_a_call_only_chimes(page, match):
+    page.evaluate("voices = voices.filter((voice) => !voice.localService)")
+    choose_calls(page, "Spoken")
+    expect(page.locator("#toast")).to_contain_text("calls only chime")
+    call_foul(match)
+    expect(page.locator("#call")).to_contain_text(TAKE_IT_BACK)
+    assert page.evaluate("heard") == ["tone", "tone"]
 
 
 def test_the_open_page_carries_on_after_a_restart_in_mid_round(page, served, match):

@@ -11,7 +11,7 @@ TIMES = "\N{MULTIPLICATION SIGN}"
 def play_without_a_camera(page):
     tap(page, "Start the match")
     page.get_by_role("radio", name="No camera").check()
-    tap(page, "Play without a camera")
+    tap(page, "Tap the moves in")
     expect(page.locator(".felt")).to_be_visible()
 
 
@@ -34,16 +34,17 @@ def test_a_first_match_from_an_empty_database_to_its_tally(page, served):
     tap(page, "Building pile 1 needs 2")
     page.get_by_text("Another card from the hand").click()
     tap(page, "9")
-    expect(call).to_contain_text("That pile needs a 2, not a 9.")
-    tap(page, "Take it back", "Building pile 1 needs 2", "wild from hand")
+    expect(call).to_contain_text("Take the 9 back: that pile needs a 2.")
+    expect(call.get_by_role("button")).to_have_text(["Play on", "That call was wrong"])
+    tap(page, "Building pile 1 needs 2", "wild from hand")
     settled(page)
     tap(page, "Bo\u2019s discard pile 2: empty", "9")
     settled(page)
     tap(page, "Building pile 1 needs 3", "3 from stock")
 
-    expect(call).to_contain_text("Ann wins round 1")
+    expect(call).to_contain_text("Ann wins the match!")
     expect(call).to_contain_text(f"25 + 5 {TIMES} 9 = 70")
-    expect(page.get_by_role("img", name="Totals by round: Ann 70, Bo 0")).to_be_visible()
+    expect(page.locator("#scores .total")).to_have_text(["70", "0"])
     assert served.store.matches()[0]["totals"] == [70, 0]
 
 
@@ -58,6 +59,7 @@ def end_round(page, winner, **left):
 def test_results_alone_make_a_match_with_a_winner_and_a_rematch(page, served):
     start_match(page, served, "Ann", "Bo", "Cy")
     page.get_by_role("radio", name="Breakers").check()
+    page.get_by_role("radio", name="To 50").check()
     play_without_a_camera(page)
     tap(page, "End round")
     end_round(page, "Bo", Ann=12, Cy=8)
@@ -70,9 +72,11 @@ def test_results_alone_make_a_match_with_a_winner_and_a_rematch(page, served):
     end_round(page, "Bo", Ann=15, Cy=9)
     expect(page.locator("#call")).to_contain_text("Bo wins the match!")
     assert served.store.matches()[0]["totals"] == [0, 51, 0]
-    tap(page, "Rematch")
-    expect(page.locator("#scores")).to_contain_text("Round 1")
-    assert served.store.count() == 2
+    tap(page, "Every round")
+    expect(page.get_by_role("img", name="Totals by round: Ann 0, Bo 51, Cy 0")).to_be_visible()
+    tap(page, "Close", "Play again")
+    expect(page.locator("#scores .total")).to_have_text(["0", "0", "0"])
+    assert served.live_table.match.snapshot()["target"] == 50
 
 
 def test_breakers_shows_the_set_to_beat_and_counts_the_hands_down(page, served):
@@ -98,17 +102,19 @@ def test_teams_house_rules_and_a_penalty(page, served):
     settled(page)
     tap(page, "End round")
     end_round(page, "Ann")
-    expect(page.locator("#call")).to_contain_text(f"Ann and Cy win round 125 + 5 {TIMES} 62 = 335")
+    expect(page.locator("#call")).to_contain_text(f"Ann and Cy win the match!25 + 5 {TIMES} 62 = 335")
 
 
 def test_a_match_starts_in_mid_round_and_a_player_joins_after_it(page, served):
     start_match(page, served, "Ann", "Bo")
+    page.get_by_role("radio", name="Three rounds").check()
     page.get_by_text("We are in mid-round already").click()
     page.get_by_label("Left for Ann").fill("12")
     page.get_by_label("Left for Bo").fill("7")
     play_without_a_camera(page)
     tap(page, "End round")
     end_round(page, "Bo")
+    tap(page, "More")
     page.get_by_role("link", name="Change seats").click()
     tap(page, "Add a player")
     page.keyboard.type("Cy")
@@ -120,7 +126,7 @@ def test_a_match_starts_in_mid_round_and_a_player_joins_after_it(page, served):
 def test_an_unfinished_match_is_resumed(page, served):
     served.store.new_match("skipbo", ["Cy", "Dee"]).end_round(0, [0, 1])
     page.goto(served.url)
-    tap(page, "Resume: Cy 30, Dee 0")
+    page.get_by_role("button", name="Play on: Cy 30, Dee 0").click()
     expect(page.locator("#call")).to_contain_text("Cy wins round 1")
 
 

@@ -22,7 +22,7 @@ def button(page, name):
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["mouse", "finger"])
-def test_a_double_tap_passes_once_adds_one_tile_and_undoes_once(new_page, served, device):
+def test_a_double_tap_passes_once_and_undoes_once_but_lays_a_pair(new_page, served, device):
     match, page = served.play("breakers", ["Ann", "Bo", "Cy", "Di"]), new_page(**device)
     match.enter(lay(0, 4))
     page.goto(served.url)
@@ -45,7 +45,7 @@ def test_a_double_tap_passes_once_adds_one_tile_and_undoes_once(new_page, served
     expect(page.locator("#call")).to_contain_text("Bo")
     double_tap("Lay tiles")
     double_tap("7")
-    expect(page.locator(".tray .piece")).to_have_count(1)
+    expect(page.locator(".tray .piece")).to_have_count(2)
     assert len(match.steps) == 1
 
 
@@ -83,6 +83,8 @@ def test_a_round_goes_to_the_right_winner_and_the_right_names(page, served):
     page.goto(served.url)
     page.locator(".tallies button").click()
     page.get_by_role("radio", name="Bo").check()
+    expect(page.get_by_role("spinbutton", name="Left for Ann")).to_have_value("")  # nobody has counted hers
+    page.get_by_role("spinbutton", name="Left for Ann").fill("4")
     tap(page, "Tally the round")
     expect(page.locator("#scores .total")).to_have_text(["0", "45"])
     page.locator(".tallies button").click()
@@ -148,6 +150,10 @@ def test_a_wrong_file_leaves_the_lesson_as_it_was(page, served, teacher):
     choose({"name": "a.txt", "mimeType": "text/plain", "buffer": b"shopping list"})
     expect(page.locator("#toast")).to_contain_text("not a picture")
     expect(page.locator("#report")).to_contain_text("Learned")
+    choose({"name": "b.jpg", "mimeType": "image/jpeg", "buffer": jpeg()})
+    expect(page.locator("#report")).to_contain_text("Found 13")
+    assert page.locator("#toast").text_content() == ""
+    page.locator("#lesson-picture").click(position={"x": 100, "y": 50})
     button(page, "Use this deck").dblclick()
     expect(page.locator("#taught")).to_contain_text("Your own deck is in use")
 

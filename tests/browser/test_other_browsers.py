@@ -31,7 +31,7 @@ SAFARIS_RULES = """
   give(navigator, "audioSession", { type: "auto" });
   give(window, "SpeechSynthesisUtterance", class { constructor(text) { this.text = text; } });
   give(window, "speechSynthesis", {
-    getVoices: () => [],
+    getVoices: () => [{ localService: true, lang: "en-GB" }],
     cancel() {},
     speak: ({ text }) => (maySpeak ||= tapping) && text && kept.spoken.push(text),
   });
@@ -115,12 +115,13 @@ def test_the_display_takes_a_move_stays_awake_and_speaks_a_call(driver, served, 
     click(driver, "dialog [aria-label='1 from hand']")
     reads(driver, "#moves", "Ann built a 1")
     match.refereeing.call_foul(build(9), Foul("out_of_sequence", "That pile needs a 2, not a 9."))
-    until(driver, "kept.spoken.includes('Ann. That pile needs a 2, not a 9.')")
+    until(driver, "kept.spoken.includes('Ann. Take the 9 back: that pile needs a 2, not a 9.')")
     assert driver.execute_script("return [kept.awake, navigator.audioSession.type]") == [True, "playback"]
 
 
 @pytest.mark.other_browsers
 def test_the_phone_page_sends_pictures_and_asks_for_the_tap_that_keeps_it_awake(driver, served, visit):
+    served.play()
     visit("?page=phone")
     reads(driver, "#status", "Sending to the table")
     assert served.live_table.camera.watcher.saw_a_frame.wait(10)

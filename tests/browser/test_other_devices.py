@@ -1,14 +1,23 @@
 """The phone's lenses and battery, the computer's cameras, a television, and quitting."""
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.history import Step
 from companion.server import camera
-from tests.browser.tapping import tap
+from tests.browser.tapping import open_menu, tap
 from tests.games.tables import build
 from tests.server.fakes import picture
 
-TWO_LENSES = ["--use-fake-device-for-media-stream=device-count=2", "--use-fake-ui-for-media-stream"]
+ANDROID = """
+  const [modes, range] = [["continuous", "manual"], { min: 0.1, max: 3200 }];
+  Object.assign(MediaStreamTrack.prototype, {
+    getCapabilities: () => ({ focusMode: modes, exposureMode: modes,
+      focusDistance: range, exposureTime: range, iso: range }),
+    getSettings: () => ({ focusDistance: 0.8, exposureTime: 100, iso }),
+    applyConstraints: async ({ advanced }) => (window.applied = advanced),
+  });
+"""
 LOW_BATTERY = "navigator.getBattery = async () => ({ charging: false, level: 0.1 });"
 
 
@@ -18,22 +27,35 @@ def open_phone(served, phone):
     expect(phone.locator("#status")).not_to_be_empty()
 
 
-def test_a_phone_changes_its_lens_holds_its_focus_and_tells_of_a_low_battery(launch, new_page, page, served):
+def test_a_phone_changes_its_lens_and_tells_of_a_low_battery(handset, new_page, page, served):
     served.play()
-    with launch(*TWO_LENSES) as handset:
-        phone = new_page(handset)
-        phone.add_init_script(LOW_BATTERY)
-        open_phone(served, phone)
-        phone.get_by_label("Lens").select_option(index=1)
-        track = "document.querySelector('#lens').srcObject.getVideoTracks()[0]"
-        phone.locator("#lens").evaluate(
-            f"async () => {{ while (!{track}.label.endsWith('1')) await new Promise(requestAnimationFrame); }}"
-        )
-        tap(phone, "Hold focus and light")
-        expect(phone.locator("#hold")).to_have_attribute("aria-pressed", "true")
-        assert phone.evaluate(f"{track}.getSettings().focusMode") == "manual"
-        page.goto(f"{served.url}/camera")
-        expect(page.locator("#status")).to_contain_text("battery is low")
+    phone = new_page(handset)
+    phone.add_init_script(LOW_BATTERY)
+    open_phone(served, phone)
+    phone.get_by_label("Lens").select_option(index=1)
+    track = "document.querySelector('#lens').srcObject.getVideoTracks()[0]"
+    phone.locator("#lens").evaluate(
+        f"async () => {{ while (!{track}.label.endsWith('1')) await new Promise(requestAnimationFrame); }}"
+    )
+    page.goto(f"{served.url}/scoreboard")
+    expect(page.locator("#warnings")).to_contain_text("battery is low")
+
+
+FOCUS = {"focusMode": "manual", "focusDistance": 0.8}
+LIGHT = {"exposureMode": "manual", "exposureTime": 100, "iso": 400}
+
+
+@pytest.mark.parametrize(
+    ("iso", "label", "held"), [(400, "Hold focus and light", [FOCUS, LIGHT]), (0, "Hold the focus", [FOCUS])]
+)
+def test_android_holds_the_light_only_with_its_iso(handset, new_page, served, iso, label, held):
+    served.play()
+    phone = new_page(handset)
+    phone.add_init_script(f"const iso = {iso}; {ANDROID}")
+    open_phone(served, phone)
+    tap(phone, label)
+    expect(phone.locator("#hold")).to_have_attribute("aria-pressed", "true")
+    assert phone.evaluate("applied") == held
 
 
 def test_a_phone_that_cannot_get_through_shows_the_certificates_steps_again(new_page, served):
@@ -66,13 +88,14 @@ def test_a_television_types_a_code_and_can_only_watch(page, new_page, served, ax
     tap(television, "Watch")
     expect(television.get_by_text("once a match has been started")).to_be_visible()
     served.play().refereeing.revise(add=[Step(build(1))])
-    expect(television.locator("#table")).to_contain_text("needs 2")
-    expect(television.locator("main").get_by_role("button", name="Building pile")).to_have_count(0)
+    expect(television.locator("#call")).to_contain_text("Ann\u2019s turn")
+    expect(television.locator("main").get_by_role("button")).to_have_count(0)
     expect(television.get_by_role("link", name="History")).to_have_count(0)
 
 
 def test_the_page_quits_the_companion(page, served):
     page.goto(served.url)
-    tap(page, "Quit Table Companion", "Quit")
+    open_menu(page)
+    tap(page, "Quit", "Quit")
     expect(page.get_by_role("heading", name="has stopped")).to_be_visible()
     assert served.live_table.quitting.wait(10)

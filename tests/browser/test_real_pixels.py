@@ -37,7 +37,7 @@ def test_the_demo_calls_its_foul_and_tallies_its_round(page, game):
             expect(page.locator("#view")).to_be_visible(timeout=FILM_MS)
             page.locator(".call.foul .evidence img").wait_for(timeout=FILM_MS)
             expect(page.locator(".call.won")).to_be_visible(timeout=FILM_MS)
-            expect(totals(page)).to_have_text([str(points) for points in truth["points"]])
+            expect(totals(page)).to_have_text([str(points) for points in sorted(truth["points"], reverse=True)])
             expect(page.locator("#moves .icon-foul")).to_have_count(len(truth["fouls"]))
             page.goto(page.url.rstrip("/") + "/camera")
             page.get_by_role("switch", name="Show why").check()
@@ -142,7 +142,6 @@ def test_a_phone_sends_a_game_over_https_to_the_right_score(launch, new_page, pa
     with launch(*fake_camera, f"--use-file-for-fake-video-capture={film}") as handset:
         phone = new_page(handset, viewport={"width": 390, "height": 844})
         phone.goto(link)
-        tap(page, "Start refereeing")
-        expect(page.locator(".call.won, .call.ask:not(.question)")).to_be_visible(timeout=FILM_MS)
-        expect(totals(page)).to_have_text([str(points) for points in truth["points"]])
+        expect(phone.locator(".call.won")).to_be_visible(timeout=FILM_MS)
+        assert served_with_models.live_table.match.snapshot()["totals"] == truth["points"]
     film.unlink()  # hundreds of megabytes

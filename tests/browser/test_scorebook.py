@@ -3,16 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.games.core import Foul
 from companion.history import Step
-from tests.browser.tapping import settled, tap
-from tests.history.evenings import eventful, tallied
+from tests.browser.tapping import LISTEN, expect_said, open_menu, settled, tap
+from tests.history.evenings import tallied
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 ONE = {"seat": 0, "from": "hand", "card": 1, "to": "build1"}
-HEARD = """window.said = [];
-speechSynthesis.speak = (words) => said.push([words.lang, words.text]);
-localStorage.setItem("calls", "spoken")"""
 
 
 @pytest.fixture
@@ -74,7 +70,7 @@ def test_bedtime_ends_the_match_and_the_result_can_be_shared(phone, served, axe)
     axe(phone)
     tap(phone, "End the round and the match")
     expect(phone.locator(".call.won")).to_contain_text("Bo wins the match!")
-    tap(phone, "Share")
+    tap(phone, "More", "Share")
     assert "Bo 70" in phone.get_by_role("textbox", name="The result").input_value()
     with phone.expect_download() as download:
         phone.get_by_text("Save the picture").click()
@@ -113,30 +109,18 @@ def test_a_hint_shows_only_for_whoever_asked_and_the_replay_has_what_was_missed(
 
 def test_a_foul_is_called_and_spoken_in_german_and_leads_to_its_rule(new_page, served, axe):
     page, match = new_page(**PHONE, locale="de-DE"), served.play()
-    page.add_init_script(HEARD)
+    page.add_init_script(f"{LISTEN} localStorage.setItem('calls', 'spoken')")
     page.goto(served.url)
     page.get_by_role("heading", name="Ann ist dran").click()
     match.refereeing.revise(add=[Step(ONE)])
-    match.refereeing.call_foul(ONE | {"card": 9}, Foul("out_of_sequence", "That pile needs a 2, not a 9."))
+    match.enter(ONE | {"card": 9})
     expect(page.locator(".call.foul")).to_contain_text("Ann spielte eine 9 aus der Hand auf Stapel 1")
-    expect(page.get_by_role("heading", name="Dieser Stapel braucht eine 2, nicht eine 9.")).to_be_in_viewport()
-    for _ in range(50):
-        page.wait_for_timeout(0 if (said := [words for words in page.evaluate("said") if words[1].strip()]) else 100)
-    assert said[-1][0].startswith("de") and "braucht eine 2" in said[-1][1]
+    words = "Nimm die 9 zurück: Dieser Stapel braucht eine 2."
+    expect(page.get_by_role("heading", name=words)).to_be_in_viewport()
+    expect_said(page, f"Ann. {words}")
     axe(page)
     page.get_by_role("link", name="Zur Regel").click()
     expect(page.get_by_role("heading", name="Baue von 1 bis 12")).to_be_in_viewport()
+    open_menu(page)
     page.get_by_label("Sprache").select_option("nl")
     expect(page.get_by_role("heading", name="Bouw van 1 tot 12")).to_be_visible()
-
-
-@pytest.mark.parametrize("locale", ["en", "de", "nl"])
-def test_no_page_is_wider_than_a_phone(new_page, served, locale):
-    page, match = new_page(**PHONE, locale=locale), eventful(served.store)
-    served.play(players=["Ann", "Bo", "Cy"])
-    history = ["", "/files", "/paper", f"/{match.id}", f"/{match.id}/rounds/1"]
-    others = ["", "new", "seats", "camera", "screens", "teach", "rules", "leaderboard", "players"]
-    for path in [*(f"history{more}" for more in history), *others]:
-        page.goto(f"{served.url}/{path}")
-        page.wait_for_timeout(200)
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path

@@ -43,14 +43,15 @@ def test_a_stream_that_is_late_and_then_drops_shows_on_the_page_and_is_retried(p
     expect(page.locator("#status")).to_contain_text("cannot be opened")
     plugged_in.set()
     expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
-    tap(page, "Start refereeing")
+    page.get_by_role("link", name="On to the table").click()
+    tap(page, "Start now")
     expect(page.locator("#view")).to_be_visible()
     served.live_table.camera.watcher.advice = ["The picture is too dark."]
-    expect(page.locator("#watching")).to_contain_text("too dark")
+    expect(page.locator("#warnings")).to_contain_text("too dark")
     plugged_in.clear()
     expect(page.locator("#warnings")).to_contain_text("Trying again")
     plugged_in.set()
-    expect(page.locator("#warnings")).to_be_empty()
+    expect(page.locator("#warnings")).not_to_contain_text("Trying again")
 
 
 def test_an_uploaded_video_shows_its_progress(page, served, tmp_path):
@@ -64,20 +65,20 @@ def test_an_uploaded_video_shows_its_progress(page, served, tmp_path):
     expect(page.get_by_role("progressbar", name="has been watched")).not_to_have_js_property("value", 0)
 
 
-def test_the_phone_page_reconnects_by_itself_after_a_restart(launch, new_page, page, served):
+def test_the_phone_page_reconnects_by_itself_after_a_restart(handset, new_page, page, served):
     served.play()
     page.goto(f"{served.url}/camera")
     tap(page, "Open to the home network")
-    with launch("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream") as handset:
-        phone = new_page(handset)
-        phone.goto(page.locator("#link").text_content())
-        tap(page, "Start refereeing")
-        served.stop()
-        expect(phone.locator("#status")).to_contain_text("Reconnecting")
-        served.start()
-        expect(phone.locator("#status")).to_contain_text("Sending to the table")
-        assert served.live_table.camera.watcher.saw_a_frame.wait(10)
-        assert served.live_table.camera.watcher.match is served.live_table.match
+    phone = new_page(handset)
+    phone.goto(page.locator("#link").text_content())
+    tap(phone, "Start now")
+    expect(phone.locator(".call.turn")).to_be_visible()
+    served.stop()
+    expect(phone.locator("#status")).to_contain_text("Reconnecting")
+    served.start()
+    expect(phone.locator("#status")).to_contain_text("Sending to the table")
+    assert served.live_table.camera.watcher.saw_a_frame.wait(10)
+    assert served.live_table.camera.watcher.match is served.live_table.match
 
 
 def test_seats_are_dragged_by_mouse_finger_or_keys_and_saved(new_page, served):

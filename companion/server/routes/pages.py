@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 
 from companion.server.access.guards import is_television
 from companion.server.routes.current import live_table
@@ -17,8 +17,14 @@ def colours(names: Sequence[str] | None = None) -> dict[str, int]:
 
 @routes.get("/")
 def table() -> str:
-    playing = live_table().match or live_table().simulation or is_television()
-    return render_template("table.html" if playing else "new.html")
+    if is_television():
+        return scoreboard()
+    return render_template("table.html" if live_table().match or live_table().simulation else "new.html")
+
+
+@routes.get("/scoreboard")
+def scoreboard() -> str:
+    return render_template("scoreboard.html", overlay="overlay" in request.args)
 
 
 @routes.get("/rules")

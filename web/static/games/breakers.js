@@ -13,12 +13,14 @@ const tile = (value) => piece(value, "tile");
 export const blurb = t`Beat the last set and lay your last tile.`;
 export const counted = t`Tiles left in each hand`;
 export const hint = t`Tap Lay tiles or Pass for each turn.`;
+export const mostDealt = () => 20;
 export const tableMm = (players) => (players <= 2 ? 400 : 500);
 export const teachingRow = () => [...Array.from({ length: HIGHEST }, (_, index) => tile(index + 1)), tile(WILD)];
 export const drawMove = (move) => move.tiles.length > 0 && tile(move.tiles[0]);
-export const turnWords = (view, players) => (view.to_beat ? t`${players[view.turn]}’s turn` : t`${players[view.turn]} leads`);
+export const turnWords = (view, players) =>
+  view.to_beat ? t`${players[view.turn]}’s turn` : t`${players[view.turn]} leads`;
 
-export function drawTable(view, { players, onTap }) {
+export function drawTable(view, { players, foul, onTap }) {
   const tap = (where) => onTap && (() => onTap(where));
   const drawSeat = (name, seat) =>
     place(
@@ -26,18 +28,18 @@ export function drawTable(view, { players, onTap }) {
       seat,
       { kind: "hand", tags: [view.passed.includes(seat) && t`Passed`, view.to_beat?.seat === seat && t`Laid the set`] },
       spot(
-        { key: `player${seat}`, label: tn("{1}: {0} tile left", "{1}: {0} tiles left", view.left[seat], name), onTap: tap({ seat }) },
+        {
+          key: `player${seat}`,
+          label: tn("{1}: {0} tile left", "{1}: {0} tiles left", view.left[seat], name),
+          onTap: tap({ seat }),
+        },
         h("span", { class: "spot player" }, nameTag(name)),
-        h(
-          "span",
-          { class: "spot held" },
-          h("b", {}, view.left[seat]),
-          tn("tile left", "tiles left", view.left[seat]),
-        ),
+        h("span", { class: "spot held" }, h("b", {}, view.left[seat]), tn("tile left", "tiles left", view.left[seat])),
       ),
     );
   const seats = h("div", { class: "seats" }, players.map(drawSeat));
-  return h("div", { class: "felt" }, h("div", { class: "board" }, drawSet(view, players, tap({})), seats));
+  const stray = foul?.tiles?.length > 0 && h("div", { class: "set lit" }, foul.tiles.map(tile));
+  return h("div", { class: "felt" }, h("div", { class: "board" }, drawSet(view, players, tap({})), stray, seats));
 }
 
 /** A straight reads better with each wild where it stands: 4 5 W 7. */
@@ -106,8 +108,8 @@ export function editMove(move, { players }, save, words = t`Save`, mayPass = tru
   const seat = seatPicker(t`Who`, players, move.seat);
   const tray = h("div", { class: "keypad tray", role: "group", "aria-label": t`The set` });
   const done = submit(words);
-  const change = (...splice) => {
-    tiles.splice(...splice);
+  const change = (place, removed, ...added) => {
+    tiles.splice(place, removed, ...added);
     const laid = (value, index) =>
       spot({ key: `laid${index}`, label: t`Take back ${spoken(value)}`, onTap: () => change(index, 1) }, tile(value));
     fill(
@@ -121,6 +123,12 @@ export function editMove(move, { players }, save, words = t`Save`, mayPass = tru
     () => save({ seat: seat.chosen(), tiles }),
     tray,
     keypad(HIGHEST, tile, (value) => change(tiles.length, 0, value)),
-    h("div", { class: "row spread" }, seat, mayPass && button(t`Passed`, () => save({ seat: seat.chosen(), tiles: [] })), done),
+    h(
+      "div",
+      { class: "row spread" },
+      seat,
+      mayPass && button(t`Passed`, () => save({ seat: seat.chosen(), tiles: [] })),
+      done,
+    ),
   );
 }

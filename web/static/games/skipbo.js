@@ -12,18 +12,23 @@ const EMPTY = t`empty`;
 export const blurb = t`Build piles from 1 to 12 and empty your stock.`;
 export const counted = t`Cards left in each stock`;
 export const hint = t`Tap the pile that a card goes to.`;
+export const mostDealt = ({ stock }, seat) => (Array.isArray(stock) ? stock[seat] : (stock ?? 30));
 export const tableMm = (players) => (players <= 2 ? 650 : players <= 4 ? 800 : 950);
 export const teachingRow = () => [...Array.from({ length: 12 }, (_, index) => card(index + 1)), card(WILD)];
 export const drawMove = (move) => ("card" in move ? card(move.card) : null);
 export const turnWords = (view, players) => t`${players[view.turn]}’s turn`;
 
-export function drawTable(view, { players, onTap }) {
+export function drawTable(view, { players, foul, onTap }) {
   const tap = (where) => onTap && (() => onTap(where));
-  const seats = view.seats.map((_, seat) => drawSeat(view, seat, players[seat], tap));
+  // The pile that the card went to lights up, or else the one that it came from.
+  const [fouled, owner] = foul?.to === "hand" ? [foul.from, foul.owner] : [foul?.to, foul?.onto];
+  const lit = (pile, seat) =>
+    pile === fouled && (seat === undefined || seat === (owner ?? foul.seat)) && { card: foul.card };
+  const seats = view.seats.map((_, seat) => drawSeat(view, seat, players[seat], tap, lit));
   const piles = h(
     "div",
     { class: "piles" },
-    view.builds.map((pile, index) => drawBuilding(pile, index + 1, tap)),
+    view.builds.map((pile, index) => drawBuilding(pile, index + 1, tap, lit(`build${index + 1}`))),
   );
   const near = Math.ceil(seats.length / 2);
   const rows =
@@ -37,32 +42,38 @@ export function drawTable(view, { players, onTap }) {
   return h("div", { class: "felt" }, h("div", { class: "board" }, rows));
 }
 
-function drawBuilding({ height, top, needs }, pile, tap) {
+/** The card of a foul, lying askew on its pile. */
+const stray = (lit) => lit && h("span", { class: "stray" }, card(lit.card));
+
+function drawBuilding({ height, top, needs }, pile, tap, lit) {
   const standsFor = typeof top !== "number" && h("small", {}, t`as ${height}`);
   return spot(
     {
       key: `build${pile}`,
-      kind: "building",
+      kind: ["building", lit && "lit"],
       label: t`Building pile ${pile} needs ${needs}`,
       onTap: tap({ kind: "build", pile }),
     },
     height ? card(top, height > 1, standsFor) : noCard(),
+    stray(lit),
     h("span", { class: "needs" }, t`needs`, " ", h("b", {}, needs)),
   );
 }
 
-function drawSeat(view, seat, name, tap) {
+function drawSeat(view, seat, name, tap, lit) {
   const { stock, discards, no_draw: noDraw } = view.seats[seat];
   const team = view.teams?.findIndex((seats) => seats.includes(seat));
   const drawDiscards = (cards, index) => {
-    const top = cards[cards.length - 1];
+    const [top, fouled] = [cards[cards.length - 1], lit(`discard${index + 1}`, seat)];
     return spot(
       {
         key: `discard${index + 1}-${seat}`,
+        kind: fouled && "lit",
         label: t`${name}’s discard pile ${index + 1}: ${cards.length ? spoken(top) : EMPTY}`,
         onTap: tap({ kind: "discard", seat, pile: index + 1 }),
       },
       cards.length ? card(top, cards.length > 1) : noCard(),
+      stray(fouled),
     );
   };
   return place(
@@ -85,7 +96,7 @@ function drawSeat(view, seat, name, tap) {
       spot(
         {
           key: `stock${seat}`,
-          kind: "stock",
+          kind: ["stock", lit("stock", seat) && "lit"],
           label: t`${name}’s stock: ${stock.count ? spoken(stock.top) : EMPTY}`,
           onTap: tap({ kind: "stock", seat }),
         },

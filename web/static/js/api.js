@@ -1,19 +1,20 @@
 // Talking to the server. A failure that a page does not catch is shown to the player in the server's words.
 
-import { complain } from "./dom.js";
+import { $, complain } from "./dom.js";
 import { t } from "./words.js";
 
 const UNREACHABLE = t`The companion cannot be reached. Is its computer on, and on this network?`;
 // Chrome forgets an accepted certificate after a week, and a page cannot tell that from a dead connection.
-export const FORGOTTEN =
-  t`If it is, this browser may have forgotten its certificate. Reload the page and accept the warning again: on an iPhone, Show Details and then “visit this website”; elsewhere, Advanced and then Proceed.`;
+export const FORGOTTEN = t`If it is, this browser may have forgotten its certificate. Reload the page and accept the warning again: on an iPhone, Show Details and then “visit this website”; elsewhere, Advanced and then Proceed.`;
+const STOPPED = t`This page is not following the game. Reload it; if that does not help, this browser is too old.`;
 const RETRY_MS = 1000;
-const POLL_LIMIT_MS = 30_000; // the server answers within 20 s, so a longer silence is a dead connection
+const POLL_LIMIT_MS = 25000; // the server answers within 20 s, so a longer silence is a dead connection
 
 export class Refusal extends Error {
-  constructor({ error = UNREACHABLE, words, unlikely } = {}, status = 0) {
-    super(words ?? error);
-    Object.assign(this, { status, unlikely });
+  constructor({ error = UNREACHABLE, words = "", unlikely = false } = {}, status = 0) {
+    super(words || error);
+    this.status = status;
+    this.unlikely = unlikely;
   }
 }
 
@@ -25,8 +26,12 @@ addEventListener("unhandledrejection", (event) => {
 
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
-/** Fetch JSON. `limit` is in milliseconds. */
-export async function call(address, { limit, ...options } = {}) {
+/**
+ * Fetch JSON.
+ * @param {string} address
+ * @param {RequestInit & {limit?: number}} options `limit` is in milliseconds
+ */
+export async function call(address, { limit = 0, ...options } = {}) {
   const patience = new AbortController();
   const timer = limit && setTimeout(() => patience.abort(), limit);
   let response, body;
@@ -69,28 +74,36 @@ export function upload(address, file, onProgress) {
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     request.onerror = () => reject(new Refusal());
     request.onload = () =>
-      request.status < 400
-        ? resolve(request.response)
-        : reject(new Refusal(request.response ?? {}, request.status));
+      request.status < 400 ? resolve(request.response) : reject(new Refusal(request.response || {}, request.status));
     request.send(file);
   });
 }
 
-/** Call `show` with the live state, now and after every change, for as long as the page is open. */
-export async function follow(show, onTrouble = () => {}) {
+function sayWhyStopped(words) {
+  $("#connection").hidden = !words;
+  $("#connection").classList.remove("unheard");
+  if (words) $("#connection span").textContent = words;
+}
+
+/** Call `show` with the live state, now and after every change. Whenever the page is behind, it says so. */
+export async function follow(show) {
   let version = "";
   for (;;) {
-    // A browser has six connections for all its tabs, so a hidden tab asks without waiting.
-    const address = document.hidden ? "/api/live" : `/api/live?after=${version}`;
-    const live = await call(address, { limit: POLL_LIMIT_MS }).catch(({ message, status }) =>
-      onTrouble(!status && location.protocol === "https:" ? `${message} ${FORGOTTEN}` : message),
-    );
-    const isNews = live && live.version !== version;
-    version = live?.version ?? "";
-    if (isNews) {
-      onTrouble("");
-      await Promise.resolve(live).then(show).catch(reportError);
+    const overdue = setTimeout(() => sayWhyStopped(UNREACHABLE), POLL_LIMIT_MS); // `show` may wait on the network too
+    let isNews = false;
+    try {
+      // A browser has six connections for all its tabs, so a hidden tab asks without waiting.
+      const live = await call(document.hidden ? "/api/live" : `/api/live?after=${version}`, { limit: POLL_LIMIT_MS });
+      if (live.version !== version) await show(live);
+      [isNews, version] = [live.version !== version, live.version];
+      sayWhyStopped("");
+    } catch (error) {
+      version = "";
+      if (!(error instanceof Refusal)) console.error(error);
+      const forgotten = error.status === 0 && location.protocol === "https:";
+      sayWhyStopped(error instanceof Refusal ? [error.message, forgotten ? FORGOTTEN : ""].join(" ") : STOPPED);
     }
+    clearTimeout(overdue);
     if (!isNews || document.hidden) await sleep(RETRY_MS);
   }
 }
@@ -100,11 +113,11 @@ export async function keepFresh(image, address, ms, onPicture = () => {}) {
   for (; ; await sleep(ms)) {
     if (document.hidden || image.parentElement.closest("[hidden]")) continue;
     const response = await fetch(address).catch(() => null);
-    const picture = response?.status === 200 && (await response.blob().catch(() => null));
+    const picture = response && response.status === 200 && (await response.blob().catch(() => null));
     const old = image.src;
     if (picture) {
       image.src = URL.createObjectURL(picture);
-      await image.decode().catch(() => {});
+      await image.decode().catch(() => null);
       URL.revokeObjectURL(old);
       onPicture();
     }
@@ -113,12 +126,12 @@ export async function keepFresh(image, address, ms, onPicture = () => {}) {
 }
 
 /** Stop the screen from sleeping. Browsers let go whenever the page is hidden, and Safari wants a tap first. */
-export function stayAwake(onResult = () => {}) {
+export function stayAwake(onResult) {
   let lock;
   const ask = async () => {
     if (document.hidden || (lock && !lock.released)) return;
-    lock = await navigator.wakeLock?.request("screen").catch(() => null);
-    lock?.addEventListener("release", ask);
+    lock = navigator.wakeLock && (await navigator.wakeLock.request("screen").catch(() => null));
+    if (lock) lock.addEventListener("release", ask);
     onResult(Boolean(lock));
   };
   for (const event of ["visibilitychange", "click", "keydown"]) document.addEventListener(event, ask);

@@ -1,9 +1,8 @@
 // Choosing and aiming a camera.
 
 import { follow, get, keepFresh, post, upload } from "./api.js";
-import { showBundles } from "./bundles.js";
-import { cameraNotices } from "./camera-status.js";
-import { $, button, complain, fill, h, notice, redraw } from "./dom.js";
+import { showBundles } from "./camera/bundles.js";
+import { $, $$, button, complain, fill, h, notice, redraw } from "./dom.js";
 import { showInvitation } from "./invitation.js";
 import { t } from "./words.js";
 
@@ -19,20 +18,23 @@ function show() {
   const { camera, match, network } = live;
   const kind = chosenKind();
   const isOn = camera?.kind === kind;
-  for (const panel of document.querySelectorAll("[data-kind]")) panel.hidden = panel.dataset.kind !== kind;
+  for (const panel of $$("[data-kind]")) panel.hidden = panel.dataset.kind !== kind;
   const sending = isOn && !camera.trouble;
-  $("#invitation").parentElement.hidden ||= sending;
+  if (sending) $("#invitation").parentElement.hidden = true;
   $("#preview-box").hidden = kind === "phone" ? !sending : !isOn && ["none", "video"].includes(kind);
   if ($("#why")) $("#why").hidden = !camera?.refereeing;
   showInvitation($("#invitation"), network, "phone", t`Scan this with the phone`);
-  redraw($("#status"), [camera, kind], () => [
-    isOn ? cameraNotices(camera) : camera && notice(t`In use now: ${camera.name}.`),
+  redraw($("#status"), [camera, kind, live.hands_hidden], () => [
+    isOn
+      ? [camera.trouble, ...camera.advice].map((words) => words && notice(words, "warn"))
+      : camera && notice(t`In use now: ${camera.name}.`),
     sending && camera.verdict && notice(camera.verdict.words, camera.verdict.will_do === false ? "warn" : ""),
+    sending && live.hands_hidden && notice(t`The picture is blurred here, so that it shows nobody’s hand.`),
     isOn && camera.finished && notice(t`The video has been watched to its end.`),
   ]);
   redraw(
     $("#next"),
-    [isOn, sending, camera?.refereeing, camera?.stopped, !match],
+    [isOn, sending, camera?.awaits_deal, camera?.refereeing, camera?.stopped, !match],
     () => isOn && nextSteps(camera, match, sending),
   );
 }
@@ -41,6 +43,8 @@ function nextSteps(camera, match, sending) {
   const referee = (refereeing) => post("/api/camera/refereeing", { refereeing });
   const link = (href, words, kind) => h("a", { class: ["button", kind], href }, words);
   if (!match) return link("/new", t`Start a match`, "primary");
+  if (camera.awaits_deal && !camera.stopped)
+    return sending && [link("/", t`On to the table`, "primary large"), t`I start when I see the deal.`];
   if (!camera.refereeing || camera.stopped)
     return (
       (sending || camera.stopped) &&
@@ -79,6 +83,7 @@ $("#look").onclick = listCameras;
 onSubmit("[data-kind=stream]", ({ address }) => ({ kind: "stream", address: address.value }));
 onSubmit("#video-path", ({ path }) => ({ kind: "video", path: path.value, paced: $("#paced").checked }), toTable);
 $("#no-camera").onclick = () => choose({ kind: "none" }).then(toTable);
+$("#pad").onclick = () => choose({ kind: "none" }).then(() => location.assign("/scoreboard"));
 
 $("#kinds").onchange = () => {
   show();

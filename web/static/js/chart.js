@@ -4,19 +4,20 @@ import { svg } from "./dom.js";
 import { t } from "./words.js";
 
 const LEFT = 32;
-const NAMES_WIDTH = 84;
+const LETTER_WIDTH = 7.5;
 const LINE_HEIGHT = 14;
-const NAME_LETTERS = 11;
-const DASHES = ["none", "7 5", "1 5", "11 5 1 5", "4 7", "14 6"]; // so that colour is not all that parts the lines
+const NAME_LETTERS = 16;
+const DASHES = ["none", "7 5", "1 5", "11 5 1 5", "4 7", "14 6", "2 9", "9 3"]; // so that colour is not all that parts the lines
 
 const shorten = (name) =>
   [...name].length > NAME_LETTERS ? `${[...name].slice(0, NAME_LETTERS - 1).join("")}…` : name;
 
-/** `lines` is [{name, seat, totals}], with one total for each finished round. A `target` of 0 means none. */
+/** `lines` is [{name, colour, totals}], with one total for each finished round. A `target` of 0 means none. */
 export function raceChart(lines, target, { width = 320, height = 140 } = {}) {
   const rounds = Math.max(1, ...lines.map((line) => line.totals.length));
   const most = Math.max(target, 1, ...lines.flatMap((line) => line.totals));
-  const [right, top, bottom] = [width - NAMES_WIDTH, 10, height - 20];
+  const namesWidth = 12 + LETTER_WIDTH * Math.max(...lines.map((line) => shorten(line.name).length));
+  const [right, top, bottom] = [width - namesWidth, 10, height - 20];
   const x = (round) => LEFT + ((right - LEFT) * round) / rounds;
   const y = (points) => bottom - ((bottom - top) * points) / most;
   const last = (line) => line.totals[line.totals.length - 1] ?? 0;
@@ -36,10 +37,10 @@ export function raceChart(lines, target, { width = 320, height = 140 } = {}) {
   const drawn = rising.map((line, index) =>
     svg(
       "g",
-      { class: `seat-${line.seat % DASHES.length}` },
+      { class: `colour-${line.colour}` },
       svg("polyline", {
         points: [line.start ?? 0, ...line.totals].map((total, round) => `${x(round)},${y(total)}`).join(" "),
-        "stroke-dasharray": DASHES[line.seat % DASHES.length],
+        "stroke-dasharray": DASHES[line.colour % DASHES.length],
       }),
       svg("circle", { cx: x(line.totals.length), cy: y(last(line)), r: 3.5 }),
       svg("text", { class: "who", x: right + 9, y: heights[index] + overshoot + 4 }, shorten(line.name)),

@@ -16,7 +16,7 @@ export function closeDialog() {
 
 export function openDialog(title, ...content) {
   closeDialog();
-  opener = document.activeElement.dataset.key;
+  opener = document.activeElement.getAttribute("data-key");
   const heading = h("h2", { id: "dialog-title", tabindex: -1, autofocus: true }, title);
   const close = button(icon("close"), closeDialog, { class: "quiet", "aria-label": t`Close` });
   const dialog = h(

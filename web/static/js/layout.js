@@ -1,7 +1,7 @@
 // The seats and piles that the camera found, for the players to check and drag.
 
 import { follow, get, keepFresh, post, sleep } from "./api.js";
-import { $, fill, h, notice, redraw, svg } from "./dom.js";
+import { $, fill, h, notice, paint, redraw, svg } from "./dom.js";
 import { nudgeable, putAt } from "./nudging.js";
 import { t } from "./words.js";
 
@@ -72,6 +72,7 @@ function show() {
   });
   if (!layout?.table) return;
   const { table, piles } = layout;
+  paint(match.players.map((name) => match.colours[name]));
   fill(
     $("#piles"),
     piles.map((pile) => svg("polygon", { class: "pile", points: points(pile.corners) })),

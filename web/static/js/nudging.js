@@ -3,7 +3,8 @@
 const KEY_STEP = 0.01;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-export function putAt(grip, [x, y]) {
+export function putAt(grip, point) {
+  const [x, y] = point;
   grip.style.setProperty("--x", x);
   grip.style.setProperty("--y", y);
 }

@@ -1,101 +1,37 @@
-// The phone as a camera: one JPEG at a time, so that a slow network drops frames and never queues them.
+// The camera phone: it starts the match, films the table, and shows and says the calls.
 
-import { FORGOTTEN, call, get, post, sleep, stayAwake } from "./api.js";
-import { $, button, h, notice, redraw } from "./dom.js";
-import { LONG_SIDE, openLens } from "./lens.js";
-import { t } from "./words.js";
+import { $ } from "./dom.js";
+import { film } from "./camera/sending.js";
+import { now, onChange } from "./scoreboard/screen.js";
+import { offerMatch } from "./start/form.js";
+import "./table/controls.js";
+import "./table/naming.js";
 
-const FRAME_MS = 100;
-const QUALITY = 0.85;
-const SEND_LIMIT_MS = 5000;
-const RETRY_MS = 1000;
-const LOST_MS = 10_000; // a silence this long may mean that the computer has a new address
-const CONFLICT = 409;
+let offered; // the match that was on the table when the form was offered
+let filming = false;
 
-const lens = $("#lens");
-const canvas = document.createElement("canvas");
-const sender = crypto.getRandomValues(new Uint32Array(1))[0];
-let linkByName; // reaches the computer whatever its address
-let battery; // Safari and Firefox do not tell
-navigator.getBattery?.().then((found) => (battery = found));
-let heardAt = Date.now();
-
-const say = (words, kind, more) =>
-  redraw($("#status"), [words, Boolean(more)], () => [notice(words, kind), more && h("p", {}, more)]);
-const claim = () => post("/api/camera", { kind: "phone" });
-
-function whyNoCamera(error) {
-  if (!navigator.mediaDevices) return t`This browser offers no camera. Open the code in Safari or Chrome.`;
-  if (error.name === "NotAllowedError")
-    return t`The camera is blocked for this page. Allow it in the browser’s site settings.`;
-  return t`The camera cannot be opened. Close any other app that uses it.`;
+function begin() {
+  $("#starting").hidden = true;
+  $("#filming").hidden = false;
+  scrollTo(0, 0);
+  localStorage.setItem("home", "/phone");
+  if (!filming) film();
+  filming = true;
 }
 
-function grab() {
-  const scale = Math.min(1, LONG_SIDE / Math.max(lens.videoWidth, lens.videoHeight));
-  const [width, height] = [lens.videoWidth, lens.videoHeight].map((side) => Math.round(side * scale));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  canvas.getContext("2d", { alpha: false }).drawImage(lens, 0, 0, width, height);
-  return new Promise((done) => canvas.toBlob(done, "image/jpeg", QUALITY));
+function show() {
+  const { match, camera, hands_hidden: handsHidden } = now.live;
+  // A match that was left on the table with no camera may be last week's, so that is the players' to say.
+  const ready = match && !match.over && (camera || !(match.moves || match.tallies.length));
+  if (offered === undefined && !ready && !(filming && match)) {
+    offered = match?.id ?? null;
+    $("#starting").hidden = false;
+    offerMatch(begin);
+  } else if (ready && !filming) begin();
+  if (filming && !match) location.reload();
+  const aiming = !camera?.refereeing || !match?.moves;
+  $("#viewfinder").classList.toggle("aiming", aiming);
+  $("#viewfinder").classList.toggle("private", Boolean(handsHidden && (camera?.refereeing || match?.moves)));
 }
 
-async function send(body) {
-  try {
-    const charge = battery && !battery.charging ? `&battery=${Math.round(battery.level * 100)}` : "";
-    const address = `/api/camera/frame?sender=${sender}${charge}`;
-    const { advice, verdict } = await call(address, { method: "POST", body, limit: SEND_LIMIT_MS });
-    heardAt = Date.now();
-    const fault = advice[0] ?? (verdict?.will_do === false && verdict.words);
-    say(fault || [t`Sending to the table.`, verdict?.words].filter(Boolean).join(" "), fault && "warn");
-  } catch (refusal) {
-    explain(refusal);
-    await sleep(RETRY_MS);
-  }
-}
-
-function explain({ status, message }) {
-  if (status) heardAt = Date.now();
-  if (status === CONFLICT) say(message, "warn", button(t`Use this phone`, claim, { class: "primary" }));
-  else if (status) say(message, "warn");
-  else if (Date.now() - heardAt < LOST_MS) say(t`Reconnecting…`, "warn");
-  else {
-    const byName = linkByName && h("a", { class: "button", href: `${linkByName}?page=phone` }, t`Look for it by name`);
-    const words = t`Still trying to reach the computer. If its address has changed, scan its new code. Is it on?`;
-    say(`${words} ${FORGOTTEN}`, "warn", byName);
-  }
-}
-
-async function run() {
-  const { camera, network } = await get("/api/live");
-  linkByName = network.links[network.hosts.find((host) => host.endsWith(".local") && host !== location.hostname)];
-  let claimed = Boolean(camera); // never take over from another camera unasked
-  let sending = Promise.resolve();
-  for (;;) {
-    const due = sleep(FRAME_MS);
-    try {
-      await openLens();
-    } catch (error) {
-      await new Promise((retry) => {
-        say(
-          whyNoCamera(error),
-          "warn",
-          button(t`Try again`, () => location.reload(), { class: "primary" }),
-        );
-        if (error.name !== "NotAllowedError") setTimeout(retry, RETRY_MS);
-      });
-      continue;
-    }
-    claimed ||= await claim().then(
-      () => true,
-      () => false,
-    );
-    // Pack the next frame while the last is on its way. A hidden page has only a frozen picture to give.
-    const frame = !document.hidden && lens.videoWidth && (await grab());
-    await sending;
-    if (frame) sending = send(frame);
-    await due;
-  }
-}
-
-stayAwake((awake) => ($("#may-sleep").hidden = awake));
-run();
+onChange(show);

@@ -17,6 +17,7 @@ export const piece = (value, kind, ...more) =>
   );
 
 /** A part of the table: a button if it can be tapped, and otherwise a picture. `key` keeps the focus on it. */
+/** @type {(about: {key: string, label: string, kind?: any, onTap?: Function}, ...children: any[]) => HTMLElement} */
 export const spot = ({ key, label, kind, onTap }, ...children) =>
   onTap
     ? h(
@@ -27,7 +28,7 @@ export const spot = ({ key, label, kind, onTap }, ...children) =>
     : h("div", { class: ["spot", kind], role: "img", "aria-label": label }, children);
 
 /** One seat's panel. Whose turn it is shows in a word as well as in colour. */
-export function place(view, seat, { kind, tags }, ...children) {
+export function place(view, seat, { kind = "", tags }, ...children) {
   const onTurn = view.turn === seat && !view.over;
   const away = view.away.includes(seat);
   const words = [onTurn && t`To play`, away && t`Has left`, ...tags].filter(Boolean);

@@ -8,8 +8,8 @@ const WIDTH = 900; // pixels
 const LINE = 76;
 const MARGIN = 60;
 
-function resultOf({ title, started_at: began, standings, lowest_wins: lowest }) {
-  const ranked = [...standings].sort((a, b) => b.won - a.won || (b.total - a.total) * (lowest ? -1 : 1));
+function resultOf({ title, started_at: began, standings }) {
+  const ranked = [...standings].sort((a, b) => a.place - b.place);
   return { heading: `${title}, ${new Date(began).toLocaleDateString(language, { dateStyle: "long" })}`, ranked };
 }
 
@@ -39,7 +39,9 @@ export async function share(match) {
   text.value = [result.heading, ...lines].join("\n");
   const canvas = drawn(result);
   const file = new File([await new Promise((done) => canvas.toBlob(done))], "result.png", { type: "image/png" });
-  const offer = (label, what) => navigator.canShare?.(what) && button(label, () => navigator.share(what).catch(() => {}));
+  const offer = (label, what) =>
+    // eslint-disable-next-line no-restricted-syntax -- only where the browser can share
+    navigator.canShare?.(what) && button(label, () => navigator.share(what).catch(() => {}));
   const copy = async ({ target }) => {
     text.select();
     await navigator.clipboard.writeText(text.value);

@@ -17,7 +17,7 @@ async function showGame() {
   const faces = teachingRow();
   const back = h("span", { class: ["piece", faces[0].classList.contains("tile") && "tile"] }, h("small", {}, t`back`));
   fill($("#faces"), faces, back);
-  showLesson((current = null));
+  endLesson();
   showTaught();
 }
 
@@ -28,9 +28,9 @@ function showTaught() {
   const forgetPlay = button(t`Forget it`, () => post("/api/teaching/forget-play", { game: game() }));
   redraw($("#taught"), [taught, learnt, game()], () => [
     taught && notice(t`Your own deck is in use for this game.`, "", forget),
-    learnt && notice(t`Tonight’s corrections have taught me to read these pieces better.`, "", forgetPlay),
+    learnt && notice(t`Your corrections have taught me to read these pieces better, and I keep that.`, "", forgetPlay),
   ]);
-  $("#snapshot").hidden = !live.camera || live.camera.kind === "video";
+  $("#snapshot").hidden = !live.camera || live.camera.kind === "video" || live.hands_hidden;
 }
 
 let current; // the lesson that is under way
@@ -42,9 +42,15 @@ function showLesson() {
   $("#untap").disabled = !taps.length;
 }
 
+function endLesson() {
+  current = null;
+  showLesson();
+}
+
 /** If the server refuses, the lesson and its taps stay as they were. */
 async function learn(asking, points = []) {
   const mine = ++asked;
+  fill($("#toast")); // what was wrong with the last photo is not about this one
   $("#lesson").hidden = false;
   $("#keep").disabled = true;
   fill(
@@ -72,7 +78,7 @@ $("#photo").onchange = ({ target }) => {
 };
 $("#snapshot").onclick = () => learn(post("/api/teaching/snapshot", { game: game() }));
 $("#untap").onclick = () => retap(taps.slice(0, -1));
-$("#keep").onclick = () => post("/api/teaching/keep").then(() => showLesson((current = null)));
+$("#keep").onclick = () => post("/api/teaching/keep").then(endLesson);
 $("#game").onchange = showGame;
 picture.onclick = ({ offsetX, offsetY }) =>
   retap([...taps, [offsetX / picture.clientWidth, offsetY / picture.clientHeight]]);

@@ -3,7 +3,7 @@
 import { post } from "../api.js";
 import { raceChart } from "../chart.js";
 import { closeDialog, openDialog, row } from "../dialogs.js";
-import { $, button, h } from "../dom.js";
+import { $, $$, button, h } from "../dom.js";
 import { share } from "../sharing.js";
 import { t } from "../words.js";
 
@@ -12,7 +12,7 @@ async function send(form) {
   location.assign(form.dataset.then ?? location.pathname + location.search); // not reload(), which would stay scrolled down
 }
 
-for (const form of document.querySelectorAll("form[data-post]")) {
+for (const form of $$("form[data-post]")) {
   form.onsubmit = (event) => {
     event.preventDefault();
     if (!form.dataset.sure) return send(form);
@@ -22,8 +22,14 @@ for (const form of document.querySelectorAll("form[data-post]")) {
   };
 }
 
-for (const place of document.querySelectorAll("[data-race]")) {
-  const lines = JSON.parse(place.dataset.race).map(({ name, race, carried }, seat) => ({ name, seat, totals: race, start: carried }));
+for (const place of $$("[data-race]")) {
+  const colours = JSON.parse(place.dataset.colours);
+  const lines = JSON.parse(place.dataset.race).map(({ name, race, carried }) => ({
+    name,
+    colour: colours[name],
+    totals: race,
+    start: carried,
+  }));
   const width = Math.min(560, Math.max(300, place.clientWidth));
   place.append(raceChart(lines, Number(place.dataset.target), { width, height: 180 }));
 }

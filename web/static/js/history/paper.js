@@ -18,27 +18,39 @@ function cell(list, place, attributes) {
 }
 
 function showTotals() {
-  const total = (_, seat) => h("td", {}, rounds.reduce((sum, round) => sum + (round[seat] ?? 0), 0));
+  const total = (_, seat) =>
+    h(
+      "td",
+      {},
+      rounds.reduce((sum, round) => sum + (round[seat] ?? 0), 0),
+    );
   fill($("#totals"), h("th", { scope: "row" }, t`Total`), names.map(total));
 }
 
 function show() {
-  const name = (_, seat) => cell(names, seat, { "aria-label": t`Player ${seat + 1}`, placeholder: t`Name`, list: "known", required: seat < 2 });
+  const name = (_, seat) =>
+    cell(names, seat, { "aria-label": t`Player ${seat + 1}`, placeholder: t`Name`, list: "known", required: seat < 2 });
   const line = (round, place) =>
     h(
       "tr",
       {},
       h("th", { scope: "row" }, place + 1),
-      names.map((_, seat) => cell(round, seat, { type: "number", "aria-label": t`Round ${place + 1}, player ${seat + 1}` })),
+      names.map((_, seat) =>
+        cell(round, seat, { type: "number", "aria-label": t`Round ${place + 1}, player ${seat + 1}` }),
+      ),
     );
   fill($("#points"), h("tr", {}, h("th", { scope: "row" }, t`Round`), names.map(name)), rounds.map(line));
   $("#more-players").hidden = names.length === MOST_PLAYERS;
   showTotals();
 }
 
-$("#more-players").onclick = () => show(names.push(""));
+$("#more-players").onclick = () => {
+  names.push("");
+  show();
+};
 $("#more-rounds").onclick = () => {
-  show(rounds.push([]));
+  rounds.push([]);
+  show();
   $("#points tr:last-child input").focus();
 };
 $("#paper").onsubmit = async (event) => {

@@ -1,11 +1,16 @@
 // One round, frame by frame. The address keeps the event being shown, so a moment can be linked to.
 
-import { $, fill, h, icon } from "../dom.js";
+import { $, fill, h, icon, paint } from "../dom.js";
 import { t, tn } from "../words.js";
 
 const FRAME_MS = 900;
 const CALL_MS = 3000; // a foul's reason takes longer to read than a move
-const KINDS = { foul: ["foul", t`Foul`], question: ["question", t`Question`], note: ["info", t`Note`], tally: ["cup", t`End of the round`] };
+const KINDS = {
+  foul: ["foul", t`Foul`],
+  question: ["question", t`Question`],
+  note: ["info", t`Note`],
+  tally: ["cup", t`End of the round`],
+};
 
 const about = $("#replay").dataset;
 const rulings = JSON.parse(about.rulings);
@@ -14,13 +19,14 @@ const { frames, players, game: gameName } = JSON.parse($("#frames").textContent)
 const game = await import(about.view);
 const last = frames.length - 1;
 const fouls = frames.flatMap((frame, index) => (frame.kind === "foul" ? [index] : []));
+paint(players.map((name) => JSON.parse(about.colours)[name]));
 let at = 0;
 let timer = null;
 
 let moves = 0;
 frames.forEach((frame, index) => {
   frame.view ??= frames[index - 1].view;
-  moves += frame.kind === "step" && frame.move !== null;
+  if (frame.kind === "step" && frame.move !== null) moves += 1;
   frame.count = moves;
 });
 
@@ -29,17 +35,28 @@ const lastFoul = () => fouls.filter((index) => index < at).pop();
 const clock = (t) => `${Math.floor(t / 60)}:${String(Math.floor(t % 60)).padStart(2, "0")}`;
 
 function details(frame) {
-  if (frame.kind === "foul") return [h("p", { class: "reason" }, frame.reason), h("p", {}, h("span", { class: "chip" }, rulings[frame.status]))];
+  if (frame.kind === "foul")
+    return [h("p", { class: "reason" }, frame.reason), h("p", {}, h("span", { class: "chip" }, rulings[frame.status]))];
   if (frame.kind === "question") return h("p", {}, frame.answer ? t`Answered: ${frame.answer}` : t`Not answered`);
-  if (frame.kind === "tally") return h("p", { class: "row" }, frame.working, frame.unsure && h("span", { class: "chip warn" }, t`Unsure`));
-  const tags = [frame.standing && t`A foul, let stand`, frame.kind === "step" && frame.author === "table" && t`Entered by the players`];
-  return h("p", { class: "row" }, tags.map((tag) => tag && h("span", { class: "chip" }, tag)));
+  if (frame.kind === "tally")
+    return h("p", { class: "row" }, frame.working, frame.unsure && h("span", { class: "chip warn" }, t`Unsure`));
+  const tags = [
+    frame.standing && t`A foul, let stand`,
+    frame.kind === "step" && frame.author === "table" && t`Entered by the players`,
+  ];
+  return h(
+    "p",
+    { class: "row" },
+    tags.map((tag) => tag && h("span", { class: "chip" }, tag)),
+  );
 }
 
 function pictures(frame) {
   const figure = (role, caption) => {
     const src = frame.pictures?.[role] && `/pictures/${frame.pictures[role]}.jpg`;
-    return src && h("figure", {}, h("a", { href: src }, h("img", { src, alt: t`The piles` })), h("figcaption", {}, caption));
+    return (
+      src && h("figure", {}, h("a", { href: src }, h("img", { src, alt: t`The piles` })), h("figcaption", {}, caption))
+    );
   };
   const figures = [figure("before", t`Before`), figure("after", t`After`)].filter(Boolean);
   return figures.length > 0 && h("div", { class: "evidence" }, figures);
@@ -54,18 +71,29 @@ function show(index) {
   $("#moment").dataset.kind = frame.kind;
   fill(
     $("#moment"),
-    h("p", { class: "row kind" }, symbol && icon(symbol), kind ?? place, frame.t != null && h("span", { class: "muted" }, clock(frame.t))),
+    h(
+      "p",
+      { class: "row kind" },
+      symbol && icon(symbol),
+      kind ?? place,
+      frame.t != null && h("span", { class: "muted" }, clock(frame.t)),
+    ),
     h("h2", {}, frame.text),
     details(frame),
     frame.kind === "foul" && h("a", { href: `/rules#${gameName}-${frame.code}` }, t`See the rule`),
     frame.missed && $("#missed").checked && h("p", { class: "notice" }, t`Missed:`, " ", frame.missed.text),
     pictures(frame),
   );
-  fill($("#table"), game.drawTable(frame.view, { players }));
+  fill($("#table"), game.drawTable(frame.view, { players, foul: frame.kind === "foul" && frame.move }));
   slider.value = at;
   slider.setAttribute("aria-valuetext", `${kind ?? place}: ${frame.text}`);
   // Not `disabled`: that would drop the keyboard's place.
-  const spent = { back: at === 0, on: at === last, "last-foul": lastFoul() === undefined, "next-foul": nextFoul() === undefined };
+  const spent = {
+    back: at === 0,
+    on: at === last,
+    "last-foul": lastFoul() === undefined,
+    "next-foul": nextFoul() === undefined,
+  };
   for (const [id, off] of Object.entries(spent)) $(`#${id}`).setAttribute("aria-disabled", off);
 }
 

@@ -2,12 +2,16 @@
 
 import { closeDialog, form, openDialog, part, row, seatPicker, stepper, submit } from "../dialogs.js";
 import { button, h } from "../dom.js";
-import { now, openTable, take } from "./state.js";
+import { isPad } from "../scoreboard/calls.js";
+import { now, take } from "../scoreboard/screen.js";
+import { share } from "../sharing.js";
 import { t } from "../words.js";
+import { byFewestLeft, editRound } from "./results.js";
+import { openTable } from "./state.js";
 
 export const wantsHints = (name) => JSON.parse(localStorage.getItem("hints") ?? "[]").includes(name);
 
-export function chooseHints() {
+function chooseHints() {
   const { players } = openTable();
   const boxes = players.map((name) => h("input", { type: "checkbox", checked: wantsHints(name) }));
   const keep = () => {
@@ -26,7 +30,7 @@ export function chooseHints() {
   );
 }
 
-export function comeOrGo() {
+function comeOrGo() {
   const { players, view, send } = openTable();
   const name = h("input", { required: true, autocomplete: "off" });
   const after = seatPicker(t`Sits to the left of`, players, players.length - 1);
@@ -49,21 +53,57 @@ export function comeOrGo() {
   );
 }
 
-export function callTime() {
-  const { match, players, view, send } = openTable();
-  const counts = players.map((name, seat) => stepper(t`Left for ${name}`, view.left[seat], { min: 1 }));
-  const call = (last) => send("end-round", { round: match.round, time: true, last, left: counts.map((c) => c.number()) });
-  const line = (name, seat) => !view.away.includes(seat) && h("div", { class: "row spread" }, h("bdi", {}, name), counts[seat]);
+function callTime() {
+  const table = openTable();
+  const { round, players, view } = table.match;
+  const ends = [
+    { words: t`End the round and the match`, last: true },
+    { words: t`End only the round`, last: false },
+  ];
+  openDialog(t`Call time`, byFewestLeft(table, { round, players, left: view.left, away: view.away }, ends));
+}
+
+/** The match closes as it stands. A round that is under way may count or not. */
+export function finishForTonight() {
+  const { match, send } = openTable();
+  if (match.tally || !match.moves) return send("finish");
   openDialog(
-    t`Call time`,
-    h("p", {}, t`Whoever has the fewest left wins this round.`),
-    form(
-      () => call(true),
-      part(now.game.counted, players.map(line)),
-      row(
-        submit(t`End the round and the match`),
-        button(t`End only the round`, () => call(false)),
+    t`Round ${match.round} is under way`,
+    row(
+      button(t`Count it: the fewest left wins`, callTime, { class: "primary" }),
+      button(t`Finish without it`, () => send("finish")),
+    ),
+  );
+}
+
+export function more() {
+  const { match } = openTable();
+  const { camera } = now.live;
+  const link = (words, href) => h("a", { class: "button", href }, words);
+  const playing = !match.over && !match.tally;
+  const atTable = location.pathname === "/";
+  openDialog(
+    t`This match`,
+    atTable &&
+      h(
+        "p",
+        { class: "muted" },
+        t`To correct anything, tap it: a pile, a name, a move in the list or a round’s tally.`,
       ),
+    h(
+      "div",
+      { class: "grid menu" },
+      match.over
+        ? button(t`Share`, () => share(match))
+        : button(t`Finish for tonight`, finishForTonight, { class: "primary" }),
+      playing && isPad(now.live) && button(t`End round`, () => editRound()),
+      playing && button(t`Bedtime: call time`, callTime),
+      playing && button(t`Somebody leaves or joins now`, comeOrGo),
+      !match.over && link(t`Change seats, the length or rules`, "/seats"),
+      playing && "hint" in match.view && !isPad(now.live) && button(t`Hints for a newcomer`, chooseHints),
+      camera ? link(t`Check the table`, "/layout") : link(t`Choose a camera`, "/camera"),
+      link(t`Replay and score sheet`, `/history/${match.id}`),
+      link(t`New match`, "/new"),
     ),
   );
 }

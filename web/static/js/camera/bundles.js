@@ -1,15 +1,16 @@
 // Recording a game, and the bundles that are kept on the computer.
 
-import { get, post } from "./api.js";
-import { confirmed } from "./dialogs.js";
-import { $, button, fill, h, notice, redraw } from "./dom.js";
-import { language, t } from "./words.js";
+import { get, post } from "../api.js";
+import { confirmed } from "../dialogs.js";
+import { $, button, fill, h, notice, redraw } from "../dom.js";
+import { language, t } from "../words.js";
 
 const megabytes = (bytes) => `${Math.max(0.1, bytes / 1e6).toLocaleString(language, { maximumFractionDigits: 1 })} MB`;
 
 function list({ folder, bundles }) {
   const remove = async (name) =>
-    (await confirmed(t`Delete ${name} for good?`, t`Keep it`, t`Delete`)) && list(await post(`/api/bundles/${name}/delete`));
+    (await confirmed(t`Delete ${name} for good?`, t`Keep it`, t`Delete`)) &&
+    list(await post(`/api/bundles/${name}/delete`));
   const line = ({ name, film, bytes }) =>
     h(
       "li",

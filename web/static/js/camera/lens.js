@@ -1,14 +1,35 @@
 // The phone's own camera: which lens, and holding its focus and light against every passing arm.
 
-import { $, fill, h } from "./dom.js";
-import { t } from "./words.js";
+import { $, fill, h } from "../dom.js";
+import { t } from "../words.js";
 
 export const LONG_SIDE = 1920; // pixels
-const HELD = { focusMode: "focusDistance", exposureMode: "exposureTime", whiteBalanceMode: "colorTemperature" };
+// Each mode, and the settings that hold it where it is. Android’s manual exposure keeps only the time and drops the ISO.
+const HELD = {
+  focusMode: ["focusDistance"],
+  exposureMode: ["exposureTime", "iso"],
+  whiteBalanceMode: ["colorTemperature"],
+};
 
 const video = $("#lens");
 const track = () => video.srcObject.getVideoTracks()[0];
-const holdable = () => Object.keys(HELD).filter((mode) => track().getCapabilities?.()[mode]?.includes("manual"));
+
+/** A mode whose settings cannot all be read and set again stays automatic, since manual would change the picture. */
+function holdable() {
+  const [can, settings] = [track().getCapabilities?.() ?? {}, track().getSettings()];
+  const isKept = (name) => can[name] && settings[name] > 0;
+  return Object.keys(HELD).filter((mode) => can[mode]?.includes("manual") && HELD[mode].every(isKept));
+}
+
+function offerHolding() {
+  const modes = holdable();
+  $("#hold").hidden = !modes.includes("focusMode") && !modes.includes("exposureMode");
+  $("#hold").textContent = !modes.includes("exposureMode")
+    ? t`Hold the focus`
+    : modes.includes("focusMode")
+      ? t`Hold focus and light`
+      : t`Hold the light`;
+}
 
 /** A call or the lock screen ends the camera's track, so this is asked before every frame. */
 export async function openLens() {
@@ -21,9 +42,9 @@ export async function openLens() {
   const usual = () => open({ facingMode: "environment" });
   video.srcObject = await (chosen ? open({ deviceId: { exact: chosen } }).catch(usual) : usual());
   video.hidden = false;
-  $("#hold").hidden = !holdable().length;
   $("#hold").setAttribute("aria-pressed", false);
   await Promise.all([video.play(), listLenses()]);
+  offerHolding();
 }
 
 /** Browsers name the lenses only once one has been allowed. */
@@ -38,7 +59,10 @@ async function listLenses() {
 async function hold(held) {
   if (!video.srcObject?.active) return;
   const settings = track().getSettings();
-  const fixed = (mode) => ({ [mode]: "manual", ...(settings[HELD[mode]] && { [HELD[mode]]: settings[HELD[mode]] }) });
+  const fixed = (mode) => ({
+    [mode]: "manual",
+    ...Object.fromEntries(HELD[mode].map((name) => [name, settings[name]])),
+  });
   const advanced = holdable().map((mode) => (held ? fixed(mode) : { [mode]: "continuous" }));
   if (advanced.length) await track().applyConstraints({ advanced });
   $("#hold").setAttribute("aria-pressed", held);

@@ -1,0 +1,152 @@
+"""An evening from one phone. The phone is Chromium with a simulated lens, and each test plays the referee's part."""
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.games.core import Foul, spoken
+from companion.history import Step
+from companion.language import logged
+from tests.browser.tapping import LISTEN, PHONE, count_taps, expect_said, tap
+from tests.games.tables import build
+from tests.server.wifi import wifi_to
+
+TIMES = "\N{MULTIPLICATION SIGN}"
+INVITATION = "Lay out what you have left, and I will count along."
+
+
+@pytest.fixture
+def phone(handset, new_page, served):
+    served.live_table.network.open(served.app)
+    phone = new_page(handset, **PHONE)
+    phone.add_init_script(LISTEN)
+    return phone
+
+
+def scan(phone, served):
+    phone.goto(f"{served.live_table.network.link('127.0.0.1')}?page=phone")
+
+
+def deal(phone, served):
+    expect(phone.locator("#call")).to_contain_text("Deal when you are ready")
+    expect(phone.locator("#status")).to_contain_text("Sending to the table")
+    served.live_table.camera.watcher.sees_deal = True
+    expect(phone.locator(".call.turn")).to_be_visible()
+    return served.live_table.match
+
+
+def last_week(served):
+    rules = {"target": 0, "rounds": 3}
+    match = served.store.new_match("skipbo", ["Ann", "Bo"], stock=12, rules=rules, started_at="2020-05-01")
+    match.end_round(0, [0, 4])
+    return match
+
+
+def ann_goes_out(match, **options):
+    match.refereeing.revise(add=[Step(build(1)), Step(patch={"winner": 0})], **options)
+
+
+def test_a_second_evening_takes_one_tap_and_the_phone_says_and_shows_it_all(phone, served, axe):
+    last_week(served).finish()
+    taps = count_taps(phone)
+    scan(phone, served)
+    same = phone.get_by_role("button", name="Same as last time")
+    expect(same).to_contain_text("Ann, Bo · Skip-Bo · Three rounds")
+    axe(phone)
+    same.click()
+    match = deal(phone, served)
+
+    foul = match.refereeing.call_foul(build(9), Foul("out_of_sequence", logged.PILE_STARTS_WITH_ONE(card=spoken(9))))
+    expect_said(phone, "Ann. Take the 9 back: a new pile starts with a 1, not a 9.")
+    expect(phone.locator(".call.foul")).to_be_in_viewport(ratio=1)
+    match.rule_on(foul, "taken_back")
+    ann_goes_out(match)
+    expect_said(phone, f"Ann wins round 1. {INVITATION}")
+    expect(phone.locator("#scores .total")).to_have_text(["85", "0"])
+    expect(phone.locator("#scores")).to_be_in_viewport(ratio=1)
+    axe(phone)
+    assert len(taps) == 1
+
+
+def test_other_names_and_another_length_take_three_taps(phone, served):
+    last_week(served).finish()
+    served.store.players.enrol(["Cy"])
+    taps = count_taps(phone)
+    scan(phone, served)
+    tap(phone, "Seat Cy")
+    expect(phone.locator("#lengths label")).to_have_text(["One round", "Three rounds", "To 500"])
+    phone.get_by_role("radio", name="To 500").check()
+    tap(phone, "Start the match")
+    shown = deal(phone, served).snapshot()
+    assert (shown["players"], shown["target"], shown["most_rounds"], len(taps)) == (["Ann", "Bo", "Cy"], 500, 0, 3)
+
+
+def test_a_match_that_was_left_on_the_table_goes_on_only_if_the_players_say_so(phone, served):
+    served.live_table.put_on_table(old := last_week(served))
+    scan(phone, served)
+    expect(phone.get_by_role("button", name="Same as last time")).to_be_visible()
+    assert served.live_table.camera.choice is None
+    phone.get_by_role("button", name="Play on: Ann 45, Bo 0").click()
+    expect(phone.locator("#status")).to_contain_text("Sending to the table")
+    assert served.live_table.match.id == old.id
+
+
+def test_counts_show_as_they_grow_and_outrank_the_reckoning(phone, served):
+    served.play(players=["Ann", "Bo", "Cy"], stock=12)
+    scan(phone, served)
+    match, call, left = deal(phone, served), phone.locator("#call"), phone.locator("#scores .left")
+    ann_goes_out(match)
+    expect(call).to_contain_text(INVITATION)
+    expect(phone.locator(".tallies")).to_contain_text("not checked")
+    for so_far in (1, 7):
+        match.refereeing.counting(1, so_far)
+        expect(left).to_have_text(["", f"{so_far} counted", "12 left"])
+    expect(call).not_to_contain_text(INVITATION)
+    match.refereeing.count(1, 13)
+    expect(call).to_contain_text("Bo had 13, not 12.")
+    expect_said(phone, "Bo had 13, not 12.")
+    match.refereeing.ask_count(2, [11, 12])
+    expect(call.locator(".answers button")).to_have_text(["11", "12"])
+    tap(phone, "12")
+    expect(call).to_contain_text(f"25 + 5 {TIMES} 25 = 150")
+    expect(phone.locator(".tallies")).not_to_contain_text("not checked")
+    assert sum(INVITATION in words for words in phone.evaluate("heard")) == 1
+
+
+def test_nobody_has_to_count_and_the_evening_is_finished_in_the_middle_of_a_round(phone, served):
+    served.play(stock=12)
+    scan(phone, served)
+    match = deal(phone, served)
+    ann_goes_out(match)
+    match.dealer.deal(first=0)
+    match.refereeing.revise(add=[Step(build(1))])
+    expect(phone.locator("#scores")).to_contain_text("Round 2")
+    tap(phone, "More", "Finish for tonight", "Finish without it")
+    expect(phone.locator("#call")).to_contain_text("Ann wins the match!")
+    phone.get_by_role("link", name="History").click()
+    phone.locator(".matches h2 a").click()
+    expect(phone.get_by_role("row").nth(1)).to_contain_text("not checked", ignore_case=True)
+
+
+def test_the_phones_own_picture_shows_no_hand_once_play_is_on(phone, served):
+    served.play()
+    scan(phone, served)
+    expect(phone.locator("#lens")).to_be_visible()
+    expect(phone.locator("#lens")).to_have_css("filter", "none")
+    deal(phone, served)
+    expect(phone.locator("#lens")).to_have_css("filter", "blur(8px)")
+
+
+@pytest.mark.parametrize("mood", ["stalled", "down"])
+def test_on_bad_wifi_the_phone_says_so_and_then_catches_up(phone, served, mood):
+    match, network = served.play(stock=12), served.live_table.network
+    with wifi_to(network.port) as wifi:
+        phone.goto(f"{network.link('127.0.0.1')}?page=phone".replace(f":{network.port}/", f":{wifi.port}/"))
+        deal(phone, served)
+        wifi.mood = mood
+        expect(phone.locator("#status")).to_contain_text("Reconnecting")
+        ann_goes_out(match)
+        wifi.mood = "well"
+        expect(phone.locator("#status")).to_contain_text("Sending to the table")
+        expect_said(phone, f"Ann wins round 1. {INVITATION}")
+        expect(phone.locator("#connection")).to_be_hidden()
+        phone.close()
