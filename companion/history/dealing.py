@@ -77,7 +77,7 @@ class Dealer:
                 self._rename_next(round_, seated)
             setup, counts = dict(round_.setup), self._counts_given(round_)
             if sorted(seated) == sorted(round_.players):  # what was chosen for a player goes with them
-                if isinstance(setup.get("stock"), list):
+                if isinstance(setup.get("stock"), list) and not round_.tally:
                     setup["stock"] = [setup["stock"][round_.players.index(player)] for player in seated]
                 if not round_.played:
                     setup["first"] = seated.index(round_.players[int(setup["first"])])

@@ -206,7 +206,7 @@ class Evening:
         number = self.rng.randint(1, len(self.pad.rounds))
         round_ = self.pad.rounds[number - 1]
         players = list(round_.players)
-        if self.maybe(0.3) and (len(set(round_.dealt)) == 1 or not (round_.moves or round_.over)):
+        if self.maybe(0.3) and (len(set(round_.dealt)) == 1 or round_.over or not round_.moves):
             self.rng.shuffle(players)
         else:
             players[self.rng.randrange(len(players))] = self.rng.choice(NAMES)

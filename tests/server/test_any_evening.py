@@ -1,4 +1,7 @@
-"""Taps, camera events, corrections, undo, seat changes, pauses and restarts, in any order."""
+"""Taps, camera events, corrections, undo, seat changes, pauses and restarts, in any order.
+
+This is about the server, and that nothing is lost. tests/history/test_every_evening.py is about the scores.
+"""
 
 import contextlib
 import tempfile
@@ -51,11 +54,11 @@ class Evening(RuleBasedStateMachine):
         with self.match.reading() as ledger:
             return {s.id: s.move or s.patch for r in ledger.rounds for s in r.steps if s.author == "table"}
 
-    def send(self, command, replacing=(), **body):
+    def send(self, command, replacing=(), refused=False, **body):
         """`replacing` are the steps that this command is meant to take away; None stands for any."""
         before, version = (dict(self.entered), dict(self.results)), self.match.version
         answer = self.client.post(f"/api/match/{self.match.id}/{command}", json={"seen": self.shown["seen"], **body})
-        assert answer.status_code in (200, 400), answer.text
+        assert answer.status_code == (400 if refused else 200), answer.text
         assert answer.status_code == 200 or self.match.version == version
         if self.match.version > version and command not in ("undo", "pause"):
             now = self.steps_by_people()
@@ -82,7 +85,8 @@ class Evening(RuleBasedStateMachine):
     def tap(self, ahead, number):
         over = self.shown["over"]
         moves = self.shown["moves"]
-        self.send("play", move=self.move(self.shown["view"]["turn"] + ahead, number))
+        move = self.move(self.shown["view"]["turn"] + ahead, number)
+        self.send("play", refused=over and not self.shown["tally"], move=move)
         assert not over or self.shown["moves"] == moves
 
     @precondition(lambda self: not self.shown["over"] and not self.shown["paused"])
@@ -112,13 +116,15 @@ class Evening(RuleBasedStateMachine):
         foul = self.shown["fouls"][-1]
         same = [n for n, step in self.entered.items() if n > foul["id"] and step.get("seat") == foul["move"]["seat"]]
         present = self.steps_by_people()
-        if self.send("rule", None, foul=foul["id"], how=how):
+        moved = how != "taken_back" and self.shown["players"][foul["move"]["seat"] :][:1] != [foul["name"]]
+        makes = how == "stood" or foul["author"] == "table"
+        if self.send("rule", None, moved and makes, foul=foul["id"], how=how):
             assert present.keys() - self.steps_by_people().keys() <= set(same)
 
     @precondition(lambda self: self.shown["questions"])
     @rule(option=st.integers(0, 1))
     def answer(self, option):
-        self.send("answer", question=self.shown["questions"][-1]["id"], option=option)
+        self.send("answer", question=self.shown["questions"][-1]["id"], option=option * (not self.shown["waiting"]))
 
     @rule(which=SMALL, winner=SMALL, count=st.integers(1, 3))
     def end_round(self, which, winner, count):
@@ -131,12 +137,12 @@ class Evening(RuleBasedStateMachine):
 
     @rule()
     def deal(self):
-        self.send("deal")
+        self.send("deal", refused=self.shown["over"])
 
     @rule(names=st.lists(st.sampled_from(NAMES), min_size=2, unique=True))
     def change_seats(self, names):
         unplayed = not self.shown["moves"] and not self.shown["tally"]
-        self.send("seat", [step["id"] for step in self.shown["steps"]] * unplayed, players=names)
+        self.send("seat", [step["id"] for step in self.shown["steps"]] * unplayed, self.shown["over"], players=names)
 
     @rule(paused=st.booleans())
     def pause(self, paused):
@@ -168,7 +174,7 @@ class Evening(RuleBasedStateMachine):
     def the_banner_agrees_with_the_totals(self):
         shown = self.shown
         totals = {row["name"]: row["total"] for row in shown["standings"]}
-        assert shown["over"] == bool(shown["winners"]) == (max(totals.values()) >= shown["target"])
+        assert shown["over"] == bool(shown["winners"] or shown["waiting"]) == (max(totals.values()) >= shown["target"])
         for winner in shown["winners"]:
             assert totals[winner] >= shown["target"]
             assert totals[winner] == max(totals.values()) or winner in shown["why"]

@@ -170,6 +170,12 @@ def test_putting_a_name_right_keeps_that_seats_carried_total_and_its_stock(begin
     assert (match["totals"], match["next_setup"]["stock"]) == ([245, 450], [30, 5])
 
 
+def test_names_that_move_round_leave_a_rounds_result_as_it_is(begin):
+    send = begin(stock=[1, 9])
+    send("play", move=first_card("stock"))
+    assert send("names", players=["Bo", "Ann"])["totals"] == [70, 0]
+
+
 def test_a_paper_matchs_points_are_corrected_and_its_winner_follows(paper):
     match = paper("end-round", round=2, points=[0, 85])
     assert (match["totals"], match["winners"], match["over"]) == ([60, 85], ["Bob"], True)
