@@ -12,6 +12,7 @@ from companion.server.running import LOOPBACK, running
 from companion.teaching.lesson import load_deck
 from companion.watching.replaying import replay
 from tests.history.evenings import bring
+from tests.language.wording import in_english
 from tests.server.fakes import FakeTeacher, FakeWatcher
 from tests.teaching.far_decks import share_right
 from tests.teaching.test_teaching import MAYA, tally
@@ -33,7 +34,10 @@ def test_its_database_gives_the_same_history_and_export(database):
     with Store(database) as store:
         assert as_released(store.matches()) == SUMMARIES
         exported = json.loads("".join(exporting.as_json(store)))
-    assert exported == json.loads((RELEASE / "export.json").read_bytes())
+    assert (
+        in_english(exported)["matches"] == (released := json.loads((RELEASE / "export.json").read_bytes()))["matches"]
+    )
+    assert exported["players"] == released["players"]
 
 
 @pytest.mark.parametrize("name", ["export.json", "games.db"])

@@ -127,7 +127,7 @@ def next_format(monkeypatch):
         later()(schema.format_2)
         later(name="format_3")(migration)
         monkeypatch.setattr(schema, "migrations", later)
-        monkeypatch.setattr(schema, "FORMAT", 3)
+        monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
 
     return add
 

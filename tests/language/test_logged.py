@@ -2,24 +2,16 @@
 
 import json
 import re
-from contextvars import copy_context
 
 import pytest
 
 from companion.history import Store
-from companion.language import catalogues, for_log, from_log, joined, language, logged, phrase, translated
+from companion.language import catalogues, for_log, from_log, joined, logged, phrase, translated
 from companion.language.messages import TEMPLATES
 from tests.language.messages import updated
+from tests.language.wording import in_language
 
 WRONG = {"seat": 0, "from": "hand", "card": 8, "to": "build1"}
-
-
-def in_language(code, word, *values):
-    def worded():
-        language.set(code)
-        return word(*values)
-
-    return copy_context().run(worded)
 
 
 def test_rewording_the_english_changes_no_stored_row_and_loses_no_translation(tmp_path, monkeypatch):

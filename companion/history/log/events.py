@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from companion.errors import BadInput
 from companion.games.core import Json
+from companion.history.storage import old_english
 from companion.history.storage.database import Database
 from companion.history.storage.failures import Damaged
 from companion.language import phrase
@@ -76,9 +77,15 @@ def _read(db: Database, match: int, test: str, value: int | str) -> list[Event]:
     rows = db.rows(f"SELECT {columns} FROM events WHERE match = ? AND ({test}) ORDER BY id", match, value)
     try:
         data = json.loads(f"[{','.join(row[-1] for row in rows)}]")  # several times as fast as one parse a row
-        return [Event._make((*row[:-1], parsed)) for row, parsed in zip(rows, data, strict=True)]
+        events = [Event._make((*row[:-1], parsed)) for row, parsed in zip(rows, data, strict=True)]
     except (ValueError, TypeError) as error:
         raise Damaged(db.path, phrase("The log of a match cannot be read")) from error
+    return list(map(up_to_date, events)) if db.outdated else events
+
+
+def up_to_date(event: Event) -> Event:
+    """One from an earlier format, as the migration would leave it. Others are not changed."""
+    return event._replace(data=old_english.upgraded(event.kind, event.data))
 
 
 def write_events(db: Database, match: int, events: Iterable[Event]) -> None:

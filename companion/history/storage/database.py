@@ -47,7 +47,7 @@ class Database:
             self._found = found
             if not (path and found):
                 self._connect(found)
-            elif rescue or not self._connect_to_write(path):
+            elif rescue or not self._connect_unless_damaged(path):
                 self.connection, self._read_only = connect_to_read(path, rescue), True  # all formats have these tables
         except (sqlite3.Error, OSError) as error:
             if is_damage(error):
@@ -55,6 +55,18 @@ class Database:
             raise BadInput(
                 phrase("{path} cannot be used as a database of games: {cause}.", path=path, cause=cause_of(error))
             ) from error
+
+    @property
+    def outdated(self) -> bool:
+        """It is in an earlier format, and could not be written."""
+        return 0 < self._found < schema.FORMAT
+
+    def _connect_unless_damaged(self, path: Path) -> bool:
+        """Damage may stop a migration, and what is left must still be read."""
+        try:
+            return self._connect_to_write(path)
+        except Damaged:
+            return False
 
     def _connect_to_write(self, path: Path) -> bool:
         if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
@@ -74,13 +86,14 @@ class Database:
     def _try_writing_again(self) -> None:
         """Room may have been made since."""
         reader, self._read_only = self.connection, False  # a migration writes as it connects
-        if self.path and self._connect_to_write(self.path):
-            reader.close()
-        else:
+        try:
+            if not (self.path and self._connect_to_write(self.path)):
+                cause = phrase("it is write-protected, or the disk is full")
+                raise NotSaved(f"That could not be saved in {self.path}", cause)
+        except BaseException:
             self.connection, self._read_only = reader, True
-            raise NotSaved(
-                f"That could not be saved in {self.path}", phrase("it is write-protected, or the disk is full")
-            )
+            raise
+        reader.close()
 
     def _prepare(self, found: int) -> None:
         self._choose_journal()
@@ -97,6 +110,7 @@ class Database:
             schema.migrations.apply(sqlite_utils.Database(self.connection, execute_plugins=False))
             self.connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             self.connection.execute(f"PRAGMA user_version = {schema.FORMAT}")
+        self._found = schema.FORMAT
 
     def _choose_journal(self) -> None:
         if self.path and is_on_a_share(self.path.resolve()):  # where a write-ahead log cannot work

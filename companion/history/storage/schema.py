@@ -1,12 +1,20 @@
 """The stored format. A migration that has been released is never changed: add the next one."""
 
+import json
+from contextlib import suppress
+
 from sqlite_utils import Database, Migrations
 
+from companion.history.storage import old_english
+
 APPLICATION_ID = 0x54626C43  # "TblC", in the file's header
-FORMAT = 2  # the number of migrations, kept as the file's user_version
+FORMAT = 3  # the number of migrations, kept as the file's user_version
 
 migrations = Migrations("table-companion")
 
+EVENTS_STAY = (
+    "CREATE TRIGGER events_stay BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
+)
 FORMAT_1 = (
     """CREATE TABLE players (
         id TEXT PRIMARY KEY NOT NULL,
@@ -34,7 +42,7 @@ FORMAT_1 = (
         data TEXT NOT NULL,
         PRIMARY KEY (match, id)
     ) WITHOUT ROWID""",
-    "CREATE TRIGGER events_stay BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END",
+    EVENTS_STAY,
     "CREATE TRIGGER events_last BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END",
     """CREATE TABLE pictures (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -58,3 +66,16 @@ def format_1(db: Database) -> None:
 @migrations()
 def format_2(db: Database) -> None:
     """The tables stay. Events may hold more, which format 1's readers would misread; summaries are made again."""
+
+
+@migrations()
+def format_3(db: Database) -> None:
+    """The tables stay, and events may hold more. The English in the log becomes ids and values."""
+    db.execute("DROP TRIGGER IF EXISTS events_stay")
+    worded = f"SELECT match, id, kind, CAST(data AS BLOB) FROM events WHERE kind IN {old_english.KINDS}"
+    for match, event, kind, stored in db.execute(worded).fetchall():
+        with suppress(ValueError):  # a garbled row stays as it is
+            if (new := old_english.upgraded(kind, old := json.loads(stored))) != old:
+                data = json.dumps(new, separators=(",", ":"))
+                db.execute("UPDATE events SET data = ? WHERE match = ? AND id = ?", (data, match, event))
+    db.execute(EVENTS_STAY)
