@@ -9,7 +9,7 @@ import pytest
 
 from companion.games import catalog
 from companion.history import Store
-from companion.history.exchange import exporting
+from companion.history.exchange import exporting, own_csv
 from companion.history.stats import statistics
 from companion.history.stats.leaderboard import leaderboard
 from companion.server.running import LOOPBACK, running
@@ -34,7 +34,12 @@ def as_released(matches):
 def test_its_database_gives_the_same_history_and_exports(database):
     with Store(database) as store:
         assert as_released(store.matches()) == SUMMARIES
-        assert "".join(exporting.as_csv(store)).encode() == (RELEASE / "export.csv").read_bytes()
+        rows = zip(
+            "".join(own_csv.as_csv(store)).splitlines(),
+            (RELEASE / "export.csv").read_text("utf-8").splitlines(),
+            strict=True,
+        )
+        assert all(row.startswith(f"{released},") for row, released in rows)  # later columns follow its own
         exported = json.loads("".join(exporting.as_json(store)))
     assert exported | {"format": 1} == json.loads((RELEASE / "export.json").read_bytes())
     assert database.with_name("games.db.format-1.bak").exists()

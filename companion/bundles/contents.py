@@ -17,11 +17,14 @@ from companion.history import Match
 from companion.history.log.ledger import UPHELD
 from companion.history.log.rounds import Round, Step
 from companion.language import phrase
+from companion.packed import open_packed
 from companion.shapes import Object, Shape, read
 
 FORMAT = 1
 LOG, SIGHTINGS, FILM, TIMES, DECK = "log.json", "sightings.jsonl", "film.mkv", "film.times", "taught.deck"
 SPARE_BYTES = 1_000_000_000  # of the disk, left for the database and everything else
+LARGEST_BUNDLE = 20_000_000_000  # bytes: the film of a long evening
+LARGEST_LOG, LARGEST_SIGHTINGS = 20_000_000, 500_000_000  # bytes; these are read whole
 
 
 class LoggedStep(Shape, omit_defaults=True):
@@ -97,14 +100,16 @@ def opened(path: Path) -> Iterator[tuple[Path, Log]]:
         found = [*top.glob(LOG), *top.glob(f"*/{LOG}")]
         if len(found) != 1:
             raise BadInput(f"{path} is not one bundle: it holds {len(found)} files called {LOG}.")
+        for name, most in ((LOG, LARGEST_LOG), (SIGHTINGS, LARGEST_SIGHTINGS), (TIMES, LARGEST_LOG)):
+            if (file := found[0].with_name(name)).exists() and file.stat().st_size > most:
+                raise BadInput(f"In {path}, {name} is larger than the limit of {most // 10**6} MB.")
         yield found[0].parent, _read_log(found[0], path)
 
 
 def _unpack(path: Path, folder: Path) -> None:
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > shutil.disk_usage(folder).free - SPARE_BYTES:
-                raise BadInput(f"The disk has no room to unpack {path}.")
+        room = max(shutil.disk_usage(folder).free - SPARE_BYTES, LARGEST_LOG)
+        with open_packed(path, min(room, LARGEST_BUNDLE), str(path)) as archive:
             archive.extractall(folder)
     except (zipfile.BadZipFile, EOFError, RuntimeError, zlib.error):
         raise BadInput(f"{path} is not a bundle, or it is damaged.") from None

@@ -69,7 +69,7 @@ def history(
             continue
         scores = ", ".join(f"{name} {total}" for name, total in zip(match["players"], match["totals"], strict=True))
         about = f"{labels.result(match)}; {labels.rounds(match['rounds'])}, {labels.moves(match['moves'])}"
-        click.echo(f"{labels.moment(match['started_at'])}  {catalog.find(match['game']).title}  {scores}  ({about})")
+        click.echo(f"{labels.began(match)}  {catalog.find(match['game']).title}  {scores}  ({about})")
     if not matches and not as_json:
         click.echo("No matches.")
 
@@ -88,12 +88,12 @@ def history(
 @click.option("--json", is_flag=True, hidden=True, expose_value=False, help="The default format.")
 def export(db: Path | None, form: str, semicolons: bool) -> None:
     """Write the whole history to standard output."""
-    from companion.history.exchange import exporting
+    from companion.history.exchange import exporting, own_csv
     from companion.history.exchange.rescue import Rescue
 
     with _open(db) as store:
         rescue = Rescue(store.db)
-        table = chain(["\ufeff"], exporting.as_csv(store, ";")) if semicolons else exporting.as_csv(store)
+        table = chain(["\ufeff"], own_csv.as_csv(store, ";")) if semicolons else own_csv.as_csv(store)
         for text in exporting.as_json(store, rescue) if form == "json" else table:
             sys.stdout.buffer.write(text.encode())  # as bytes, or Windows would double the CSV's line ends
         sys.stdout.buffer.flush()
@@ -107,6 +107,7 @@ def export(db: Path | None, form: str, semicolons: bool) -> None:
 @click.option("--game", metavar="GAME", help="For a sheet that does not name its game.")
 @click.option("--date", "day", type=DAY, metavar="YYYY-MM-DD", help="For a sheet that has no dates.")
 @click.option("--day-first/--month-first", default=None, help="For a sheet whose dates are all like 03/04/2023.")
+@click.option("--take", multiple=True, metavar="PART=AS", help="What a row or column is, such as C=player or 7=out.")
 @click.option("--preview", is_flag=True, help="Only print, as JSON, how old scores are understood.")
 @click.option("--json", "as_json", is_flag=True, help="Print what was added as JSON.")
 def import_(
@@ -115,23 +116,28 @@ def import_(
     game: str | None,
     day: datetime | None,
     day_first: bool | None,
+    take: tuple[str, ...],
     preview: bool,
     as_json: bool,
 ) -> None:
     """Add the matches of an export, a backup, a spreadsheet or a BG Stats export.
 
-    Matches that are there already are not added again. A damaged export adds nothing. Of a damaged database, all
-    that can be read is added.
+    Matches that are there already are not added again, and an edited sheet corrects its own. A damaged export adds
+    nothing. Of a damaged database, all that can be read is added.
     """
     from companion.history.exchange import importing
-    from companion.history.exchange.old_scores.matches import Choices
+    from companion.history.exchange.old_scores.marks import Choices, answers_in
 
-    choices = Choices(catalog.find(game) if game else None, day and day.date(), day_first)
+    choices = Choices(catalog.find(game) if game else None, day and day.date(), day_first, answers_in(take))
     parcel = importing.unpack(sys.stdin.buffer, choices) if str(file) == "-" else importing.unpack_file(file, choices)
-    with parcel, _open(db, create=not preview) as store:
-        if preview:
-            return click.echo(json.dumps(parcel.preview(store)))
-        added = parcel.add_to(store)
+    with parcel:
+        if not preview:
+            parcel.require_settled()  # before a database is made
+        with _open(db, create=not preview) as store:
+            if preview:
+                click.echo(json.dumps(parcel.preview(store)))
+                return parcel.require_settled(store)
+            added = parcel.add_to(store)
     click.echo(json.dumps(added._asdict()) if as_json else str(added))
     if added.damage:
         raise click.exceptions.Exit(1)

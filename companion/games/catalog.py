@@ -94,10 +94,5 @@ def find(name: object) -> Game:
     raise BadInput(f"There is no game called {shown(name)}; there are {', '.join(GAMES)}.")
 
 
-def named_in(text: str) -> Game | None:
-    """The game that a title or a heading mentions. The later game's title holds the earlier one's."""
-    return next((game for game in reversed(GAMES.values()) if game.name in _bare(text)), None)
-
-
 def _bare(name: str) -> str:
     return re.sub(r"[\s_\-\u2010-\u2015]", "", unicodedata.normalize("NFKC", name)).casefold()

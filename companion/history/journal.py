@@ -113,7 +113,7 @@ class Journal:
     def _save(self) -> None:
         write_events(self._db, self.number, self.ledger.events[self._saved :])
         self._saved = len(self.ledger.events)
-        save_summary(self._db, self.number, self.ledger.summary(), self.ledger.events[0].at)
+        save_summary(self._db, self.number, self.ledger.summary(), self.ledger.started_at)
 
     def round(self, number: int | None = None) -> Round:
         rounds = self.ledger.rounds

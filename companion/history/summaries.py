@@ -34,6 +34,7 @@ class _Summary(msgspec.Struct, forbid_unknown_fields=True):
     moves: int
     fouls: list[dict[str, int]]
     seconds: int
+    day_only: bool
     updated_at: str
     partners: list[list[int]]
     lowest_wins: bool
@@ -50,7 +51,7 @@ def read_summary(stored: str) -> Json:
         return summary
     seats = range(len(summary["players"]))  # it is in an older format, in a file that cannot be written
     lacking: Json = {"places": [1 if seat in summary["winners"] else 2 for seat in seats], "absent": [], "partners": []}
-    lacking |= {"waiting": False, "empty": False, "lowest_wins": False, "unchecked": None}
+    lacking |= {"day_only": False, "waiting": False, "empty": False, "lowest_wins": False, "unchecked": None}
     return lacking | {"rounds_played": [summary["rounds"] for _ in seats], "feats": [[] for _ in seats]} | summary
 
 
@@ -62,7 +63,7 @@ def mend_summaries(db: Database) -> None:
         try:
             with db.writing():
                 ledger = Ledger(catalog.find(game), read_events(db, number))
-                save_summary(db, number, ledger.summary(), ledger.events[0].at)
+                save_summary(db, number, ledger.summary(), ledger.started_at)
         except NotSaved:
             return  # nor can the others be, and the file is still read
         except (BadInput, LookupError):

@@ -9,7 +9,7 @@ import pytest
 
 from companion.errors import BadInput
 from companion.history import Store
-from companion.history.exchange import export_shapes, exporting, importing
+from companion.history.exchange import export_shapes, exporting, importing, own_csv
 from companion.history.stats import statistics
 from companion.history.storage.database import back_up
 from companion.history.store import Filter
@@ -28,6 +28,9 @@ def export(store):
 def exported():
     with Store() as store:
         eventful(store)
+        bring(store, "Skip-Bo\nDate;Ann;Bo\n26.01.2023;510;320")
+        store.delete(store.matches()[-1]["id"])
+        store.pictures.keep(True)
         return export(store)
 
 
@@ -38,7 +41,7 @@ def test_the_sample_has_every_kind_of_event(exported):
 
 
 def test_export_import_and_export_again_give_the_same_json(store, exported):
-    assert bring(store, exported).added == 3
+    assert bring(store, exported).added == 4
     assert export(store) == exported
 
 
@@ -59,7 +62,7 @@ def test_an_empty_history_round_trips(store):
 
 def test_a_second_import_adds_nothing(store, exported):
     bring(store, exported)
-    assert str(bring(store, exported)) == "Added 0 matches; 3 here already."
+    assert str(bring(store, exported)) == "Added 0 matches; 4 here already."
     assert export(store) == exported
 
 
@@ -166,13 +169,13 @@ def test_whatever_single_value_is_damaged_the_import_is_refused_or_can_be_shown(
             for match in store.matches() + store.matches(Filter(deleted=True)):
                 shown = [store.match(match["id"]).snapshot(), reviewing.whole_match(store, match["id"])]
                 shown += [reviewing.replay(store, match["id"], round_["round"]) for round_ in shown[1]["rounds"]]
-                assert json.dumps([*shown, *exporting.as_csv(store)], ensure_ascii=False).encode()
+                assert json.dumps([*shown, *own_csv.as_csv(store)], ensure_ascii=False).encode()
     assert refused > 200
 
 
 def test_the_csv_has_a_row_for_each_player_in_each_round_and_no_formulas(store, exported):
     bring(store, exported)
-    rows = list(csv.DictReader("".join(exporting.as_csv(store)).splitlines()))
+    rows = list(csv.DictReader("".join(own_csv.as_csv(store)).splitlines()))
     assert sorted((row["game"], row["round"], row["player"], row["points"], row["total"]) for row in rows) == [
         ("breakers", "1", "'=Bo+1", "0", "0"),
         ("breakers", "1", "Ann", "12", "12"),
@@ -187,7 +190,7 @@ def test_the_csv_has_a_row_for_each_player_in_each_round_and_no_formulas(store, 
 @pytest.mark.parametrize("name", ["+1", "-1", "@A1", "\N{FULLWIDTH EQUALS SIGN}1"])
 def test_no_name_starts_a_formula(store, name):
     tallied(store, [name, "x;=1"], 0, [0, 1])
-    text = "".join(exporting.as_csv(store))
+    text = "".join(own_csv.as_csv(store))
     assert f'"\'{name}"' in text and '"x;=1"' in text
 
 

@@ -1,201 +1,262 @@
-"""Years of scores, from spreadsheets as people keep them and from BG Stats."""
+"""Old scores that come in again, BG Stats, and our own files coming back."""
 
-import io
 import json
-from datetime import date, datetime
+import shutil
+from pathlib import Path
 
-import openpyxl
 import pytest
 
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.history import Store
-from companion.history.exchange import exporting, importing
-from companion.history.exchange.old_scores.matches import Choices
-from tests.history.evenings import eventful, tallied
+from companion.history.exchange import exporting, own_csv
+from companion.history.exchange.old_scores.marks import Choices
+from companion.history.storage.database import back_up
+from companion.history.store import Filter
+from companion.history.views import labels, reviewing
+from tests.history.evenings import eventful
+from tests.history.old_scores import SKIPBO, bring, preview, scores, told
 
-SKIPBO = Choices(catalog.find("skipbo"))
-TWO_NIGHTS = [
-    ("2023-01-26", {"Zoë": 510, "Pat": 320}, ["Zoë"]),
-    ("2023-02-03", {"Zoë": 145, "Pat": 505}, ["Pat"]),
-]
-ONE_MATCH = [("2023-01-26", {"Zoë": 105, "Pat": 35}, ["Zoë"])]
-
-
-def bring(store, content, choices=SKIPBO):
-    with importing.unpack(io.BytesIO(content if isinstance(content, bytes) else content.encode()), choices) as parcel:
-        return parcel.add_to(store)
+RELEASE = Path(__file__).parents[1] / "release-4da30ff"
+HEAD = "Date;Round;Ann;Bo\n26.01.2023;1;60;0\n"
+FIRST = HEAD + ";2;0;35\n"
+NIGHTS = "Date;Ann;Bo\n26.01.2023;510;320\n03.02.2023;145;505\n"
 
 
-def told(store):
-    return [
-        (
-            datetime.fromisoformat(match["started_at"]).astimezone().date().isoformat(),
-            dict(zip(match["players"], match["totals"], strict=True)),
-            [match["players"][place] for place in match["winners"]],
-        )
-        for match in reversed(store.matches())
-    ]
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(out := io.BytesIO())
-    return out.getvalue()
-
-
-MATCH_SHEETS = {
-    "a column each": "Date,Zoë,Pat\n2023-01-26,510,320\n2023-02-03,145,505\n",
-    "a row each": "Name,26.01.2023,03.02.2023,Total\nZoë,510,145,655\nPat,320,505,825\n",
-    "a list": "Date,Player,Score\n26/01/2023,Zoë,510\n,Pat,320\n03/02/2023,Zoë,145\n,Pat,505\n",
-    "German Excel": "Unsere Abende;;\r\n;;\r\nDatum;Zoë;Pat\r\n26.01.23;510;320\r\n;;\r\n3.2.23;145;505\r\n".encode(
-        "cp1252"
-    ),
-    "Unicode text": "Datum\tZoë\tPat\r\n26 januari 2023\t510\t320\r\n3 feb. 2023\t145\t505\r\n".encode("utf-16"),
-    "American": 'Date,Zoë,Pat,Winner,Notes\n1/26/2023,510,320,Zoë,"close, again"\n2/3/2023,145,505,pat,\n',
-    "two headers": "Date,Zoë,Pat\n,points,points\n2023-01-26,5.1E+02,320\n2023-02-03,145,505\n",
-    "a game spelt two ways": "Date,Game,Name,Points\n2023-01-26,SKIPBO,Zoë,510\n,Skip-Bo,Pat,320\n"
-    "2023-02-03,,Zoë,145\n,,Pat,505",
-    "a grand total": "Date,Zoë,Pat\n2023-01-26,510,320\n2023-02-03,145,505\nTotal,655,825\n",
-    "somebody absent": "Date,Zoë,Pat,Kim\n2023-01-26,510,320,-\n2023-02-03,145,505,\n",
-    "a workbook": workbook(
-        Scores=[["Skip-Bo"], [], [None, "Zoë", "Pat"], [date(2023, 1, 26), 510, 320.0], [date(2023, 2, 3), "145", 505]],
-        Shopping=[["milk"], ["tea"]],
-    ),
-}
-ROUND_SHEETS = {
-    "numbered": "Date,Round,Zoë,Pat\n2023-01-26,1,60,0\n,2,0,35\n,3,45,0\n",
-    "blanks and a total": "Skip-Bo on 26.01.2023\n\nRound,Zoë,Pat\n1,60,\n2,,35\n3,45,\nTotal,105,35\n",
-    "running totals": "26. Januar 2023\nRunde;Zoë;Pat\n1;60;0\n2;60;35\n3;105;35\n",
-    "across": "Date:,2023-01-26\nPlayer,R1,R2,R3,Total\nZoë,60,0,45,105\nPat,0,35,0,35\n",
-    "a list": "Date,Round,Name,Points\n2023-01-26,1E+00,Zoë,60\n,1,Pat,0\n,2,Zoë,0\n,2.0,Pat,35\n,3,Zoë,45\n,3,Pat,0",
-    "unlabelled": "Date,Zoë,Pat\n2023-01-26,60,0\n2023-01-26,0,35\n2023-01-26,45,0\n",
-}
-
-
-@pytest.mark.parametrize("form", MATCH_SHEETS)
-def test_a_sheet_of_matches_in_any_form(store, form):
-    assert bring(store, MATCH_SHEETS[form]).added == 2
-    assert told(store) == TWO_NIGHTS
-
-
-@pytest.mark.parametrize("form", ROUND_SHEETS)
-def test_a_sheet_of_rounds_in_any_form(store, form):
-    bring(store, ROUND_SHEETS[form])
-    assert (told(store), store.matches()[0]["rounds_won"]) == (ONE_MATCH, [2, 1])
-
-
-def test_the_same_scores_add_nothing_however_they_are_saved(store):
-    assert [bring(store, sheet).added for sheet in MATCH_SHEETS.values()] == [2] + [0] * (len(MATCH_SHEETS) - 1)
-
-
-def test_totals_of_each_match_and_of_the_year_are_no_scores(store):
-    bring(
-        store, "Date,Round,A,B\n2023-01-26,1,60,0\n,2,0,35\n,Total,60,35\n2023-02-03,1,0,45\n,Total,0,45\nTotal,,60,80"
-    )
-    assert [totals for _, totals, _ in told(store)] == [{"A": 60, "B": 35}, {"A": 0, "B": 45}]
-
-
-def test_two_matches_with_the_same_score_on_one_day_are_both_kept_once(store):
-    sheet = "Date,Zoë,Pat\n2023-01-26,510,320\n2023-01-26,510,320\nTotal,1020,640"
-    assert [bring(store, sheet).added for _ in range(2)] == [2, 0]
+def export(store):
+    return "".join(exporting.as_json(store))
 
 
 @pytest.mark.parametrize(
-    ("sheet", "cause"),
+    ("before", "after", "wanted"),
     [
-        ("Date,Ann,Bo\n03/04/2023,510,320\n", "03/04/2023 the day or the month could come first"),
-        ("Date,Ann,Bo\n13/04/2023,510,320\n04/13/2023,510,320\n", "day in different places"),
-        ("Ann,Bo\n510,320\n", "Row 2 has no date"),
-        ("Date,Ann,Bo\n2023-02-30,510,320\n", "Row 2: “2023-02-30” is no date"),
-        ("Date,Ann,Bo\n2023-01-26,510,320\n2023-01-27,5l0,320\n", "Row 3: “5l0” under Ann"),
-        ("Date,Ann,ann\n2023-01-26,510,320\n", "one name twice"),
-        ("Date,A,B,C,D,E,F,G\n2023-01-26,510,1,2,3,4,5,6\n", "is for 2 to 6 players"),
-        ("Date,Ann,Bo,Winner\n2023-01-26,510,320,Cy\n", "Cy is the winner"),
-        ("2023-01-26\nRound,Ann,Bo\n1,60,0\n2,0,35\nTotal,60,53\n", "Row 5: the totals are not the sums"),
-        ("Date,Round,Name,Points\n2023-01-26,1,Ann,60\n,#REF!,Bo,0\n", "Row 3: “#REF!” is no round"),
-        ("flour,eggs\nmilk,tea\n", "no scores"),
-        (b"PK\x03\x04" + bytes(99), "no .xlsx workbook"),
+        (FIRST, HEAD + ";2;0;85\n", [("2023-01-26", {"Ann": 60, "Bo": 85}, ["Bo"])]),
+        (FIRST, FIRST + "27.01.2023;3;0;40\n", [("2023-01-26", {"Ann": 60, "Bo": 75}, ["Bo"])]),
+        (FIRST + ";3;0;40\n", FIRST, [("2023-01-26", {"Ann": 60, "Bo": 35}, ["Ann"])]),
+        (FIRST, FIRST.replace("Bo", "Bob"), [("2023-01-26", {"Ann": 60, "Bob": 35}, ["Ann"])]),
+        ("Date;Ann;Bo\n26.01.2023;60;35", FIRST, [("2023-01-26", {"Ann": 60, "Bo": 35}, ["Ann"])]),
+        (
+            "Date;Ann;Bo\n26.01.2023;510;320",
+            "Date;Ann;Bo\n26.01.2023;510;520",
+            [("2023-01-26", {"Ann": 510, "Bo": 520}, ["Bo"])],
+        ),
+        (NIGHTS, NIGHTS.replace("510;320", "200;500"), [("2023-01-26", {"Ann": 200, "Bo": 500}, ["Bo"])]),
+        (NIGHTS, NIGHTS.replace("26.01", "25.01"), [("2023-01-25", {"Ann": 510, "Bo": 320}, ["Ann"])]),
     ],
 )
-def test_what_is_unclear_names_its_cause_and_adds_nothing(store, sheet, cause):
-    with pytest.raises(BadInput, match=cause):
+def test_an_edited_sheet_updates_its_match(store, before, after, wanted):
+    bring(store, before)
+    ids = [match["id"] for match in store.matches()]
+    assert preview(store, after)["updated"] == 1
+    assert bring(store, after).continued == 1
+    assert (told(store)[:1], [match["id"] for match in store.matches()]) == (wanted, ids)
+    assert bring(store, after).known == len(ids)
+    assert reviewing.whole_match(store, ids[-1])["started_at"].startswith(wanted[0][0])
+    with Store() as other:
+        bring(other, export(store))
+        assert (told(other), bring(other, after).known) == (told(store), len(ids))
+
+
+def test_a_sheet_can_be_edited_to_and_fro(store):
+    for sheet, wanted in [(FIRST + ";3;45;0", [105, 35]), (FIRST, [60, 35]), (FIRST + ";3;0;45\n;4;30;0", [90, 80])]:
         bring(store, sheet)
-    assert (store.count(), store.players.names()) == (0, [])
+        assert scores(store) == [wanted]
 
 
-@pytest.mark.parametrize(("day_first", "day"), [(True, "2023-04-03"), (False, "2023-03-04")])
-def test_people_can_say_which_comes_first(store, day_first, day):
-    bring(store, "Date,Ann,Bo\n03/04/2023,510,320\n", SKIPBO._replace(day_first=day_first))
-    assert told(store)[0][0] == day
+def test_another_match_of_the_same_day_is_no_edit(store):
+    for sheet in (FIRST, "Date;Round;Ann;Bo\n26.01.2023;1;0;45\n;2;70;0", "Date;Ann;Bo\n26.01.2023;510;320"):
+        assert bring(store, sheet).added == 1
+    assert scores(store) == [[60, 35], [70, 45], [510, 320]]
 
 
-def test_a_column_that_is_not_understood_is_named(store):
-    assert "“Cy” is left out" in str(bring(store, "Date,Ann,Bo,Cy\n2023-01-26,510,320,ca. 200\n"))
+@pytest.mark.parametrize(("answer", "wanted"), [("update", [[65, 0]]), ("new", [[60, 0], [65, 0]])])
+def test_where_it_may_be_either_people_say(store, answer, wanted):
+    bring(store, HEAD)
+    with pytest.raises(BadInput, match=r"may be another one, or a correction.*--take match1=update"):
+        bring(store, HEAD.replace("60", "65"))
+    bring(store, HEAD.replace("60", "65"), SKIPBO._replace(answers={"match1": answer}))
+    assert scores(store) == wanted
 
 
-def test_the_game_comes_from_a_title_or_a_column(store):
-    bring(store, "Skip-Bo Breakers\nDate,Ann,Bo\n2023-01-26,52,31\n", Choices())
-    added = bring(store, "Date,Game,Ann,Bo\n2023-01-27,SkipBo,510,320\n2023-01-28,Uno,3,9\n", Choices())
-    assert [match["game"] for match in store.matches()] == ["skipbo", "breakers"]
-    assert "“Uno” are left out" in str(added)
+def test_what_people_changed_here_outlasts_the_sheet(store):
+    bring(store, FIRST)
+    store.players.rename(store.players.named("Bo").id, "Bob")
+    store.match(store.matches()[0]["id"]).end_round(0, points=[80, 0], round_number=1)
+    assert bring(store, FIRST).known == bring(store, FIRST + ";3;0;40").continued == 1
+    assert told(store) == [("2023-01-26", {"Ann": 80, "Bob": 75}, ["Ann"])]
 
 
-def test_a_preview_shows_what_was_understood_and_writes_nothing(store):
-    tallied(store, ["ZOË", "Kim"], 0, [0, 1])
-    with importing.unpack(io.BytesIO(MATCH_SHEETS["a column each"].encode()), SKIPBO) as parcel:
-        preview = parcel.preview(store)
-    assert preview["players"] == [{"name": "Zoë", "is": "ZOË"}, {"name": "Pat", "is": None}]
-    assert [dict(match["totals"]) for match in preview["matches"]] == [totals for _, totals, _ in TWO_NIGHTS]
-    assert (store.count(), store.players.names()) == (1, ["Kim", "ZOË"])
+def test_a_sheet_that_the_last_release_took_in_is_found_again(tmp_path):
+    with Store(shutil.copy(RELEASE / "games.db", tmp_path)) as store:
+        count, (old,) = store.count(), [match for match in store.matches() if match["started_at"] < "2025"]
+        rounds = [tally["points"] for tally in reviewing.whole_match(store, old["id"])["tallies"]]
+        sheet = "09.03.2024\nRound;Odile;Wim\n" + "".join(f"{n};{a};{b}\n" for n, (a, b) in enumerate(rounds, 1))
+        assert bring(store, sheet).known == bring(store, sheet + "4;0;40").continued == 1
+        assert (store.count(), told(store)[0][1:]) == (count, ({"Odile": 105, "Wim": 125}, ["Wim"]))
 
 
-@pytest.mark.parametrize("separator", ",;")
-def test_our_own_csv_comes_back(store, separator):
+def test_matches_of_one_day_keep_the_sheets_order_and_get_no_time(store):
+    lines = [f"26.01.2023;{500 + 5 * n};{35 * n % 400}\n" for n in range(12)]
+    bring(store, "Date;Ann;Bo\n" + "".join(lines[:4] + lines[5:]))
+    assert bring(store, "Date;Ann;Bo\n" + "".join(lines))[:4] == (1, 0, 0, 11)
     with Store() as other:
-        eventful(other)
-        sheet = "".join(exporting.as_csv(other, separator))
-        assert bring(other, sheet, Choices()).added == 0
-        bring(store, sheet, Choices())
-        assert sorted(map(str, told(store))) == sorted(map(str, told(other)))
-
-
-def test_old_scores_survive_an_export(store):
-    bring(store, ROUND_SHEETS["numbered"])
-    with Store() as other:
-        bring(other, "".join(exporting.as_json(store)))
-        assert told(other) == ONE_MATCH
+        bring(other, "".join(own_csv.as_csv(store, ";")))
+        for history in (store, other):
+            assert [totals[0] for totals in scores(history)] == list(range(500, 560, 5))
+            assert {labels.began(match) for match in history.matches()} == {"26 Jan 2023"}
 
 
 def bg_stats(*plays, **game):
-    def play(number, day, game_id, *scores):
-        entries = [{"playerRefId": n, "score": score, "winner": won} for n, (score, won) in enumerate(scores)]
+    def play(number, day, game_id, *seats):
+        entries = [{"playerRefId": n, "score": score, "winner": won} for n, (score, won) in enumerate(seats)]
         return {"uuid": f"p{number}", "gameRefId": game_id, "playDate": f"{day} 19:30:00", "playerScores": entries}
 
-    games = [{"id": 1, "name": "Skip-Bo"} | game, {"id": 2, "name": "Chess"}]
-    players = [{"id": 0, "name": "Zoë"}, {"id": 1, "name": "Pat"}]
-    return json.dumps({"games": games, "players": players, "plays": [play(n, *p) for n, p in enumerate(plays)]})
+    games = [
+        {"id": 1, "name": "Skip-Bo"} | game,
+        {"id": 2, "name": "Skip-Bo Junior"},
+        {"id": 3, "name": "Code Breakers"},
+    ]
+    players = [{"id": n, "name": name} for n, name in enumerate(["Zoë", "Pat", "Lee", "Max"])]
+    return {"games": games, "players": players, "plays": [play(n, *p) for n, p in enumerate(plays)]}
 
 
-def test_bg_stats_gives_our_games_and_says_what_it_leaves_out(store):
-    export = bg_stats(
-        ("2023-01-26", 1, ("450+60", True), (320, False)),
-        ("2023-01-27", 2, (None, True), (None, False)),
+PLAY = ("2023-01-26", 1, ("450+65-5", True), (320, False))
+
+
+@pytest.mark.parametrize(
+    "source", [lambda _: FIRST, lambda _: json.dumps(bg_stats(PLAY)), export, lambda s: "".join(own_csv.as_csv(s))]
+)
+def test_a_deleted_match_does_not_keep_the_same_one_out(store, source):
+    bring(store, FIRST)
+    bring(store, json.dumps(bg_stats(PLAY)))
+    file, before = source(store), sorted(scores(store))
+    for _ in range(2):
+        for match in store.matches():
+            store.delete(match["id"])
+        bring(store, file)
+        again = sorted(scores(store))
+        assert again and all(totals in before for totals in again)
+        assert bring(store, file).known == len(again) == store.count()
+
+
+def test_bg_stats_gives_our_games_and_one_bad_play_keeps_no_other_out(store):
+    plays = bg_stats(
+        PLAY,
+        ("2023-01-27", 2, (30, True), (None, False)),
+        ("2023-01-27", 3, (12, True), (None, False)),
         ("2023-01-28", 1, ("25", True)),
+        ("2023-01-29", 1, ("lots", True), (5, False)),
+        ("yesterday", 1, (30, True), (5, False)),
+        ("2023-01-30", 1, ([], True), (5, False)),
         ("2023-02-03", 1, ("145", False), ("505", False)),
     )
-    said = str(bring(store, export))
-    assert told(store) == TWO_NIGHTS
-    assert "1 play of another game is left out. 1 play is left out, since its players" in said
-    assert bring(store, export).added == 0
+    said = str(bring(store, json.dumps(plays)))
+    assert scores(store) == [[510, 320], [145, 505]]
+    assert "2023-01-29 is left out. “lots”" in said and "2 plays of other games are left out. 4 plays could not" in said
+    assert bring(store, json.dumps(plays)).known == 2
 
 
 def test_bg_stats_keeps_a_winner_with_no_score_or_with_the_lowest(store):
     plays = ("2023-01-26", 1, ("", False), (None, True)), ("2023-01-27", 1, ("15", False), ("80", False))
-    bring(store, bg_stats(*plays, highestWins=False))
+    bring(store, json.dumps(bg_stats(*plays, highestWins=False)))
     assert [winners for *_, winners in told(store)] == [["Pat"], ["Zoë"]]
+
+
+def test_bg_stats_teams_are_partners_even_if_only_one_has_the_score(store):
+    plays = bg_stats(("2023-01-26", 1, (505, True), (None, False), (None, False), (300, False)))
+    plays["plays"][0]["usesTeams"] = True
+    for seat, team in zip(plays["plays"][0]["playerScores"], "0011", strict=True):
+        seat["team"] = team
+    bring(store, json.dumps(plays))
+    assert told(store) == [("2023-01-26", {"Zoë": 505, "Lee": 300, "Pat": 505, "Max": 300}, ["Zoë", "Pat"])]
+    assert store.matches()[0]["partners"] == [[0, 2], [1, 3]]
+
+
+def test_an_edited_play_updates_its_match_and_an_ignored_one_counts_no_more(store):
+    bring(store, json.dumps(bg_stats(PLAY)))
+    plays = bg_stats(("2023-01-25", 1, (200, False), (505, True)))
+    assert bring(store, json.dumps(plays)).continued == 1
+    assert told(store) == [("2023-01-25", {"Zoë": 200, "Pat": 505}, ["Pat"])]
+    plays["plays"][0]["ignored"] = True
+    bring(store, json.dumps(plays))
+    assert (store.count(), store.count(Filter(deleted=True))) == (0, 1)
+
+
+def standings(store):
+    keys = (
+        "id",
+        "players",
+        "totals",
+        "winners",
+        "places",
+        "over",
+        "partners",
+        "lowest_wins",
+        "rounds_won",
+        "unchecked",
+    )
+    return [
+        {key: match[key] for key in keys} | store.review(match["id"]).ledger.sheet.rules for match in store.matches()
+    ]
+
+
+def evenings(store):
+    eventful(store)
+    low = store.new_match("skipbo", ["Ann", "Bo"], rules={"lowest_wins": True, "rounds": 2})
+    low.end_round(0, [0, 9])
+    low.dealer.deal()
+    low.end_round(1, [2, 0])
+    store.new_match("skipbo", ["Cy", "Di"], totals=[200, 450]).end_round(0, [0, 4])
+    store.new_match("skipbo", ["Cy", "Di"], totals=[200, 450]).finish()
+    store.new_match("skipbo", ["Ann", "Bo", "Cy", "Di"], teams=True, rules={"target": 0}).end_round(1, [2, 0, 3, 0])
+    joined = store.new_match("breakers", ["Ann", "Bo"])
+    joined.end_round(0, [0, 4])
+    joined.dealer.deal(players=["Bo", "Cy", "Ann"])
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_our_own_csv_comes_back_the_same(store, separator):
+    with Store() as other:
+        evenings(other)
+        sheet, before = "".join(own_csv.as_csv(other, separator)), export(other)
+        assert (bring(other, sheet, Choices()).known, export(other)) == (other.count(), before)
+        bring(store, sheet, Choices())
+        assert standings(store) == standings(other)
+        assert "".join(own_csv.as_csv(store, separator)) == sheet
+
+
+def test_our_own_csv_brings_a_match_that_was_played_on_up_to_date(store):
+    with Store() as other:
+        match = other.new_match("skipbo", ["Ann", "Bo"], rules={"target": 100})
+        for winner, left in ((0, [0, 7]), (1, [20, 0])):
+            match.dealer.deal()
+            match.end_round(winner, left)
+            bring(store, "".join(own_csv.as_csv(other)))
+            assert standings(store) == standings(other)
+
+
+def test_the_csv_of_the_last_release_keeps_its_totals_and_crowns_nobody_wrongly(store):
+    bring(store, (RELEASE / "export.csv").read_bytes(), Choices())
+    released = {m["id"]: m for m in map(json.loads, (RELEASE / "history.jsonl").read_text("utf-8").splitlines())}
+    assert store.count() == sum(bool(match["rounds"]) for match in released.values())
+    for match in store.matches():
+        old = released[match["id"]]
+        assert [match[key] for key in ("totals", "lowest_wins")] == [old[key] for key in ("totals", "lowest_wins")]
+        assert match["winners"] in ([], old["winners"])
+
+
+@pytest.mark.parametrize("form", ["export", "backup"])
+def test_house_rules_and_the_picture_setting_come_back_and_replace_none(store, tmp_path, form):
+    with Store() as old, Store() as chosen:
+        eventful(old)
+        old.keep_house_rules(catalog.find("skipbo"), {"target": 300})
+        old.pictures.keep(False)
+        back_up(old.db, tmp_path / "backup.db")
+        file = export(old) if form == "export" else (tmp_path / "backup.db").read_bytes()
+        bring(store, file)
+        assert (store.house_rules(), store.pictures.kept, export(store)) == (old.house_rules(), False, export(old))
+        assert store.pictures.usage() == (old.pictures.usage() if form == "backup" else (0, 0))
+        chosen.keep_house_rules(catalog.find("skipbo"), {"target": 200})
+        chosen.pictures.keep(True)
+        assert "the ones here stay" in str(bring(chosen, file))
+        assert (chosen.house_rules()["skipbo"]["target"], chosen.pictures.kept) == (200, True)

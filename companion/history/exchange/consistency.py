@@ -8,7 +8,7 @@ from msgspec import UNSET
 from companion.errors import BadInput
 from companion.games import written
 from companion.games.catalog import Game
-from companion.history.exchange.export_shapes import LARGEST_NUMBER, MOST_EVENTS, read_event
+from companion.history.exchange.export_shapes import LARGEST_NUMBER, MOST_EVENTS, check_time, read_event
 from companion.history.log.events import TABLE, Event
 from companion.history.log.ledger import Ledger
 from companion.history.refereeing import RULINGS
@@ -35,6 +35,7 @@ class Consistency:
             "note": self._note,
             "count": self._note,
             "tally": self._tally,
+            "source": lambda data: check_time(data["started_at"], "started_at"),
         }
 
     @property

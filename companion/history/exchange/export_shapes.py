@@ -169,12 +169,27 @@ class Finish(Shape):
     winners: list[Id] = field(default_factory=list)
 
 
+class Source(Shape):
+    kind: Literal["sheet", "paper", "app", "csv"]
+    file: Text
+    started_at: Time
+    day_only: bool
+    players: dict[str, Id]
+    carried: dict[str, int]
+    scores: Annotated[list[dict[str, int]], Meta(min_length=1, description="a list of rounds")]
+    rounds: list[Text]
+    ending: Text
+
+
 class Revisit(Shape):
     act: int
 
 
 KINDS: dict[str, type[Shape]] = {
-    **{kind.__name__.lower(): kind for kind in (Seating, Deal, Step, Retract, Foul, Question, Close, Note, Doubt)},
+    **{
+        kind.__name__.lower(): kind
+        for kind in (Seating, Deal, Step, Retract, Foul, Question, Close, Note, Doubt, Source)
+    },
     **{"count": Counted, "tally": Tally, "pause": Pause, "finish": Finish, "undo": Revisit, "redo": Revisit},
 }
 

@@ -1,12 +1,13 @@
 """Adding an export, a backup or old scores to a history: checked whole first, then written one match at a time."""
 
+import errno
 import hashlib
 import json
 import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
@@ -16,18 +17,18 @@ from msgspec import UNSET
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.games.core import Json
-from companion.history.exchange import export_shapes, exporting
+from companion.history.exchange import bg_stats, export_shapes, exporting, settings
 from companion.history.exchange.consistency import Consistency
 from companion.history.exchange.export_reader import EACH_MATCH, export_parts
 from companion.history.exchange.export_shapes import as_event, check_time
-from companion.history.exchange.old_scores import bg_stats
-from companion.history.exchange.old_scores.grids import LARGEST_SHEET, may_be_a_sheet
-from companion.history.exchange.old_scores.matches import Choices, OldScores
-from companion.history.exchange.old_scores.sheets import read_sheet
+from companion.history.exchange.old_scores.marks import Choices, Marks
+from companion.history.exchange.old_scores.scores import OldScores
 from companion.history.exchange.rescue import Rescue
+from companion.history.exchange.sheets.grids import LARGEST_SHEET
+from companion.history.exchange.spreadsheets import Spreadsheet, may_be_a_sheet
 from companion.history.log.events import Event, compact, read_events, write_events
 from companion.history.storage import schema
-from companion.history.storage.failures import Damaged, NotFound
+from companion.history.storage.failures import Damaged, NotFound, cause_of
 from companion.history.storage.players import tidy
 from companion.history.store import Store
 from companion.history.summaries import save_summary
@@ -43,18 +44,20 @@ SQLITE_HEADER = b"SQLite format 3\0"
 
 class Added(NamedTuple):
     added: int = 0  # matches that were new
-    continued: int = 0  # had been played further in the file
+    continued: int = 0  # had been played further in the file, or corrected in a sheet
     copied: int = 0  # had been played on differently here and in the file, so both are kept
     known: int = 0
+    restored: int = 0  # had been deleted here
     pictures: int = 0
     pictures_left_out: int = 0  # since keeping pictures is switched off
     damage: str = ""  # what could not be read
-    notes: str = ""  # how old scores were understood
+    notes: str = ""  # how old scores were understood, and which settings came along
 
     def __str__(self) -> str:
         more = {
             tr("{n} brought up to date", n=self.continued): self.continued,
             tr("{n} played on differently in the two places, and kept both ways", n=self.copied): self.copied,
+            tr("{n} brought back from the deleted ones", n=self.restored): self.restored,
             tr("{n} here already", n=self.known): self.known,
         }
         things = labels.together([labels.matches(self.added), *[labels.pictures(self.pictures)] * bool(self.pictures)])
@@ -75,6 +78,8 @@ class Parcel:
         self._players: list[Json] = []
         self._backup: Rescue | None = None
         self._old: OldScores | None = None
+        self._sheets: Spreadsheet | None = None
+        self._settings: Json = {}
 
     def __enter__(self) -> Self:
         return self
@@ -93,11 +98,11 @@ class Parcel:
                 head[key] = value
                 _check_head(head, complete=False)
         if "application" not in head and head.keys() >= bg_stats.KEYS:
-            self._old = bg_stats.read_bg_stats(head)
+            self._old = bg_stats.read_bg_stats(head, Marks({}))
             return
         _check_head(head, complete=True)
         read(head, export_shapes.Head, "file")
-        self._players = _players(head["players"])
+        self._players, self._settings = _players(head["players"]), settings.checked(head.get("settings", {}))
         if missing := seated - {player["id"] for player in self._players}:
             raise BadInput(f'The player {min(missing)} has played, but is missing from "players".')
 
@@ -107,7 +112,8 @@ class Parcel:
             data += chunk
             if len(data) > LARGEST_SHEET:
                 raise BadInput(phrase("A spreadsheet may have {most} MB.", most=LARGEST_SHEET // 10**6))
-        self._old = read_sheet(bytes(data), choices)
+        self._sheets = Spreadsheet(bytes(data), choices)
+        self._old = self._sheets.scores
 
     def fill_from_backup(self, chunks: Iterable[bytes], latest_moves: Path | None) -> None:
         path = self._folder / "backup.db"
@@ -116,15 +122,16 @@ class Parcel:
         if latest_moves and latest_moves.is_file():
             shutil.copyfile(latest_moves, f"{path}-wal")
         try:
-            self._backup = backup = Rescue(self._held.enter_context(Store(path, rescue=True)).db)
+            db = self._held.enter_context(Store(path, rescue=True)).db
         except Damaged:
             raise BadInput(phrase("The file is damaged past reading.")) from None
         except BadInput as error:
             raise BadInput(str(error).replace(str(path), "The file")) from None
+        self._backup = backup = Rescue(db)
         ids: set[str] = set()
         for match in backup.matches(checked=True):
             self._check(match, ids)
-        self._players = _players(backup.players())
+        self._players, self._settings = _players(backup.players()), settings.settings_in(db)
         if backup.report and not ids:
             raise BadInput(backup.report)
 
@@ -136,32 +143,46 @@ class Parcel:
             if match["deleted_at"] is not None:
                 check_time(match["deleted_at"], "deleted_at")
             check = Consistency(catalog.find(match["game"]))
-            summary = check.ledger(match["events"]).summary()
+            ledger = check.ledger(match["events"])
+            summary = ledger.summary()
         except BadInput as error:
             place = len(ids) + 1
             raise BadInput(
                 f"Match {place} is damaged: {error}", phrase("Match {place} in that file is damaged.", place=place)
             ) from None
         ids.add(match["id"])
-        print(compact([match, summary]), file=self._checked)
+        print(compact([match, summary, ledger.started_at]), file=self._checked)
         return check.players
+
+    def flush(self) -> None:
+        self._checked.flush()
 
     def preview(self, store: Store) -> Json | None:
         """How old scores were understood. An export or a backup leaves nothing to understand."""
-        return None if self._old is None else self._old.preview(store)
+        if self._old is None:
+            return None
+        return self._old.preview(store) | {"sheets": list(self._sheets.shown()) if self._sheets else []}
+
+    def require_settled(self, store: Store | None = None) -> None:
+        """Refuses what is still ambiguous. With a history, that includes which of its matches are meant."""
+        if self._old is not None:
+            with _nothing_imported():
+                self._old.require_settled(store)
 
     def add_to(self, store: Store) -> Added:
         """The lock is let go after each match, so that a game goes on meanwhile."""
         if self._old is not None:
-            added = len(self._old.add_to(store))
-            return Added(added, known=len(self._old) - added, notes=" ".join(self._old.notes))
+            with _nothing_imported():
+                plans = self._old.plan(store)
+            outcomes: Json = Counter(plan.outcome for plan in self._old.carry_out(store, plans))
+            return Added(**outcomes, notes=" ".join(map(translated, self._old.marks.notes)))
         counts: Counter[str] = Counter()
         store.players.welcome(self._players)
         self._checked.seek(0)
-        for match, summary in map(json.loads, self._checked):
+        for match, summary, started_at in map(json.loads, self._checked):
             pictures = self._backup.pictures(match["id"]) if self._backup else []
             with store.db.writing():
-                number, outcome = _add_match(store, match, summary)
+                number, outcome = _add_match(store, match, summary, started_at)
                 counts[outcome] += 1
                 here = store.pictures.of_match(number)
                 for event, role, jpeg in pictures:
@@ -169,20 +190,26 @@ class Parcel:
                         counts["pictures" if store.pictures.kept else "pictures_left_out"] += 1
                         store.pictures.add(number, event, {role: jpeg})
         numbers: Json = dict(counts)
-        return Added(**numbers, damage=self._backup.report if self._backup else "")
+        notes = " ".join(settings.adopt(store, self._settings))  # last, so that the pictures that were kept come too
+        return Added(**numbers, notes=notes, damage=self._backup.report if self._backup else "")
 
 
-def _add_match(store: Store, match: Mapping[str, Any], summary: Json) -> tuple[int, str]:
+def _add_match(store: Store, match: Mapping[str, Any], summary: Json, started_at: str) -> tuple[int, str]:
     events, match_id, copy = [as_event(event) for event in match["events"]], match["id"], False
     while (fork := _fork(stored := _stored_events(store, match_id), events)) is not None:
         # The copy's id comes from where the two part, so the same file finds the same copy again.
         match_id, copy = hashlib.sha256(f"{match_id} {fork.id} {fork.at}".encode()).hexdigest()[:32], True
     game = catalog.find(match["game"]).name
     number = store.find(match_id)[0] if stored else store.add_row(match_id, game, match["deleted_at"])
+    known = "known"
+    if stored and not copy and store.find(match_id)[2] and not match["deleted_at"]:
+        with suppress(BadInput):  # two of its players have been merged since
+            store.restore(match_id)
+            known = "restored"
     if len(events) <= len(stored):
-        return number, "known"
+        return number, known
     write_events(store.db, number, events[len(stored) :])
-    save_summary(store.db, number, summary, events[0].at)
+    save_summary(store.db, number, summary, started_at)
     return number, "continued" if stored else "copied" if copy else "added"
 
 
@@ -201,7 +228,7 @@ def _fork(ours: list[Event], theirs: list[Event]) -> Event | None:
 def unpack(file: IO[bytes], choices: Choices | None = None, latest_moves: Path | None = None) -> Parcel:
     """Its first bytes tell what it is. `latest_moves` is the write-ahead log of a database that was in use."""
     chunks = _chunks(file)
-    with _nothing_imported(), ExitStack() as undo:
+    with _nothing_imported(), _needing_room(), ExitStack() as undo:
         head, parcel = next(chunks, b""), undo.enter_context(Parcel())
         if head.startswith(SQLITE_HEADER):
             parcel.fill_from_backup(chain([head], chunks), latest_moves)
@@ -213,6 +240,7 @@ def unpack(file: IO[bytes], choices: Choices | None = None, latest_moves: Path |
             raise BadInput(phrase("The file is not an export, a backup, or a spreadsheet in CSV or .xlsx."))
         else:
             raise BadInput(phrase("The file is empty."))
+        parcel.flush()
         undo.pop_all()
     return parcel
 
@@ -236,6 +264,16 @@ def _nothing_imported() -> Iterator[None]:
     except BadInput as error:
         said = tr("Nothing was imported. {cause}", cause=translated(error.words))
         raise BadInput(f"Nothing was imported. {error}", said) from None
+
+
+@contextmanager
+def _needing_room() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        raise BadInput(phrase("That could not be saved: {cause}.", cause=cause_of(error))) from None
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import datetime, time
 from itertools import combinations
 
 from companion.games.catalog import Game
@@ -60,6 +60,7 @@ class Ledger:
         self.rounds: list[Round] = []
         self.seating: Json = {}
         self.paused = False
+        self._source: Json | None = None  # where an old score came from
         self._carried: dict[str, int] = {}
         self._finish: Finish | None = None
         # These two are kept while nothing is written but the steps of a round in play.
@@ -142,6 +143,8 @@ class Ledger:
             self._carried = data.get("carried", self._carried)
         elif kind == "deal":
             self._deal(event, round_)
+        elif kind == "source":
+            self._source = data
         elif kind == "pause":
             self.paused = data["paused"]
         elif kind == "finish":
@@ -216,6 +219,17 @@ class Ledger:
     @property
     def next_redo(self) -> int | None:
         return self.redoable[-1] if self.redoable else None
+
+    @property
+    def started_at(self) -> str:
+        return str(self._source["started_at"]) if self._source else self.events[0].at
+
+    @property
+    def day_only(self) -> bool:
+        """Whether its time of day is not known. A day alone is stored as noon."""
+        if self._source:
+            return bool(self._source["day_only"])
+        return datetime.fromisoformat(self.started_at).astimezone().time() == time(12)
 
     @property
     def players(self) -> list[str]:
@@ -322,6 +336,7 @@ class Ledger:
             "lowest_wins": standing.lowest_wins,
             "feats": self._records["feats"],
             "seconds": round(self.clock.seconds),
+            "day_only": self.day_only,
             "updated_at": self.events[-1].at,
         }
 

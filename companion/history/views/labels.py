@@ -55,6 +55,11 @@ def moment(at: str) -> str:
     return f"{day(at)}, {datetime.fromisoformat(at).astimezone():%H:%M}"
 
 
+def began(match: Json) -> str:
+    """No time of day is made up for a match that came with none."""
+    return (day if match["day_only"] else moment)(match["started_at"])
+
+
 def length(seconds: float) -> str:
     hours, minutes = divmod(round(seconds / 60), 60)
     if hours:

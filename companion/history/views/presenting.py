@@ -59,7 +59,8 @@ class Presenter:
         return {
             "game": ledger.game.name,
             "title": ledger.game.title,
-            "started_at": ledger.events[0].at,
+            "started_at": ledger.started_at,
+            "day_only": ledger.day_only,
             "target": ledger.target,
             "most_rounds": ledger.terms["rounds"],
             "lowest_wins": standing.lowest_wins,

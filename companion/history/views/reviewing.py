@@ -102,7 +102,8 @@ def replay(store: Archive, match_id: str, number: int) -> Json:
     return {
         "id": match_id,
         "game": ledger.game.name,
-        "started_at": ledger.events[0].at,
+        "started_at": ledger.started_at,
+        "day_only": ledger.day_only,
         "round": number,
         "rounds": [other.number for other in ledger.rounds if other.moves or other.tally or other is round_],
         "players": players,

@@ -1,11 +1,13 @@
 """The history's JSON routes, downloads and pictures."""
 
+import io
 import tempfile
 from collections.abc import Generator, Iterator
+from contextlib import ExitStack
 from datetime import date
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import Conflict
@@ -13,13 +15,15 @@ from werkzeug.exceptions import Conflict
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.games.core import Json
-from companion.history import NotFound, Store
-from companion.history.exchange import exporting, importing
-from companion.history.exchange.old_scores.cells import MOST_POINTS
-from companion.history.exchange.old_scores.matches import Choices, OldMatch, OldScores, Result
-from companion.history.log.events import moment_of
+from companion.history import NotFound, NotSaved, Store
+from companion.history.exchange import exporting, importing, own_csv
+from companion.history.exchange.old_scores.marks import Choices, answers_in
+from companion.history.exchange.old_scores.matches import MOST_POINTS, OldMatch, OldRound, Result
+from companion.history.exchange.old_scores.scores import KNOWN, OldScores
+from companion.history.exchange.old_scores.sources import PAPER
+from companion.history.log.events import DAY_LETTERS, moment_of
 from companion.history.stats import leaderboard, statistics
-from companion.history.storage.database import back_up
+from companion.history.storage.database import back_up, backup_in_memory
 from companion.history.storage.players import new_name
 from companion.history.store import Filter
 from companion.history.views import reviewing
@@ -81,8 +85,9 @@ def _paper_match(sheet: PaperSheet) -> OldMatch:
     rounds = []
     for row in sheet.rounds:
         points = [whole(n or 0, "points", -MOST_POINTS, MOST_POINTS) for n in for_each_seat(row, "rounds", len(names))]
-        rounds.append(dict(zip(names, map(Result, points), strict=True)))
-    return OldMatch(catalog.find(sheet.game), moment_of(sheet.started_at), rounds, lowest_wins=sheet.lowest_wins)
+        rounds.append(OldRound(dict(zip(names, map(Result, points), strict=True))))
+    began = moment_of(sheet.started_at), len(sheet.started_at) <= DAY_LETTERS
+    return OldMatch(catalog.find(sheet.game), *began, rounds, rules={"lowest_wins": sheet.lowest_wins}).checked()
 
 
 def _day(name: str) -> date | None:
@@ -107,10 +112,11 @@ def _match_routes(api: Blueprint, store: Store) -> None:
 
     @api.post("/api/history/matches")
     def add_paper_sheet() -> Json:
-        added = OldScores([_paper_match(body(PaperSheet))]).add_to(store)
-        if not added:
+        scores = OldScores([_paper_match(body(PaperSheet))], PAPER)
+        (added,) = scores.carry_out(store, scores.plan(store))
+        if added.outcome == KNOWN:
             raise Conflict(phrase("That match is in the history already."))
-        return {"id": added[0]}
+        return {"id": added.id}
 
     @api.get("/api/history/leaderboard")
     def best() -> Json:
@@ -201,7 +207,7 @@ def _file_routes(api: Blueprint, store: Store) -> None:
     def export_csv() -> Response:
         # Excel takes a file without a byte-order mark for the local code page, and garbles names.
         separator = "," if language.get() == ENGLISH else ";"
-        return _download(chain(["\ufeff"], exporting.as_csv(store, separator)), "csv", "text/csv")
+        return _download(chain(["\ufeff"], own_csv.as_csv(store, separator)), "csv", "text/csv")
 
     @api.get("/api/history/backup.db")
     def backup() -> Response:
@@ -215,7 +221,9 @@ def _file_routes(api: Blueprint, store: Store) -> None:
     def import_file() -> Json:
         game, order = request.args.get("game"), request.args.get("dates") or None
         day_first = DATE_ORDERS[one_of(order, DATE_ORDERS, "an order of dates")] if order else None
-        choices = Choices(catalog.find(game) if game else None, _day("date"), day_first)
+        choices = Choices(
+            catalog.find(game) if game else None, _day("date"), day_first, answers_in(request.args.getlist("take"))
+        )
         with raw_body("file", importing.LARGEST_FILE) as file, importing.unpack(file, choices) as parcel:
             if request.args.get("preview") and (preview := parcel.preview(store)):
                 return {"preview": preview}
@@ -224,11 +232,15 @@ def _file_routes(api: Blueprint, store: Store) -> None:
 
 
 def _backup_bytes(store: Store) -> Generator[bytes, None, None]:
-    with tempfile.TemporaryDirectory() as folder:
-        back_up(store.db, path := Path(folder, "backup.db"))
-        with path.open("rb") as file:
-            while chunk := file.read(CHUNK_BYTES):
-                yield chunk
+    with ExitStack() as stack:
+        file: IO[bytes]
+        try:
+            back_up(store.db, path := Path(stack.enter_context(tempfile.TemporaryDirectory()), "backup.db"))
+            file = stack.enter_context(path.open("rb"))
+        except (NotSaved, OSError):  # a full disk is when a backup is needed most
+            file = io.BytesIO(backup_in_memory(store.db))
+        while chunk := file.read(CHUNK_BYTES):
+            yield chunk
 
 
 def _download(content: Iterator[str] | Iterator[bytes], suffix: str, kind: str) -> Response:

@@ -1,1 +1,1 @@
-"""Scores that were kept elsewhere: on paper, in a spreadsheet or in BG Stats."""
+"""Matches of which only the points are known, and how they join a history."""
