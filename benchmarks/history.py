@@ -19,7 +19,7 @@ from pathlib import Path
 from companion.history import Step, Store
 from companion.history.storage import pictures
 from companion.server.running import LOOPBACK, running
-from tests.history.evenings import pair, play_match
+from fixtures.matches import pair, play_match
 
 MATCHES = 1000
 PLAYED = 20

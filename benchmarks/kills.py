@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.history.kills import kill_once
+from fixtures.kills import kill_once
 
 KILLS = 1000
 KILLS_A_MATCH = 25  # a longer log would make each start slow

@@ -22,7 +22,7 @@ from companion.teaching.from_play import Pupil
 from companion.vision.reading.memory import Remembering
 from companion.vision.reading.readings import read_window
 from companion.watching.watcher import Watcher
-from tests.teaching.far_decks import Style, face, segments
+from fixtures.far_decks import Style, face, segments
 
 DECK = Style("skipbo", 1.55, "#fbfbf6", segments)  # numerals as on a pocket calculator
 STOCK = 30

@@ -16,7 +16,7 @@ from benchmarks.speed.films import COMPANION, run
 from companion.vision.pictures import load_picture, save_picture
 from companion.vision.reading.deck import Deck
 from companion.vision.reading.readings import read_picture
-from tests.teaching.far_decks import STYLES, Style, play_photo, score, share_right, teaching_photo
+from fixtures.far_decks import STYLES, Style, play_photo, score, share_right, teaching_photo
 
 
 def measure(name: str, style: Style, photos: list, seed: int) -> str:

@@ -11,10 +11,10 @@ from companion.history.exchange import exporting
 from companion.server.running import LOOPBACK, running
 from companion.teaching.lesson import load_deck
 from companion.watching.replaying import replay
+from fixtures.far_decks import share_right
 from tests.history.evenings import bring
 from tests.language.wording import in_english
 from tests.server.fakes import FakeTeacher, FakeWatcher
-from tests.teaching.far_decks import share_right
 from tests.teaching.test_teaching import MAYA, tally
 
 RELEASE = Path(__file__).with_name("release-4da30ff")

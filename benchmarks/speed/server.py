@@ -15,7 +15,7 @@ from benchmarks.speed.films import COMPANION
 from benchmarks.speed.live import Page, started
 from companion.simulation import skipbo
 from companion.simulation.film import Film
-from tests.teaching.far_decks import STYLES, teaching_photo
+from fixtures.far_decks import STYLES, teaching_photo
 
 CHOICES = 10
 FRAMES = 120

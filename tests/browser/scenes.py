@@ -4,8 +4,9 @@ from playwright.sync_api import expect
 
 from companion.history import Option, Step
 from companion.server.camera import Choice
+from fixtures.matches import pair
 from tests.games.tables import build, lay
-from tests.history.evenings import eventful, pair
+from tests.history.evenings import eventful
 from tests.server.fakes import jpeg
 
 SIX = ["Annemarie", "Bo", "Christopher", "Dee", "Great-grandma Josephine", "Flo"]

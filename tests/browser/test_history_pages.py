@@ -6,7 +6,8 @@ import pytest
 
 from companion.history import Store
 from companion.history.exchange import exporting
-from tests.history.evenings import eventful, play_match, tallied
+from fixtures.matches import play_match
+from tests.history.evenings import eventful, tallied
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

@@ -14,8 +14,8 @@ from companion.server.camera import Choice
 from companion.simulation.film import Film
 from companion.vision.reading.deck import Deck
 from companion.watching.replaying import replay
+from fixtures.far_decks import STYLES, teaching_photo
 from tests.browser.tapping import start_match, tap
-from tests.teaching.far_decks import STYLES, teaching_photo
 
 FILM_MS = 300_000  # patience for a film of just over a minute, on a busy machine
 CAMERA_RATE = 30  # Chromium plays an MJPEG file at this many frames a second

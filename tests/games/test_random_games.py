@@ -11,7 +11,7 @@ from companion.games import catalog
 from companion.games.core import IllegalMove
 from companion.games.judging import judge
 from companion.history import Store
-from tests.games.dealers import DEALERS
+from fixtures.dealers import DEALERS
 
 pytestmark = pytest.mark.parametrize("game", DEALERS)
 seeded = settings(max_examples=15, deadline=None, derandomize=True, database=None)

@@ -1,65 +1,15 @@
-"""Matches for tests and benchmarks, played by bots and written as the camera would write them."""
+"""Short histories for tests."""
 
 import io
-import random
-
-from PIL import Image, ImageDraw
 
 from companion.history import Option, Step
 from companion.history.exchange import importing
-from tests.games.dealers import DEALERS
-
-SECONDS_A_MOVE = 3.0
-FOUL_ODDS = 0.015
-
-
-def jpeg(text="7", size=(240, 180)):
-    picture = Image.new("RGB", size, "#7a5c3a")
-    draw = ImageDraw.Draw(picture)
-    draw.rounded_rectangle((75, 25, 165, 155), 8, fill="#2166ac", outline="white", width=5)
-    draw.text((120, 90), str(text), fill="white", anchor="mm", font_size=56)
-    picture.save(out := io.BytesIO(), "JPEG")
-    return out.getvalue()
+from fixtures.matches import pair
 
 
 def bring(store, content):
     with importing.unpack(io.BytesIO(content if isinstance(content, bytes) else content.encode())) as parcel:
         return parcel.add_to(store)
-
-
-def pair(before="3", after="9"):
-    return {"before": jpeg(before), "after": jpeg(after)}
-
-
-def play_round(match, rng, t=0.0, pictures=None, foul_odds=FOUL_ODDS):
-    """Play the round that is dealt to its end, with fouls that are taken back. Gives the time then."""
-    rules, state = match.game.rules, match.state
-    dealer = DEALERS[match.game.name](rng, state)
-    if dealer.deal:
-        match.refereeing.revise(add=[Step(patch=dealer.deal, t=t)])
-    while not (state := match.state).over:
-        t += SECONDS_A_MOVE
-        if rng.random() < foul_odds:
-            blunder = rules.read_move(dealer.blunder(state), state)
-            if foul := rules.check(state, blunder):
-                match.refereeing.close_foul(
-                    match.refereeing.call_foul(blunder, foul, t - 2, pictures), "taken_back", t - 1
-                )
-        move = dealer.move(state)
-        match.refereeing.revise(add=[Step(move, t=t) if move else Step(patch={"stuck": True}, t=t)])
-    if pictures:
-        match.refereeing.picture_round_end(pictures)
-    return t
-
-
-def play_match(store, game, players, seed, pictures=None, **options):
-    rng, match = random.Random(seed), store.new_match(game, players, **options)
-    t = play_round(match, rng, pictures=pictures)
-    while not match.over:
-        match.dealer.deal(t=t + 60)
-        t = play_round(match, rng, t + 60, pictures)
-    match.refereeing.let_win_stand()
-    return match
 
 
 def tallied(store, players, winner, left, game="skipbo"):

@@ -8,7 +8,7 @@ from companion.errors import BadInput
 from companion.history import Option, Step
 from companion.history.exchange import exporting
 from companion.history.views import reviewing
-from tests.games.dealers import DEALERS
+from fixtures.dealers import DEALERS
 from tests.games.tables import build, discard, lay
 from tests.history.evenings import bring
 

@@ -15,8 +15,9 @@ from companion.history.exchange import exporting, importing
 from companion.history.storage import backups
 from companion.history.storage.database import back_up
 from companion.history.storage.failures import Damaged
+from fixtures.matches import play_match
 from tests.games.tables import build
-from tests.history.evenings import bring, eventful, play_match, tallied
+from tests.history.evenings import bring, eventful, tallied
 
 PAGE = 4096
 

@@ -4,8 +4,8 @@ import pytest
 
 from companion.errors import BadInput
 from companion.history import Step
+from fixtures.matches import play_match
 from tests.games.tables import build
-from tests.history.evenings import play_match
 
 
 def win_and_deal(match, winner=0):

@@ -14,9 +14,9 @@ from companion.history import NotSaved, Step, Store
 from companion.history.exchange import exporting
 from companion.history.storage import database, schema
 from companion.history.views import reviewing
+from fixtures.kills import kill_once
 from tests.games.tables import build, discard
 from tests.history.evenings import bring, eventful, tallied
-from tests.history.kills import kill_once
 
 FIXTURES = Path(__file__).parent / "format-1"
 

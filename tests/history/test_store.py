@@ -14,8 +14,9 @@ from companion.history.stats import statistics
 from companion.history.storage import pictures
 from companion.history.store import Filter
 from companion.history.views import reviewing
+from fixtures.matches import jpeg, pair
 from tests.games.tables import build
-from tests.history.evenings import eventful, jpeg, pair, tallied
+from tests.history.evenings import eventful, tallied
 
 FOUL = Foul("out_of_sequence", "No.")
 

@@ -9,7 +9,7 @@ from companion.games import catalog
 from companion.history.exchange import exporting
 from companion.history.views import labels
 from companion.language import language, translated
-from tests.games.dealers import DEALERS
+from fixtures.dealers import DEALERS
 from tests.history.evenings import eventful
 
 GERMAN, DUTCH = {"Accept-Language": "de-AT,de;q=0.9,en;q=0.5"}, {"Accept-Language": "fr,nl-BE;q=0.8"}

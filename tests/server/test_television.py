@@ -7,8 +7,8 @@ import pytest
 
 from companion.games.core import Foul
 from companion.server.access import television as module
+from fixtures.matches import pair
 from tests.games.tables import build
-from tests.history.evenings import pair
 from tests.server.test_guards import every_route
 
 

@@ -14,7 +14,7 @@ from companion.teaching.from_play import Laid, Pupil
 from companion.teaching.learnt import Learnt
 from companion.vision.reading.crops import LABELS, straighten
 from companion.vision.reading.memory import Remembering
-from tests.teaching.far_decks import STYLES, Style, face, segments
+from fixtures.far_decks import STYLES, Style, face, segments
 
 HARD, EASY = Style("skipbo", 1.55, "#fbfbf6", segments), STYLES["plain cards"]
 NUMBERS = range(1, 13)

@@ -20,7 +20,7 @@ from companion.vision.pictures import load_picture, save_picture
 from companion.vision.reading import deck as deck_file
 from companion.vision.reading.deck import Deck
 from companion.vision.reading.readings import read_picture
-from tests.teaching.far_decks import STYLES, play_photo, score, share_right, teaching_photo
+from fixtures.far_decks import STYLES, play_photo, score, share_right, teaching_photo
 
 PLAIN, MAYA = STYLES["plain cards"], STYLES["maya tiles"]
 
