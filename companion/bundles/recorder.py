@@ -13,6 +13,7 @@ from companion.bundles.contents import DECK, FILM, LOG, SIGHTINGS, SPARE_BYTES, 
 from companion.errors import BadInput
 from companion.files import make_private, open_log, private_folder, write_file
 from companion.history import Match
+from companion.images import Picture
 from companion.language import phrase
 from companion.tracking.looks import Areas, Look
 from companion.tracking.looks_file import write_look
@@ -20,7 +21,7 @@ from companion.vision.plane.table_file import TableFile
 from companion.vision.sources import Frame
 from companion.vision.sources.base import FRAME_SECONDS
 
-WAITING_FRAMES = 2  # 50 MB of a 4K camera's
+WAITING_FRAMES = 4
 WIDEST = 1920  # pixels; a larger film would cost more than it shows
 NO_ROOM = phrase("Recording has stopped, since the disk is nearly full.")
 log = logging.getLogger(__name__)
@@ -45,6 +46,7 @@ class Recorder:
         self.has_film = False
         self._table, self._first, self._since = table, match.round_number, match.version
         self._until: int | None = None
+        self._size: tuple[int, int] | None = None
         self._pauses: list[float] = []
         self._lock = threading.RLock()
         self._sightings = open_log(folder / SIGHTINGS)
@@ -63,8 +65,17 @@ class Recorder:
             if self.trouble:
                 self.stop()
             elif self.is_on:
-                self._frames.put(frame, block=not live)
+                self._frames.put(frame._replace(image=self._fitted(frame.image)), block=not live)
                 self.has_film = True
+
+    def _fitted(self, image: Picture) -> Picture:
+        """To the film's size, which the first frame sets, so that no 4K frame waits for the encoder."""
+        height, width = image.shape[:2]
+        if self._size is None:
+            scale = min(1.0, WIDEST / max(width, height))
+            self._size = round(width * scale / 2) * 2, round(height * scale / 2) * 2
+            self._table = self._table and self._table.scaled_to(width, height).scaled_to(*self._size)
+        return image if (width, height) == self._size else cv2.resize(image, self._size, interpolation=cv2.INTER_AREA)
 
     def add_look(self, look: Look, areas: Areas | None) -> None:
         with self._lock:
@@ -108,11 +119,7 @@ class Recorder:
     def _write_film(self) -> None:
         if not (frame := self._frames.get()):
             return
-        height, width = frame.image.shape[:2]
-        scale = min(1.0, WIDEST / max(width, height))
-        size = round(width * scale / 2) * 2, round(height * scale / 2) * 2
-        if self._table:
-            self._table = self._table.scaled_to(width, height).scaled_to(*size)
+        size = frame.image.shape[1], frame.image.shape[0]
         film = cv2.VideoWriter(str(self.folder / FILM), cv2.VideoWriter.fourcc(*"mp4v"), 1 / FRAME_SECONDS, size)
         make_private(self.folder / FILM)
         try:
@@ -123,8 +130,7 @@ class Recorder:
                     if shutil.disk_usage(self.folder).free < SPARE_BYTES:
                         self.trouble = NO_ROOM
                         raise OSError("no room")
-                    same = frame.image.shape[1::-1] == size
-                    film.write(frame.image if same else cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA))
+                    film.write(frame.image)
                     print(round(frame.t, 3), file=times)
                     frame = self._frames.get()
         finally:

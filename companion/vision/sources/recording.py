@@ -3,6 +3,7 @@
 import math
 import os
 import queue
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,8 +17,9 @@ from companion.vision.sources.base import FRAME_SECONDS, Frame, Source, Thinner,
 from companion.vision.sources.capture import open_video, square_pixels
 from companion.vision.sources.movie_header import movie_header
 
-AHEAD_FRAMES, AHEAD_PIXELS = 6, 13_000_000  # decoded and waiting, at most: 37 MB at 1080p, and one frame of 4K
-DECODING_THREADS = 4  # each holds frames of its own, and left alone OpenCV takes one for every core
+LARGE_PIXELS = 4_000_000  # above 1440p: every such frame that is held counts
+AHEAD_FRAMES = (6, 1)  # being decoded or waiting, of a usual film and of a large one: 37 MB at 1080p, 25 MB at 4K
+DECODING_THREADS = (4, 1)  # likewise; at 4K each holds 28 MB, and left alone OpenCV takes one for every core
 MAX_HOURS = 24
 GAP_SECONDS = 0.25  # a longer gap means that the recorder left out frames in which nothing changed
 REPEAT_SECONDS = 3.0  # of such a gap we replay this much, so that piles are seen to lie still
@@ -47,9 +49,8 @@ class Recording(Source):
                         max_hours=MAX_HOURS,
                     )
                 )
-        pixels = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
-        ahead = max(1, min(AHEAD_FRAMES, int(AHEAD_PIXELS / max(pixels, 1))))
-        self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue(ahead)
+        self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue()
+        self._room = threading.Semaphore(AHEAD_FRAMES[_is_large(self._capture)])
         self._ended = False
         self.start = 0.0  # the second before which frames are passed over
         self._start_reader(self._decode)
@@ -61,6 +62,7 @@ class Recording(Source):
                 frame = self._ahead.get(timeout=POLL_SECONDS)
             except queue.Empty:
                 continue
+            self._room.release()
             if not isinstance(frame, Frame):
                 self._ended = True
                 if frame:
@@ -78,21 +80,18 @@ class Recording(Source):
             yield frame
 
     def _decode(self) -> None:
+        """A frame is not made until there is room for it."""
+        frames = self._frames()
         try:
-            for frame in self._frames():
-                self._hand_over(frame)
-            self._hand_over(None)
+            while not self._closed.is_set():
+                if self._room.acquire(timeout=POLL_SECONDS):
+                    self._ahead.put(next(frames))
+        except StopIteration:
+            self._ahead.put(None)
         except Exception as error:  # raised again in the consumer's thread
-            self._hand_over(error)
+            self._ahead.put(error)
         finally:
             self._capture.release()
-
-    def _hand_over(self, item: Frame | Exception | None) -> None:
-        while not self._closed.is_set():
-            try:
-                return self._ahead.put(item, timeout=POLL_SECONDS)
-            except queue.Full:
-                continue
 
     def _frames(self) -> Iterator[Frame]:
         thinner = Thinner()
@@ -127,6 +126,10 @@ class Recording(Source):
             yield t
 
 
+def _is_large(capture: cv2.VideoCapture) -> bool:
+    return capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > LARGE_PIXELS
+
+
 def _grab(capture: cv2.VideoCapture) -> bool:
     return any(capture.grab() for _ in range(DAMAGED_FRAMES))
 
@@ -146,7 +149,10 @@ def _open(path: Path) -> cv2.VideoCapture:
         address = str(path.resolve()).encode().decode()  # absolute, so that "a:b.mp4" is not taken for a protocol
     except UnicodeError:
         raise BadInput(phrase("{path} has a name that is not valid Unicode. Rename it.", path=path)) from None
-    capture = open_video(address, cv2.CAP_PROP_N_THREADS, min(DECODING_THREADS, os.cpu_count() or 1))
+    capture = open_video(address, cv2.CAP_PROP_N_THREADS, min(DECODING_THREADS[0], os.cpu_count() or 1))
+    if _is_large(capture):
+        capture.release()
+        capture = open_video(address, cv2.CAP_PROP_N_THREADS, DECODING_THREADS[1])
     if not capture.isOpened():
         if head[4:8] == b"ftyp":
             raise BadInput(
