@@ -111,7 +111,7 @@ class Store:
         """A match to look at. It is a copy, so working on it holds up no game."""
         number, game, _ = self.find(match_id)
         ledger = Ledger(game, read_events(self.db, number))
-        return Presenter(ledger, self.players.people(), self.pictures.of_match(number))
+        return Presenter(ledger, self.players.people(), self.pictures.of_match(number, moves_too=True))
 
     def review_round(self, match_id: str, round_number: int) -> Presenter:
         """A quicker `review`, for showing one round. The other finished rounds come without their steps."""
@@ -119,7 +119,7 @@ class Store:
         outline = Ledger(game, read_outline(self.db, number))
         wanted = [round_.number for round_ in outline.rounds if round_.number == round_number or not round_.tally]
         ledger = Ledger(game, read_outline(self.db, number, wanted))
-        return Presenter(ledger, self.players.people(), self.pictures.of_match(number))
+        return Presenter(ledger, self.players.people(), self.pictures.of_match(number, moves_too=True))
 
     def matches(self, which: Filter | None = None, *, limit: int = -1, offset: int = 0) -> list[Json]:
         """Summaries, the newest first."""

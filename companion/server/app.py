@@ -14,8 +14,8 @@ from companion.language import phrase, translated
 from companion.paths import WEB
 from companion.server.access.guards import HEADERS, POLICY, Refused, guard, is_local, is_television
 from companion.server.access.pictures import guard_pictures
-from companion.server.live_table import LiveTable
-from companion.server.routes import bundles, camera, history, language, match, network, pages, teaching
+from companion.server.live.table import LiveTable
+from companion.server.routes import bundles, camera, history, language, match, network, pages, review, teaching
 
 MAX_BODY_BYTES = 1_000_000  # routes that take files set their own limits
 STATUSES = {NotFound: 404, Unlikely: 409, NotSaved: 507, Damaged: 507}
@@ -38,6 +38,7 @@ def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_
         match.routes,
         camera.routes,
         bundles.routes,
+        review.routes,
         network.routes,
         teaching.blueprint(teacher),
     ):

@@ -25,7 +25,7 @@ from companion.server.camera import WatcherFactory, real_watcher
 from companion.server.instance import LOOPBACK
 from companion.server.keep_awake import KeepAwake
 from companion.server.live.lookout import Lookout
-from companion.server.live_table import LiveTable, Simulation
+from companion.server.live.table import LiveTable, Simulation
 from companion.server.routes.teaching import Teacher, real_teacher
 
 LOOK_SECONDS = 0.2  # a wait with no end would not let Ctrl-C through on Windows

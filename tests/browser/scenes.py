@@ -24,6 +24,8 @@ PAGES = {
     "history/{old}": ".chart",
     "history/{old}/sheet": ".paper",
     "history/{old}/rounds/1": ".felt",
+    "recap/{old}/1": "#sharing a",
+    "review": "#names input",
     "leaderboard": ".ranked",
     "players": ".people",
     "players/{ann}": ".record",

@@ -160,3 +160,17 @@ def test_a_taught_deck_reaches_the_referee(served, client, match_url, phone):
     assert client.post("/api/teaching/forget", json={"game": "skipbo"}).json["decks"] == []
     assert served.live_table.camera.watcher.deck is None
     assert served.live_table.camera.watcher is watcher  # so it has not forgotten the round
+
+
+@pytest.mark.parametrize("route", ["forget-play", "forget"])
+def test_what_play_taught_outlasts_a_restart_until_it_or_its_deck_is_forgotten(start, tmp_path, route):
+    with start() as served:
+        served.app.test_client().post("/api/match", json={"game": "skipbo", "players": ["Ann", "Bo"]})
+    for game in ("skipbo", "breakers"):
+        (tmp_path / "games.db-files" / f"{game}.learnt").write_bytes(b"examples")
+    with start() as served:
+        client = served.app.test_client()
+        assert client.post("/api/camera", json={"kind": "phone"}).json["learnt"] == ["skipbo", "breakers"]
+        assert referee(served, client).learnt is served.live_table.saved.learnt("skipbo")
+        assert client.post(f"/api/teaching/{route}", json={"game": "skipbo"}).json["learnt"] == ["breakers"]
+    assert [path.stem for path in tmp_path.glob("*/*.learnt")] == ["breakers"]

@@ -52,6 +52,8 @@ def words_in(response):
     if response.mimetype == "application/zip":
         with zipfile.ZipFile(io.BytesIO(response.data)) as archive:
             return " ".join([*archive.namelist(), *(archive.read(n).decode() for n in ("log.json", "sightings.jsonl"))])
+    if response.mimetype == "text/html":  # a page hands its script the facts
+        return " ".join(re.findall(r'<script type="application/json".*?</script>', response.text, re.DOTALL))
     return response.text if response.is_json else ""
 
 

@@ -53,17 +53,11 @@ class Pictures:
                 budget,
             )
 
-    def of_match(self, match: int) -> dict[int, dict[str, int]]:
+    def of_match(self, match: int, moves_too: bool = False) -> dict[int, dict[str, int]]:
         """Picture ids by event and role. Those of moves are many, and the live page shows none."""
-        return self._ids(match, f"NOT {OF_A_MOVE}")
-
-    def of_moves(self, match: int) -> dict[int, dict[str, int]]:
-        return self._ids(match, OF_A_MOVE)
-
-    def _ids(self, match: int, kind: str) -> dict[int, dict[str, int]]:
         found: dict[int, dict[str, int]] = {}
-        rows = self._db.rows(f"SELECT event, role, id FROM pictures WHERE match = ? AND {kind}", match)
-        for event, role, picture in rows:
+        sql = f"SELECT event, role, id FROM pictures WHERE match = ? AND (? OR NOT {OF_A_MOVE})"
+        for event, role, picture in self._db.rows(sql, match, moves_too):
             found.setdefault(event, {})[role] = picture
         return found
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from companion.errors import BadInput
-from companion.server.live_table import LiveTable
+from companion.server.live.table import LiveTable
 
 GLANCE_SECONDS = 0.25  # between looks at the camera and the network, which cannot announce their own changes
 IDLE_SECONDS = 3600  # a match with no event for this long has been left for another day

@@ -12,7 +12,7 @@ from companion.server.files import read_object, write_object
 from companion.vision.plane.table_file import TableFile
 
 if TYPE_CHECKING:
-    from companion.server.live_table import LiveTable
+    from companion.server.live.table import LiveTable
 
 SAME_EVENING_SECONDS = 4 * 3600  # a restart within this brings back the camera and the open door; tomorrow's does not
 NOTE_SECONDS = 300  # between notes that the evening is still going on

@@ -9,7 +9,7 @@ from companion.history import Match
 from companion.language import language, translated
 
 if TYPE_CHECKING:
-    from companion.server.live_table import LiveTable
+    from companion.server.live.table import LiveTable
 
 
 class LiveState:

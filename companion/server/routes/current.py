@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from flask import current_app
 
 if TYPE_CHECKING:
-    from companion.server.live_table import LiveTable
+    from companion.server.live.table import LiveTable
 
 
 def live_table() -> "LiveTable":

@@ -31,6 +31,17 @@ function drawn({ heading, ranked }) {
   return canvas;
 }
 
+const offer = (label, what) =>
+  // eslint-disable-next-line no-restricted-syntax -- only where the browser can share
+  navigator.canShare?.(what) && button(label, () => navigator.share(what).catch(() => {}));
+
+/** Send and save what is drawn on a canvas. */
+export async function pictureButtons(canvas, name) {
+  const file = new File([await new Promise((done) => canvas.toBlob(done))], name, { type: "image/png" });
+  const save = h("a", { class: "button", href: URL.createObjectURL(file), download: name }, t`Save the picture`);
+  return [offer(t`Send the picture`, { files: [file] }), save];
+}
+
 export async function share(match) {
   await document.fonts.ready;
   const result = resultOf(match);
@@ -38,10 +49,6 @@ export async function share(match) {
   const text = h("textarea", { readonly: true, rows: lines.length + 1, "aria-label": t`The result` });
   text.value = [result.heading, ...lines].join("\n");
   const canvas = drawn(result);
-  const file = new File([await new Promise((done) => canvas.toBlob(done))], "result.png", { type: "image/png" });
-  const offer = (label, what) =>
-    // eslint-disable-next-line no-restricted-syntax -- only where the browser can share
-    navigator.canShare?.(what) && button(label, () => navigator.share(what).catch(() => {}));
   const copy = async ({ target }) => {
     text.select();
     await navigator.clipboard.writeText(text.value);
@@ -50,10 +57,7 @@ export async function share(match) {
   openDialog(
     t`Share the result`,
     canvas,
-    row(
-      offer(t`Send the picture`, { files: [file] }),
-      h("a", { class: "button", href: URL.createObjectURL(file), download: file.name }, t`Save the picture`),
-    ),
+    row(await pictureButtons(canvas, "result.png")),
     text,
     row(offer(t`Send the text`, { text: text.value }), navigator.clipboard && button(t`Copy the text`, copy)),
   );

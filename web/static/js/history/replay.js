@@ -58,8 +58,9 @@ function pictures(frame) {
       src && h("figure", {}, h("a", { href: src }, h("img", { src, alt: t`The piles` })), h("figcaption", {}, caption))
     );
   };
-  const figures = [figure("before", t`Before`), figure("after", t`After`)].filter(Boolean);
-  return figures.length > 0 && h("div", { class: "evidence" }, figures);
+  const captions = { before: t`Before`, after: t`After`, stock: t`Stock`, pile: t`Laid` };
+  const figures = Object.entries(captions).map(([role, caption]) => figure(role, caption));
+  return figures.some(Boolean) && h("div", { class: ["evidence", frame.kind] }, figures);
 }
 
 function show(index) {

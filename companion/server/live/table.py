@@ -47,6 +47,7 @@ class LiveTable:
         self.events = Events(self.feed, store.players.people)
         self.quitting = threading.Event()
         self._lock = threading.RLock()
+        self._reviewed: Match | None = None  # until its film has ended
         self._rematched: tuple[str, str] | None = None
 
     def begin(self) -> None:
@@ -144,6 +145,7 @@ class LiveTable:
                 raise
             self.camera.turn_off()
             self.put_on_table(match)
+            self._reviewed = match
             self._play_film(choice, source, match, finding=True)
             self.changed()
 
@@ -160,6 +162,9 @@ class LiveTable:
 
     def film_ended(self, film: Bookmark | None) -> None:
         self.bundles.film_ended()
+        if (reviewed := self._reviewed) and film and film.match == reviewed.id:
+            self._reviewed = None
+            reviewed.refereeing.let_win_stand()  # those cards were gathered long ago, so nobody can count them
         if film and film is self.film:
             self.film = None
             self.notes.take()
