@@ -85,12 +85,14 @@ def history(
     help="json holds everything but pictures; csv holds the tallies.",
 )
 @click.option("--semicolons", is_flag=True, help="Write the CSV as a German or Dutch Excel wants it.")
-@click.option("--json", is_flag=True, hidden=True, expose_value=False, help="The default format.")
-def export(db: Path | None, form: str, semicolons: bool) -> None:
+@click.option("--json", "as_json", is_flag=True, help="Print only JSON, as on every other command.")
+def export(db: Path | None, form: str, semicolons: bool, as_json: bool) -> None:
     """Write the whole history to standard output."""
     from companion.history.exchange import exporting, own_csv
     from companion.history.exchange.rescue import Rescue
 
+    if as_json and form != "json":
+        raise click.UsageError(f"--json cannot go with --format {form}.")
     with _open(db) as store:
         rescue = Rescue(store.db)
         table = chain(["\ufeff"], own_csv.as_csv(store, ";")) if semicolons else own_csv.as_csv(store)

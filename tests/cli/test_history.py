@@ -45,6 +45,7 @@ def test_export_and_import_round_trip_and_a_second_import_adds_nothing(companion
 
 def test_export_as_csv(companion):
     assert companion("export", "--format", "csv").startswith('"match","started_at","game","round"')
+    assert "--json cannot go with --format csv" in companion("export", "--format", "csv", "--json", status=2)
 
 
 def test_a_damaged_import_gets_one_line_and_makes_no_database(companion, tmp_path):
