@@ -54,7 +54,7 @@ class Dealer:
                 self._check_way_of_scoring(switches)
                 self._seat(players, switches, options)
                 if self._unplayed():
-                    self._deal({})
+                    self._deal({}, renamed=True)
 
     def _check_way_of_scoring(self, switches: Json) -> None:
         ledger = self._journal.ledger
@@ -81,7 +81,7 @@ class Dealer:
                     setup["stock"] = [setup["stock"][round_.players.index(player)] for player in seated]
                 if not round_.played:
                     setup["first"] = seated.index(round_.players[int(setup["first"])])
-            self._journal.write("deal", round=round_.number, players=seated, setup=setup)
+            self._journal.write("deal", round=round_.number, players=seated, setup=setup, renamed=True)
             self._give_counts(round_, counts)
 
     def _rename_next(self, round_: Round, seated: list[str]) -> None:
@@ -171,14 +171,14 @@ class Dealer:
         }  # perhaps under a name since merged
         return [known.get(people[player].id, player) for player in players]
 
-    def _deal(self, given: Json, t: float | None = None) -> None:
+    def _deal(self, given: Json, t: float | None = None, **more: bool) -> None:
         players, again = self._journal.ledger.seating["players"], self._unplayed()
         setup = self._journal.ledger.seating["setup"] | {"first": self.opener}
         setup |= {name: value for name, value in given.items() if value is not None and name != "rules"}
         self._rules.start(setup)
         counts = self._clear_for(players) if again else {}
         self._journal.write(
-            "deal", t, round=len(self._journal.ledger.rounds) + (not again), players=players, setup=setup
+            "deal", t, round=len(self._journal.ledger.rounds) + (not again), players=players, setup=setup, **more
         )
         self._give_counts(round_ := self._journal.round(), counts)
         if again and self.away(round_):  # whoever had left is dealt in again

@@ -156,13 +156,13 @@ class Scorepad:
         winners = self.standing()[2]
         return any(self.standing(slip)[2] != winners for slip in slips)
 
-    def _deal(self):
+    def _deal(self, renamed=False):
         again = self.rounds and not (self.now.moves or self.now.over)
         old = self.rounds.pop().players if again else []
         players = self.next.players
         dealt = [self.next.stocks[p] if self.game == "skipbo" else TILES[len(players)] for p in players]
         self.rounds.append(Round(list(players), self.next.teams, self.rules, dealt, list(dealt)))
-        self._hand_on(old, players)
+        self._hand_on(old * renamed, players)
 
     def _hand_on(self, old, new):
         for wrong, right in self._replaced(old, new).items():
@@ -265,7 +265,7 @@ class Scorepad:
         self.rules = self.rules | rules
         self._seat(players, table)
         if not (self.now.moves or self.now.over):
-            self._deal()
+            self._deal(renamed=True)
 
     def names(self, players, round):
         round_ = self.rounds[round - 1]

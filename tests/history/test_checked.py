@@ -122,6 +122,16 @@ def test_a_count_lapses_with_the_win(store):
     assert marks(match) == ([0, 12], [85, 0], False)
 
 
+def test_a_count_lapses_with_a_win_that_people_undo_unless_they_redo_it(store):
+    match = store.new_match("skipbo", ["Ann", "Bo"], stock=[1, 12])
+    match.enter(build(1, source="stock"))
+    match.refereeing.count(1, 13)
+    assert match.undo() and match.redo() and marks(match) == ([0, 13], [90, 0], True)
+    match.undo()
+    match.enter(build(1, source="stock"))
+    assert marks(match) == ([0, 12], [85, 0], False)
+
+
 def test_what_an_earlier_release_stored_is_checked_only_where_people_gave_the_counts(tmp_path):
     with Store(shutil.copy(Path(__file__).parents[1] / "release-4da30ff" / "games.db", tmp_path)) as store:
         by_camera = {match["id"] for match in store.matches() if match["moves"] > 10}

@@ -14,7 +14,7 @@ import pytest
 from companion.errors import BadInput
 from companion.games import catalog
 from companion.history import Step, Store
-from companion.history.exchange import exporting
+from companion.history.exchange import exporting, own_csv
 from companion.history.stats import leaderboard, statistics
 from companion.history.storage.backups import back_up
 from companion.history.views import reviewing
@@ -295,8 +295,8 @@ class Evening:
 
 
 def results(store):
-    keys = ("game", "players", "totals", "winners", "over", "lowest_wins", "rounds_won", "places")
-    return {match["id"]: [match[key] for key in keys] for match in store.matches()}
+    keys = ("game", "players", "totals", "winners", "over", "lowest_wins", "rounds_won", "places", "unchecked")
+    return {match["id"]: {key: match[key] for key in keys} for match in store.matches()}
 
 
 def check_the_list(store, evenings):
@@ -347,6 +347,7 @@ def check_the_csv(text, evenings):
         ], evening.done
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", range(0, EVENINGS, IN_ONE_HISTORY))
 def test_every_page_and_export_has_the_result_that_a_second_scorekeeper_has(first, tmp_path):
     evenings, tried = [], Counter()
@@ -360,13 +361,19 @@ def test_every_page_and_export_has_the_result_that_a_second_scorekeeper_has(firs
                 raise
         check_the_list(store, evenings)
         check_the_statistics(store, evenings)
+        check_the_csv(sheet := "".join(own_csv.as_csv(store)), evenings)
         ours = results(store)
         back_up(store.db, tmp_path / "backup.db")
         for export in ("".join(exporting.as_json(store)), (tmp_path / "backup.db").read_bytes()):
             with Store() as other:
                 bring(other, export)
                 assert results(other) == ours
-        # CSV
+        with Store() as other:
+            bring(other, sheet)
+            theirs = results(other)
+        for evening in evenings:
+            has_rows = evening.pad.over or evening.tallies() or any(evening.pad.standing()[0].values())
+            assert theirs.get(evening.match.id) == (ours[evening.match.id] if has_rows else None), evening.done
     if not first:
         assert {command for command, taken in tried if taken} == {*COMMANDS, "waiting"}
         assert {command for command, taken in tried if not taken} >= {"end-round", "seat", "leave", "join", "deal"}

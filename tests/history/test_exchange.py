@@ -11,6 +11,7 @@ from companion.errors import BadInput
 from companion.history import Store
 from companion.history.exchange import export_shapes, exporting, importing, own_csv
 from companion.history.stats import statistics
+from companion.history.storage import schema
 from companion.history.storage.database import back_up
 from companion.history.store import Filter
 from companion.history.views import reviewing
@@ -126,7 +127,10 @@ def events(written):
         (lambda text: text + text, "more follows"),
         (lambda text: '"match","started_at"\r\n', "no scores"),
         (lambda text: '{"name": "a recipe"}', "not an export"),
-        (lambda text: text.replace('"format":2', '"format":3'), "newer Table Companion"),
+        (
+            lambda text: text.replace(f'"format":{schema.FORMAT}', f'"format":{schema.FORMAT + 1}'),
+            "newer Table Companion",
+        ),
         (lambda text: text.replace('"breakers"', '"uno"'), 'no game called "uno"'),
         (lambda text: text.replace('"card":5', '"card":55'), r'Match \d is damaged: event \d+: "card" must be'),
         (lambda text: text.replace('"kind":"finish"', '"kind":"dance"'), "not a kind of event"),

@@ -125,7 +125,8 @@ def next_format(monkeypatch):
         later = Migrations(schema.migrations.name)
         later()(schema.format_1)
         later()(schema.format_2)
-        later(name="format_3")(migration)
+        later()(schema.format_3)
+        later(name="format_4")(migration)
         monkeypatch.setattr(schema, "migrations", later)
         monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
 
@@ -136,7 +137,7 @@ def test_a_backup_is_made_before_a_migration(tmp_path, next_format):
     path = Path(shutil.copy(FIXTURES / "games.db", tmp_path))
     next_format(lambda db: db["matches"].add_column("place", str))
     Store(path).close()
-    assert sql(path, "PRAGMA user_version") == [(3,)]
+    assert sql(path, "PRAGMA user_version") == [(4,)]
     assert sql(
         tmp_path / "games.db.format-1.bak", "SELECT user_version, count(*) FROM pragma_user_version, matches"
     ) == [(1, 3)]

@@ -188,7 +188,7 @@ def test_the_arithmetic_tells(store, sheet, wanted):
         (BARE + "\n30;0\n0;40\n", "Row 7: Another match may begin", "7=first", [[105, 35], [30, 40]]),
         (BARE + "\n30;0\n0;40\n", "Row 7: Another match may begin", "7=round", [[135, 75]]),
         (NIGHTS + "04.02.2023;5l0;320\n", "Row 4: “5l0” under Zoë", "4=out", [[510, 320], [145, 505]]),
-        ("26.01.2023\nRound;A;B;C\n1;0;10;25\n2;30;5;0\n", "the lowest total may win", "wins=lowest", [[30, 15, 25]]),
+        ("26.01.2023\nA;B;C\n0;10;25\n30;5;0\n15;0;40\n", "the lowest total may win", "wins=lowest", [[45, 15, 65]]),
     ],
 )
 def test_what_the_arithmetic_leaves_open_is_refused_until_people_say(store, sheet, cause, answer, wanted):

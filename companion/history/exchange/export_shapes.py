@@ -78,6 +78,7 @@ class Deal(InRound):
     players: list[Id]
     setup: Object
     joined: int = 0
+    renamed: bool = False
 
 
 class AnyStep(Shape, kw_only=True):

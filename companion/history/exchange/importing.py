@@ -26,7 +26,7 @@ from companion.history.exchange.old_scores.scores import OldScores
 from companion.history.exchange.rescue import Rescue
 from companion.history.exchange.sheets.grids import LARGEST_SHEET
 from companion.history.exchange.spreadsheets import Spreadsheet, may_be_a_sheet
-from companion.history.log.events import Event, compact, read_events, write_events
+from companion.history.log.events import Event, compact, read_events, up_to_date, write_events
 from companion.history.storage import schema
 from companion.history.storage.failures import Damaged, NotFound, cause_of
 from companion.history.storage.players import tidy
@@ -93,7 +93,7 @@ class Parcel:
         seated: set[str] = set()
         for key, value in parts:
             if key is EACH_MATCH:
-                seated |= self._check(value, ids)
+                seated |= self._check(value, ids, outdated=head.get("format") != schema.FORMAT)
             else:
                 head[key] = value
                 _check_head(head, complete=False)
@@ -135,7 +135,7 @@ class Parcel:
         if backup.report and not ids:
             raise BadInput(backup.report)
 
-    def _check(self, match: Any, ids: set[str]) -> set[str]:
+    def _check(self, match: Any, ids: set[str], *, outdated: bool = False) -> set[str]:
         """Check a match and put it by. Gives its players."""
         try:
             if read(match, export_shapes.Match, "match").id in ids:
@@ -151,6 +151,8 @@ class Parcel:
                 f"Match {place} is damaged: {error}", phrase("Match {place} in that file is damaged.", place=place)
             ) from None
         ids.add(match["id"])
+        for event in match["events"] if outdated else ():  # or it would differ from the same match, migrated here
+            event["data"] = up_to_date(as_event(event)).data
         print(compact([match, summary, ledger.started_at]), file=self._checked)
         return check.players
 

@@ -47,7 +47,8 @@ class Rescue:
         for _, match_id, number, game, deleted_at in sorted(rows, key=str):
             if events := self._sound_events(number, game, checked):
                 self._numbers[match_id] = number
-                self._seated.update(player for event in events for player in event["data"].get("players", ()))
+                seatings = (event["data"] for event in events if event["kind"] in ("seating", "deal"))
+                self._seated.update(player for data in seatings for player in data.get("players", ()))
                 yield {"id": match_id, "game": game, "deleted_at": deleted_at, "events": events}
 
     def _sound_events(self, number: int, game: str, checked: bool) -> list[Json]:

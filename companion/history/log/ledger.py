@@ -162,7 +162,7 @@ class Ledger:
             again.make_room(event.id, event.data["joined"], players, setup)
         elif again:
             self._renamings |= {event.id} if again.played else set()
-            heirs = replaced(again.players, players) if len(players) == len(again.players) else {}
+            heirs = replaced(again.players, players) if again.played or "renamed" in event.data else {}
             again.redeal(players, setup)
             self._hand_on({old: new for old, new in heirs.items() if old not in self.players})
         elif event.data["round"] == len(self.rounds) + 1:

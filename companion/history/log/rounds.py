@@ -175,6 +175,8 @@ class Round:
         return bool(self.moves or self.tally)
 
     def add(self, step: Step, before: int | None, live: bool) -> None:
+        if live and not self.tally:  # play goes on after a win that was undone
+            self.counts = {}
         place = self._order.index(before) if before is not None and before in self.written else len(self._order)
         self.written[step.id] = step
         if live:
@@ -228,6 +230,8 @@ class Round:
 
 def replaced(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
     """For each player who is no longer among as many, the one who came in their place."""
+    if len(old) != len(new):
+        return {}
     return dict(zip((p for p in old if p not in new), (p for p in new if p not in old), strict=True))
 
 

@@ -56,15 +56,16 @@ def standings(sheet: Sheet, points: Mapping[int, Sequence[int]] | None = None) -
     written = finish and finish.winners is not None  # an old score had its own target, which we do not know
     decisive, end = (None, None) if written else _decided(sheet, race)
     last = decisive or len(rounds)
-    absent = _absent(race[-1], rounds[:last]) if lowest_wins else []
     sign = 1 if lowest_wins else -1
     leaders = []
     if finish and finish.winners is not None and finish.totals == race[-1]:
         end, leaders = End.AS_WRITTEN, list(finish.winners)
     elif end := end or (End.FINISHED if finish else None):
-        totals = {player: sign * total for player, total in race[last - 1].items() if player not in absent}
+        missed = _absent(race[-1], rounds[:last]) if lowest_wins else []
+        totals = {player: sign * total for player, total in race[last - 1].items() if player not in missed}
         leaders = [player for player, total in totals.items() if total == min(totals.values())]
         leaders *= any(race[last - 1].values())
+    absent = [player for player in _absent(race[-1], rounds) if player not in leaders] if lowest_wins else []
     order = {
         player: (0, False, 0) if player in leaders else (1, player in absent, sign * total)
         for player, total in race[-1].items()

@@ -42,6 +42,7 @@ class Presenter:
             "setup": current.setup,
             "next_setup": ledger.seating["setup"] | {"first": ledger.seating.get("first")},
             "view": self._rules.view(final_table(current)),
+            "away": list(self._rules.outcome(current.state).away),
             "moves": current.moves,
             "steps": [self.step(current, step) for step in current.steps[-RECENT_STEPS:]],
             "fouls": [self.foul(current, call) for call in fouls if not call.closed or call in fouls[-RECENT_CALLS:]],
@@ -89,7 +90,7 @@ class Presenter:
     def tally(self, round_: Round) -> Json | None:
         if not round_.tally:
             return None
-        about = {"round": round_.number, "players": self.names(round_.players)}
+        about = {"round": round_.number, "players": self.names(round_.players), "setup": round_.setup}
         said = {
             "working": self.wording.working(round_, round_.tally),
             "recount": self.wording.recount(round_, round_.tally),
@@ -106,6 +107,7 @@ class Presenter:
             "patch": step.patch,
             "standing": step.standing,
             "text": self.wording.step(round_, step),
+            "pictures": self._pictures.get(step.id, {}),
         }
 
     def foul(self, round_: Round, call: Call) -> Json:

@@ -39,8 +39,9 @@ export function scoresOf(live) {
   // Nobody's place on the board moves until the match is over.
   const order = (one, other) =>
     (over ? one.place - other.place : 0) || standings.indexOf(one) - standings.indexOf(other);
+  const unscored = tallies.filter(({ winners, points }) => !winners.length && !points.some(Boolean));
   return {
-    heading: most ? t`Round ${round} of ${most}` : t`Round ${round}`,
+    heading: most ? t`Round ${round} of ${most + unscored.length}` : t`Round ${round}`,
     length: length(live.match),
     players: [...standings].sort(order).map(player),
     last: tallies[tallies.length - 1],

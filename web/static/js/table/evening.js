@@ -6,7 +6,7 @@ import { isPad } from "../scoreboard/calls.js";
 import { now, take } from "../scoreboard/screen.js";
 import { share } from "../sharing.js";
 import { t } from "../words.js";
-import { byFewestLeft, editRound } from "./results.js";
+import { byFewestLeft, editRound, unfinished } from "./results.js";
 import { openTable } from "./state.js";
 
 export const wantsHints = (name) => JSON.parse(localStorage.getItem("hints") ?? "[]").includes(name);
@@ -55,12 +55,11 @@ function comeOrGo() {
 
 function callTime() {
   const table = openTable();
-  const { round, players, view } = table.match;
   const ends = [
     { words: t`End the round and the match`, last: true },
     { words: t`End only the round`, last: false },
   ];
-  openDialog(t`Call time`, byFewestLeft(table, { round, players, left: view.left, away: view.away }, ends));
+  openDialog(t`Call time`, byFewestLeft(table, unfinished(table.match), ends));
 }
 
 /** The match closes as it stands. A round that is under way may count or not. */

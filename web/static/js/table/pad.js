@@ -10,14 +10,14 @@ import { openTable } from "./state.js";
 const SPARE = 2; // counts offered above the deal, since deals are miscounted
 
 /** The round that a result is for. After a tally that is the next one, which the result deals by itself. */
-function inPlay({ tally, round, players, setup, view, next_players: nextPlayers, next_setup: nextSetup }) {
-  if (!tally) return { round, players, setup, away: view.away };
+function inPlay({ tally, round, players, setup, away, next_players: nextPlayers, next_setup: nextSetup }) {
+  if (!tally) return { round, players, setup, away };
   return { round: round + 1, players: nextPlayers, setup: nextSetup, away: [] };
 }
 
 export function mayWin(match) {
-  const { players, away } = inPlay(match);
-  return match.over ? [] : players.filter((_, seat) => !away.includes(seat));
+  const gone = match.tally ? [] : match.view.away;
+  return match.over ? [] : inPlay(match).players.filter((_, seat) => !gone.includes(seat));
 }
 
 export function enterWin(name) {

@@ -33,11 +33,16 @@ export function showRounds() {
   );
 }
 
+/** The round in play, in the form of a tally. */
+export function unfinished({ round, players, setup, view, away }) {
+  return { round, players, setup, left: view.left, away, winners: [] };
+}
+
 /** The round in play, or an earlier one's tally. */
 export function editRound(tally) {
   const table = openTable();
-  const { round, players, view } = table.match;
-  const result = tally ?? { round, players, left: view.left, away: view.away, winners: [] };
+  const { round } = table.match;
+  const result = tally ?? unfinished(table.match);
   const byHow = result.written ? byPoints : result.time ? byFewestLeft : byWinner;
   openDialog(
     tally ? t`Round ${tally.round}` : t`End round ${round}`,
@@ -60,11 +65,11 @@ const numbers = (fields, away) =>
 /** In teams a loser may have 0, while their partner has cards. */
 export const leastLeft = ({ setup }) => (setup.teams && setup.rules.team_needs_both ? 0 : 1);
 
-function byWinner({ match, send }, result) {
+function byWinner({ send }, result) {
   const { players, left, round, winners, away } = result;
-  const counts = players.map((name, seat) => stepper(t`Left for ${name}`, left[seat], { min: leastLeft(match) }));
+  const counts = players.map((name, seat) => stepper(t`Left for ${name}`, left[seat], { min: leastLeft(result) }));
   const choose = (winner) => {
-    const holding = stillHolding(players, match.setup, away, winner);
+    const holding = stillHolding(players, result.setup, away, winner);
     counts.forEach((count, seat) => {
       const field = count.querySelector("input");
       // Nobody knows what a player has left who was taken for the winner.
@@ -99,9 +104,9 @@ function byWinner({ match, send }, result) {
 }
 
 /** `ends` are the ways to send it: each one's words, and what it adds to the command. */
-export function byFewestLeft({ match, send }, result, ends = [{ words: t`Tally the round`, last: false }]) {
+export function byFewestLeft({ send }, result, ends = [{ words: t`Tally the round`, last: false }]) {
   const { players, left, round, away } = result;
-  const counts = players.map((name, seat) => stepper(t`Left for ${name}`, left[seat], { min: leastLeft(match) }));
+  const counts = players.map((name, seat) => stepper(t`Left for ${name}`, left[seat], { min: leastLeft(result) }));
   const end = ({ last }) => send("end-round", { round, time: true, last, left: numbers(counts, away) });
   const [usual, ...others] = ends;
   return form(
