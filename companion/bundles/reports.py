@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from companion.bundles.contents import LOG, SIGHTINGS, encoded, log_of
 from companion.history import Match
-from companion.referee.tape import RoundTape
 from companion.tracking.looks import Areas
 from companion.tracking.looks_file import write_look
+from companion.tracking.tape import RoundTape
 from companion.vision import views
 
 CUTTING_WIDTH = 120  # pixels

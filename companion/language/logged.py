@@ -132,5 +132,26 @@ STOCK_GUESSED = Template("stock_guessed", "I could not see for a while; I take t
 
 # Watching
 NOT_FOLLOWED = Template("not_followed", "I did not see this round to its end. Who won it?")
+NO_PIECE_SEEN = Template(
+    "no_piece_seen",
+    "I can't see any cards or tiles yet. If you have dealt, point the camera at the table, or move it closer.",
+)
+NO_GAME_SEEN = Template(
+    "no_game_seen",
+    "I haven't seen {game} being dealt and played yet. If you have begun, check that this is the right game, and that "
+    "the whole table is in the picture.",
+)
+TOO_DARK = Template("too_dark", "It is too dark for me to follow every move. Another lamp would help.")
+TOO_BLURRED = Template(
+    "too_blurred",
+    "The picture is too blurred for me to follow every move. Wipe the lens, or move the camera back a little.",
+)
+TOO_SHAKY = Template(
+    "too_shaky", "The picture shakes too much for me to follow every move. Stand the camera on something firm."
+)
+TOO_SLOW = Template(
+    "too_slow",
+    "This computer can't keep up, so I may miss moves. Closing other programs, or plugging it in, would help.",
+)
 VIDEO_GOES_ON = Template("video_goes_on", "{name} goes on from {time}, where it stopped.")
 VIDEO_FROM_START = Template("video_from_start", "{name} had stopped, so I am watching this round again from its start.")

@@ -9,9 +9,9 @@ from companion.referee.interpreter import Findings, Interpreter, Position
 from companion.referee.reporter import Pictures, Reporter
 from companion.referee.seating import Seating
 from companion.referee.stretches import Stretch, replayed
-from companion.referee.tape import RoundTape, are_alike, cut, latest, remapped_look
 from companion.referee.watchdog import Watchdog
 from companion.tracking.looks import Areas, Look
+from companion.tracking.tape import RoundTape, are_alike, cut, latest, remapped_look
 
 TAPE_SECONDS = 3600.0  # longer than any round, and a bound on the memory that a forgotten camera takes
 REPLAY_SECONDS = (15.0, 300.0)  # for a better seating: no more often than the one, and of no more than the other
@@ -19,26 +19,28 @@ log = logging.getLogger(__name__)
 
 
 class Referee:
-    """The search runs outside the match's lock. If people act meanwhile, its findings are dropped."""
+    """The match is held still to read and write, never to search. If people act meanwhile, findings are dropped."""
 
     def __init__(self, match: Match, areas: Areas | None, pictures: Pictures = lambda places: {}) -> None:
         self.match, self._pictures = match, pictures
         self.seating = Seating(match.game.name, match.game.piece, areas)
         self._put_off: list[Look] = []  # what happens in a pause is not play, but we must know what lies where
-        self._t = self._replayed = 0.0
+        self._look, self._replayed, self._watchdog = Look(0.0), 0.0, Watchdog(match)
+        self.findings = Findings(None)  # the latest
         self._rivals: list[str] = []
         with match.reading():
             self._start_round()
             self.round_tape = RoundTape(match.round_number, match.version)
 
     def _start_round(self, dealt: bool = False) -> None:
-        self._reporter, self._watchdog = Reporter(self.match, self._pictures), Watchdog(self.match)
+        self._reporter = Reporter(self.match, self._pictures)
         self._stretches = [Stretch(self._reporter.position()._replace(paused=dealt))]
         self._acts = self.match.acts_by_people
         self.interpreter: Interpreter = self.match.game.load_interpreter()(self._position, self.seating)
 
     def follow(self, look: Look) -> None:
-        self._t, halted = look.t, not self._yield_to_people()
+        self._look = look
+        halted = not self._yield_to_people()
         self._keep(look, halted)
         if look.remap:
             for looks in (self._put_off, *(stretch.looks for stretch in self._stretches)):
@@ -56,6 +58,10 @@ class Referee:
         if findings and findings.replay and self._replayed + least < look.t < self._began + most:
             findings = self._replay()
         self._report(findings)
+
+    @property
+    def _t(self) -> float:
+        return self._look.t
 
     @property
     def _position(self) -> Position:
@@ -109,7 +115,8 @@ class Referee:
             paused = any(event.kind == "pause" for event in ledger.by_people_since(acts))
             forgotten = bool(self._tape) and self._t - self._began > TAPE_SECONDS
             if len(ledger.rounds) != self._position.round:
-                self._reporter, self._watchdog = Reporter(self.match, self._pictures), Watchdog(self.match)
+                self._reporter = Reporter(self.match, self._pictures)
+                self._watchdog.next_round(self._t)
             elif not (paused or forgotten or (acts != self._acts and self._is_overruled())):
                 return True
             goes_on = self._tape and not forgotten and len(ledger.rounds) == self._position.round
@@ -132,16 +139,14 @@ class Referee:
         with self.match.reading() as ledger:
             if len(ledger.acts_by_people) != (acts or self._acts):
                 return
-            self._watchdog.check(self.interpreter.trouble(), self._t)
+            self._watchdog.check(self._look, self.interpreter.trouble(), self.interpreter.labels)
             if not findings:
                 return
-            unsure = findings.unsure or self._watchdog.has_barked
-            self._reporter.write(
-                findings._replace(unsure=unsure), [one.at for one in self.interpreter.labels()], self._t
-            )
+            self.findings = self._watchdog.vetted(findings)
+            self._reporter.write(self.findings, self.interpreter.labels, self._t)
             if findings.next_round is None or ledger.over:
                 return
-            self._watchdog.check(None, self._t)
+            self._watchdog.next_round(self._t)
             self.match.dealer.deal(t=self._t)
             tape = self._tape
             self._start_round(dealt=True)

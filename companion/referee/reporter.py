@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from companion.history import Match, Option, Step
 from companion.history.log.events import TABLE
-from companion.referee.interpreter import Call, Findings, Position, Question, Rival
+from companion.referee.interpreter import Call, Findings, Label, Position, Question, Rival
 from companion.referee.search import Entry, entries, linked
 from companion.tracking.looks import Point, point_of
 
@@ -13,7 +13,7 @@ FRESH_SECONDS = 3.0  # a foul that only a replay finds is still called if it is 
 
 
 class Reporter:
-    """Writes one round. Every call comes with the match's lock held."""
+    """Writes one round, while the referee holds the match still."""
 
     def __init__(self, match: Match, pictures: Pictures) -> None:
         self._match, self._pictures = match, pictures
@@ -21,7 +21,7 @@ class Reporter:
         self._calls: dict[Hashable, tuple[int, Call]] = {}  # with each one's event
         self._questions: dict[Hashable, tuple[int, set[int]]] = {}  # the event, and the steps that its answers name
         self._closed: set[Hashable] = set()  # calls that were settled when people last acted
-        self._noted: set[Hashable] = set()
+        self._said: set[Hashable] = set()  # notes, and questions that were withdrawn: none is said twice
         self._unsure = self._pictured = False
         self._setup: object = None
 
@@ -52,16 +52,16 @@ class Reporter:
         said = calls.get("open"), calls.get("dismissed"), answered
         return Position(match.state, last, by_people, match.players, match.round_number, seated, self._unsure, *said)
 
-    def write(self, findings: Findings, in_play: Sequence[complex], t: float) -> None:
+    def write(self, findings: Findings, in_play: Callable[[], list[Label]], t: float) -> None:
         self._call(findings.calls, t)
         self._revise(findings.last, findings.unsure, t)
         self._ask(findings.questions, t)
         for key, (text, seat) in findings.notes.items():
-            if key not in self._noted:
-                self._noted.add(key)
+            if key not in self._said:
+                self._said.add(key)
                 self._match.refereeing.note(text, t, seat)
         if self._match.state.over and not self._pictured:
-            self._match.refereeing.picture_round_end(self._of(in_play))
+            self._match.refereeing.picture_round_end(self._of([label.at for label in in_play()]))
         self._pictured = self._match.state.over
 
     def _call(self, calls: Mapping[Hashable, Call], t: float) -> None:
@@ -102,8 +102,9 @@ class Reporter:
     def _ask(self, questions: Mapping[Hashable, Question], t: float) -> None:
         for key in self._questions.keys() - questions.keys():
             self._match.refereeing.withdraw(self._questions.pop(key)[0], t)
+            self._said.add(key)
         for key, (text, answers, places) in questions.items():
-            if key not in self._questions:
+            if key not in self._questions and key not in self._said:
                 options = [self._option(answer) if isinstance(answer, Rival) else answer for answer in answers]
                 named = {step for option in options for step in option.retract}
                 self._questions[key] = self._match.refereeing.ask(text, options, t, self._of(places)), named

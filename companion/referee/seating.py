@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.paths import CALIBRATION
-from companion.referee.tape import Matrix, remapped
 from companion.tracking.looks import PIECE_MM, Areas, Polygon, point_of
+from companion.tracking.tape import Matrix, remapped
 
 PICTURE_BOTTOM = 1j  # from the table's middle towards seat 0
 SHOULDER_MM = 345.0  # behind a seat's piles

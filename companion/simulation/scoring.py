@@ -67,7 +67,7 @@ def differences(truth: Json, report: Json) -> list[tuple[list[Json], list[Json]]
     wanted = truth["moves"]
     got = [move for move in report["moves"] if move.get("tiles") != [] and not move.get("pass")]
     found = []
-    for _, a, b, c, d in SequenceMatcher(None, [*map(_route, wanted)], [*map(_route, got)], False).get_opcodes():
+    for _, a, b, c, d in SequenceMatcher(None, [*map(route, wanted)], [*map(route, got)], False).get_opcodes():
         if b - a != d - c:
             found.append((wanted[a:b], got[c:d]))
         else:
@@ -77,14 +77,14 @@ def differences(truth: Json, report: Json) -> list[tuple[list[Json], list[Json]]
     return found
 
 
-def _route(move: Json) -> tuple[object, ...]:
+def route(move: Json) -> tuple[object, ...]:
     if "tiles" in move:
         return move["seat"], *sorted(map(str, move["tiles"]))
     return move["seat"], move["from"].rstrip("0123456789"), move["to"].rstrip("0123456789")
 
 
 def _same(wanted: Json, got: Json) -> bool:
-    return _route(wanted) == _route(got) and (wanted.get("hidden") or wanted.get("card") == got.get("card"))
+    return route(wanted) == route(got) and (wanted.get("hidden") or wanted.get("card") == got.get("card"))
 
 
 class Figure(NamedTuple):

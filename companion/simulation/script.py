@@ -117,6 +117,7 @@ class Manner:
     take_backs: float = 0.01  # of a legal play
     hidden: float = 0.05  # that a landing is not seen until later
     hurried: float = 0.5  # that a run goes down under one hand, or a set tile by tile
+    packets: float = 0.2  # that a hurried run goes down in one touch
     loose: float = 0.5  # of untidy habits: fanned discards, late flips, sets in the middle, leads before the sweep
     fidgets: float = 0.15  # a turn, of an idle hand, a tidied pile or clutter
     blocked: float = 0.25  # a round, that the lens is blocked for some seconds

@@ -15,8 +15,6 @@ from companion.watching.privacy import InPlay, Pile, piles_among
 
 
 class Following:
-    """It begins once the eyes know the table's plane."""
-
     def __init__(self, eyes: Eyes, match: Match, areas: Areas | None) -> None:
         self._eyes, self._match, self._t = eyes, match, 0.0
         self._in_play, self._album = InPlay(), Album()

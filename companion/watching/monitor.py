@@ -85,7 +85,7 @@ class Monitor:
         watcher = self._watcher
         with watcher.lock:
             following, scene = watcher.following, self.scene()
-            if not (following and scene):
+            if not (following and scene and watcher.eyes.plane):
                 return None
             rivals = following.sees_only_piles()  # a rival may take a hand for a play, and read it out
             return drawn_on_frosted(scene, lambda ground: explained(watcher.eyes, following.referee, ground, rivals))

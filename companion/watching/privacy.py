@@ -15,8 +15,8 @@ from companion.games.core import Json
 from companion.history import Match
 from companion.images import Picture
 from companion.referee.interpreter import Label
-from companion.referee.tape import remapped
 from companion.tracking.looks import Look, Sighting, Value, is_face
+from companion.tracking.tape import remapped
 from companion.vision import views
 from companion.vision.views import Cutting, Window
 

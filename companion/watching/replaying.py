@@ -44,7 +44,7 @@ class _Film(Source):
 
 def replay(path: Path, from_sightings: bool = False) -> list[Difference]:
     with opened(path) as (folder, log), Store() as store:
-        match, pauses = _dealt(store, log), list(log.pauses)
+        match, pauses = dealt(store, log), list(log.pauses)
         first, since = match.round_number, match.version
 
         def pause_at(t: float) -> None:
@@ -58,7 +58,7 @@ def replay(path: Path, from_sightings: bool = False) -> list[Difference]:
         return [Difference(n, *one) for n, pair in rounds for one in _differences(match, *pair)]
 
 
-def _dealt(store: Store, log: Log) -> Match:
+def dealt(store: Store, log: Log) -> Match:
     setup, game = dict(log.rounds[0].setup), catalog.find(log.game)
     game.rules.start(setup)
     names, options = [f"Seat {n}" for n in range(int(setup["players"]))], {k: setup.get(k) for k in ("stock", "teams")}

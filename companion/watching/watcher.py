@@ -10,11 +10,11 @@ from companion.bundles.recorder import Recorder
 from companion.errors import BadInput
 from companion.history.match import Match
 from companion.language import phrase
-from companion.referee.tape import cut
 from companion.teaching.from_play import Pupil
 from companion.teaching.learnt import Learnt
 from companion.teaching.lesson import load_deck
 from companion.tracking.looks import Areas, Look, Sighting
+from companion.tracking.tape import cut
 from companion.vision.eyes import Eyes
 from companion.vision.pictures import save_picture
 from companion.vision.plane.orientation import Turning
@@ -61,7 +61,7 @@ class Watcher:
         self.following: Following | None = None
         self._recorder: Recorder | None = None
         self._first_areas: Areas | None = None  # each look says how later coordinates differ
-        self._began = 0.0
+        self._has_plane = False
         self._stopping, self._turning = threading.Event(), Turning()
         self.set_deck(deck)
 
@@ -115,7 +115,7 @@ class Watcher:
             self.table, eyes = table, self.eyes
             self._stop_recording()  # a bundle has one layout
             size = eyes.frame.shape[1], eyes.frame.shape[0]
-            if not (table and self.following):  # in mid-round the plane stays as the pieces have shown it
+            if not (table and self._has_plane):  # in mid-round the plane stays as the pieces have shown it
                 eyes.surveyor.table = table and table.scaled_to(*size)
             if self.following and eyes.plane:
                 self.following.lay_out(table and on_the_table(table, eyes.plane, size), self.finished)
@@ -140,12 +140,11 @@ class Watcher:
             if self._stopping.wait(PAUSED_SECONDS):
                 return
         with self.lock:
-            if self.match and self.eyes.plane and not self._stopping.is_set():
+            if self.match and not self._stopping.is_set():
                 self._referee_on(look, self.match)
 
     def _look_at(self, frame: Frame) -> Look:
         if self.t is None:
-            self._began = frame.t
             self.eyes.surveyor.table = self.table and self.table.scaled_to(frame.image.shape[1], frame.image.shape[0])
         look, self.t = self.eyes.look(frame.image, frame.t), frame.t
         self.adviser.follow(look)
@@ -157,7 +156,13 @@ class Watcher:
         if not self.following:
             self._first_areas = self.eyes.surveyor.areas
             self.following = Following(self.eyes, match, self._first_areas)
-            self._tell(Look(self._began))  # the table was bare until the first piece showed its plane
+        if not self._has_plane:
+            self._tell(Look(look.t, poor=look.poor))  # the table is bare until a piece shows its plane
+            if not self.eyes.plane:
+                return
+            self._has_plane = True
+            if self.eyes.surveyor.areas != self._first_areas:
+                self.following.lay_out(self.eyes.surveyor.areas, finished=False)
             look = replace(look, sightings=(*self._lying_beside(look), *look.sightings))
         self._tell(look)
         self.pupil.follow(look, self.eyes, match)

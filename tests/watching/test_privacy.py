@@ -4,8 +4,8 @@ import numpy as np
 from companion.drawing.cards import CARD_SHAPE
 from companion.drawing.paint import box
 from companion.referee.interpreter import Label
-from companion.referee.tape import cut, remapped_look
 from companion.tracking.looks import Look, Sighting
+from companion.tracking.tape import cut, remapped_look
 from companion.vision import views
 from companion.vision.reading.readings import Reading, read_picture
 from companion.watching.album import CloseUp

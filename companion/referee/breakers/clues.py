@@ -9,13 +9,13 @@ from typing import NamedTuple
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Tiles
 from companion.games.breakers.table import TILES
-from companion.referee.blackout import Blackout
 from companion.referee.breakers import costs, leaving, unseen
 from companion.referee.breakers.landing import FINGERTIP_WIDTHS, HIDDEN_SECONDS, LEAVING_SECONDS, RESTING_SECONDS
 from companion.referee.breakers.lay import HEAP_SECONDS, MENDED_SECONDS, NEXT_TILE_SECONDS, ONE_TOUCH_SECONDS, Lay
 from companion.referee.breakers.lays import Lays
 from companion.referee.breakers.owners import RIM_WIDTHS, Owners
 from companion.referee.breakers.tiles import BRUSH_SECONDS, GUESS, READ_SECONDS
+from companion.tracking.blackouts import Blackout
 from companion.tracking.looks import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile

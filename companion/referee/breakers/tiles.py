@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from companion.games.core import WILD
-from companion.referee.blackout import Blackouts
 from companion.referee.breakers import costs
+from companion.tracking.blackouts import Blackouts
 from companion.tracking.hands import Hands
 from companion.tracking.looks import Look, Value, is_face
 from companion.tracking.piles import Change, Pile, Piles, Vote

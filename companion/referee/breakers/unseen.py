@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from companion.referee.blackout import Blackout
 from companion.referee.breakers.landing import FINGERTIP_WIDTHS, LEAVING_SECONDS
 from companion.referee.breakers.lay import HEAP_SECONDS, MENDED_SECONDS, NEXT_TILE_SECONDS, Lay
 from companion.referee.breakers.owners import RIM_WIDTHS, Owners
 from companion.referee.breakers.tiles import Tiles
+from companion.tracking.blackouts import Blackout
 
 UNSEEN_SET_SECONDS = 2.0  # a blackout in which a last set can be laid
 AFTER_A_SWEEP_SECONDS = 7.0  # one that leaves time for it after finishing the sweep in which it began

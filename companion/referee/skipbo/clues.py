@@ -7,11 +7,11 @@ from statistics import median
 from typing import NamedTuple
 
 from companion.games.core import WILD
-from companion.referee.blackout import OLD_NEWS_SECONDS, Blackouts
 from companion.referee.seating import Mark, Seating
 from companion.referee.skipbo import costs, zones
 from companion.referee.skipbo.visits import Visits
 from companion.referee.skipbo.zones import CENTRE
+from companion.tracking.blackouts import OLD_NEWS_SECONDS, Blackouts
 from companion.tracking.hands import Hand, Stop
 from companion.tracking.looks import Look, Value
 from companion.tracking.piles import Change, Pile, Piles

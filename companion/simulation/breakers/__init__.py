@@ -16,6 +16,7 @@ from companion.simulation.counting import count_at_once, miscounted
 from companion.simulation.script import CALM, NATURAL, Manner, Script
 from companion.simulation.stage import Stage
 
+HABITS = ()  # beyond those of its `Manner`
 DEMO_SEED = 1014  # a short round with one foul, a wild and a Breaker
 
 

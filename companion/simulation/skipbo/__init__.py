@@ -12,8 +12,11 @@ from companion.simulation.script import CALM, NATURAL, Manner, Script
 from companion.simulation.skipbo.acting import Actors
 from companion.simulation.skipbo.bots import play_round
 from companion.simulation.skipbo.dealing import count_stock, gather_and_deal, set_out
+from companion.simulation.skipbo.habits import HABITS
 from companion.simulation.skipbo.piles import CARD_MM, any_seating
 from companion.simulation.stage import Stage
+
+__all__ = ["HABITS", "demo", "simulate"]
 
 PLAYERS = (2, 2, 3, 3, 4, 4, 5, 6)
 DEMO_SEED = 164  # a short round with one plain foul, and cards from hand, stock and discards

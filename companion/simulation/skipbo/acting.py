@@ -13,7 +13,6 @@ from companion.simulation.skipbo.piles import Pile, Piles
 from companion.simulation.stage import Stage
 from companion.tracking.looks import Value
 
-PACKETS = 0.2  # of hurried runs go down in one touch
 RUN_SECONDS = (0.4, 0.9)  # from card to card under one hand
 TOUCH_SECONDS = (0.2, 0.4)  # that fingers stay on a card
 FOUL_SECONDS = (2.0, 5.0)  # until someone objects
@@ -137,7 +136,8 @@ class Actors:
         stage.arrange(source.place, cards)
 
     def _lay(self, play: Play, run: list[Play], target: Pile) -> None:
-        stage, packet = self.stage, bool(run) and play.move.source == HAND and self.stage.chance(PACKETS)
+        stage = self.stage
+        packet = bool(run) and play.move.source == HAND and stage.chance(stage.manner.packets)
         for n, laid in enumerate([play, *run]):
             card = self.piles.landing(target, face(laid.move.card))
             if n == 0:

@@ -1,7 +1,7 @@
 """What a round's tape starts with when it is cut."""
 
-from companion.referee.tape import cut
 from companion.tracking.looks import Look, Sighting
+from companion.tracking.tape import cut
 
 TAPE = [
     Look(1, (Sighting((0, 0), 8), Sighting((3, 0), "back"), Sighting((6, 0), 2))),

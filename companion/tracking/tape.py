@@ -38,7 +38,9 @@ def remapped_look(look: Look, matrix: Matrix) -> Look:
 
     covered, hands, at_edge = (tuple(map(moved, points)) for points in (look.covered, look.hands, look.at_edge))
     arms = tuple(arm and moved(arm) for arm in look.arms)
-    return Look(look.t, tuple(map(sighting, look.sightings)), covered, hands, look.blind, at_edge, arms=arms)
+    return Look(
+        look.t, tuple(map(sighting, look.sightings)), covered, hands, look.blind, at_edge, arms=arms, poor=look.poor
+    )
 
 
 def are_alike(areas: Areas, other: Areas | None) -> bool:
@@ -55,7 +57,7 @@ def latest(looks: Iterable[Look]) -> tuple[Sighting, ...]:
     lying: list[Sighting] = []
     for seen in (seen for look in looks for seen in look.sightings):
         lying = [old for old in lying if math.dist(old.at, seen.at) > SAME_PLACE_WIDTHS]
-        lying.append(Sighting(seen.at, seen.value, seen.confidence, seen.angle, moved=False))
+        lying.append(Sighting(seen.at, seen.value, seen.confidence, seen.angle, moved=False, odds=seen.odds))
     return tuple(reading for seen in lying for reading in (seen, replace(seen, again=True)))
 
 
