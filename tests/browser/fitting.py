@@ -29,5 +29,5 @@ OVERFLOWS = """() => {
 
 
 def overflows(page):
-    page.evaluate("document.fonts.ready")
+    page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
     return page.evaluate(OVERFLOWS)

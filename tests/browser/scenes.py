@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from companion.games.core import NO_TARGET
 from companion.history import Option, Step
 from companion.server.camera import Choice
 from fixtures.matches import pair
@@ -46,13 +47,18 @@ def film(served):
 
 
 def scenes(page, served):
-    """Shows each in turn on `page`, and yields its name."""
+    """Shows each in turn on `page`, which needs a camera, and yields its name."""
 
     def show(path, selector):
         page.goto(f"{served.url}/{path}")
         expect(page.locator(selector).first).to_be_visible()
         return path or "table"
 
+    yield show("", "#invitation .button") + " on a first evening"
+    served.live_table.network.open(served.app)
+    served.live_table.changed()
+    expect(page.locator("#invitation img")).to_be_visible()
+    yield "the phone's code"
     old = eventful(served.store)
     served.play(stock=10).end_round(0, [0, 7])
     yield show("scoreboard", "button.player") + " as a pad"
@@ -80,7 +86,7 @@ def scenes(page, served):
         yield path
     page.locator("#menu summary").click()
     yield "the menu"
-    match = served.play("breakers", SIX[:4], rules={"target": 0, "rounds": 3})
+    match = served.play("breakers", SIX[:4], rules={"target": NO_TARGET, "rounds": 3})
     match.refereeing.revise(add=[Step(lay(0, 7, 7))])
     call_foul(match, lay(1, 4, 5, 6))
     yield show("", ".call.foul .button") + " of Breakers"
@@ -88,3 +94,25 @@ def scenes(page, served):
     match.refereeing.count(1, 15)
     match.refereeing.counting(2, 7)
     yield show("scoreboard", ".call.won .button") + " while counting"
+    match.refereeing.ask_count(2, [14, 15, 16])
+    expect(page.locator(".call.won .answers")).to_be_visible()
+    yield "scoreboard asking for a count"
+    match.refereeing.count(2, 15)
+    yield show("scoreboard?overlay", ".call.won")
+
+    door = served.live_table.television
+    door.open(served.app.wsgi_app)
+    page.goto(f"http://127.0.0.1:{door.port}")
+    yield "the television's code"
+    match.finish()
+    served.live_table.use_camera(None)
+    page.goto(f"{served.live_table.network.link('127.0.0.1')}?page=phone")
+    expect(page.locator("#starting .offer.primary")).to_be_visible()
+    yield "phone"
+    page.locator("#starting .offer.primary").click()
+    expect(page.locator(".call.aiming .button")).to_be_visible()
+    expect(page.locator("#status .notice")).to_be_visible()
+    yield "phone while aiming"
+    page.goto(page.url.replace("/phone", "/rules"))
+    expect(page.locator("#away")).to_be_visible()
+    yield "phone away from its page"

@@ -8,10 +8,12 @@ from tests.browser.tapping import PHONE, TELEVISION
 
 
 @pytest.mark.parametrize("locale", ["en", "de", "nl"])
-@pytest.mark.parametrize("size", [PHONE, TELEVISION], ids=["phone", "television"])
-def test_every_page_fits(new_page, served, size, locale):
-    page = new_page(**size, locale=locale, reduced_motion="reduce")
-    found = {scene: overflows(page) for scene in scenes(page, served)}
+def test_every_page_fits(handset, new_page, served, locale):
+    page, found = new_page(handset, **PHONE, locale=locale, reduced_motion="reduce"), {}
+    for scene in scenes(page, served):
+        for name, size in (("a television", TELEVISION), ("a phone", PHONE)):
+            page.set_viewport_size(size["viewport"])
+            found[f"{scene}, on {name}"] = overflows(page)
     assert {scene: parts for scene, parts in found.items() if parts} == {}
 
 

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from companion.games.core import Foul, spoken
 from companion.history import Step
 from companion.language import logged
+from companion.server.live import notes
+from tests.browser.scenes import call_foul
 from tests.browser.tapping import LISTEN, PHONE, count_taps, expect_said, tap
 from tests.games.tables import build
 from tests.server.wifi import wifi_to
@@ -65,6 +67,63 @@ def test_a_second_evening_takes_one_tap_and_the_phone_says_and_shows_it_all(phon
     expect(phone.locator("#scores")).to_be_in_viewport(ratio=1)
     axe(phone)
     assert len(taps) == 1
+
+
+def test_after_one_click_on_the_first_evening_nobody_touches_the_computer(handset, new_page, served, monkeypatch, axe):
+    computer, phone = new_page(), new_page(handset, **PHONE)
+    clicks, taps = count_taps(computer), count_taps(phone)
+    computer.goto(served.url)
+    tap(computer, "Open to the home network")
+    expect(computer.get_by_alt_text("QR code")).to_be_in_viewport(ratio=1)
+    axe(computer)
+    phone.goto(computer.locator("#link").text_content())
+    for seat, name in enumerate(["Ann", "Bo"], 1):
+        phone.get_by_role("textbox", name=f"Player {seat}").fill(name)
+    tap(phone, "Start the match")
+    deal(phone, served).refereeing.revise(add=[Step(build(1))])
+    expect(computer.locator("#moves")).to_contain_text("Ann built a 1")
+
+    phone.goto("about:blank")
+    served.stop()
+    monkeypatch.setattr(notes, "SAME_EVENING_SECONDS", 0)  # a week passes
+    served.start()
+    computer.goto(served.url)
+    expect(computer.get_by_alt_text("QR code")).to_be_in_viewport(ratio=1)
+    expect(computer.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
+    scan(phone, served)
+    phone.get_by_role("button", name="Same as last time").click()
+    deal(phone, served)
+    expect(computer.locator("#moves")).to_contain_text("Nothing has been played yet")
+    assert (len(clicks), len(taps)) == (1, 2)
+
+
+def test_a_phone_that_leaves_its_page_says_that_it_is_not_filming(phone, served):
+    served.play()
+    scan(phone, served)
+    deal(phone, served)
+    phone.get_by_role("link", name="History").click()
+    expect(phone.get_by_text("This phone is not filming.")).to_be_visible()
+    phone.get_by_role("link", name="Back to the game").click()
+    expect(phone.locator("#status")).to_contain_text("Sending to the table")
+
+
+def test_a_foul_is_answered_on_the_phone_whoever_called_it(phone, served):
+    served.play(stock=12)
+    scan(phone, served)
+    match = deal(phone, served)
+    match.refereeing.revise(add=[Step(build(card)) for card in (1, 2, 3)])
+    call_foul(match, build(9))
+    expect(phone.locator("#call h2")).to_have_text("Take the 9 back: that pile needs a 4.")
+    expect(phone.locator("#call .evidence img")).not_to_have_js_property("naturalWidth", 0)
+    expect(phone.locator("#call .actions button")).to_have_text(["Play on", "That call was wrong"])
+    tap(phone, "Play on")
+    expect(phone.locator(".call.turn")).to_be_visible()
+    match.enter(build(2))
+    expect(phone.locator("#call h2")).to_have_text("Take the 2 back: that pile needs a 10.")
+    expect(phone.locator("#call .actions button")).to_have_text(["Play on", "That call was wrong"])
+    tap(phone, "That call was wrong")
+    expect(phone.locator(".call.turn")).to_be_visible()
+    assert [foul["status"] for foul in match.report()["fouls"]] == ["stood", "dismissed"]
 
 
 def test_other_names_and_another_length_take_three_taps(phone, served):

@@ -39,6 +39,8 @@ def test_the_demo_calls_its_foul_and_tallies_its_round(page, game):
             expect(page.locator(".call.won")).to_be_visible(timeout=FILM_MS)
             expect(totals(page)).to_have_text([str(points) for points in sorted(truth["points"], reverse=True)])
             expect(page.locator("#moves .icon-foul")).to_have_count(len(truth["fouls"]))
+            expect(page.get_by_role("button", name="Watch it again")).to_be_visible()
+            expect(page.locator("#call")).not_to_contain_text("Deal again")
             page.goto(page.url.rstrip("/") + "/camera")
             page.get_by_role("switch", name="Show why").check()
             expect(page.locator("#why-picture")).to_have_js_property("naturalWidth", 1280)
@@ -76,6 +78,7 @@ def test_a_recorded_game_replays_with_the_one_move_that_was_corrected(page, serv
     page.get_by_label("Video to upload").set_input_files(tmp_path / "game.mp4")
     expect(page.get_by_text("This game is being recorded.")).to_be_visible()
     expect(page.locator(".call.won")).to_be_visible(timeout=FILM_MS)
+    expect(page.get_by_text("This game is being recorded.")).to_be_hidden(timeout=FILM_MS)  # the film has ended
     built = [step for step in match.steps if step.move and step.move["from"] == "hand" and "build" in step.move["to"]]
     step = next(step for step in reversed(built) if step.move["card"] != "W")
     page.locator(f"#moves [data-key=step{step.id}]").click()
@@ -134,8 +137,10 @@ def test_a_phone_sends_a_game_over_https_to_the_right_score(launch, new_page, pa
     for name in ("Ann", "Bo"):
         page.get_by_label(f"{name}\u2019s stock").fill(str(truth["stock"]))
     page.get_by_label("Who opens").select_option(index=truth["first"])
-    tap(page, "Start the match", "Open to the home network")
+    tap(page, "Open to the home network")
     link = page.locator("#link").text_content()
+    tap(page, "Start the match")
+    page.wait_for_url("**/camera")
     assert link.startswith("https://")
 
     fake_camera = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]

@@ -21,6 +21,8 @@ OLD_BROWSER = """
     [Navigator.prototype, "wakeLock"],
   ];
   for (const [owner, names] of missing) for (const name of names.split(" ")) delete owner[name];
+  const todaysFetch = fetch;
+  window.fetch = (address, options) => todaysFetch(address, { credentials: "omit", ...options });
 """
 STOPPED = "This page is not following the game"
 
@@ -99,6 +101,7 @@ def test_an_old_television_shows_the_stocks_the_turn_a_foul_and_why_the_picture_
     television.add_init_script(OLD_BROWSER)
     television.switch_on()
     expect(television.get_by_text("once a match has been started")).to_be_visible()
+    expect(television.locator("script[type=module]:not([crossorigin])")).to_have_count(0)  # those get no cookie
     match = served.play(stock=10)
     served.live_table.use_camera(Choice("phone"))
     served.live_table.referee(True)

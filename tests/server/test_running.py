@@ -83,6 +83,21 @@ def test_the_next_day_starts_with_the_door_shut_and_the_camera_off(start, monkey
         assert (live["match"]["players"], live["camera"], live["network"]["open"]) == (["Ann", "Bo"], None, False)
 
 
+def test_doors_that_were_opened_for_every_start_stay_open_until_they_are_shut(start, monkeypatch):
+    monkeypatch.setattr(notes, "SAME_EVENING_SECONDS", 0)
+    with start() as served:
+        served.app.test_client().post("/api/network", json={"open": True, "always": True})
+        served.app.test_client().post("/api/network/television", json={"open": True})
+    for _ in range(2):
+        with start() as served:
+            assert served.live_table.network.port and served.live_table.television.port
+    with start() as served:
+        served.app.test_client().post("/api/network", json={"open": False})
+        served.app.test_client().post("/api/network", json={"open": True})
+    with start() as served:
+        assert (served.live_table.network.port, served.live_table.television.port) == (None, None)
+
+
 def test_the_lan_flag_holds_for_one_run(start):
     with start(lan=True) as served:
         assert served.live_table.network.port

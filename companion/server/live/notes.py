@@ -21,6 +21,7 @@ NOTE_SECONDS = 300  # between notes that the evening is still going on
 class Notes:
     def __init__(self, table: "LiveTable", path: Path) -> None:
         self.television_port: int | None = None  # to open again
+        self.doors_stay_open = False  # at every start, since the family asked for it
         self._table, self._path = table, path
         self._taken_at = time.monotonic()
 
@@ -28,13 +29,15 @@ class Notes:
         """From before a restart, as far as can be done."""
         table, notes = self._table, read_object(self._path)
         with contextlib.suppress(BadInput, KeyError, TypeError):
-            match = table.store.match(notes["match"]) if notes["match"] else None
             recent = time.time() - notes["at"] < SAME_EVENING_SECONDS
+            self.doors_stay_open = notes.get("doors_stay_open") is True
+            if recent or self.doors_stay_open:
+                self.television_port = notes.get("television")
+                if type(notes["door"]) is int:  # phones that have joined look for us on that port
+                    table.door_switched_on, table.network.preferred_port = True, notes["door"]
+            match = table.store.match(notes["match"]) if notes["match"] else None
             table.match = match if match and (recent or not match.over) and not table.store.find(match.id)[2] else None
             table.film = Bookmark(*notes["film"]) if notes.get("film") else None
-            self.television_port = notes.get("television") if recent else None
-            if recent and type(notes["door"]) is int:  # phones that have joined look for us on that port
-                table.door_switched_on, table.network.preferred_port = True, notes["door"]
             if recent and notes["camera"]:
                 choice = Choice(**notes["camera"])
                 table.camera.use(choice, choice.open())
@@ -53,6 +56,7 @@ class Notes:
             "at": time.time(),
             "match": match and match.id,
             "door": table.network.port if table.door_switched_on else None,
+            "doors_stay_open": self.doors_stay_open,
             "camera": choice._asdict() if choice and choice.kind != "video" else None,
             "television": table.television.port,
             "film": table.film,

@@ -23,16 +23,21 @@ class Switch(Body):
     open: bool
 
 
+class Door(Switch):
+    always: bool = False
+
+
 @routes.post("/api/network")
 def switch() -> Response:
     require_local()
-    wanted = body(Switch).open
-    if wanted:
+    door = body(Door)
+    if door.open:
         live_table().network.open(current_app.wsgi_app)
     else:
         live_table().network.close()
         live_table().television.close()
-    live_table().door_switched_on = wanted
+    live_table().door_switched_on = door.open
+    live_table().notes.doors_stay_open = door.open and door.always
     live_table().changed()
     return live_state()
 

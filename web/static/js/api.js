@@ -36,7 +36,8 @@ export async function call(address, { limit = 0, ...options } = {}) {
   const timer = limit && setTimeout(() => patience.abort(), limit);
   let response, body;
   try {
-    response = await fetch(address, { signal: patience.signal, ...options });
+    // An old television's fetch sends no cookie unless it is told to.
+    response = await fetch(address, { credentials: "same-origin", signal: patience.signal, ...options });
     body = await response.json();
   } catch {
     throw new Refusal();

@@ -19,21 +19,28 @@ export function showInvitation(element, network, page, heading) {
   };
   const chosen = network.hosts.includes(host) ? host : first;
   redraw(element, [network, chosen], () =>
-    network.open ? invitation(network, chosen, page, heading, again) : closedDoor(),
+    network.open ? invitation(network, chosen, page, heading, again) : closedDoor(page),
   );
 }
 
-const closedDoor = () => [
-  h("p", {}, t`Other devices reach the companion over your home Wi-Fi. Only those that scan your code get in.`),
-  h(
-    "p",
-    {},
-    button(t`Open to the home network`, () => post("/api/network", { open: true }), {
-      class: "primary",
-      "data-key": "door",
-    }),
-  ),
-];
+/** The address of the code. It holds the link, so that a new secret is a new picture. */
+export const codeAddress = ({ hosts, links }, page, chosen = hosts[0]) =>
+  `/api/network/qr.svg?${new URLSearchParams({ host: chosen, page, link: links[chosen] })}`;
+
+function closedDoor(page) {
+  const always = h("input", { type: "checkbox", checked: true });
+  const open = () => post("/api/network", { open: true, always: always.checked });
+  return [
+    page === "phone" && h("h2", {}, t`Play from a phone`),
+    h("p", {}, t`Other devices reach the companion over your home Wi-Fi. Only those that scan your code get in.`),
+    h(
+      "div",
+      { class: "row" },
+      button(t`Open to the home network`, open, { class: "primary", "data-key": "door" }),
+      h("label", { class: "check" }, always, t`Open it at every start`),
+    ),
+  ];
+}
 
 function invitation(network, chosen, page, heading, choose) {
   if (!chosen) return notice(t`This computer is on no network. Connect it to the home Wi-Fi.`, "warn");
@@ -45,13 +52,12 @@ function invitation(network, chosen, page, heading, choose) {
       name.endsWith(".local") ? t`${name} (stays the same)` : name,
     ),
   );
-  const query = new URLSearchParams({ host: chosen, page, link }); // the link, so that a new secret is a new picture
   return [
     moved && notice(t`This computer’s address has changed. Scan the new code.`, "warn"),
     h(
       "div",
       { class: "invitation" },
-      h("img", { src: `/api/network/qr.svg?${query}`, alt: t`QR code to join this table` }),
+      h("img", { src: codeAddress(network, page, chosen), alt: t`QR code to join this table` }),
       h(
         "div",
         { class: "stack tight" },

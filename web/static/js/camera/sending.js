@@ -45,6 +45,7 @@ async function send(body) {
     const address = `/api/camera/frame?sender=${sender}${charge}`;
     const { verdict } = await call(address, { method: "POST", body, limit: SEND_LIMIT_MS });
     heardAt = Date.now();
+    sessionStorage.setItem("filming", "yes"); // for away.js
     const fault = verdict?.will_do === false && verdict.words;
     say(fault || [t`Sending to the table.`, verdict?.words].filter(Boolean).join(" "), fault && "warn");
   } catch (refusal) {
@@ -55,6 +56,7 @@ async function send(body) {
 
 function explain({ status, message }) {
   if (status) heardAt = Date.now();
+  if (status === CONFLICT) sessionStorage.removeItem("filming");
   if (status === CONFLICT) say(message, "warn", button(t`Use this phone`, claim, { class: "primary" }));
   else if (status) say(message, "warn");
   else if (Date.now() - heardAt < LOST_MS) say(t`Reconnecting…`, "warn");

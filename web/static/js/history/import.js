@@ -67,7 +67,8 @@ async function send(preview) {
   const mine = ++latest;
   const progress = h("progress", { "aria-label": t`Importing` });
   const taken = Object.entries(answers).map((pair) => ["take", pair.join("=")]);
-  const query = new URLSearchParams([...new FormData(form), ...taken, ["preview", preview ? "1" : ""]]);
+  const given = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+  const query = new URLSearchParams([...given, ...taken, ["preview", preview ? "1" : ""]]);
   fill(status, progress);
   $("button", form).disabled = true; // a second import would report that it added nothing
   understood.inert = !preview;

@@ -39,7 +39,7 @@ export function drawCall({
     h(
       "div",
       { class: "words" },
-      about && h("p", {}, about, rule && [" ", h("a", { href: rule }, t`See the rule`)]),
+      about && h("p", {}, about, rule && [" · ", h("a", { href: rule }, t`See the rule`)]),
       h(
         "h2",
         { class: headline.length > LONG_HEADLINE && "long" },

@@ -1,7 +1,7 @@
 // The buttons on each kind of call.
 
 import { post } from "../api.js";
-import { h } from "../dom.js";
+import { $, h } from "../dom.js";
 import { drawAction, drawPicture } from "../scoreboard/banner.js";
 import { isPad, isWatched } from "../scoreboard/calls.js";
 import { now, take } from "../scoreboard/screen.js";
@@ -42,7 +42,7 @@ function turn({ lines }) {
 }
 
 const foul = (call) => ({
-  rule: ruleAddress(call.foul),
+  rule: !$("#lens") && ruleAddress(call.foul), // the camera phone must stay on its page
   picture: pictureOf(call.foul, () => showFoul(call.foul)),
   actions: [
     action(t`Play on`, () => send("rule", { foul: call.foul.id, how: "stood" })),

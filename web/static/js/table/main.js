@@ -2,6 +2,7 @@
 
 import { keepFresh } from "../api.js";
 import { $, redraw } from "../dom.js";
+import { codeAddress } from "../invitation.js";
 import { now, onChange } from "../scoreboard/screen.js";
 import { isQuiet } from "../scoreboard/voice.js";
 import "./controls.js";
@@ -28,7 +29,16 @@ function show() {
     value: camera?.progress ?? 0,
   });
   $("#watching").hidden = !camera?.refereeing;
+  if ($("#scan")) offerCode(now.live);
   fit();
+}
+
+/** Last week's match may still be on the table, and the phone's code must not be a tap away. */
+function offerCode({ camera, network }) {
+  const wanted = !camera && network.hosts.length > 0;
+  $("#scan").hidden = !wanted;
+  const address = wanted && codeAddress(network, "phone");
+  if (address && $("#scan img").getAttribute("src") !== address) $("#scan img").src = address;
 }
 
 /** On a wide screen the page does not scroll, and the drawn table is scaled to the room that is left. */
