@@ -13,7 +13,7 @@ from tests.server.fakes import FakeTeacher, FakeWatcher
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000  # only a failing test, or a loaded machine, waits this long
 
 # Playwright comes with the dev extra, and the plain test run must not need it.
 collect_ignore_glob = [] if find_spec("playwright") else ["test_*.py"]

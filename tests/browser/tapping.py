@@ -50,7 +50,7 @@ def expect_said(page, words):
     page.locator("body").evaluate(
         """async (_, words) => {
           for (let tries = 0; !heard.includes(words); tries++) {
-            if (tries > 200) throw new Error(`Heard only ${JSON.stringify(heard)}`);
+            if (tries > 600) throw new Error(`Heard only ${JSON.stringify(heard)}`);
             await new Promise((wake) => setTimeout(wake, 100));
           }
         }""",

@@ -98,7 +98,7 @@ def test_a_recorded_game_replays_with_the_one_move_that_was_corrected(page, serv
     assert not bundle.exists()
 
 
-def test_a_wrong_call_is_dismissed_and_its_round_saved_in_one_tap(page, served_with_models, tmp_path):
+def film_up_to_the_foul(tmp_path):
     script = catalog.find("skipbo").load_script().demo()
     [truth] = script.truths
     writer, last = None, truth["fouls"][0]["t"] + 2
@@ -107,8 +107,13 @@ def test_a_wrong_call_is_dismissed_and_its_round_saved_in_one_tap(page, served_w
         writer = writer or cv2.VideoWriter(str(tmp_path / "cut.avi"), cv2.VideoWriter.fourcc(*"MJPG"), FILM_RATE, size)
         writer.write(frame.image)
     writer.release()
+    return tmp_path / "cut.avi", truth
+
+
+def test_a_wrong_call_is_dismissed_and_its_round_saved_in_one_tap(page, served_with_models, tmp_path):
+    film, truth = film_up_to_the_foul(tmp_path)
     match = served_with_models.play(stock=truth["stock"], first=truth["first"])
-    served_with_models.live_table.use_camera(Choice("video", str(tmp_path / "cut.avi")))
+    served_with_models.live_table.use_camera(Choice("video", str(film)))
     page.goto(served_with_models.url)
     page.get_by_role("button", name="That call was wrong").click(timeout=FILM_MS)
     expect(page.get_by_text("I have saved this round")).to_be_visible()
