@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import click
+import cv2
 import pytest
 
 from companion.cli import cli, run
@@ -11,8 +12,10 @@ from companion.server.running import LOOPBACK, running
 from companion.simulation import breakers
 from companion.simulation.film import Film
 from companion.vision.plane.table_file import TableFile
+from fixtures.far_decks import STYLES, teaching_photo
 from tests.server.fakes import FakeTeacher, FakeWatcher
 
+ROOT = Path(__file__).parents[1]
 MANUAL = json.loads(Path(__file__).with_name("manual-4da30ff.json").read_bytes())
 LIVE = "version match camera network television stopped_film storage decks learnt recording simulated"
 MATCH = """id game title started_at target most_rounds lowest_wins setup next_setup next_players round players view
@@ -101,6 +104,30 @@ def test_the_table_file_is_one():
 def test_a_simulated_game_can_be_filmed():
     film = Film(breakers.simulate(seed=7, rounds=2, players=3))
     assert next(iter(film)).image.any() and len(film.table.seats) == 3
+
+
+@pytest.mark.slow
+def test_a_deck_is_taught_and_then_read_watched_and_replayed(companion):
+    photo, _ = teaching_photo(STYLES["maya tiles"])
+    cv2.imwrite("photo.jpg", photo)
+    film = cv2.VideoWriter("evening.mov", cv2.VideoWriter.fourcc(*"mp4v"), 5, photo.shape[1::-1])
+    for _ in range(5):
+        film.write(photo)
+    film.release()
+
+    companion("teach photo.jpg --game breakers --out ours.deck")
+    read = has(json.loads(companion("read photo.jpg --game breakers --deck ours.deck --json")), "image")
+    assert {has(piece, "confidence corners")["value"] for piece in read["pieces"]} == {*range(1, 16), "W", "back"}
+    companion("watch evening.mov --game breakers --players Ann,Bo --deck ours.deck")
+    report = json.loads(companion("watch evening.mov --game skipbo --players Ann,Bo --stock 15 --json --record game"))
+    assert has(report, "moves fouls questions winners points rounds")["left"] == [15, 15] and report["unsure"]
+    assert json.loads(companion("replay game --json")) == []
+
+
+@pytest.mark.parametrize("command", MANUAL["benchmarks"])
+def test_each_benchmark_is_still_there_or_has_its_upgrade_step(command):
+    path = ROOT / command.removeprefix("-m ").removesuffix(".py").replace(".", "/")
+    assert path.is_dir() or path.with_suffix(".py").exists() or command in (ROOT / "CHANGELOG.md").read_text("utf-8")
 
 
 def test_a_script_plays_a_match_by_the_routes(ask):
