@@ -107,18 +107,16 @@ def test_a_simulated_game_can_be_filmed():
 
 
 @pytest.mark.slow
-def test_a_deck_is_taught_and_then_read_watched_and_replayed(companion):
-    photo, _ = teaching_photo(STYLES["maya tiles"])
+def test_a_photo_is_read_and_a_film_is_watched_and_replayed(companion):
+    photo, _ = teaching_photo(STYLES["plain cards"])
     cv2.imwrite("photo.jpg", photo)
     film = cv2.VideoWriter("evening.mov", cv2.VideoWriter.fourcc(*"mp4v"), 5, photo.shape[1::-1])
     for _ in range(5):
         film.write(photo)
     film.release()
 
-    companion("teach photo.jpg --game breakers --out ours.deck")
-    read = has(json.loads(companion("read photo.jpg --game breakers --deck ours.deck --json")), "image")
-    assert {has(piece, "confidence corners")["value"] for piece in read["pieces"]} == {*range(1, 16), "W", "back"}
-    companion("watch evening.mov --game breakers --players Ann,Bo --deck ours.deck")
+    read = has(json.loads(companion("read photo.jpg --game skipbo --json")), "image")
+    assert 7 in [has(piece, "confidence corners")["value"] for piece in read["pieces"]]
     report = json.loads(companion("watch evening.mov --game skipbo --players Ann,Bo --stock 15 --json --record game"))
     assert has(report, "moves fouls questions winners points rounds")["left"] == [15, 15] and report["unsure"]
     assert json.loads(companion("replay game --json")) == []

@@ -2,13 +2,15 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
 from companion.history import Store
+from companion.history.views import reviewing
 from companion.language import catalogues, for_log, from_log, joined, logged, phrase, translated
 from companion.language.messages import TEMPLATES
-from tests.language.messages import updated
+from tests.language.messages import ROOT, updated
 from tests.language.wording import in_language
 
 WRONG = {"seat": 0, "from": "hand", "card": 8, "to": "build1"}
@@ -27,6 +29,34 @@ def test_rewording_the_english_changes_no_stored_row_and_loses_no_translation(tm
         assert match.snapshot()["fouls"][0]["reason"] == "Sorry, an 8 cannot open a pile."
         assert in_language("de", match.snapshot)["fouls"][0]["reason"] == german
         assert store.db.rows("SELECT * FROM events") == rows
+
+
+def stored_and_shown(release, path):
+    """Every row of a released database once it is migrated, and all that its pages say in each language."""
+    with Store(shutil.copy(ROOT / "tests" / release / "games.db", path)) as store:
+        rows = [store.db.rows(f"SELECT * FROM {table}") for table in ("players", "matches", "events", "settings")]
+
+        def pages():
+            wholes = {match["id"]: reviewing.whole_match(store, match["id"]) for match in store.matches()}
+            return wholes, [reviewing.replay(store, match_id, 1) for match_id in wholes]
+
+        return rows, {code: in_language(code, pages) for code in ("en", "de", "nl")}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", ["release-ee6bb67", "release-4da30ff"])
+def test_rewording_every_message_changes_only_the_english_of_old_matches(release, tmp_path, monkeypatch):
+    rows, shown = stored_and_shown(release, tmp_path / "before.db")
+    for template in TEMPLATES.values():
+        monkeypatch.setattr(template, "english", f"Well, {template.english}")
+    new_rows, now_shown = stored_and_shown(release, tmp_path / "after.db")
+    assert new_rows == rows
+    assert [code for code in shown if now_shown[code] != shown[code]] == ["en"]
+
+
+def test_the_referee_and_the_rules_say_nothing_that_would_be_stored_as_english():
+    sources = [*(ROOT / "companion" / "referee").rglob("*.py"), *ROOT.glob("companion/games/*/checking.py")]
+    assert sources and [path for path in sources if re.search(r"\b(phrase|trn?)\(", path.read_text("utf-8"))] == []
 
 
 def test_updating_the_catalogues_keeps_the_translation_of_a_reworded_message():
