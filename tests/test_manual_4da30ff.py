@@ -1,6 +1,7 @@
 """A program that follows the second release's manual still works. CHANGELOG.md has the steps for what does not."""
 
 import json
+import shutil
 from pathlib import Path
 
 import click
@@ -117,6 +118,8 @@ def test_a_photo_is_read_and_a_film_is_watched_and_replayed(companion):
 
     read = has(json.loads(companion("read photo.jpg --game skipbo --json")), "image")
     assert 7 in [has(piece, "confidence corners")["value"] for piece in read["pieces"]]
+    shutil.copy(ROOT / "tests" / "teaching" / "format-1" / "maya-tiles.deck", "ours.deck")
+    companion("watch evening.mov --game breakers --players Ann,Bo --deck ours.deck")
     report = json.loads(companion("watch evening.mov --game skipbo --players Ann,Bo --stock 15 --json --record game"))
     assert has(report, "moves fouls questions winners points rounds")["left"] == [15, 15] and report["unsure"]
     assert json.loads(companion("replay game --json")) == []

@@ -60,7 +60,7 @@ export function drawSheet({ name, settings, columns, rows, not_shown: notShown }
   function toggle({ part, taken, options }, label) {
     const [out, back] = [taken === OUT, answers[part] === OUT ? undefined : options[0]];
     const says = out ? t`Bring back: ${label}` : t`Leave out: ${label}`;
-    const attributes = { type: "button", class: "toggle", "aria-label": says, title: says, "data-key": `${part} out` };
+    const attributes = { type: "button", class: "toggle", "aria-label": says, title: says, "data-key": `${part}-out` };
     return h("button", { ...attributes, onclick: () => answer(part, out ? back : OUT) }, out ? "+" : "×");
   }
 
