@@ -14,6 +14,7 @@ from companion.language import phrase, translated
 from companion.paths import WEB
 from companion.server.access.guards import HEADERS, POLICY, Refused, guard, is_local, is_television
 from companion.server.access.pictures import guard_pictures
+from companion.server.live.state import LiveState
 from companion.server.live.table import LiveTable
 from companion.server.routes import bundles, camera, history, language, match, network, pages, review, teaching
 
@@ -21,14 +22,14 @@ MAX_BODY_BYTES = 1_000_000  # routes that take files set their own limits
 STATUSES = {NotFound: 404, Unlikely: 409, NotSaved: 507, Damaged: 507}
 
 
-def create_app(live_table: LiveTable, teacher: teaching.Teacher = teaching.real_teacher) -> Flask:
+def create_app(live_table: LiveTable, state: LiveState, teacher: teaching.Teacher = teaching.real_teacher) -> Flask:
     # Windows takes these from its registry, where they are often wrong, and browsers then refuse our scripts.
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
         mimetypes.add_type(kind, suffix)
     app = Flask(__name__, static_folder=WEB / "static", template_folder=WEB / "templates")
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False, "separators": (",", ":")}  # replays are large
-    app.extensions["live_table"] = live_table
+    app.extensions |= {"live_table": live_table, "live_state": state}
     language.speak_each_screens_language(app)
     guard(app, live_table.network, live_table.television)
     guard_pictures(app)

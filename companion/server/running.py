@@ -25,6 +25,8 @@ from companion.server.camera import WatcherFactory, real_watcher
 from companion.server.instance import LOOPBACK
 from companion.server.keep_awake import KeepAwake
 from companion.server.live.lookout import Lookout
+from companion.server.live.notes import Notes
+from companion.server.live.state import LiveState
 from companion.server.live.table import LiveTable, Simulation
 from companion.server.routes.teaching import Teacher, real_teacher
 
@@ -55,20 +57,24 @@ def running(
         folder = _folder_of(db) if db else Path(stack.enter_context(tempfile.TemporaryDirectory()))
         network = HomeNetwork(folder, interface)
         live_table = LiveTable(store, folder, network, watcher, simulation)
-        app = create_app(live_table, teacher)
+        state, notes = LiveState(live_table), Notes(live_table, folder / "night.json")
+        live_table.listeners += [notes.take, state.glance]
+        app = create_app(live_table, state, teacher)
         local = _listen(app, port)
         stack.callback(local.close)
         stack.callback(network.close)
         stack.callback(live_table.television.close)
         stack.callback(live_table.end)
-        stack.callback((lookout := Lookout(live_table)).stop)
+        stack.callback((lookout := Lookout(live_table, state, notes)).stop)
         stack.callback(live_table.feed.close)  # first, so that waiting pages are let go before their ports close
         network.preferred_port = local.port % 65535 + 1
+        notes.carry_on()
         live_table.begin()
+        state.glance()
         lookout.start()
         if lan or live_table.door_switched_on:
             network.open(app)
-        if television_port := live_table.notes.television_port:
+        if television_port := notes.television_port:
             live_table.television.open(app, television_port)
         live_table.changed()
         local.start()

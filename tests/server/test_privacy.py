@@ -12,6 +12,7 @@ from flask import Response
 
 from companion.server.app import create_app
 from companion.server.camera import Choice
+from companion.server.live.state import LiveState
 from companion.server.running import LOOPBACK, running
 from companion.vision.sources import Frame, Source
 from tests.cli.test_read_and_watch import STOCKS
@@ -94,7 +95,7 @@ def test_no_route_gives_away_a_hand_that_faces_the_camera(tmp_path, monkeypatch)
 
 @pytest.mark.parametrize("kind", ["image/jpeg", "image/png", "video/mp4", "multipart/x-mixed-replace"])
 def test_a_new_route_that_forgets_about_hands_is_refused(served, kind):
-    app = create_app(served.live_table)
+    app = create_app(served.live_table, LiveState(served.live_table))
     app.get("/api/camera/raw")(lambda: Response(jpeg(), mimetype=kind))
     answer = app.test_client().get("/api/camera/raw")
     assert (answer.status_code, answer.json["error"]) == (403, "That picture could show somebody's hand.")

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 
 from companion.errors import BadInput
+from companion.server.live.notes import Notes
+from companion.server.live.state import LiveState
 from companion.server.live.table import LiveTable
 
 GLANCE_SECONDS = 0.25  # between looks at the camera and the network, which cannot announce their own changes
@@ -15,8 +17,8 @@ log = logging.getLogger(__name__)
 
 
 class Lookout:
-    def __init__(self, table: LiveTable) -> None:
-        self._table, self._over = table, threading.Event()
+    def __init__(self, table: LiveTable, state: LiveState, notes: Notes) -> None:
+        self._table, self._state, self._notes, self._over = table, state, notes, threading.Event()
         self._threads: list[threading.Thread] = []
         self._announced: tuple[str, int, list[int | None]] | None = None
         self._tallies: object = None  # as of the last backup
@@ -32,8 +34,8 @@ class Lookout:
         for thread in self._threads:
             thread.join()
         if self._threads:
-            self._table.state.glance()
-            self._table.notes.take()
+            self._state.glance()
+            self._notes.take()
 
     @property
     def in_play(self) -> bool:
@@ -42,8 +44,8 @@ class Lookout:
         return bool(match and not match.over and time.monotonic() - self._played_at < IDLE_SECONDS)
 
     def _look_around(self) -> None:
-        self._table.state.glance()
-        self._table.notes.take_if_due()
+        self._state.glance()
+        self._notes.take_if_due()
         self._table.mind_the_camera()
         self._over.wait(GLANCE_SECONDS)
 

@@ -2,18 +2,15 @@
 
 import json
 import threading
-from typing import TYPE_CHECKING
 
 from companion.games.core import Json
 from companion.history import Match
 from companion.language import language, translated
-
-if TYPE_CHECKING:
-    from companion.server.live.table import LiveTable
+from companion.server.live.table import LiveTable
 
 
 class LiveState:
-    def __init__(self, table: "LiveTable") -> None:
+    def __init__(self, table: LiveTable) -> None:
         self._table = table
         self._surroundings: Json = {}
         self._made: dict[str, tuple[str, bytes]] = {}  # by language

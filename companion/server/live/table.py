@@ -16,8 +16,6 @@ from companion.server.bundles import Bundles
 from companion.server.camera import Camera, Choice, WatcherFactory
 from companion.server.live.events import Events
 from companion.server.live.feed import Feed
-from companion.server.live.notes import Notes
-from companion.server.live.state import LiveState
 from companion.server.saved_files import SavedFiles
 from companion.vision.plane.table_file import TableFile
 from companion.vision.sources import Source
@@ -37,13 +35,15 @@ class LiveTable:
         self.match: Match | None = None
         self.film: Bookmark | None = None  # until it has been watched to its end
         self.door_switched_on = False  # on the page; --lan holds only for the run that has it
+        self.doors_stay_open = False  # at every start, since the family asked for it
         self.saved, self.camera = SavedFiles(folder), Camera(watcher)
         self.privacy = Privacy(lambda: self.match, lambda: self.camera.match is not None)
         self.bundles = Bundles(folder / "bundles", self.camera)
         self.camera.before_refereeing = self.bundles.start_if_wanted
         self.television = Television(network)
         self.auto_backup = AutoBackup(store, folder / "backups")
-        self.feed, self.state, self.notes = Feed(), LiveState(self), Notes(self, folder / "night.json")
+        self.feed = Feed()
+        self.listeners: list[Callable[[], None]] = []  # told of each change before the pages are
         self.events = Events(self.feed, store.players.people)
         self.quitting = threading.Event()
         self._lock = threading.RLock()
@@ -52,9 +52,7 @@ class LiveTable:
 
     def begin(self) -> None:
         self.saved.clear_uploads()
-        self.notes.carry_on()
         self.events.follow(self.match)
-        self.state.glance()
         self.auto_backup.start()
 
     def end(self) -> None:
@@ -63,8 +61,8 @@ class LiveTable:
         self.auto_backup.stop()
 
     def changed(self) -> None:
-        self.notes.take()
-        self.state.glance()
+        for listener in self.listeners:
+            listener()
         self.feed.announce()
 
     def require_match(self) -> Match:
@@ -150,7 +148,8 @@ class LiveTable:
             self.changed()
 
     def _play_film(self, choice: Choice, source: Source, match: Match, finding: bool = False) -> None:
-        self.state.glance()  # the last film may have just ended
+        if (last := self.camera.to_json()) and last["finished"]:  # perhaps so lately that nobody has noticed
+            self.film_ended(self.film)
         self.camera.use(choice, source)
         self.camera.finding = finding
         if isinstance(source, Recording):
@@ -167,7 +166,6 @@ class LiveTable:
             reviewed.refereeing.let_win_stand()  # those cards were gathered long ago, so nobody can count them
         if film and film is self.film:
             self.film = None
-            self.notes.take()
 
     @property
     def awaits_deal(self) -> bool:

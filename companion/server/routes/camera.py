@@ -23,7 +23,7 @@ from companion.server.access.guards import require_local
 from companion.server.access.pictures import picture
 from companion.server.camera import KINDS, Choice
 from companion.server.routes.bodies import Body, Line, body, chunks
-from companion.server.routes.current import live_table
+from companion.server.routes.current import live_table, shown_state
 from companion.server.routes.match import live_state
 from companion.server.starting_table import starting_table
 from companion.shapes import Count, given, one_of, whole
@@ -117,7 +117,7 @@ def uploaded_video() -> Iterator[Path]:
 def frame() -> Json:
     sender, battery = request.args.get("sender", ""), request.args.get("battery", type=int)
     live_table().camera.push(b"".join(chunks(phrase("frame"), MAX_PUSH_BYTES)), sender, battery)
-    camera = live_table().state.surroundings()["camera"] or {}
+    camera = shown_state().surroundings()["camera"] or {}
     return {"advice": camera.get("advice", [])} | ({"verdict": camera["verdict"]} if camera.get("verdict") else {})
 
 

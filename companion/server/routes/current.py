@@ -1,13 +1,16 @@
-"""The table that a request is about."""
-
-from typing import TYPE_CHECKING
+"""The table that a request is about, and what the pages are shown of it."""
 
 from flask import current_app
 
-if TYPE_CHECKING:
-    from companion.server.live.table import LiveTable
+from companion.server.live.state import LiveState
+from companion.server.live.table import LiveTable
 
 
-def live_table() -> "LiveTable":
+def live_table() -> LiveTable:
     table: LiveTable = current_app.extensions["live_table"]
     return table
+
+
+def shown_state() -> LiveState:
+    state: LiveState = current_app.extensions["live_state"]
+    return state

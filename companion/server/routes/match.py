@@ -17,7 +17,7 @@ from companion.server.access.guards import is_television
 from companion.server.access.television import for_watching
 from companion.server.routes.bodies import Body, body, no_body
 from companion.server.routes.commands import COMMANDS
-from companion.server.routes.current import live_table
+from companion.server.routes.current import live_table, shown_state
 from companion.server.routes.stale import refuse_if_stale
 from companion.shapes import Count, Object, shown
 
@@ -44,7 +44,7 @@ class NewMatch(Body):
 
 
 def live_state(status: int = 200) -> Response:
-    return Response(live_table().state.as_json(), status, mimetype="application/json")
+    return Response(shown_state().as_json(), status, mimetype="application/json")
 
 
 @routes.get("/live")
@@ -52,7 +52,7 @@ def live() -> Response:
     live_table().simulate(again=False)  # the demo waits for its first page
     if seen := request.args.get("after"):
         live_table().feed.wait(seen)
-    return jsonify(for_watching(json.loads(live_table().state.as_json()))) if is_television() else live_state()
+    return jsonify(for_watching(json.loads(shown_state().as_json()))) if is_television() else live_state()
 
 
 @routes.get("/events")

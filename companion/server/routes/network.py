@@ -37,7 +37,7 @@ def switch() -> Response:
         live_table().network.close()
         live_table().television.close()
     live_table().door_switched_on = door.open
-    live_table().notes.doors_stay_open = door.open and door.always
+    live_table().doors_stay_open = door.open and door.always
     live_table().changed()
     return live_state()
 
