@@ -118,7 +118,7 @@ class Watcher:
             if not (table and self._has_plane):  # in mid-round the plane stays as the pieces have shown it
                 eyes.surveyor.table = table and table.scaled_to(*size)
             if self.following and eyes.plane:
-                self.following.lay_out(table and on_the_table(table, eyes.plane, size), self.finished)
+                self.following.lay_out(on_the_table(table, eyes.plane, size) if table else None, self.finished)
 
     def set_deck(self, path: Path | None) -> None:
         """Pieces are read by it from now on. What has been seen of the round stays."""
