@@ -47,9 +47,10 @@ function drawFound({ camera, match }) {
     show();
   };
   return [
-    h("p", {}, `${match.title}, ${day}: `, match.standings.map(({ name, total }) => `${name} ${total}`).join(", ")),
+    h("p", {}, `${match.title}, ${day}: `, match.standings.map(({ name, total }) => `${name}\u00a0${total}`).join(", ")),
     !ended && h("p", { class: "muted" }, tn("{0} move in round {1} so far", "{0} moves in round {1} so far", match.moves, match.round)),
     camera.trouble && notice(camera.trouble, "warn"),
+    match.tallies.some(({ unsure }) => unsure) && notice(t`The counts rest on a guess.`, "warn"),
     ended && !played.length && notice(t`I could not follow a game in this video.`, "warn"),
     ended && !played.length && camera.advice.map((words) => notice(words)),
     ended && match.questions.length > 0 && notice(t`The referee has questions about it.`, "warn", link("/", t`Answer them`)),
