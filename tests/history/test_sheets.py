@@ -175,6 +175,7 @@ def test_the_same_scores_change_nothing_however_they_are_saved(store):
         ("26.01.2023\nRound;A;B;C\n1;60;;\n2;;35;\n", [[60, 35, 0]]),  # C has lost every round
         ("26.01.2023\nRound;A;B;C\n1;60;-;-\n2;45;-;-\n", [[105, 0, 0]]),
         ("26.01.2023\nRound;A;B;C\n1;60;0;\n2;0;35;\n", [[60, 35]]),  # where a lost round is a 0, C was not there
+        ("26.01.2023\nA;B;C\n6;;\n;9;\n7;;\n;;4\n8;;\n", [[21, 9, 4]]),  # 6, 7, 8 is no counter
         ("Date;A;B;C\n26.01.2023;510;320;0\n", [[510, 320, 0]]),
         ("Date;Max;Dag;Player 3\n26.01.2023;510;320;45\n", [[510, 320, 45]]),
         ("Date;Ann;Ann Marie;Bo\n26.01.2023;510;320;45\n27.01.2023;100;505;65\n", [[510, 320, 45], [100, 505, 65]]),

@@ -81,7 +81,8 @@ def _combination(field: Field, others: Sequence[Field], numbers: dict[Field, Num
         return None
     twin = any(numbers[one] == numbers[field] for one in others)
     plain = not rivals or (relation == "sum" and field is everyone[-1] and not twin)
-    if not field.name or (evidence > 1 and (plain or any(n and n < 0 for n in numbers[field]))):
+    throughout = 2 * sum(number is not None for number in numbers[field]) > len(numbers[field])
+    if not field.name or (evidence > 1 and throughout and (plain or any(n and n < 0 for n in numbers[field]))):
         return ""
     return _worked_out(field)
 

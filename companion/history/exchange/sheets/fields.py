@@ -115,7 +115,8 @@ def _tell_counters(scored: Sequence[Field]) -> None:
     for field in (field for field in scored if not field.role):
         numbers = [number for cell in field.sample if (number := number_in(cell)) is not None]
         enough = len(numbers) > 2 or (numbers == [1, 2] and field is scored[0])
-        if enough and _counts(numbers) and sum(not other.role for other in scored) > 2:
+        plainly = enough and (numbers[0] <= 1 or (field is scored[0] and None not in field.cells[:3]))
+        if plainly and _counts(numbers) and sum(not other.role for other in scored) > 2:
             field.role = "number"
 
 
