@@ -15,6 +15,7 @@ from companion.errors import BadInput
 from companion.games import catalog
 from companion.history import Step, Store
 from companion.history.exchange import exporting, own_csv
+from companion.history.exchange.settings import settings_in
 from companion.history.stats import leaderboard, statistics
 from companion.history.storage.backups import back_up
 from companion.history.views import reviewing
@@ -257,6 +258,8 @@ class Evening:
         self.look()
         whole = reviewing.whole_match(self.store, self.match.id)  # from the stored log alone
         assert all(whole[key] == self.shown[key] for key in ("tallies", "standings", "winners", "over", "why"))
+        reported = [(r["winners"], r["points"], r["checked"]) for r in self.match.report()["rounds"] if r["winners"]]
+        assert reported == [tally[2:] for tally in self.tallies() if tally[2]]  # what `companion watch` prints
 
     def look(self):
         """What every page shows, against the scorepad."""
@@ -298,6 +301,10 @@ class Evening:
 def results(store):
     keys = ("game", "players", "totals", "winners", "over", "lowest_wins", "rounds_won", "places", "unchecked")
     return {match["id"]: {key: match[key] for key in keys} for match in store.matches()}
+
+
+def settings_of(store):
+    return settings_in(store.db), store.pictures.kept
 
 
 def check_the_list(store, evenings):
@@ -363,18 +370,23 @@ def test_every_page_and_export_has_the_result_that_a_second_scorekeeper_has(firs
         check_the_list(store, evenings)
         check_the_statistics(store, evenings)
         check_the_csv(sheet := "".join(own_csv.as_csv(store)), evenings)
-        ours = results(store)
+        ours, last = results(store), evenings[-1]
+        store.keep_house_rules(catalog.find(last.game), last.pad.rules)
+        store.pictures.keep(pictures := last.maybe(0.5))
+        chosen = {"house_rules": {last.game: last.pad.rules}, "keep_pictures": pictures}, pictures
         back_up(store.db, tmp_path / "backup.db")
         for export in ("".join(exporting.as_json(store)), (tmp_path / "backup.db").read_bytes()):
             with Store() as other:
                 bring(other, export)
-                assert results(other) == ours
+                assert (results(other), settings_of(other)) == (ours, chosen)
         with Store() as other:
             bring(other, sheet)
             theirs = results(other)
+            rules = {match: other.review(match).ledger.sheet.rules for match in theirs}
         for evening in evenings:
             has_rows = evening.pad.over or evening.tallies() or any(evening.pad.standing()[0].values())
             assert theirs.get(evening.match.id) == (ours[evening.match.id] if has_rows else None), evening.done
+            assert not has_rows or rules[evening.match.id] == evening.pad.rules, evening.done
     if not first:
         assert {command for command, taken in tried if taken} == {*COMMANDS, "waiting"}
         assert {command for command, taken in tried if not taken} >= {"end-round", "seat", "leave", "join", "deal"}
