@@ -306,3 +306,13 @@ def test_a_match_in_which_nothing_happened_is_not_listed(begin, client):
     assert client.get("/api/history/matches").json["count"] == len(client.get("/api/setup").json["unfinished"]) == 0
     begin()("play", move=first_card())
     assert client.get("/api/history/matches").json["count"] == len(client.get("/api/setup").json["unfinished"]) == 1
+
+
+def test_a_match_with_a_tally_that_nobody_counted_says_so_until_it_is_counted(begin, client):
+    send = begin(rules={"target": 0})
+    send("end-round", winner=0)
+    for page in ("/history", f"/history/{send.id}"):
+        assert "Not checked" in client.get(page).text
+    send("end-round", round=1, winner=0, left=[0, 4])
+    for page in ("/history", f"/history/{send.id}"):
+        assert "Not checked" not in client.get(page).text
