@@ -1,6 +1,7 @@
 """A match as JSON for pages and scripts, with names and words in place of ids."""
 
 from collections.abc import Mapping
+from typing import cast
 
 from companion.games.core import Foul, Json
 from companion.history.log.events import Event
@@ -9,7 +10,7 @@ from companion.history.log.results import final_table
 from companion.history.log.rounds import Call, Round, Step
 from companion.history.storage.players import Player
 from companion.history.views.sentences import Wording
-from companion.language import from_log, translated
+from companion.language import Logged, from_log, translated
 
 RECENT_STEPS = 30  # a few turns: as far back as anyone remembers well enough to correct
 RECENT_CALLS = 5
@@ -116,7 +117,8 @@ class Presenter:
         name = self._people[call.player].name if call.player else self.wording.name(round_, seat)
         text = self.wording.move(round_, data["move"], name)
         about = {"seat": seat, "name": name, "text": text, "status": call.status, "reason": translated(data["reason"])}
-        remedy = self._rules.remedy(data["move"], Foul(data["code"], from_log(data["reason"])))
+        reason = cast(Logged, from_log(data["reason"]))  # or old plain text, which a remedy only repeats
+        remedy = self._rules.remedy(data["move"], Foul(data["code"], reason))
         return self._told(call.event) | data | about | {"remedy": remedy._asdict()}
 
     def question(self, round_: Round, call: Call) -> Json:
