@@ -227,7 +227,7 @@ class Journal:
         events = list(self.ledger.act(act))
         if events[0].kind in ("undo", "redo"):
             events = list(self.ledger.act(events[0].data["act"]))
-        changed = {event.data["round"] for event in events if event.kind in RESULT_KINDS}
+        changed = {event.data["round"] for event in events if event.kind in RESULT_KINDS or "likeliest" in event.data}
         lowest_wins = bool(self.ledger.seating["setup"]["rules"].get("lowest_wins"))
         for round_ in self.ledger.rounds:
             old = round_.tally

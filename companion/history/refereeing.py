@@ -78,8 +78,9 @@ class Refereeing:
     def to_count(self, round_number: int | None = None) -> dict[int, int]:
         """The losers whom nobody has counted yet, each with what the moves say that they have left."""
         with self._journal.reading():
-            tally = self._journal.round(round_number).tally
-            return {seat: tally.left[seat] for seat in tally.to_count} if tally else {}
+            round_ = self._journal.round(round_number)
+            seats = round_.tally.to_count if round_.tally else ()
+            return {seat: round_.rules.outcome(round_.state).left[seat] for seat in seats}
 
     def counting(self, seat: int, so_far: int | None, round_number: int | None = None) -> None:
         """A count that is still growing, for the page to show."""
@@ -112,8 +113,12 @@ class Refereeing:
         t: float | None = None,
         pictures: Pair | None = None,
         round_number: int | None = None,
+        likeliest: int | None = None,
     ) -> int | None:
-        """The count was not clear, so that one player is asked, once. None if the seat needs no count."""
+        """The count was not clear, so that one player is asked, once. None if the seat needs no count.
+
+        Until they answer, the `likeliest` number stands in the tally, unchecked.
+        """
         with self._journal.acting(CAMERA):
             round_ = self._journal.round(round_number)
             self._so_far.pop((round_.number, seat), None)
@@ -125,7 +130,8 @@ class Refereeing:
             if not options:
                 return None
             text = logged.HOW_MANY_LEFT(name=self._journal.name(round_, seat))
-            question = self._journal.write_question(round_, text, options, t, seat=seat)
+            guess = {"likeliest": likeliest} if likeliest in (option.left for option in options) else {}
+            question = self._journal.write_question(round_, text, options, t, seat=seat, **guess)
             return self._journal.with_pictures(question, pictures)
 
     def _may_count(self, round_: Round, seat: int) -> bool:

@@ -4,6 +4,7 @@ import logging
 import math
 from dataclasses import replace
 
+from companion.counting.counts import Counting, Places
 from companion.history import Match
 from companion.referee.interpreter import Findings, Interpreter, Position
 from companion.referee.reporter import Pictures, Reporter
@@ -28,6 +29,7 @@ class Referee:
         self._look, self._replayed, self._watchdog = Look(0.0), 0.0, Watchdog(match)
         self.findings = Findings(None)  # the latest
         self._rivals: list[str] = []
+        self.counting = Counting(match, self._places)
         with match.reading():
             self._start_round()
             self.round_tape = RoundTape(match.round_number, match.version)
@@ -58,6 +60,12 @@ class Referee:
         if findings and findings.replay and self._replayed + least < look.t < self._began + most:
             findings = self._replay()
         self._report(findings)
+        self.counting.follow(look, self.round_tape.looks)
+
+    def _places(self) -> Places:
+        stocks = {seat: place.piles[0].at for seat, place in enumerate(self.seating.seats) if place.piles}
+        stocks |= {label.stock_of: label.at for label in self.interpreter.labels() if label.stock_of is not None}
+        return Places(self.seating.middle, [(seat.at, seat.outward) for seat in self.seating.seats], stocks)
 
     @property
     def _t(self) -> float:
@@ -103,6 +111,7 @@ class Referee:
     def finish(self) -> None:
         if self._yield_to_people():
             self._report(self.interpreter.finish())
+            self.counting.finish()
             with self.match.reading():
                 self._watchdog.finish(self._t)
 
@@ -144,7 +153,7 @@ class Referee:
                 return
             self.findings = self._watchdog.vetted(findings)
             self._reporter.write(self.findings, self.interpreter.labels, self._t)
-            if findings.next_round is None or ledger.over:
+            if findings.next_round is None or ledger.over or self.counting.is_busy:
                 return
             self._watchdog.next_round(self._t)
             self.match.dealer.deal(t=self._t)

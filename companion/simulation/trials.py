@@ -1,6 +1,8 @@
 """Puts simulated rounds before the referee."""
 
+import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from companion.games import catalog
@@ -23,8 +25,15 @@ def match_for(store: Store, truth: Json) -> Match:
 def follow(match: Match, looks: Iterable[Look], areas: Areas | None) -> None:
     referee = Referee(match, areas)
     for look in looks:
-        referee.follow(look)
+        referee.follow(_as_asked(look, referee) if look.rows else look)
     referee.finish()
+
+
+def _as_asked(look: Look, referee: Referee) -> Look:
+    """Vision measures only those rows in which it is shown a piece."""
+    pieces = referee.counting.to_measure()
+    rows = (row for row in look.rows if any(math.dist(p.at, point) < 0.5 for p in pieces for point in row.path))
+    return replace(look, rows=tuple(rows))
 
 
 def simulated(game: str, seed: int, **chosen: Any) -> Script:

@@ -91,6 +91,15 @@ def test_an_unclear_count_asks_that_one_player_once(store):
     assert match.status_of(asked) == "withdrawn"
 
 
+def test_the_likeliest_number_stands_as_a_guess_until_that_player_answers(store):
+    match = won_on_camera(store)
+    asked = match.refereeing.ask_count(1, [12, 13], likeliest=13)
+    tally = match.snapshot()["tally"]
+    assert (marks(match), tally["unsure"], tally["reckoned"]) == (([0, 13], [90, 0], False), True, [])
+    match.answer(asked, 0)
+    assert (marks(match), match.snapshot()["tally"]["unsure"]) == (([0, 12], [85, 0], True), False)
+
+
 @pytest.mark.parametrize(
     ("enter", "left"),
     [

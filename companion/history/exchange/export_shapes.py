@@ -120,6 +120,7 @@ class Question(InRound):
     text: Words
     options: list[Option]
     seat: int | UnsetType = UNSET
+    likeliest: int | UnsetType = UNSET
     winners: list[Id] = field(default_factory=list)
 
 

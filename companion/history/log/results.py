@@ -23,12 +23,13 @@ def result_of(round_: Round, lowest_wins: bool) -> Tally | None:
     known = round_.given | {seat for seat, count in round_.counts.items() if count.left == left[seat]}
     to_count = [seat for seat in outcome.counted if left[seat] and seat not in known]  # an empty stock needs no count
     checked = bool(outcome.winners) and not to_count
+    reckoned = [left[seat] if seat in to_count else count for seat, count in enumerate(reckoned)]
     tally = Tally(
         winners=list(outcome.winners),
         left=left,
         points=list(outcome.points),
         working=outcome.working,
-        unsure=round_.unsure and not checked,
+        unsure=(round_.unsure or not _unclear(round_).keys().isdisjoint(to_count)) and not checked,
         checked=checked,
         lowest_wins=lowest_wins,
         written=False,
@@ -49,11 +50,18 @@ def _basis(tally: Tally) -> tuple[object, ...]:
 def final_table(round_: Round) -> Any:
     """The table as the moves left it, but with what the losers were counted to have."""
     state, given = round_.state, round_.given
-    counted = round_.rules.outcome(state).counted if round_.counts else ()
-    if counts := {seat: count.left for seat, count in round_.counts.items() if seat in counted and seat not in given}:
+    seen = _unclear(round_) | {seat: count.left for seat, count in round_.counts.items()}
+    counted = round_.rules.outcome(state).counted if seen else ()
+    if counts := {seat: left for seat, left in seen.items() if seat in counted and seat not in given}:
         with suppress(BadInput):  # they were counted before a correction, and would now make a second winner
             return round_.rules.adjust(state, {"left": list(map(counts.get, range(len(round_.players))))})
     return state
+
+
+def _unclear(round_: Round) -> dict[int, int]:
+    """The seats that have been asked what they had left, each with the likeliest answer."""
+    asked = (call.event.data for call in round_.open_questions())
+    return {data["seat"]: data["likeliest"] for data in asked if "likeliest" in data}
 
 
 def as_written(

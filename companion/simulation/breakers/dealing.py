@@ -24,7 +24,8 @@ def show_hands(actors: Actors, hands: Sequence[Sequence[core.Piece]]) -> None:
     stage = actors.stage
     for seat, hand in enumerate(hands):
         for first in range(0, len(hand), HANDFUL):
-            actors.lay(seat, free_row(stage, seat, faces(hand[first : first + HANDFUL]), in_the_middle=False))
+            actors.lay(seat, row := free_row(stage, seat, faces(hand[first : first + HANDFUL]), in_the_middle=False))
+            lay_out(stage, row)
             stage.wait(0.3, 0.8)
     stage.withdraw()
     stage.wait(2, 4)

@@ -1,0 +1,180 @@
+"""Counts along with the losers of a round, and tells the match each count: as it grows, and when it is done."""
+
+import cmath
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+
+from companion.counting import cards, tiles
+from companion.counting.layout import MEASURE_SECONDS, Layout
+from companion.counting.odds import LONE, PLAIN, Odds, Part, best_of, total_of
+from companion.history import Match
+from companion.tracking.looks import Look, Sighting
+from companion.tracking.tape import cut, latest
+
+# Probabilities.
+RECKONED, ONE_OFF, EACH_FURTHER, ANY_NUMBER = 0.8, 0.07, 0.3, 0.001  # of what is left, before it is counted
+CLEAR = 0.97  # from here on, a count stands without a question
+IN_COMPANY = 0.03  # where another loser is counting, what looks like a count is this much less often anything else
+ANSWERS = 3
+NEARLY_OUT = 1  # pieces by the reckoning, which may be one too many
+SEAT_WIDTHS = 4.0  # from the middle of a seat's piles to the cards that it counts
+DONE_BEATS = 3  # of the player's own pace after the last piece, since people pause
+# In seconds.
+THINK_SECONDS = 0.3
+DONE_SECONDS, ASK_SECONDS = 2.5, 4.0  # after the last piece
+WIN_SECONDS = 2.0  # by when the winning play has been read
+PATIENCE_SECONDS = 120.0  # after the win
+
+
+class Places(NamedTuple):
+    """Where the referee has found things to be."""
+
+    middle: complex
+    seats: Sequence[tuple[complex, complex]]  # the middle of each one's pieces, and the direction towards its player
+    stocks: Mapping[int, complex]
+
+
+@dataclass
+class Loser:
+    reckoned: int
+    begun: bool = False  # to count
+    shown: int | None = None
+    told: int | None = None
+    asked: bool = False
+
+
+def weighed(seen: Odds, reckoned: int, stray: float) -> Odds:
+    """The probability that this seat counted, and came to each number. The rest is that it did not count."""
+    weights = {
+        n: p * (RECKONED if n == reckoned else max(ANY_NUMBER, ONE_OFF * EACH_FURTHER ** (abs(n - reckoned) - 1)))
+        for n, p in seen.items()
+        if n > 0
+    }
+    return {n: weight / (sum(weights.values()) + stray) for n, weight in weights.items()}
+
+
+class Counting:
+    """It waits for a round to be won. Every call comes without the match's lock."""
+
+    def __init__(self, match: Match, places: Callable[[], Places]) -> None:
+        self._match, self._find_places, self._kind = match, places, match.game.piece
+        self._places = Places(0j, (), {})
+        self._win: tuple[int, tuple[int, ...]] | None = None  # the round and its winners
+        self._losers: dict[int, Loser] = {}
+        self._layout: Layout | None = None
+        self._tape: list[Look] = []
+        self._t = self._won = self._noticed = self._thought = -math.inf
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a count lies on the table, so that nothing there is a deal."""
+        layout = self._layout
+        return bool(layout and any(loser.begun and layout.lies(seat) for seat, loser in self._losers.items()))
+
+    def to_measure(self) -> list[Sighting]:
+        """The pieces whose rows vision should measure. It starts before the win, which may be noticed late."""
+        with self._match.reading() as ledger:
+            round_ = ledger.rounds[-1]
+            if not (self._layout if self._win else min(round_.rules.outcome(round_.state).left) <= NEARLY_OUT):
+                return []
+        just_noticed = self._win and self._t - self._noticed < MEASURE_SECONDS / 2
+        since = self._won if just_noticed else self._t - MEASURE_SECONDS
+        fresh = [*takewhile(lambda look: look.t > since, reversed(self._tape))]
+        return [seen for seen in latest(fresh[::-1]) if seen.value and not seen.again]
+
+    def follow(self, look: Look, tape: list[Look]) -> None:
+        """`tape` has the round's looks, this one too."""
+        self._t, self._tape = look.t, tape
+        if not self._is_won():
+            return
+        if self._layout and not look.remap:
+            self._layout.update(look)
+        else:
+            self._layout = self._laid_out()
+        if self._layout.is_over or look.t - self._won > PATIENCE_SECONDS:
+            self.finish()
+        elif look.t - self._thought >= THINK_SECONDS and not look.blind:
+            self._think(self._layout)
+
+    def finish(self) -> None:
+        """No more will be counted in this round."""
+        if self._is_won():
+            self._think(self._layout or self._laid_out(), ended=True)
+            self._layout, self._won = None, math.inf
+
+    def _is_won(self) -> bool:
+        """And its count not finished."""
+        with self._match.reading() as ledger:
+            round_ = ledger.rounds[-1]
+            win = (round_.number, round_.state.winners) if round_.state.winners else None
+            if win != self._win:
+                for seat in self._losers:
+                    self._show(seat, None)
+                self._win, self._layout, self._losers = win, None, {}
+                self._noticed, self._won = self._t, (win and round_.steps[-1].t) or self._t
+            if not (win and self._tape and self._won < math.inf):
+                return False
+            for seat, left in self._match.refereeing.to_count().items():
+                self._losers.setdefault(seat, Loser(left)).reckoned = left
+        return True
+
+    def _laid_out(self) -> Layout:
+        self._places = self._find_places()
+        first, *later = cut(self._tape, min(self._won + WIN_SECONDS, self._t))
+        layout = Layout(self._kind, first, self._places.stocks, self._loser_at)
+        for look in later:
+            layout.update(look)
+        return layout
+
+    def _loser_at(self, at: complex) -> int | None:
+        """Cards are counted where their owner's piles lay, and tiles anywhere on their owner's side."""
+        middle, seats, _ = self._places
+        if self._kind == "card":
+            away = [abs(place - at) for place, _ in seats]
+            if min(away, default=math.inf) > min(SEAT_WIDTHS, abs(at - middle)):
+                return None
+        else:
+            away = [abs(cmath.phase((at - middle) / outward)) for _, outward in seats]
+        return next((seat for seat in self._losers if away[seat : seat + 1] == [min(away, default=0)]), None)
+
+    def _think(self, layout: Layout, ended: bool = False) -> None:
+        self._thought, parts_of = self._t, cards.parts_of if self._kind == "card" else tiles.parts_of
+        unsettled = (seat for seat, loser in self._losers.items() if (loser.told or 0) < loser.reckoned)
+        laid = {seat: parts_of(layout, seat) for seat in unsettled}
+        counting = {seat for seat, parts in laid.items() if parts and _stray(parts) < LONE}
+        counting |= {seat for seat, loser in self._losers.items() if loser.told}
+        for seat, parts in laid.items():
+            if parts:
+                quiet = math.inf if ended else self._t - max(part.changed for part in parts)
+                self._tell(seat, parts, max(PLAIN, _stray(parts) * (IN_COMPANY if counting - {seat} else 1)), quiet)
+            else:
+                self._show(seat, None)
+
+    def _tell(self, seat: int, parts: list[Part], stray: float, quiet: float) -> None:
+        loser, seen, pause = self._losers[seat], total_of(parts), DONE_BEATS * max(part.pace for part in parts)
+        found = weighed(seen, loser.reckoned, stray)
+        best, is_a_count = best_of(found), sum(found.values()) > 0.5
+        loser.begun |= is_a_count or stray < LONE
+        growing = quiet < max(ASK_SECONDS, pause)
+        if found.get(best, 0) >= CLEAR and quiet >= max(DONE_SECONDS, pause):
+            # What is added to a finished count is a hand or a discard, unless it makes up the reckoning.
+            if loser.told is None or best == loser.reckoned:
+                loser.told = best
+                self._match.refereeing.count(seat, best, self._t)
+        elif is_a_count and not (growing or loser.told or loser.asked):
+            loser.asked, likely = True, sorted(found, key=found.__getitem__, reverse=True)
+            self._match.refereeing.ask_count(seat, [best_of(seen), *likely[:ANSWERS]], self._t, likeliest=best)
+        self._show(seat, best_of(seen) or None if loser.begun and growing and not loser.told else None)
+
+    def _show(self, seat: int, so_far: int | None) -> None:
+        if self._losers[seat].shown != so_far:
+            self._losers[seat].shown = so_far
+            self._match.refereeing.counting(seat, so_far)
+
+
+def _stray(parts: Sequence[Part]) -> float:
+    """Pieces that are laid out one beside another are as plain a count as a row."""
+    return PLAIN if sum(part.stray == LONE for part in parts) > 2 else min(part.stray for part in parts)
