@@ -36,7 +36,8 @@ def simulate(seed: int, manner: Manner = NATURAL, rounds: int | None = 1, **chos
     actors = Actors(stage)
     for number in count():
         dealt = miscounted(stage, [stock.left for stock in skipbo.start(setup).stocks])
-        played = play_round(rng, setup | ({"stock": dealt} if dealt else {}), manner)
+        really = {"stock": dealt, "rules": setup.get("rules", {}) | {"big_stocks": True}} if dealt else {}
+        played = play_round(rng, setup | really, manner)
         (gather_and_deal if number else set_out)(actors.piles, played.start)
         actors.act(played, setup | ({"miscounted": True} if dealt else {}))
         count_at_once(stage, partial(count_stock, actors.piles))
