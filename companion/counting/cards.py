@@ -22,6 +22,8 @@ USUAL_PACE = 1.0
 def parts_of(layout: Layout, seat: int) -> list[Part]:
     """Nothing counts while the stock lies where it lay, nor what was put down before it was touched."""
     stock, found = layout.stocks.get(seat), []
+    if any(_is_new_stock(layout, heap) for heap in layout.heaps):
+        return []
     taken = stock is None or stock in layout.gone
     since = min(when.get(stock, math.inf) for when in (layout.gone, layout.pushed)) if stock else -math.inf
     piled = [heap for heap in layout.heaps_of(seat) if heap.landings[-1].t >= since]
@@ -35,6 +37,15 @@ def parts_of(layout: Layout, seat: int) -> list[Part]:
         odds, last = heaps.heap_odds(heap.landings, list(_visits(layout, heap, seat))), heap.landings[-1]
         found.append(Part(odds, PLAIN, last.t, [heap.at], heaps.pace_of(heap.landings)))
     return [part._replace(beside=_beside(part, found)) for part in found] if taken else []
+
+
+def _is_new_stock(layout: Layout, heap: Heap) -> bool:
+    """The gathering may be missed. Only at a deal is a heap of backs turned up, or does the winner get one."""
+    *below, top = (landing.value for landing in heap.landings)
+    if set(below) != {"back"}:
+        return False
+    winners = layout.loser_at(heap.at) is None and len(below) >= HAND and _is_dealt(layout, heap, None)
+    return winners or isinstance(top, int)
 
 
 def _beside(part: Part, parts: Sequence[Part]) -> float:
@@ -60,7 +71,7 @@ def _as_row(layout: Layout, spread: Spread, on: Sequence[Heap], seat: int) -> Pa
     return None
 
 
-def _is_dealt(layout: Layout, heap: Heap, seat: int) -> bool:
+def _is_dealt(layout: Layout, heap: Heap, seat: int | None) -> bool:
     """A heap that grows as other piles go is those piles being gathered."""
     went = (pile for pile, t in layout.gone.items() if heap.begun < t < heap.landings[-1].t)
     sources = (pile for pile in went if pile is not layout.stocks.get(seat))

@@ -151,6 +151,7 @@ class Counting:
                 quiet = math.inf if ended else self._t - max(part.changed for part in parts)
                 self._tell(seat, parts, max(PLAIN, _stray(parts) * (IN_COMPANY if counting - {seat} else 1)), quiet)
             else:
+                self._losers[seat].begun = bool(self._losers[seat].told)
                 self._show(seat, None)
 
     def _tell(self, seat: int, parts: list[Part], stray: float, quiet: float) -> None:

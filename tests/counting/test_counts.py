@@ -176,6 +176,16 @@ def test_the_next_deal_is_no_count():
     assert not table.counting.to_measure()
 
 
+def test_a_deal_is_no_count_though_the_gathering_was_missed():
+    table = Table((0, 7, 5))
+    table.lay(STOCKS[1], None)
+    for _ in range(8):
+        table.lay(ANN, "back")
+        table.lay(BO, "back")
+    assert table.result() == ([0, 7, 5], [1, 2], {})
+    assert not table.counting.is_busy
+
+
 @pytest.mark.parametrize(("top", "result"), [(4, ([0, 6, 5], [2], {})), ("back", ([0, 7, 5], [1, 2], {}))])
 def test_tiles_are_counted_in_their_row_unless_all_may_be_a_swept_trick(top, result):
     table = Table((0, 7, 5), "breakers")
