@@ -100,13 +100,14 @@ def test_a_lead_out_of_turn_is_called_without_waiting_for_more_tiles():
     assert table.fouls == [(2, "out_of_turn", "open")]
 
 
-@pytest.mark.parametrize(("hand", "unsure"), [((2, 7, 13), False), ((2, 13), True), ((2, 7, 11, 13), True)])
-def test_the_hand_that_a_loser_shows_is_held_against_the_count(hand, unsure):
+@pytest.mark.parametrize(("hand", "left"), [((2, 7, 13), 3), ((2, 13), 3), ((2, 7, 11, 13), 4)])
+def test_the_hand_that_a_loser_shows_is_held_against_the_count(hand, left):
     table = Table(players=2, left=[2, 3])
     table.lay(0, 5, 5)
     table.lay(1, *hand)
     table.watch()
-    assert (table.match.report()["left"], table.match.report()["unsure"], table.fouls) == ([0, 3], unsure, [])
+    report = table.match.report()
+    assert (report["left"], report["unsure"], table.fouls) == ([0, left], len(hand) != 3, [])
 
 
 def test_nothing_may_be_added_to_ones_own_set():
