@@ -3,12 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.games.core import Foul, spoken
+from companion.games.core import NO_TARGET, Foul, spoken
 from companion.history import Step
 from companion.language import logged
 from companion.server.live import notes
-from tests.browser.scenes import call_foul
-from tests.browser.tapping import LISTEN, PHONE, count_taps, expect_said, tap
+from tests.browser.scenes import SIX, call_foul
+from tests.browser.tapping import LISTEN, PHONE, WAITING, count_taps, expect_said, tap
 from tests.games.tables import build
 from tests.server.wifi import wifi_to
 
@@ -37,7 +37,7 @@ def deal(phone, served):
 
 
 def last_week(served):
-    rules = {"target": 0, "rounds": 3}
+    rules = {"target": NO_TARGET, "rounds": 3}
     match = served.store.new_match("skipbo", ["Ann", "Bo"], stock=12, rules=rules, started_at="2020-05-01")
     match.end_round(0, [0, 4])
     return match
@@ -139,6 +139,13 @@ def test_other_names_and_another_length_take_three_taps(phone, served):
     assert (shown["players"], shown["target"], shown["most_rounds"], len(taps)) == (["Ann", "Bo", "Cy"], 500, 0, 3)
 
 
+def test_five_rounds_are_not_called_a_match_to_100000(phone, served):
+    served.store.new_match("skipbo", ["Ann", "Bo"], rules={"target": NO_TARGET, "rounds": 5}).end_round(0)
+    scan(phone, served)
+    expect(phone.locator("#lengths label")).to_have_text(["One round", "Three rounds", "To 500", "5 rounds"])
+    expect(phone.get_by_label("Points that win the match")).to_have_count(0)
+
+
 def test_a_match_that_was_left_on_the_table_goes_on_only_if_the_players_say_so(phone, served):
     served.live_table.put_on_table(old := last_week(served))
     scan(phone, served)
@@ -187,9 +194,9 @@ def test_nobody_has_to_count_and_the_evening_is_finished_in_the_middle_of_a_roun
 
 
 def test_the_phones_own_picture_shows_no_hand_once_play_is_on(phone, served):
-    served.play()
+    served.play(players=SIX)
     scan(phone, served)
-    expect(phone.locator("#lens")).to_be_visible()
+    expect(phone.locator("#lens")).to_be_in_viewport(ratio=0.99)  # for propping it, above the score
     expect(phone.locator("#lens")).to_have_css("filter", "none")
     deal(phone, served)
     expect(phone.locator("#lens")).to_have_css("filter", "blur(8px)")

@@ -29,6 +29,7 @@ function show() {
     offerMatch(begin);
   } else if (ready && !filming) begin();
   if (filming && !match) location.reload();
+  $("#filming").classList.toggle("propping", !camera?.refereeing); // the picture then matters more than the score
   const aiming = !camera?.refereeing || !match?.moves;
   $("#viewfinder").classList.toggle("aiming", aiming);
   $("#viewfinder").classList.toggle("private", Boolean(handsHidden && (camera?.refereeing || match?.moves)));

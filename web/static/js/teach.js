@@ -15,7 +15,8 @@ let live;
 async function showGame() {
   const { teachingRow } = await import(`/static/${games.find(({ name }) => name === game()).view}`);
   const faces = teachingRow();
-  const back = h("span", { class: ["piece", faces[0].classList.contains("tile") && "tile"] }, h("small", {}, t`back`));
+  const kind = faces[0].classList.contains("tile") && "tile";
+  const back = h("span", { class: ["piece", "face-down", kind], role: "img", "aria-label": t`back` });
   fill($("#faces"), faces, back);
   endLesson();
   showTaught();

@@ -2,7 +2,7 @@
 // imports keep to the oldest browsers in .ci/web/eslint.config.js. A screen that can be tapped adds its `controls`.
 
 import { follow, stayAwake } from "../api.js";
-import { $, fill, h, notice, paint, redraw } from "../dom.js";
+import { $, $$, fill, h, notice, paint, redraw } from "../dom.js";
 import { t } from "../words.js";
 import { drawCall } from "./banner.js";
 import { callOf } from "./calls.js";
@@ -10,6 +10,7 @@ import { drawScores, scoresOf } from "./scores.js";
 import { isQuiet, setUpSound, sound } from "./voice.js";
 
 const CONFETTI = 48;
+const TILE_SIZES = [1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4];
 
 /** `live` is the server's latest word, `call` what the banner says, and `game` the script of the game being played. */
 export const now = { live: null, call: null, game: null };
@@ -70,9 +71,19 @@ function show() {
     const [scores, taps] = [scoresOf(live), game ? controls.taps() : {}];
     redraw($("#call"), [match.id, call], () => drawCall(call));
     redraw($("#scores"), [match.id, scores, taps, Boolean(game)], () => drawScores(scores, taps));
+    fitTiles();
   }
   announce(match, match ? now.call.sounds || [] : []);
   for (const listener of listeners) listener();
+}
+
+/** Across the room nothing scrolls, so the tiles' words shrink when a tall banner leaves them less room. */
+function fitTiles() {
+  const isCut = (name) => name.offsetTop < name.offsetHeight / 20;
+  for (const size of TILE_SIZES) {
+    $("#scores").style.setProperty("--fit", size);
+    if (!$$(".distant .standings .who").some(isCut)) return;
+  }
 }
 
 function announce(match, sounds) {
@@ -109,6 +120,8 @@ $("#full").onclick = () =>
   // eslint-disable-next-line no-restricted-syntax -- the button is hidden where these are missing
   document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
 
+addEventListener("resize", fitTiles);
+document.fonts.ready.then(fitTiles);
 setUpSound(() => now.live && show());
 follow(take);
 stayAwake((awake) => $("#may-sleep") && ($("#may-sleep").hidden = awake));

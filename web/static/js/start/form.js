@@ -4,7 +4,7 @@ import { get, post } from "../api.js";
 import { $, button, fill, h, icon, toast } from "../dom.js";
 import { t } from "../words.js";
 import { drawEarlier } from "./earlier.js";
-import { lengthOf } from "./lengths.js";
+import { hasNoTarget, lengthOf } from "./lengths.js";
 
 const LONGEST_NAME = 60;
 const COLOURS = 8;
@@ -190,6 +190,7 @@ function showOptions() {
 function drawSwitch({ name, label, least, most, default: usual, needs }) {
   chosen.rules[name] ??= usual;
   if (needs && !(chosen.rules[needs] ?? (chosen[needs] && choices()[needs]))) return null; // it would change nothing
+  if (name === "target" && hasNoTarget(game, chosen.rules)) return null;
   return typeof usual === "boolean"
     ? check(label, chosen.rules, name)
     : number(label, chosen.rules, name, { min: least, max: most, onchange: showLengths });
