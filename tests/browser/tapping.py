@@ -1,9 +1,12 @@
 """What a person does on the pages."""
 
+import re
+
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 640}}
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
+WAITING = re.compile(r"/api/live\?after=.")  # what a page asks for once it has shown the first state
 # A voice on the device and one that is not, and a list of what is heard.
 LISTEN = """
   window.heard = [];

@@ -97,6 +97,15 @@ def test_after_one_click_on_the_first_evening_nobody_touches_the_computer(handse
     assert (len(clicks), len(taps)) == (1, 2)
 
 
+def test_the_form_is_offered_even_if_its_script_comes_after_the_first_state(phone, served):
+    late = []
+    phone.route("**/js/phone.js", lambda route: late.append(route))
+    with phone.expect_request(WAITING):
+        phone.goto(f"{served.live_table.network.link('127.0.0.1')}?page=phone", wait_until="commit")
+    late[0].continue_()
+    expect(phone.get_by_role("button", name="Start the match")).to_be_visible()
+
+
 def test_a_phone_that_leaves_its_page_says_that_it_is_not_filming(phone, served):
     served.play()
     scan(phone, served)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from companion.history import Step
 from companion.server.camera import Choice
-from tests.browser.tapping import PHONE, TELEVISION, count_taps, settled, start_match, tap
+from tests.browser.tapping import PHONE, TELEVISION, WAITING, count_taps, settled, start_match, tap
 from tests.games.tables import build
 
 # A stand-in for Chromium 68: today's, without what has come since. .ci/web checks the syntax.
@@ -140,7 +140,7 @@ def test_a_page_that_fails_to_draw_says_so_and_catches_up(page, served):
 def test_a_page_whose_answers_never_come_says_so(page, served):
     served.play()
     page.clock.install()
-    page.route("**/api/live?after=?*-*", lambda route: None)
+    page.route(WAITING, lambda route: None)
     page.goto(f"{served.url}/scoreboard")
     expect(totals(page)).to_have_text(["0", "0"])
     expect(page.locator("#connection")).to_be_hidden()

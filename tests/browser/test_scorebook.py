@@ -19,19 +19,26 @@ def phone(new_page):
 def test_a_sheet_is_shown_as_it_was_understood_before_it_is_added(phone, served, axe):
     tallied(served.store, ["Ann", "Bo"], 0, [0, 3])
     phone.goto(f"{served.url}/history/files")
-    sheet = "Skip-Bo\n\nDatum;ann;Jürgen\n03/04/2023;510;320\n".encode("cp1252")
+    sheet = "Skip-Bo\n\nDatum;ann;Jürgen;Gast\n03/04/2023;510;320;45\n04/04/2023;400;505;85\n".encode("cp1252")
     phone.locator("[type=file]").set_input_files({"name": "old.csv", "mimeType": "text/csv", "buffer": sheet})
     tap(phone, "Import")
-    said = phone.get_by_role("status")
-    expect(said).to_contain_text("the day or the month could come first")
-    phone.get_by_label("Dates like").select_option("day-first")
-    tap(phone, "Import")
-    for understood in ("3 Apr", "ann 510 ★", "ann is your player Ann", "Jürgen is new"):
-        expect(said).to_contain_text(understood)
+    said, shown = phone.get_by_role("status"), phone.locator("#understood")
+    expect(shown).to_contain_text("the day or the month could come first")
+    tap(phone, "The day comes first")
+    for understood in ("3 Apr", "ann 510 ★", "Gast 45", "ann is your player Ann", "Jürgen is new"):
+        expect(shown).to_contain_text(understood)
+    expect(phone.get_by_role("combobox", name="Column D")).to_have_value("player")
+    tap(phone, "Leave out: Column D")
+    expect(shown).not_to_contain_text("Gast 45")
+    phone.get_by_role("combobox", name="Row 5").select_option("out")
+    expect(shown).to_contain_text("I found 1 match")
     axe(phone)
     assert served.store.count() == 1
     tap(phone, "Add 1 match")
     expect(said).to_contain_text("Added 1 match.")
+    assert served.store.matches()[-1]["totals"] == [510, 320]
+    sheet = "Skip-Bo\nDate;Ann;Jürgen\n2023-04-03;510;320\n".encode()
+    phone.locator("[type=file]").set_input_files({"name": "new.csv", "mimeType": "text/csv", "buffer": sheet})
     tap(phone, "Import")
     expect(said).to_contain_text("There is nothing new")
 

@@ -19,7 +19,11 @@ let controls = null;
 let heard = null; // the sounds that have been up; none sounds when the page opens
 const listeners = [];
 
-export const onChange = (listener) => void listeners.push(listener);
+/** The first state may have come before the listener's script did. */
+export function onChange(listener) {
+  listeners.push(listener);
+  if (now.live) listener();
+}
 
 /** `loadGame(live)` gives the game's script, `answer(call)` the call with its buttons, and `taps()` those of the score. */
 export function addControls(added) {
