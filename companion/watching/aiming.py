@@ -7,7 +7,8 @@ import numpy as np
 
 from companion.images import Numbers, Picture
 from companion.language import phrase
-from companion.tracking.looks import Look, is_face
+from companion.referee.watchdog import POOR
+from companion.tracking.looks import Look, Poor, is_face
 from companion.vision.advice import Verdict, advice, verdict
 from companion.vision.eyes import Eyes
 
@@ -30,8 +31,10 @@ class Adviser:
         self._eyes, self._kind = eyes, kind
         self._t, self._advised, self._blind_since = -math.inf, -math.inf, math.inf
         self._words: tuple[list[str], Verdict | None] = [], None
+        self._poor: Poor | None = None
 
     def follow(self, look: Look) -> None:
+        self._poor = look.poor
         self._t, self._blind_since = look.t, min(self._blind_since, look.t) if look.blind else math.inf
 
     def words(self) -> tuple[list[str], Verdict | None]:
@@ -41,6 +44,8 @@ class Adviser:
             clear = [piece.reading for piece in eyes.pieces if not piece.due]
             blocked = self._t - self._blind_since > BLOCKED_SECONDS
             faults: list[str] = [BLOCKED] if blocked else advice(eyes.frame, clear, self._kind)
+            if self._poor and not blocked:  # the referee says it once, and this for as long as it lasts
+                faults = [POOR[self._poor](), *(faults if self._poor in ("shaking", "slow") else ())]
             self._words = faults, verdict(clear, eyes.plane, self._kind, faults)
         return self._words
 

@@ -3,7 +3,7 @@
 It knows players by name and shares no code with the product. A command that must be refused raises `Refused`.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 RATES = {"skipbo": (25, 5), "breakers": (0, 1)}  # for going out, and for each piece
 MOST_PLAYERS = {"skipbo": 6, "breakers": 4}
@@ -83,7 +83,8 @@ class Round:
 
     @property
     def final(self):
-        counted = self.counts and set(self.counting) - self.given
+        """The counts on the table, which written points leave as they are."""
+        counted = self.counts and set(replace(self, written=None).counting) - self.given
         return [self.counts.get(seat, n) if seat in counted else n for seat, n in enumerate(self.left)]
 
     @property

@@ -47,7 +47,7 @@ class Evening:
         self.match, self.pad = store.new_match(self.game, **setup), Scorepad(self.game, table, rules, carried)
         self.done = [f"evening {seed}: {self.game} {setup}"]
         self.undoable, self.redoable = [], []  # the scorepad before each act
-        self.has_been_won = False
+        self.has_been_won, self.offered = False, {}
         self.look()
 
     def maybe(self, odds):
@@ -186,7 +186,8 @@ class Evening:
         assert bool(question) == (seat in round_.uncounted)
         if question:
             self.by_camera(f"asks {seat} in round {number}")
-            self.send("answer", lambda: self.pad.count(round_, seat, left + 1, True), question=question, option=1)
+            offered = self.offered.setdefault(question, left + 1)  # one that is still open is not asked again
+            self.send("answer", lambda: self.pad.count(round_, seat, offered, True), question=question, option=1)
 
     def deal(self):
         self.send("deal", self.pad.deal)

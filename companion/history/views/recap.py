@@ -1,6 +1,6 @@
 """One round to look back on: its moves with their pictures, and the story that they tell."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from statistics import fmean
 
@@ -14,7 +14,7 @@ from companion.language import phrase
 Counts = Sequence[int]  # what each seat has left
 
 
-def recap(store: Archive, match_id: str, number: int, pictures: Mapping[int, Json]) -> Json:
+def recap(store: Archive, match_id: str, number: int) -> Json:
     review = store.review_round(match_id, number)
     ledger, rules = review.ledger, review.ledger.game.rules
     if not 1 <= number <= len(ledger.rounds):
@@ -25,8 +25,7 @@ def recap(store: Archive, match_id: str, number: int, pictures: Mapping[int, Jso
     # Counts that were given between two moves, or after the last, belong to the move before them.
     race = [list(rules.outcome(round_.states[place]).left) for place in [*places, len(round_.steps)]]
     told = [
-        review.step(round_, step)
-        | {"number": n, "from_stock": step.move.get("from") == "stock", "pictures": pictures.get(step.id, {})}
+        review.step(round_, step) | {"number": n, "from_stock": step.move.get("from") == "stock"}
         for n, step in enumerate(moves, 1)
     ]
     return {

@@ -22,9 +22,13 @@ class LiveState:
         with self._making:
             code, version = language.get(), table.feed.version
             if code not in self._made or self._made[code][0] != version:
-                facts = {"version": version, "match": _snapshot(table.match), "simulated": bool(table.simulation)}
+                match, around = _snapshot(table.match), self.surroundings()
+                if match and (camera := around["camera"]):  # no screen says the same thing twice
+                    asked = [question["text"] for question in match["questions"]]
+                    camera["advice"] = [words for words in camera["advice"] if words not in asked]
+                facts = {"version": version, "match": match, "simulated": bool(table.simulation)}
                 facts["hands_hidden"] = table.privacy.hands_hidden
-                self._made[code] = version, json.dumps(facts | self.surroundings()).encode()
+                self._made[code] = version, json.dumps(facts | around).encode()
             return self._made[code][1]
 
     def surroundings(self) -> Json:

@@ -79,5 +79,4 @@ def recap_page(match_id: str, number: int) -> str:
 
 @routes.get("/api/history/matches/<match_id>/rounds/<int:number>/recap")
 def recap_json(match_id: str, number: int) -> Json:
-    store = live_table().store
-    return recap(store, match_id, number, store.pictures.of_match(store.find(match_id)[0], moves_too=True))
+    return recap(live_table().store, match_id, number)

@@ -10,6 +10,10 @@ from functools import lru_cache
 from companion.history.exchange.old_scores.matches import MOST_POINTS
 from companion.history.storage.players import name_key
 
+OF_A_RANGE = re.compile(r"=(SUM|SUBTOTAL|AVERAGE|MAX|MIN|COUNT|RANK)\w*\([^!]*:", re.IGNORECASE)
+DOWN_A_COLUMN = re.compile(r"=(?:SUM\()?([A-Z]{1,3})\d+(?: ?[+,] ?\1\d+)+\)?")
+REFERENCE = re.compile(r"[A-Z]\$?\d+")
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -22,12 +26,19 @@ class Formula:
 
     @property
     def sums_up(self) -> bool:
-        return bool(re.match(r"=(SUM|SUBTOTAL|AVERAGE|MAX|MIN|COUNT|RANK)\w*\([^!]*:", self.text, re.IGNORECASE))
+        """Over a range, or over several cells of one column."""
+        return bool(OF_A_RANGE.match(self.text) or DOWN_A_COLUMN.fullmatch(self.text.replace("$", "")))
+
+    @property
+    def only_combines(self) -> bool:
+        """It has no number of its own, and reads no other sheet."""
+        return self.sums_up or not re.search(r"[\d!]", REFERENCE.sub("", self.text))
 
 
 Cell = str | float | datetime | Formula | None  # text is stripped, and an empty cell is None
 
-NOTHING = {"-", "--", "\N{EN DASH}", "\N{EM DASH}", "/", "x", "n/a", '"', "\N{DITTO MARK}"}
+NOTHING = {"", "/", "x", "n/a", '"', "\N{DITTO MARK}"}
+RULED = "-_\N{EN DASH}\N{EM DASH}"  # a dash, or a line drawn above a sum
 THOUSANDS = re.compile(r"[+-]?\d{1,3}([.,'\u2019\s]\d{3})+(?=([.,]0{1,2})?$)")
 DECIMAL = re.compile(r"[+-]?\d{1,15}([.,]\d+)?(e[+-]?\d{1,2})?")
 UNIT = re.compile(r" ?(?:pts?|pkte?|p|points?|punkte?|punten)?\.? ?[*!★]*$")
@@ -39,7 +50,8 @@ HEADINGS = {  # where a heading has words of two kinds, the earlier kind counts
     "carried": "carried carry übertrag vortrag overdracht",
     "figure": "wins siege overwinningen average avg mean schnitt durchschnitt mittelwert gemiddelde gemiddeld best"
     " highest lowest rank ranking platz rang difference diff differenz verschil margin lead vorsprung abstand"
-    " voorsprong count anzahl aantal rounds runden rondes games spiele matches target goal ziel doel %",
+    " voorsprong count anzahl aantal rounds runden rondes hands games spiele matches target goal limit ziel"
+    " doel %",
     "left": "left remaining cards tiles stock übrig rest restkarten karten steine over kaarten stenen",
     "subtotal": "subtotal sub zwischensumme zwischenstand subtotaal tussenstand",
     "total": "total totals sum summe gesamt insgesamt totaal som final endstand eindstand result ergebnis endergebnis"
@@ -56,8 +68,8 @@ HEADINGS = {  # where a heading has words of two kinds, the earlier kind counts
     "game": "game spiel spel",
     "number": "no nr num number nummer # id index",
     "other": "seat unsure note notes comment comments remarks place location notiz notizen bemerkung bemerkungen ort"
-    " opmerking opmerkingen plaats dealer geber deler duration minutes mins dauer minuten duur week woche kw night"
-    " abend avond season saison seizoen weekday wochentag loser verlierer verliezer",
+    " opmerking opmerkingen plaats dealer geber deler duration length minutes mins dauer minuten duur"
+    " week woche kw night abend avond season saison seizoen weekday wochentag loser verlierer verliezer",
     "": "at on am of so far per in s the",  # these say nothing by themselves
 }
 KINDS = {word: kind for kind, words in HEADINGS.items() for word in words.split()}
@@ -72,6 +84,12 @@ def heading(cell: Cell) -> str | None:
     return None if None in kinds else next((kind for kind in HEADINGS if kind and kind in kinds), None)
 
 
+def has_heading(label: str) -> bool:
+    """Whether one of several words is one, as in "Stock size"."""
+    words = WORD.findall(name_key(label))
+    return len(words) > 1 and any(KINDS.get(word) not in (None, "", "player", "number") for word in words)
+
+
 def name_and_heading(label: str) -> tuple[str, str | None]:
     """Of a label like "Ann total" or "Punkte (Ann)"."""
     words = [word for word in re.split(r"[\s_():]+|['\u2019]s\b| - ", label) if word]
@@ -81,7 +99,7 @@ def name_and_heading(label: str) -> tuple[str, str | None]:
 
 
 def is_blank(cell: Cell) -> bool:
-    return cell is None or (isinstance(cell, str) and cell.casefold() in NOTHING)
+    return cell is None or (isinstance(cell, str) and cell.casefold().strip(RULED) in NOTHING)
 
 
 @lru_cache(4096)

@@ -1,7 +1,7 @@
 """Finds the tables on a sheet, and turns each so that it has a field for each player and a line for each score."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice, pairwise
 
@@ -93,7 +93,25 @@ def find_tables(sheet: Sheet) -> list[Table]:
         else:
             sheet.take(part, NOTE, TEXT_ROLES)
             (remarks if tables else title).extend(filled)
-    return [table for written in tables if written.rows for table in written.side_by_side()]
+    return [_without_summary(table, sheet) for written in tables if written.rows for table in written.side_by_side()]
+
+
+def _without_summary(table: Table, sheet: Sheet) -> Table:
+    """A box beside the scores may give the same players' totals or wins, a row or a column for each."""
+    labels = _keys([one.label for one in table.fields])
+    for place, one in enumerate(table.fields):
+        before, box = zip(labels, table.fields[:place], strict=False), table.fields[place:]
+        names = {key for key, left in before if key and not heading(key) and any(map(is_number, left.sample))}
+        if len(names) < 2 or len(box) < 2 or heading(one.label) == "won":
+            continue
+        in_rows = heading(one.label) in ("player", None) and len(set(said := _keys(one.sample))) == len(said)
+        in_rows = in_rows and set(said) == names and all(not f.label or heading(f.label) for f in box)
+        in_columns = not one.label and bool(one.sample) and all(map(heading, one.sample))
+        if in_rows or (in_columns and set(labels[place + 1 :]) == names):
+            for part in box:
+                sheet.take(part.part, OUT, (OUT,))
+            return replace(table, fields=table.fields[:place])
+    return table
 
 
 def _is_line(filled: Sequence[Cell]) -> bool:

@@ -68,6 +68,7 @@ class _Above:
         self._starts: dict[Points, int] = {self._sums[0]: 0}  # the lines at which a sum may begin, by the sum before
         self._begun = self._labelled = 0  # where the latest match began: as far as is known, and by its labels
         self._latest: Points = ()  # everyone's last number in that match
+        self._best: list[Points] = [(), ()]  # everyone's highest number: in all lines, and in that match
         self._running = True  # whether its lines can be totals so far
         self._totals: list[tuple[int, Line]] = []  # since `_labelled`, each with the number of lines above it
 
@@ -100,6 +101,10 @@ class _Above:
             self._labelled, self._totals = place, []
         kept = self._latest if self._begun < place else line.points
         self._latest = tuple(old if is_blank(c) else p for old, c, p in zip(kept, line.cells, line.points, strict=True))
+        self._best = [
+            tuple(map(max, best, line.points)) if place > start else line.points
+            for best, start in zip(self._best, (0, self._begun), strict=True)
+        ]
         self._lines.append(line)
         self._sums.append(tuple(map(add, self._sums[-1], line.points)))
         self._wins.append(
@@ -131,6 +136,8 @@ class _Above:
             )
         if self._is_figure(line):
             return OUT, ""
+        if self._may_be_figure(line):
+            return OUT, "" if line.label else phrase("It may be a score, or the total of the lines above.")
         return self._doubt(line, following, summed)
 
     def _since(self, start: int) -> Points:
@@ -170,6 +177,12 @@ class _Above:
             if count > 1 and (is_wins or (is_mean and not self._repeats_the_last(line))):
                 return True
         return False
+
+    def _may_be_figure(self, line: Line) -> bool:
+        """Everyone's best, or the number of lines. A score can be that by chance."""
+        counts = (len(self._lines), len(self._lines) - self._begun)
+        fits = line.points in self._best or any(set(line.points) == {count} for count in counts)
+        return fits and counts[0] > 1 and bool(line.label or self._stands_out(line))
 
     def _doubt(self, line: Line, following: Line | None, summed: int) -> tuple[str, str]:
         if line.label:

@@ -1,5 +1,6 @@
 """Tables with a row for each player: those that run across, and lists with a column of names and one of points."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -74,6 +75,17 @@ def _blocks(table: Table, rows: Iterable[int], names: Sequence[Field], labels: S
     yield from [block] if block else []
 
 
+def _sorted_by_name(rows: Iterable[int], names: Field, labels: Sequence[Field]) -> list[list[int]]:
+    """The blocks of a list that has all of one player's rows before the next player's."""
+    blocks: dict[object, list[int]] = {}
+    seen: Counter[object] = Counter()
+    for row in rows:
+        said, name = tuple(_plain(one.cells[row]) for one in labels), name_key(str(names.cells[row]))
+        seen[said, name] += 1
+        blocks.setdefault((said, seen[said, name]), []).append(row)
+    return list(blocks.values())
+
+
 def _plain(cell: Cell) -> object:
     """Equal for labels that differ only in their spelling."""
     return found[1] if (found := numbered(cell)) else "".join(filter(str.isalnum, name_key(str(cell))))
@@ -121,9 +133,10 @@ def _listed(table: Table, sheet: Sheet, names: list[Field], scores: list[Field])
     rows = list(_named_rows(table, sheet, names[0], points[0]))
     winners_only = len(names) == 1 and heading(names[0].label) == "won"
     apart = winners_only or len(names) > 1
-    blocks = (
-        [[row] for row in rows] if apart else list(_blocks(table, rows, names, [f for f in labels if f.role != "time"]))
-    )
+    untimed = [one for one in labels if one.role != "time"]
+    blocks = [[row] for row in rows] if apart else list(_blocks(table, rows, names, untimed))
+    if not apart and len(blocks) == len(rows):
+        blocks = _sorted_by_name(rows, names[0], untimed)
     players: dict[str, Field] = {}
     for line, block in enumerate(blocks):
         for row, (who, scored) in product(block, zip(names, points, strict=False)):
