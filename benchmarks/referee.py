@@ -8,14 +8,17 @@ from functools import partial
 import click
 from tqdm import tqdm
 
+from companion.fitting.calibration import bands
+from companion.fitting.labelled import from_simulator
+from companion.fitting.observing import Forecast, observe
 from companion.games.catalog import GAMES
-from companion.simulation.eye import looks_of
+from companion.simulation.eye import EYES
 from companion.simulation.scoring import OUTCOME, Score, differences, figures, score
-from companion.simulation.trials import simulated, trial
 
 
-def scored(game: str, with_areas: bool, seed: int) -> Score:
-    return score(*trial(game, seed, with_areas))
+def measured(game: str, kind: str, seed: int) -> tuple[Score, list[Forecast]]:
+    observed = observe(labelled := from_simulator(game, seed, kind))
+    return score(labelled.truth, observed.report), observed.forecasts
 
 
 def flaws(one: Score) -> list[str]:
@@ -24,18 +27,31 @@ def flaws(one: Score) -> list[str]:
     return found + [f"false {alarm['code']} at {alarm['t']:.0f} s" for alarm in one.false_alarms]
 
 
-def trace(game: str, seed: int, with_areas: bool) -> None:
+def summed_up(results: list[tuple[Score, list[Forecast]]]) -> bool:
+    """Gives whether every mark is met."""
+    found = figures([one for one, _ in results])
+    for figure in found:
+        click.echo(f"{'ok   ' if figure.met else 'SHORT'} {figure.name}: {figure.text}")
+    for band in bands(forecast for _, forecasts in results for forecast in forecasts):
+        told = f"{band.of} at {band.least:.0%} to {band.most:.0%}: {band.claims} claims"
+        click.echo(f"      {told}, {band.expected:.1f} expected and {band.came_true} true")
+    return all(figure.met for figure in found)
+
+
+def trace(game: str, kind: str, seed: int) -> None:
     """Everything that happened, was sighted and was reported in one round, in order of time."""
-    truth, report = trial(game, seed, with_areas)
+    labelled = from_simulator(game, seed, kind)
+    truth, looks = labelled.truth, list(labelled.looks)
+    report = observe(labelled._replace(looks=looks)).report
     wrong = [move for pair in differences(truth, report) for moves in pair for move in moves]
     lines = []
     for origin, record in (("TRUE", truth), ("told", report)):
-        for kind in ("moves", "fouls", "packets", "questions", "notes"):
-            for entry in record.get(kind, ()):
+        for rows in ("moves", "fouls", "packets", "questions", "notes"):
+            for entry in record.get(rows, ()):
                 words = " ".join(f"{key}={value}" for key, value in entry.items() if key != "t")
-                lines.append((entry["t"] or 0, f"{origin} {kind[:-1]} {words}" + "   <-- differs" * (entry in wrong)))
+                lines.append((entry["t"] or 0, f"{origin} {rows[:-1]} {words}" + "   <-- differs" * (entry in wrong)))
     blind = False
-    for look in looks_of(simulated(game, seed), seed):
+    for look in looks:
         if look.blind != blind:
             blind = look.blind
             lines.append((look.t, "lens blocked" if blind else "lens clear"))
@@ -53,25 +69,23 @@ def trace(game: str, seed: int, with_areas: bool) -> None:
 @click.option("--game", "games", type=click.Choice(list(GAMES)), multiple=True, help="One game only.")
 @click.option("--rounds", type=click.IntRange(1), default=200, show_default=True, help="For each game.")
 @click.option("--seed", default=0, show_default=True, help="The first round's seed; the others count up from it.")
-@click.option("--no-areas", is_flag=True, help="Leave the layout for the referee to find.")
+@click.option("--kind", type=click.Choice([*EYES, "habits", "no-areas"]), default="usual", help="Of camera or table.")
 @click.option("--flaws", "list_flaws", is_flag=True, help="List each round that went wrong, with its seed.")
 @click.option("--trace", "traced", is_flag=True, help="Print the round of --seed event by event instead.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Processes to use.")
-def main(games: list[str], rounds: int, seed: int, no_areas: bool, list_flaws: bool, traced: bool, jobs: int) -> None:
+def main(games: list[str], rounds: int, seed: int, kind: str, list_flaws: bool, traced: bool, jobs: int) -> None:
     met, seeds = True, range(seed, seed + rounds)
     for game in games or GAMES:
         if traced:
-            trace(game, seed, not no_areas)
+            trace(game, kind, seed)
             continue
         with ProcessPoolExecutor(jobs) as pool:
-            scores = list(tqdm(pool.map(partial(scored, game, not no_areas), seeds), game, rounds, False, disable=None))
-        click.echo(f"{game}: {rounds} simulated rounds from seed {seed}, {'without' if no_areas else 'with'} areas")
-        for number, one in zip(seeds, scores, strict=True):
+            results = list(tqdm(pool.map(partial(measured, game, kind), seeds), game, rounds, False, disable=None))
+        click.echo(f"{game}: {rounds} simulated rounds from seed {seed}, {kind}")
+        for number, (one, _) in zip(seeds, results, strict=True):
             if list_flaws and flaws(one):
                 click.echo(f"  seed {number}: {', '.join(flaws(one))}")
-        for figure in figures(scores):
-            click.echo(f"{'ok   ' if figure.met else 'SHORT'} {figure.name}: {figure.text}")
-            met &= figure.met
+        met &= summed_up(results)
     sys.exit(not met)
 
 

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from companion.games.core import Foul
 from companion.history import Option
 from companion.language import Logged
-from companion.referee.search import Entry
+from companion.referee.odds import NEVER, Costs
+from companion.referee.search import Entry, Hypothesis
 from companion.referee.seating import Seating
 from companion.tracking.hands import Hand
 from companion.tracking.looks import Areas, Look
@@ -64,6 +65,8 @@ class Findings(NamedTuple):
     replay: bool = False  # the seating has changed so much that the round should be refereed again
     next_round: float | None = None  # it has been dealt, and its looks start at this time
     shuffled: float = -math.inf  # and the pieces were all face down at this time
+    hypotheses: Sequence[Hypothesis] = ()  # that these rest on
+    doubt: float = NEVER  # the cost of the tally being wrong
 
 
 class Label(NamedTuple):
@@ -76,6 +79,8 @@ class Label(NamedTuple):
 
 class Interpreter(Protocol):
     """Each round gets a new one, and so does each replay."""
+
+    costs: ClassVar[Costs]
 
     def __init__(self, position: Position, seating: Seating) -> None: ...
 

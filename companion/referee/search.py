@@ -1,12 +1,13 @@
-"""The beam search: keeps the cheapest hypotheses about a round, and works them out again when a clue changes."""
+"""The beam search: keeps the likeliest hypotheses about a round, and works them out again when a clue changes."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from companion.games.core import Foul, Json
 from companion.language import Logged
+from companion.referee.odds import NEVER, either
 
 SHOWN_RIVALS = 4
 
@@ -38,7 +39,7 @@ def entries(last: Entry | None) -> Iterator[Entry]:
 
 
 class Hypothesis(Protocol):
-    """One way in which the round may have gone. Its cost is the log odds against it: 2.3 is one in ten."""
+    """One way in which the round may have gone. One that costs 2.3 more is a tenth as likely."""
 
     @property
     def cost(self) -> float: ...
@@ -47,7 +48,13 @@ class Hypothesis(Protocol):
     def last(self) -> Entry | None: ...
 
     def key(self) -> Hashable:
-        """Hypotheses with one key have much the same future, so only the cheapest is kept."""
+        """Hypotheses with one key have much the same future, so they are added up."""
+
+    def with_rivals(self, rivals: Sequence[Self]) -> Self:
+        """This one in place of them all, as likely as they are together."""
+
+    def claims(self) -> Iterable[tuple[float, Any, bool]]:
+        """The time of each move that it holds to have been made, the move, and whether it is a foul. Latest first."""
 
 
 class Beam:
@@ -61,8 +68,17 @@ H = TypeVar("H", bound=Hypothesis)
 C = TypeVar("C")
 
 
+def believed(hypotheses: Sequence[H], claim: Callable[[H], float]) -> float:
+    """The cost of a claim, given its cost under each of these."""
+    return either(*(hyp.cost + claim(hyp) for hyp in hypotheses)) - either(*(hyp.cost for hyp in hypotheses))
+
+
+def probability(hypotheses: Sequence[H], holds: Callable[[H], bool]) -> float:
+    return math.exp(-believed(hypotheses, lambda hyp: 0.0 if holds(hyp) else NEVER))
+
+
 class Search(Generic[H, C]):
-    """Keeps at most `width` hypotheses, within `margin` of the best. `thin` may drop more of them after each clue."""
+    """Keeps at most `width` hypotheses, within `margin` of the best. `thin` may join more of them after each clue."""
 
     def __init__(
         self,
@@ -106,21 +122,22 @@ class Search(Generic[H, C]):
                     found.append(new)
         if found == self.hypotheses or not found:
             return self.hypotheses
-        cheapest: dict[Hashable, H] = {}
-        for new in sorted(found, key=lambda hypothesis: hypothesis.cost):
-            if new.cost < beam.limit and len(cheapest) < self._width:
-                cheapest.setdefault(new.key(), new)
-        return list(cheapest.values())
+        alike: dict[Hashable, list[H]] = {}
+        for new in sorted((new for new in found if new.cost < beam.limit), key=lambda hyp: hyp.cost):
+            alike.setdefault(new.key(), []).append(new)
+        joined = (best.with_rivals(rivals) if rivals else best for best, *rivals in alike.values())
+        return sorted(joined, key=lambda hyp: hyp.cost)[: self._width]
 
     def rivals(self, describe: Callable[[Any], str], more: Callable[[H], list[str]]) -> list[str]:
-        """The last steps of the likeliest few, each with what it costs more than the best."""
+        """The last steps of the likeliest few, each with its probability."""
 
         def told(entry: Entry) -> str:
             move = entry.move and f"seat {entry.move.seat} {describe(entry.move)}"
             return f"{move or entry.patch}{' (foul)' * entry.standing}"
 
+        total = either(*(hyp.cost for hyp in self.hypotheses))
         return [
-            f"+{rival.cost - self.best.cost:.1f} "
+            f"{math.exp(total - rival.cost):.1%} "
             + "; ".join([*map(told, [*islice(entries(rival.last), 2)][::-1]), *more(rival)])
             for rival in self.hypotheses[:SHOWN_RIVALS]
         ]

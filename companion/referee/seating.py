@@ -15,6 +15,7 @@ from companion.tracking.looks import PIECE_MM, Areas, Polygon, point_of
 from companion.tracking.tape import Matrix, remapped
 
 PICTURE_BOTTOM = 1j  # from the table's middle towards seat 0
+UPSIDE_DOWN_DEGREES = 120.0  # a seat 0 that a better plane puts this far from there was chosen on a wrong one
 SHOULDER_MM = 345.0  # behind a seat's piles
 SEAT_MM = 300.0  # from the middle to a seat, if only its direction is known
 SHORTEST_ARM_MM = 140.0  # less of an arm than this shows its direction poorly
@@ -142,3 +143,5 @@ class Seating:
         self.middle, self.stocks = remapped(self.middle, matrix), [mark(*stock) for stock in self.stocks]
         self.marks = deque((mark(*old) for old in self.marks), self.marks.maxlen)
         self.seats = [Seat(*mark(seat.at, seat.outward)[:2]) for seat in self.seats]
+        if self.seats and degrees_between(self.seats[0].at - self.middle, PICTURE_BOTTOM) > UPSIDE_DOWN_DEGREES:
+            self.seats = []

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from random import Random
 
 from companion.simulation.counting import RowEye
@@ -12,6 +13,7 @@ from companion.tracking.looks import Areas, Look, Point, Sighting, Value
 
 CLEAR_SECONDS = 0.15  # a place is read once it has been clear this long
 AGAIN_SECONDS = 0.11
+MOST_SURE = 0.9999
 RUNNER_UP = 0.85  # of what a reading leaves over goes to one other value
 TRUE_RUNNER_UP = 0.7  # of wrong readings have the true value there
 LATE_SECONDS = (0.3, 1.5)
@@ -123,11 +125,9 @@ class _Eye:
 
     def _hand(self, tip: Spot, shoulder: Spot) -> tuple[Point, Point | None] | None:
         """Each reach has a shoulder of its own, so what is wrong about it stays so until it has left."""
-        rng, faults = Random(shoulder.real), self.faults
-        unknown, error = rng.random() < faults.no_arm, complex(rng.gauss(0, 0.3), rng.gauss(0, 0.3)) * ARM_MM
+        unknown, error, misplaced, missed = _errors_of_a_reach(shoulder.real, self.faults)
         entry = None if unknown else self._point(self.script.seating.entry(tip, shoulder) + error)
-        tip += complex(rng.gauss(0, faults.fingers_mm), rng.gauss(0, faults.fingers_mm))
-        return None if rng.random() < faults.no_hand else (self._point(tip), entry)
+        return None if missed else (self._point(tip + misplaced), entry)
 
     def _point(self, spot: Spot) -> Point:
         return _point(self.script, spot)
@@ -191,6 +191,8 @@ class _Eye:
         if seen.value is None:
             return seen
         rng, true = Random(seen.at[0] + seen.confidence), piece.value if piece else None
+        if true != CLUTTER:
+            seen = replace(seen, confidence=_calibrated(seen.confidence, self.faults.wrong))
         if self.faults.unmarked and seen.value in (6, 9):
             best, other, share = *rng.sample((6, 9), 2), rng.uniform(0.5, 0.65)
             odds = (best, seen.confidence * share), (other, seen.confidence * (1 - share))
@@ -198,7 +200,7 @@ class _Eye:
         runner_up = rng.choice([value for value in LOOKALIKES[seen.value] if value in self.values])
         if true and true != seen.value and true in self.values and rng.random() < TRUE_RUNNER_UP:
             runner_up = true
-        share = min(seen.confidence, round(RUNNER_UP * (1 - seen.confidence), 3))
+        share = min(seen.confidence, round(RUNNER_UP * (1 - seen.confidence), 5))
         return replace(seen, odds=((seen.value, seen.confidence), (runner_up, share))[: 1 + bool(share)])
 
     def _reading(self, place: _Place) -> tuple[Value | None, float]:
@@ -237,6 +239,22 @@ class _Eye:
 
     def _blur(self, millimetres: float) -> Spot:
         return complex(self.rng.gauss(0, millimetres), self.rng.gauss(0, millimetres))
+
+
+@lru_cache(maxsize=8)
+def _errors_of_a_reach(seed: float, faults: Faults) -> tuple[bool, Spot, Spot, bool]:
+    rng = Random(seed)
+    unknown, error = rng.random() < faults.no_arm, complex(rng.gauss(0, 0.3), rng.gauss(0, 0.3)) * ARM_MM
+    misplaced = complex(rng.gauss(0, faults.fingers_mm), rng.gauss(0, faults.fingers_mm))
+    return unknown, error, misplaced, rng.random() < faults.no_hand
+
+
+def _calibrated(clarity: float, wrong: float) -> float:
+    """The share of readings this clear that are right, by the two distributions that `_reading` draws from."""
+    if clarity < 0.5:
+        return clarity
+    right = (1 - wrong) * (2 * max(1 - clarity, 1e-4)) ** (-7 / 8) / 4
+    return min(MOST_SURE, round(right / (right + wrong * 0.9 / 0.6), 4))
 
 
 def _same_pose(one: Piece | None, other: Piece | None, width: float) -> bool:

@@ -104,10 +104,10 @@ def figures(scores: Sequence[Score]) -> list[Figure]:
     stuck, moves = sum(s.stuck for s in scores), sum(s.moves for s in scores)
     wrong, delay = sum(s.wrong_moves for s in scores) / moves, median(delays or [0.0])
     return [
-        Figure("scored exactly or marked unsure", sound, f"{sound:.1%} (at least 99%)", sound >= 0.99),
-        Figure("marked unsure", marked, f"{marked:.1%} (at most 10%)", marked <= 0.1),
-        Figure("plain fouls called", called, f"{called:.1%} of {plain} (at least 95%)", called >= 0.95),
-        Figure("false alarms a round", alarms, f"{alarms:.3f} (at most 0.1)", alarms <= 0.1),
+        Figure("scored exactly or marked unsure", sound, f"{sound:.1%} (at least 99.6%)", sound >= 0.996),
+        Figure("marked unsure", marked, f"{marked:.1%} (at most 8%)", marked <= 0.08),
+        Figure("plain fouls called", called, f"{called:.1%} of {plain} (at least 96%)", called >= 0.96),
+        Figure("false alarms a round", alarms, f"{alarms:.3f} (at most 0.03)", alarms <= 0.03),
         Figure("questions a round", asked, f"{asked:.2f} (at most 3)", asked <= 3),
         Figure("rounds stuck", stuck, f"{stuck} (none)", not stuck),
         Figure("scored exactly", exact, f"{exact:.1%}"),

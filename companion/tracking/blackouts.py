@@ -40,7 +40,7 @@ class Blackouts:
             return []
         clear = (p for p in self._piles.all if p in self.unseen and not p.readings and p not in self._piles.covered)
         return [
-            Change(pile, self.ended, "back", "back", pile.confidence, True, False, 0.0, None, None, ())
+            Change(pile, self.ended, "back", "back", pile.odds, pile.odds, True, False, 0.0, None, None)
             for pile in clear
             if pile.shown == "back"
         ]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, product
 
-from companion.tracking.looks import PIECE_MM, Look
+from companion.tracking.looks import PIECE_MM, Look, Value
 from companion.tracking.piles import Pile
 
 # In millimetres a second.
@@ -29,6 +29,7 @@ class Stop:
     arm: complex | None  # where the arm came in
     previous: "Stop | None"  # the same hand's
     read: float = math.inf  # when the first change sighted at its pile since was made
+    left_lying: Value | None = None  # the face that then lay there just as before
 
     @property
     def is_last(self) -> bool:

@@ -5,7 +5,7 @@ A tile that lies by itself is a pile of one.
 
 import cmath
 import math
-from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from statistics import fmean
@@ -17,7 +17,10 @@ from companion.tracking.looks import Look, Point, Sighting, Value, is_face
 REACH = {"card": (1.25, 0.7), "tile": (0.55, 0.55)}
 VOTE_SECONDS = 0.45  # how long to wait for a second reading
 REREAD_SECONDS = 1.0  # a place read this soon, with no hand there in between, shows the same change
-Vote = tuple[Value | None, float]  # and its confidence
+MOST_READINGS = 4  # of one piece that are kept
+UNNAMED = 0.01  # in a vote, the probability of a value that a reading does not name
+AS_BEFORE = 1.2  # and the odds for the value that lay there
+Odds = Mapping[Value | None, float]  # one reading: the probability of each value that it names, best first
 
 
 @dataclass(eq=False)
@@ -27,7 +30,7 @@ class Pile:
     base: complex  # where the pile was started
     angle: float
     shown: Value | None = None
-    confidence: float = 0.0
+    odds: tuple[Odds, ...] = ()  # the readings of what it shows
     since: float = 0.0  # it has shown that value
     was_face_down: bool = False
     covered: tuple[float, float] = (-math.inf, -math.inf)  # from when until when, the last time that it was
@@ -39,6 +42,10 @@ class Pile:
         return is_face(self.shown)
 
     @property
+    def confidence(self) -> float:
+        return fmean([odds.get(self.shown, 0.0) for odds in self.odds] or [0.0])
+
+    @property
     def axis(self) -> complex:
         return cmath.rect(1, math.radians(self.angle))
 
@@ -48,18 +55,23 @@ class Change(NamedTuple):
     t: float
     shown: Value | None
     before: Value | None
-    confidence: float
+    odds: tuple[Odds, ...]
+    earlier: tuple[Odds, ...]  # of what it showed before
     confirmed: bool  # two readings agree
     moved: bool
     touch: float
     touched_at: float | None
     arm: complex | None
-    votes: tuple[Vote, ...]
 
     @property
     def when(self) -> float:
         """When it was made, as far as that is known."""
         return self.t if self.touched_at is None else self.touched_at
+
+    @property
+    def is_as_before(self) -> bool:
+        """The same face, in the same pose."""
+        return is_face(self.shown) and self.shown == self.before and not self.moved
 
 
 class Piles:
@@ -133,14 +145,16 @@ def _is_agreed(pile: Pile) -> bool:
 
 
 def _count(pile: Pile, t: float) -> Change:
-    votes, first, before = tuple((r.value, r.confidence) for r in _ballots(pile)), pile.readings[0], pile.shown
-    weights: Counter[Value | None] = Counter()
-    for value, confidence in votes:
-        weights[value] += 100 + round(confidence * 50) + 10 * (value == before)
-    shown = weights.most_common(1)[0][0]
-    agreeing = [confidence for value, confidence in votes if value == shown]
-    pile.confidence = fmean(agreeing) * (1 if len(agreeing) > 1 else 1 / len(votes))
+    ballots, first, before, earlier = _ballots(pile), pile.readings[0], pile.shown, pile.odds
+    odds: tuple[Odds, ...] = tuple({**dict(seen.odds or ())} or {seen.value: seen.confidence} for seen in ballots)
+
+    def weight(value: Value | None) -> float:
+        return math.prod(one.get(value, 0.0) + UNNAMED for one in odds) * (AS_BEFORE if value == before else 1)
+
+    shown = max((seen.value for seen in ballots), key=weight)
+    pile.odds = (earlier + odds)[-MOST_READINGS:] if shown == before else odds
     pile.readings, pile.shown, pile.since = [], shown, pile.since if shown == before else t
     pile.was_face_down |= shown == "back"
+    confirmed = sum(seen.value == shown for seen in ballots) > 1
     touch = first.touch, first.touched_at, complex(*first.arm) if first.arm else None
-    return Change(pile, t, shown, before, pile.confidence, len(agreeing) > 1, first.moved, *touch, votes)
+    return Change(pile, t, shown, before, odds, earlier, confirmed, first.moved, *touch)

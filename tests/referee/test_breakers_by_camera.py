@@ -100,14 +100,14 @@ def test_a_lead_out_of_turn_is_called_without_waiting_for_more_tiles():
     assert table.fouls == [(2, "out_of_turn", "open")]
 
 
-@pytest.mark.parametrize(("hand", "left"), [((2, 7, 13), 3), ((2, 13), 3), ((2, 7, 11, 13), 4)])
-def test_the_hand_that_a_loser_shows_is_held_against_the_count(hand, left):
-    table = Table(players=2, left=[2, 3])
+@pytest.mark.parametrize("reckoned", [1, 2, 3])
+def test_a_deal_that_is_one_out_still_ends_when_the_losers_show_their_hands(reckoned):
+    table = Table(left=[reckoned, 3, 4])
     table.lay(0, 5, 5)
-    table.lay(1, *hand)
+    table.lay(1, 2, 7, 13)
+    table.lay(2, 1, 4, 8, 12)
     table.watch()
-    report = table.match.report()
-    assert (report["left"], report["unsure"], table.fouls) == ([0, left], len(hand) != 3, [])
+    assert (table.match.report()["winners"], table.fouls) == ([0], [])
 
 
 def test_nothing_may_be_added_to_ones_own_set():
@@ -173,8 +173,10 @@ def test_a_tile_in_a_hand_is_neither_played_nor_shown():
 
 
 def test_a_faint_six_that_would_be_a_foul_is_taken_for_a_nine():
+    faint = (6, 0.7), (9, 0.25)
+
     def misread(look):
-        sightings = (replace(seen, value=6, confidence=0.6) if seen.value == 9 else seen for seen in look.sightings)
+        sightings = (replace(seen, value=6, odds=faint) if seen.value == 9 else seen for seen in look.sightings)
         return replace(look, sightings=tuple(sightings))
 
     table = Table()
@@ -184,6 +186,36 @@ def test_a_faint_six_that_would_be_a_foul_is_taken_for_a_nine():
     table.watch()
     assert (table.sets, table.fouls) == ([(0, [8]), (1, [9])], [])
     assert "hard to read" in table.match.report()["notes"][0]["text"]
+
+
+def unmarked(look):
+    even = (9, 0.52), (6, 0.47)
+    return replace(
+        look, sightings=tuple(replace(s, value=9, odds=even) if s.value in (6, 9) else s for s in look.sightings)
+    )
+
+
+@pytest.mark.parametrize(
+    "sets",
+    [[(0, [5, 6, 7])], [(0, [8, 9, "W"]), (1, [10, 11, 12])], [(0, [6]), (1, [7])], [(0, [5, 5, 6, 6])]],
+    ids=["its neighbours", "a nine stays one", "the set that beats it", "two in one set"],
+)
+def test_an_unmarked_six_or_nine_is_settled_by(sets):
+    table = Table()
+    table.meddle = unmarked
+    for seat, tiles in sets:
+        table.lay(seat, *tiles)
+    table.watch()
+    assert (table.sets, table.fouls) == ([(seat, sorted(tiles, key=str)) for seat, tiles in sets], [])
+
+
+def test_an_unmarked_tile_that_is_too_low_either_way_is_called():
+    table = Table()
+    table.meddle = unmarked
+    table.lay(0, 12)
+    table.lay(1, 6)
+    table.watch()
+    assert table.fouls == [(1, "too_low", "open")]
 
 
 def test_sets_laid_behind_a_blocked_lens_are_counted_afterwards():
@@ -196,7 +228,7 @@ def test_sets_laid_behind_a_blocked_lens_are_counted_afterwards():
     assert (table.sets, table.fouls) == ([(0, [3, 3]), (1, [6, 6]), (2, [12, 12])], [])
 
 
-def test_a_round_won_after_an_unseen_set_is_unsure_until_the_counts_are_confirmed():
+def test_a_round_won_after_an_unseen_set_is_unsure():
     table = Table(left=[5, 4, 6])
     table.lay(0, 3, 3)
     with table.blocked_lens():
@@ -207,11 +239,6 @@ def test_a_round_won_after_an_unseen_set_is_unsure_until_the_counts_are_confirme
     table.watch()
     report = table.match.report()
     assert (report["left"], report["unsure"], table.fouls) == ([3, 0, 6], True, [])
-    question = table.match.snapshot()["questions"][-1]
-    assert question["text"].startswith("Count before you gather")
-    table.match.answer(question["id"], 0)
-    table.watch()
-    assert (table.match.report()["points"], table.match.report()["unsure"]) == ([0, 9, 0], False)
 
 
 def test_it_asks_who_played_and_takes_the_answer_after_the_tally():
@@ -406,3 +433,22 @@ def test_a_set_that_was_laid_unseen_and_is_read_only_in_part_accuses_nobody():
     table.lay(1, 1)
     table.lay(0, 12)
     assert exact_or_unsure(table, [0, 2, 6])
+
+
+def test_a_foul_is_taken_back_whole_though_one_tile_is_seen_to_have_gone_only_later():
+    table, late = Table(), []
+
+    def overlook(look):
+        gone = [seen for seen in look.sightings if seen.value is None and seen.at == (late or [seen])[0].at][:1]
+        late.extend(gone)
+        return replace(look, sightings=tuple(s for s in look.sightings if not late or s.at != late[0].at))
+
+    table.lay(0, 10, 10, 10)
+    table.lay(1, 9, 9, 9)
+    table.watch(3)
+    table.meddle = overlook
+    table.take_back(1)
+    table.watch(6)
+    table.meddle = lambda look: replace(look, sightings=tuple(late.pop(0) for _ in late[:]))
+    assert table.watch().left == (17, 20, 20)
+    assert table.fouls == [(1, "too_low", "taken_back")]

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from companion.referee.breakers.owners import Owners
-from companion.referee.seating import Mark, Seating
+from companion.referee.seating import Mark, Seat, Seating
 
 
 def lay(degrees, lean):
@@ -24,3 +24,13 @@ def test_sets_go_to_their_seats_from_any_corner_and_with_either_arm(turn, leans)
     owners.learn(lays * 2)
     assert [owners.of(one) for one in lays] == [0, 1, 2, 3]
     assert min(sorted(owners.costs(one))[1] for one in lays) > 3
+
+
+def test_a_plane_that_turns_out_to_have_been_upside_down_forgets_whose_seat_was_first():
+    seating = Seating("skipbo", "card", None)
+    seating.take(0j, [Seat(5j, 1j), Seat(-5j, -1j)])
+    seating.remap((1, 0, 0, 0, 1.2, 0, 0, 0, 1))
+    assert [seat.at for seat in seating.seats] == [6j, -6j]
+    seating.remap((-1, 0, 0, 0, -1, 0, 0, 0, 1))
+    seating.take(0j, [Seat(-6j, -1j), Seat(6j, 1j)])
+    assert seating.seats[0].at == 6j

@@ -117,14 +117,22 @@ def test_a_misreading_that_is_at_once_found_anew_accuses_nobody():
     assert (table.fouls, table.heights) == ([], [2])
 
 
-@pytest.mark.parametrize(("stops", "questions"), [([], 0), ([(build(), HIDDEN)], 1)])
-def test_a_stock_card_that_seems_put_back_may_be_its_twin_if_the_hand_stopped_at_a_hidden_pile(stops, questions):
-    table = Table(tops=(3, 9))
+@pytest.mark.parametrize(("stops", "left"), [([], 5), ([(build(), HIDDEN)], 4)])
+def test_a_stock_card_that_seems_put_back_was_its_twin_if_a_hidden_pile_turns_out_to_have_it(stops, left):
+    table = Table(tops=(2, 9))
     table.reach(0, (build(), 1))
     table.reach(0, (stock(0), "back"), *stops, covered=(build(),))
-    table.reach(0, (stock(0), 3), covered=(build(),))
+    table.reach(0, (stock(0), 2), covered=(build(),))
+    if stops:
+        table.show(build(), 2)
     table.wait(6)
-    assert len(table.match.report()["questions"]) == questions
+    assert (table.left, table.fouls) == ([left, 5], [])
+
+
+def test_a_stock_card_on_a_discard_pile_is_called_though_that_value_lay_below_and_the_hand_stopped_there_twice():
+    table = with_discards(7, 2)
+    table.reach(0, (stock(0), "back"), ((discard(0)[0], discard(0)[1] + 0.95), HIDDEN), (discard(0), 7))
+    assert table.fouls == [(0, "stock_to_discard", "open")]
 
 
 @pytest.mark.parametrize("below", [1, "back"])
@@ -135,3 +143,20 @@ def test_a_stock_card_on_a_hidden_pile_is_counted_though_the_next_one_is_seen_to
     table.reach(0, (stock(0), HIDDEN), (build(1), 1), covered=(*hidden, stock(0)))
     table.show(stock(0), 8, 0, touch=0.4 if below == 1 else 1.3)
     assert (table.moves[1:], table.left) == (["0 stock 2 build", "0 stock 1 build"], [3, 5])
+
+
+def test_fingers_that_lie_on_the_stock_while_the_thumb_lifts_a_discard_take_no_stock_card():
+    table = Table(tops=(8, 9))
+    for seat, card, pile in [(0, 1, 3), (1, 5, 0), (0, 1, 3), (1, 5, 1)]:
+        table.lay(seat, card, discard(seat, pile))
+    table.arm = edge = (13, 11)
+    for tip in (edge, (13, 9), *[(12.9, 7.2)] * 4):
+        table.look(hands=(tip,))
+    touch = {"touch": 0.4, "touched_at": table.t, "arm": edge}
+    table.look(Sighting(stock(0), 8, moved=False, **touch), hands=((11, 6),))
+    for tip in ((9, 5.5), *[build()] * 4):
+        table.look(hands=(tip,))
+    table.show(build(), 1, by=0)
+    table.look(Sighting(discard(0, 3), 1, **touch), Sighting(discard(0, 3), 1, moved=False, again=True))
+    table.wait(5)
+    assert (table.moves[4:], table.left, table.fouls) == (["0 discard 1 build"], [5, 5], [])

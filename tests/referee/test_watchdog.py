@@ -68,3 +68,13 @@ def test_a_slow_computer_is_told_and_keeps_its_calls():
     table.wait(2, poor="slow")
     assert table.fouls == [(0, "not_your_pile", "open")]
     assert ["keep up" in text for _, text in questions(table.match)] == [True]
+
+
+@pytest.mark.parametrize(("cards", "top"), [(30, 1), (30, "back"), (3, 8)])
+def test_a_stock_that_goes_wins_nothing_if_too_little_was_played(cards, top):
+    table = Table(tops=(top, 9), stock=cards, lying=[((10.4, 5.0), "back")])
+    table.move(0, 4 if top == "back" else top, stock(0), build(), leaving=None)
+    table.wait(40)
+    table.referee.finish()
+    report = table.match.report()
+    assert (report["winners"], report["points"], report["unsure"]) == ([], [0, 0], True)

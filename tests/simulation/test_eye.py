@@ -85,3 +85,11 @@ def test_a_reading_comes_with_its_odds_and_an_unmarked_six_is_as_likely_a_nine(s
     )
     assert {seen.value for seen in readings} == {4, 6, 9}
     assert all(0.5 < dict(seen.odds)[6] / dict(seen.odds)[9] < 2 for seen in readings if seen.value != 4)
+
+
+def test_the_odds_mean_what_they_say(stage):
+    for _ in range(400):
+        lay(stage, 4)
+    readings = [seen for _, seen in sightings(stage, replace(FLAWLESS, wrong=0.1)) if seen.value]
+    faint = [seen for seen in readings if 0.5 <= seen.confidence < 0.9]
+    assert sum(seen.value == 4 for seen in faint) == pytest.approx(sum(seen.confidence for seen in faint), rel=0.15)

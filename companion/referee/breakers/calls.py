@@ -12,6 +12,8 @@ from companion.referee.breakers.clues import Clues
 from companion.referee.breakers.explaining import VALUES
 from companion.referee.breakers.hypothesis import Fate, Hypothesis, Verdict
 from companion.referee.interpreter import Call, Question, Rival
+from companion.referee.odds import ASK, CALL
+from companion.referee.search import probability
 
 ASK_AFTER_LAYS = 2  # later play settles most doubts by itself
 STALE_SECONDS = 9.0  # after which a call would only confuse
@@ -25,7 +27,8 @@ class Calls:
         self._names, self._clues, self._places = names, clues, places
         self._accepted: dict[int, int] = {}  # the sizes at which lays were finished and legal
 
-    def review(self, best: Hypothesis, t: float, trusted: bool) -> None:
+    def review(self, hypotheses: Sequence[Hypothesis], t: float, trusted: bool) -> None:
+        best = hypotheses[0]
         fouls = {(v.clue.lay, v.move.seat, v.foul.code): (v, v.foul) for v in best.verdicts if v.foul}
         in_flux = [v for v in best.verdicts if not v.clue.still and (v.foul or v.clue.last) and v.clue.stray > 0]
         for key, call in self.made.items():
@@ -35,13 +38,16 @@ class Calls:
                 mended = any(v.clue.lay == key[0] and len(v.move.tiles) < len(call.move.tiles) for v in best.verdicts)
                 self.made[key] = call._replace(status="taken_back" if mended else "withdrawn")
         for key, (verdict, foul) in fouls.items():
-            if trusted and key not in self.made and self._is_certain(best, verdict, foul, in_flux, t):
+            due = trusted and key not in self.made and self._is_due(best, verdict, foul, in_flux, t)
+            if due and _is_likely(hypotheses, verdict):
                 self.made[key] = Call(verdict.move, foul, verdict.clue.t, t, self._places(verdict.clue.lay))
 
-    def _is_certain(self, best: Hypothesis, verdict: Verdict, foul: Foul, in_flux: list[Verdict], t: float) -> bool:
+    def _is_due(self, best: Hypothesis, verdict: Verdict, foul: Foul, in_flux: list[Verdict], t: float) -> bool:
         clue = verdict.clue
         if clue.gone or t - clue.t > STALE_SECONDS or not _is_ripe(verdict, foul):
             return False
+        if any(lay == clue.lay and len(call.move.tiles) > len(clue.tiles) for (lay, *_), call in self.made.items()):
+            return False  # it has been called, and is being taken back
         if any(other.foul or other.clue.t < clue.t for other in in_flux):
             return False
         before = next((play.clue for play in reversed(best.plays) if play.clue.t < clue.t), None)
@@ -57,28 +63,37 @@ class Calls:
         told = ((v.clue.lay, v.assumed, self._names[v.move.seat], v.move.tiles) for v in finished if v.assumed)
         return {lay: (text(name=name, tiles=_spoken(tiles)), None) for lay, text, name, tiles in told}
 
-    def questions(self, best: Hypothesis, rivals: Sequence[Hypothesis]) -> dict[Hashable, Question]:
-        """One for each lay on which a close rival first disagrees."""
-        doubts: dict[int, Hypothesis] = {}
-        for rival in rivals:
-            pairs = enumerate(zip(best.verdicts, rival.verdicts, strict=True))
-            doubts.setdefault(next((n for n, (a, b) in pairs if self._label(a) != self._label(b)), -1), rival)
+    def questions(self, hypotheses: Sequence[Hypothesis]) -> dict[Hashable, Question]:
+        """Who played a set, if the counts hang on it. It is asked once for the same tiles, however often they lie."""
+        best, *others = hypotheses
         questions: dict[Hashable, Question] = {}
-        for n, rival in doubts.items():
-            ours, settles = best.verdicts[n], len(doubts) == 1 and not best.guessed
+        partings = [(self._parting(best, hyp), hyp) for hyp in others if hyp.state.left != best.state.left]
+        for n in {n for n, _ in partings if n is not None and best.plays}:
+            ours, rivals = best.verdicts[n], [hyp for parting, hyp in partings if parting == n]
             later = sum(verdict.fate is Fate.PLAYED for verdict in best.verdicts[n + 1 :])
-            if n >= 0 and best.plays and (best.state.over or (later >= ASK_AFTER_LAYS and ours.clue.finished)):
-                answers = (
-                    Option(self._label(ours), settles=settles),
-                    Rival(self._label(rival.verdicts[n]), rival.last, settles),
-                )
+            due = best.state.over or (later >= ASK_AFTER_LAYS and ours.clue.finished)
+            if due and probability(hypotheses, rivals.__contains__) > ASK:
+                settles = not best.with_rivals([hyp for hyp in others if hyp not in rivals]).guessed
+                theirs = Rival(self._label(rivals[0].verdicts[n]), rivals[0].last, settles)
                 text = logged.WHO_PLAYED(tiles=_spoken(ours.move.tiles))
-                questions[ours.clue.lay] = Question(text, answers, self._places(ours.clue.lay))
+                answers = Option(self._label(ours), settles=settles), theirs
+                questions[in_order(ours.clue.tiles)] = Question(text, answers, self._places(ours.clue.lay))
         return questions
+
+    def _parting(self, one: Hypothesis, other: Hypothesis) -> int | None:
+        pairs = enumerate(zip(one.verdicts, other.verdicts, strict=True))
+        return next((n for n, (a, b) in pairs if a is not b and self._label(a) != self._label(b)), None)
 
     def _label(self, verdict: Verdict) -> str:
         played = verdict.fate is Fate.PLAYED
         return self._names[verdict.move.seat] if played else logged.NOBODY_OR_TAKEN_BACK()
+
+
+def _is_likely(hypotheses: Sequence[Hypothesis], foul: Verdict) -> bool:
+    """Every hypothesis counts that blames that seat for that lay, under whatever name."""
+    who = foul.clue.lay, foul.move.seat
+    blame = probability(hypotheses, lambda h: any(v.foul and (v.clue.lay, v.move.seat) == who for v in h.verdicts))
+    return blame >= CALL
 
 
 def _is_ripe(verdict: Verdict, foul: Foul) -> bool:

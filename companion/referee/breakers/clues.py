@@ -9,14 +9,23 @@ from typing import NamedTuple
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Tiles
 from companion.games.breakers.table import TILES
-from companion.referee.breakers import costs, leaving, unseen
+from companion.referee.breakers import leaving, unseen
+from companion.referee.breakers.costs import costs
 from companion.referee.breakers.landing import FINGERTIP_WIDTHS, HIDDEN_SECONDS, LEAVING_SECONDS, RESTING_SECONDS
-from companion.referee.breakers.lay import HEAP_SECONDS, MENDED_SECONDS, NEXT_TILE_SECONDS, ONE_TOUCH_SECONDS, Lay
+from companion.referee.breakers.lay import (
+    HEAP_SECONDS,
+    MENDED_SECONDS,
+    NEXT_TILE_SECONDS,
+    ONE_TOUCH_SECONDS,
+    Lay,
+    form_a_set,
+    variants,
+)
 from companion.referee.breakers.lays import Lays
 from companion.referee.breakers.owners import RIM_WIDTHS, Owners
-from companion.referee.breakers.tiles import BRUSH_SECONDS, GUESS, READ_SECONDS
+from companion.referee.breakers.tiles import BRUSH_SECONDS, READ_SECONDS, Tile
+from companion.referee.odds import Reading
 from companion.tracking.blackouts import Blackout
-from companion.tracking.looks import Value
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
@@ -25,6 +34,7 @@ SURFACING_SECONDS = 0.7  # for all of a hidden set to be read once it shows
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
 FINISHED_SECONDS = 2.8  # after the last tile, when other hands stay in the picture
+FIRM, CERTAIN = 2.5, 14.0  # the support below which a tile may be a phantom, and the most that a lay can have
 STAYS_SECONDS = 4.0  # a tile that lies this long is not being held
 
 
@@ -32,10 +42,12 @@ class Clue(NamedTuple):
     lay: int
     t: float
     tiles: Tiles
-    support: tuple[tuple[tuple[Value, float], ...], ...]  # for each tile, what it was read as and how firmly
+    variants: tuple[Tiles, ...]  # that are about as likely
+    readings: tuple[Reading, ...]  # of each tile
+    weak: frozenset[object]  # the values that were not read firmly
     read_once: tuple[int, ...]  # which of them no second reading bears out
     seats: tuple[float, ...]  # the cost of each having laid it
-    stray: float  # the cost of its being no play at all
+    stray: float  # the cost of its being no play at all; below zero, of its being one
     alone: bool  # the table was bare
     adds_to: int | None  # the lay that it touches
     unwatched: bool  # its landing was not seen
@@ -83,11 +95,8 @@ class Clues:
             return {None}
         stops = table.hands.stops_between(max(after + ONE_TOUCH_SECONDS, t - HIDDEN_SECONDS), before)
         stops = [s for s in stops if s.end - s.start < RESTING_SECONDS and s.end < before - TURN_SECONDS]
-        stops = [
-            s
-            for s in stops
-            if self._owners.is_central(s.at) and (or_missed or table.hands.stayed(s.end, t, SURFACING_SECONDS))
-        ]
+        stops = [s for s in stops if self._owners.is_central(s.at)]
+        stops = [s for s in stops if or_missed or table.hands.stayed(s.end, t, SURFACING_SECONDS)]
         hidden = (s for s in stops if not table.was_sighted(s.at, FINGERTIP_WIDTHS, s.start, t - SURFACING_SECONDS))
         return {self._owners.of_arm(stop.at, stop.arm) if stop.arm else None for stop in hidden}
 
@@ -112,8 +121,10 @@ class Clues:
         return Clue(
             lay=lay.number,
             t=round(lay.landed, 2),
-            tiles=(None,) if [tile.votes for tile in lay.tiles] == [[GUESS]] else lay.values,
-            support=tuple(tuple(tile.support.items()) for tile in lay.tiles),
+            tiles=(None,) if [tile.is_a_guess for tile in lay.tiles] == [True] else lay.values,
+            variants=tuple(variants(lay.tiles)),
+            readings=tuple(tile.reading for tile in lay.tiles),
+            weak=frozenset(value for tile in lay.tiles if not _is_firm(tile) for value in tile.likely),
             read_once=tuple(n for n, tile in enumerate(lay.tiles) if not tile.borne_out),
             seats=self._owners.costs(lay),
             stray=self._stray(lay, t),
@@ -153,17 +164,17 @@ class Clues:
 
     def _stray(self, lay: Lay, t: float) -> float:
         """Tiles that no hand put down are held in one, or phantoms."""
-        support = sum(max(tile.support.values()) for tile in lay.tiles)
+        support = sum(tile.support for tile in lay.tiles)
         stayed, single = (lay.removed or t) - lay.landed > STAYS_SECONDS, len(lay.tiles) == 1
-        if self._is_held(lay, stayed) if single else all(tile.votes == [GUESS] for tile in lay.tiles):
-            return costs.NO_PLAY
+        if self._is_held(lay, stayed) if single else all(tile.is_a_guess for tile in lay.tiles):
+            return -math.inf
         if self._is_phantom(lay, support):
-            return costs.PHANTOM
+            return -costs.PHANTOM
         if not lay.found:
-            return round(min(costs.LAID_BY_HAND + support + costs.WATCHED * bool(lay.stop), costs.CERTAIN), 1)
-        is_set = not single and readings(lay.values, self._lays.rules)
+            return min(costs.LAID_BY_HAND + support + costs.WATCHED * bool(lay.stop), CERTAIN)
+        is_set = not single and form_a_set(lay.tiles, self._lays.rules)
         swept = lay.taken_at is not None and self._owners.is_central(lay.at)
-        return round(min(support, costs.CERTAIN), 1) if stayed or swept or is_set or lay.unwatched else costs.NO_PLAY
+        return min(support, CERTAIN) if stayed or swept or is_set or lay.unwatched else -math.inf
 
     def _is_held(self, lay: Lay, stayed: bool) -> bool:
         if lay.removed is not None and lay.removed - lay.landed < NEXT_SET_SECONDS:
@@ -178,8 +189,8 @@ class Clues:
         if len(lay.tiles) > 1:
             return at_the_rim and lay.by_backs and read_once
         if lay.by_backs:
-            return at_the_rim or support <= costs.SUREST_READING
-        return at_the_rim and (read_once or support < costs.FIRM or not (lay.touch or lay.stop))
+            return at_the_rim or read_once or support < FIRM
+        return at_the_rim and (read_once or support < FIRM or not (lay.touch or lay.stop))
 
     def _in_order(self, lays: Sequence[Lay]) -> list[Lay]:
         """A set that was found lying goes before any stronger ones that it may have been laid before."""
@@ -215,6 +226,10 @@ class Clues:
             return False, False
         waited = t - table.hands.last_seen > HANDS_GONE_SECONDS or quiet > FINISHED_SECONDS
         return True, waited and t - seen > ONE_TOUCH_SECONDS
+
+
+def _is_firm(tile: Tile) -> bool:
+    return tile.borne_out and tile.support >= FIRM and len(tile.likely) == 1
 
 
 def _is_followed(lay: Lay, following: Lay, t: float) -> bool:

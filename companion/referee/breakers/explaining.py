@@ -1,42 +1,56 @@
 """The ways to explain a lay: a legal play, a foul, a misreading, a take-back, a set after an unseen one, or no play."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from companion.games import breakers
 from companion.games.breakers import Move, State
 from companion.games.breakers.sets import HIGHEST, Tiles
 from companion.games.core import WILD, Foul
 from companion.language import Template, logged
-from companion.referee.breakers import costs
 from companion.referee.breakers.clues import Clue
+from companion.referee.breakers.costs import costs
 from companion.referee.breakers.hypothesis import Fate, Hypothesis, Verdict
 from companion.referee.breakers.lay import ONE_TOUCH_SECONDS
+from companion.referee.odds import either
 from companion.referee.search import Beam
 
 SWEEP_SOON_SECONDS = 20.0
 RUN_TILES = 3
 SHOWN_TILES = 8  # this many that form no set are a loser's hand
 VALUES = (*range(1, HIGHEST + 1), WILD)
-ALIKE = [{1, 7}, {3, 8}, {5, 6}, {6, 8}, {8, 9}, {1, 4}, *({n, 10 + n} for n in range(1, 6))]
+REAL = 3.5  # tiles that cost more than this to set aside leave the counts in doubt
+MENDED = 1.0  # the players are told of a reading that costs more than this
 
 
 def explain(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
     stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
     if old.state.over:  # losers show what they have left
-        cost = min(max(0, clue.stray), _after_the_end(old, stray.move))
-        yield old.judging(stray).plus(cost, guessed=cost > costs.FOUL)  # a whole set looks like play
+        yield old.judging(stray).plus(min(max(0, clue.stray), _after_the_end(old, stray.move)))
         return
-    real = clue.stray > (0 if clue.unwatched and clue.finished and not clue.gone else costs.REAL)  # it lies there still
-    yield old.judging(stray).plus(max(0, clue.stray), guessed=real)
+    real = clue.stray > (0 if clue.unwatched and clue.finished and not clue.gone else REAL)  # it lies there still
+    yield old.judging(stray).plus(max(0, clue.stray)).doubting(costs.COUNT_OFF_BY_A_STRAY, real)
     for seat, cost in enumerate(cost - min(0, clue.stray) for cost in clue.seats):
-        for ready, assumed in (
-            _turns_to(old, seat, clue) if old.cost + cost < beam.limit and seat not in old.state.away else ()
-        ):
-            for tiles, misread in _readings(ready.state, seat, clue):
-                verdict = Verdict(
-                    clue, Fate.OPEN, Move(seat, tiles), ready.state, None, logged.MISREAD_TILE if misread else assumed
-                )
-                yield from _fates(old, ready.plus(cost + misread, guessed=cost > costs.FOUL + costs.STANDS), verdict)
+        if old.cost + cost < beam.limit and seat not in old.state.away:
+            ways = (way for start in _as_dealt(old, seat, clue) for way in _laid(start, seat, clue, cost, beam))
+            yield from (way for way in ways if not way.state.over or way.legal_sets)
+
+
+def _as_dealt(old: Hypothesis, seat: int, clue: Clue) -> Iterator[Hypothesis]:
+    """With the tiles that we count this player, or with one more or fewer if these are then their last."""
+    yield old
+    if abs(old.state.left[seat] - len(clue.tiles)) == 1 and (clue.still or not clue.last):
+        left = [len(clue.tiles) if other == seat else count for other, count in enumerate(old.state.left)]
+        yield old.adjusted({"left": left}, clue.t).plus(costs.MISDEALT).doubting(costs.COUNT_GUESSED)
+
+
+def _laid(old: Hypothesis, seat: int, clue: Clue, cost: float, beam: Beam) -> Iterator[Hypothesis]:
+    for ready, assumed in _turns_to(old, seat, clue):
+        for tiles, misread in _readings(ready.state, seat, clue):
+            way = ready.plus(cost + misread).doubting(costs.COUNT_OFF_BY_AN_ODD_SET, cost > costs.FOUL + costs.STANDS)
+            note = logged.MISREAD_TILE if misread > MENDED else assumed
+            if way.cost < beam.limit:
+                yield from _fates(old, way, Verdict(clue, Fate.OPEN, Move(seat, tiles), ready.state, None, note))
 
 
 def _after_the_end(hyp: Hypothesis, shown: Move) -> float:
@@ -47,7 +61,8 @@ def _after_the_end(hyp: Hypothesis, shown: Move) -> float:
         return costs.SHOWN_IN_PARTS
     if size == left or (size >= SHOWN_TILES and not is_set):
         return costs.SHOWN_IN_PARTS * is_set
-    return costs.AFTER_THE_END[is_set + (is_set and size > 1)] if left else costs.FOUL
+    part = costs.SHOWN_NO_SET if not is_set else costs.SHOWN_SET if size > 1 else costs.SHOWN_SINGLE
+    return part if left else costs.GATHERED_BY_THE_WINNER
 
 
 def _turns_to(old: Hypothesis, seat: int, clue: Clue) -> Iterator[tuple[Hypothesis, Template | None]]:
@@ -61,39 +76,39 @@ def _turns_to(old: Hypothesis, seat: int, clue: Clue) -> Iterator[tuple[Hypothes
         ready = old.passing(None, clue.t)
     else:
         cleared_soon = clue.last or (went is not None and went < clue.t + SWEEP_SOON_SECONDS)
-        ready = old.passing(seat, clue.t, costs.PASS).plus(
-            costs.LEAD_BEFORE_SWEEP[cleared_soon] * (seat == state.holder)
-        )
+        early = costs.LEAD_BEFORE_THE_SWEEP if cleared_soon else costs.NO_SWEEP
+        ready = old.passing(seat, clue.t, costs.PASS).plus(early * (seat == state.holder))
     yield ready, None
     if ready.state.turn != seat and old.any_opener:
         yield ready.adjusted({"turn": seat}, clue.t).plus(costs.OTHER_OPENER), logged.OTHER_OPENER
     elif ready.state.turn != seat and clue.after_gap and state.left[seat] > (size := len(state.to_beat) or 1):
-        yield (
-            old.after_unread(seat, size, clue.t).passing(None, clue.t).plus(costs.UNSEEN_SET, True),
-            logged.UNSEEN_TRICK,
-        )
+        won = old.after_unread(seat, size, clue.t).passing(None, clue.t)
+        yield won.plus(costs.UNSEEN_SET).doubting(costs.COUNT_GUESSED), logged.UNSEEN_TRICK
 
 
 def _readings(state: State, seat: int, clue: Clue) -> Iterator[tuple[Tiles, float]]:
-    """The tiles as they were read; and if that is a foul, the smallest misreading that would make it none."""
-    yield clue.tiles, 0.0
+    """The tiles as they were read, and as they may as well be if that is no foul; failing that, the least misread."""
+
+    def is_legal(tiles: Tiles) -> bool:
+        return not breakers.check(state._replace(turn=seat), Move(seat, tiles))
+
+    def cost(tiles: Tiles) -> float:
+        return sum(reading.against(tile) for reading, tile in zip(clue.readings, tiles, strict=True))
+
+    legal = [tiles for tiles in clue.variants[1:] if is_legal(tiles)]
+    yield from [(clue.tiles, 0.0), *((tiles, cost(tiles)) for tiles in legal)]
     foul = breakers.check(state, Move(seat, clue.tiles))
-    if foul and foul.code != "out_of_turn" and clue.still:
-        cheap = sorted(
-            (one for one in _misreadings(clue, foul) if one[1] < costs.FOUL + costs.STANDS), key=lambda one: one[1]
-        )
-        if mended := next((one for one in cheap if not breakers.check(state, Move(seat, one[0]))), None):
-            yield mended
+    if foul and foul.code != "out_of_turn" and clue.still and not legal:
+        ranked = sorted(_misreadings(clue, foul), key=lambda one: one[1])
+        yield from islice((one for one in ranked if one[1] < 2 * costs.FOUL and is_legal(one[0])), 1)
 
 
 def _misreadings(clue: Clue, foul: Foul) -> Iterator[tuple[Tiles, float]]:
-    for n, ((read, support), *others) in enumerate(clue.support):
+    for n, reading in enumerate(clue.readings):
         in_a_run = foul.code == "not_a_set" and len(clue.tiles) >= RUN_TILES and n in clue.read_once
-        for value in VALUES if support < costs.FOUL + costs.STANDS else ():
-            pair = {read, value}
-            surprise = costs.UPSIDE_DOWN if pair == {6, 9} else costs.LOOKALIKE if pair in ALIKE else costs.MISREAD
-            cost = support - dict(others).get(value, costs.IN_A_RUN * in_a_run - surprise)
-            yield (*clue.tiles[:n], value, *clue.tiles[n + 1 :]), max(costs.UPSIDE_DOWN, cost)
+        for value in VALUES:
+            cost = max(MENDED * 2, reading.against(value) - costs.NEARLY_A_SET * in_a_run)
+            yield (*clue.tiles[:n], value, *clue.tiles[n + 1 :]), cost
     if clue.patchy and clue.finished:
         yield from (((*clue.tiles, value), costs.MISSED_TILE) for value in VALUES)
 
@@ -105,9 +120,8 @@ def _fates(old: Hypothesis, ready: Hypothesis, verdict: Verdict) -> Iterator[Hyp
     doubtful = foul is not None and foul.code == "impossible" and _count_is_doubtful(old, verdict)
     miscounted = doubtful and spare >= 0
     if foul:
-        ready = ready.plus(
-            costs.DOUBTFUL_COUNT if miscounted else costs.UNWATCHED_FOUL if clue.unwatched else costs.FOUL * clue.still
-        )
+        rarity = costs.UNWATCHED_FOUL if clue.unwatched else costs.FOUL * clue.still
+        ready = ready.plus(costs.DOUBTFUL_COUNT if miscounted else rarity)
     verdict = verdict._replace(foul=None if clue.unwatched or doubtful else foul)
     unplayed = old._replace(cost=ready.cost)
     if leaving := clue.leaving:
@@ -118,35 +132,29 @@ def _fates(old: Hypothesis, ready: Hypothesis, verdict: Verdict) -> Iterator[Hyp
         yield unplayed.judging(verdict._replace(assumed=None))
         if spare > 0:
             return
-        ready = ready.plus(costs.WON_BY_A_FOUL, guessed=True)
+        ready = ready.plus(costs.WON_BY_A_FOUL).doubting(costs.COUNT_GUESSED)
     yield from _played(ready, verdict._replace(fate=Fate.PLAYED), foul)
 
 
 def _played(ready: Hypothesis, verdict: Verdict, foul: Foul | None) -> Iterator[Hypothesis]:
     clue, move, left = verdict.clue, verdict.move, ready.state.left
     # Nobody lays two sets in one reach, so the hand only brushed one of them.
-    twice = any(
-        play.move.seat == move.seat and abs(clue.t - play.clue.t) < ONE_TOUCH_SECONDS for play in ready.plays[-1:]
-    )
+    twice = any(p.move.seat == move.seat and abs(clue.t - p.clue.t) < ONE_TOUCH_SECONDS for p in ready.plays[-1:])
     in_part = foul is not None and (clue.patchy or clue.unwatched) and foul.code in ("not_a_set", "wrong_set")
-    guessed = (twice and clue.adds_to is None) or in_part or len(move.tiles) > min(len(clue.tiles), left[move.seat])
-    ready = ready.plus(costs.STANDS * bool(foul), guessed)._replace(
-        top=clue,
-        any_opener=foul is not None and (clue.unwatched or foul.code == "not_a_set"),
-        shaky=ready.shaky | _weak(clue) | (set(move.tiles) - set(clue.tiles)),
-    )
+    odd = (twice and clue.adds_to is None) or in_part or len(move.tiles) > min(len(clue.tiles), left[move.seat])
+    ready = ready.plus(costs.STANDS * bool(foul)).doubting(costs.COUNT_OFF_BY_AN_ODD_SET, odd)
+    any_opener = foul is not None and (clue.unwatched or foul.code == "not_a_set")
+    shaky = ready.shaky | clue.weak | (set(move.tiles) - set(clue.tiles))
+    ready = ready._replace(top=clue, any_opener=any_opener, shaky=shaky)
     yield (played := ready.judging(verdict).after(move, clue.t, bool(foul)))
     if played.state.over and not clue.last:  # play goes on, so they had more tiles than we thought
         more = ready.adjusted({"left": [count + (seat == move.seat) for seat, count in enumerate(left)]}, clue.t)
         more = more.judging(verdict._replace(assumed=logged.STILL_HAS_A_TILE))
-        yield more.plus(costs.MISCOUNTED[more.guessed], guessed=True).after(move, clue.t, bool(foul))
-
-
-def _weak(clue: Clue) -> set[object]:
-    return {read[0][0] for n, read in enumerate(clue.support) if read[0][1] < costs.FIRM or n in clue.read_once}
+        more = more.plus(either(costs.MISCOUNTED, more.doubt + costs.ONE_TILE_MORE)).doubting(costs.COUNT_GUESSED)
+        yield more.after(move, clue.t, bool(foul))
 
 
 def _count_is_doubtful(hyp: Hypothesis, verdict: Verdict) -> bool:
     """Whether a count that makes this set impossible is more likely our mistake."""
     missed = any(earlier.clue.unwatched or earlier.assumed for earlier in hyp.verdicts)
-    return hyp.guessed or missed or not (hyp.shaky | _weak(verdict.clue)).isdisjoint(verdict.move.tiles)
+    return hyp.guessed or missed or not (hyp.shaky | verdict.clue.weak).isdisjoint(verdict.move.tiles)

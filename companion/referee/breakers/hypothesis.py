@@ -1,6 +1,6 @@
 """One way in which a round of Breakers may have gone, with its verdict on each lay."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -9,7 +9,9 @@ from companion.games.breakers import Move, State
 from companion.games.core import Foul, Json
 from companion.language import Template
 from companion.referee.breakers.clues import Clue
-from companion.referee.search import Entry, linked
+from companion.referee.breakers.costs import costs
+from companion.referee.odds import NEVER, UNSURE, cost_of, either
+from companion.referee.search import Entry, believed, entries, linked
 
 
 class Fate(Enum):
@@ -35,12 +37,29 @@ class Hypothesis(NamedTuple):
     verdicts: tuple[Verdict, ...] = ()
     top: Clue | None = None  # the set to beat
     any_opener: bool = False  # whose turn it is rests on nothing that we saw
-    guessed: bool = False  # the counts do
+    doubt: float = NEVER  # the cost of the counts being other than the state's
     shaky: frozenset[object] = frozenset()  # values of which some copy was not read firmly
 
     def key(self) -> Hashable:
-        state = self.state
-        return state.turn, state.left, state.holder, state.readings, self.verdicts[-1].fate
+        state, last = self.state, tuple((v.fate, v.foul and v.move.seat) for v in self.verdicts[-2:])
+        return state.turn, state.left, state.holder, state.readings, last
+
+    def with_rivals(self, rivals: Sequence["Hypothesis"]) -> "Hypothesis":
+        together = (self, *rivals)
+        doubt = believed(together, lambda hyp: hyp.doubt if hyp.state.left == self.state.left else 0.0)
+        return self._replace(cost=either(*(hyp.cost for hyp in together)), doubt=doubt)
+
+    def claims(self) -> Iterator[tuple[float, Move, bool]]:
+        made = (v for v in reversed(self.verdicts) if v.clue.finished and v.fate in (Fate.PLAYED, Fate.OPEN))
+        return ((verdict.clue.t, verdict.move, bool(verdict.foul)) for verdict in made)
+
+    @property
+    def guessed(self) -> bool:
+        return self.doubt < cost_of(UNSURE)
+
+    @property
+    def legal_sets(self) -> int:
+        return sum(bool(entry.move and entry.move.tiles and not entry.standing) for entry in entries(self.last))
 
     @property
     def plays(self) -> list[Verdict]:
@@ -51,12 +70,16 @@ class Hypothesis(NamedTuple):
         later = (verdict for verdict in self.verdicts if verdict.before.over and verdict.clue.stray > 0)
         return sum(bool(breakers.readings(verdict.move.tiles, self.state.rules)) for verdict in later)
 
-    def plus(self, cost: float, guessed: bool = False) -> "Hypothesis":
-        return self._replace(cost=self.cost + cost, guessed=self.guessed or guessed)
+    def plus(self, cost: float) -> "Hypothesis":
+        return self._replace(cost=self.cost + cost) if cost else self
+
+    def doubting(self, cost: float, if_so: bool = True) -> "Hypothesis":
+        """With one more way in which the counts may be wrong."""
+        return self._replace(doubt=max(0.0, either(self.doubt, cost))) if if_so else self
 
     def judging(self, verdict: Verdict) -> "Hypothesis":
-        guessed = self.guessed or (verdict.clue.guess and not verdict.before.over)
-        return self._replace(verdicts=(*self.verdicts, verdict), guessed=guessed)
+        hyp = self.doubting(costs.COUNT_OFF_IN_A_BLACKOUT, verdict.clue.guess and not verdict.before.over)
+        return hyp._replace(verdicts=(*self.verdicts, verdict))
 
     def after(self, move: Move, t: float, standing: bool = False) -> "Hypothesis":
         last = linked(self.last, self.state, t, move=move, standing=standing)

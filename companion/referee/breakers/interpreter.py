@@ -1,30 +1,31 @@
 """Follows one round of Breakers: sits out its shuffle, referees it, and waits for the next deal."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from companion.games import breakers
 from companion.games.breakers.table import TILES
 from companion.games.core import WILD
-from companion.history import Option
 from companion.language import Logged, logged
-from companion.referee.breakers import costs, ending
+from companion.referee.breakers import ending
 from companion.referee.breakers.calls import Calls
 from companion.referee.breakers.clues import Clues
+from companion.referee.breakers.costs import costs
 from companion.referee.breakers.explaining import explain
 from companion.referee.breakers.hypothesis import Hypothesis
-from companion.referee.breakers.lay import NEXT_TILE_SECONDS, SHUFFLED_BACKS, Lay
+from companion.referee.breakers.lay import NEXT_TILE_SECONDS, SHUFFLED_BACKS, Lay, form_a_set
 from companion.referee.breakers.lays import Lays
 from companion.referee.breakers.owners import Owners, witnessed
 from companion.referee.breakers.tiles import READ_SECONDS, SAME_PLACE_WIDTHS, STIR_SECONDS, Tiles
-from companion.referee.interpreter import Findings, Label, Position, Question
+from companion.referee.interpreter import Findings, Label, Position
+from companion.referee.odds import either
 from companion.referee.search import Search, entries
 from companion.referee.seating import Seating
 from companion.tracking.hands import Hand
 from companion.tracking.looks import Areas, Look
 from companion.tracking.piles import Pile
 
-WIDTH = 14  # hypotheses kept
+MOST_HYPOTHESES, MARGIN = 14, 10.0  # and the cost above the best at which one is dropped
 THINK_SECONDS = (0.15, 1.0)  # between verdicts, while time alone can alter one and afterwards
 BUSY_SECONDS = 8.0  # after the last change, for which it can
 SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
@@ -33,12 +34,11 @@ UNCOUNTED_SETS = 5  # after the end: more than losers showing their hands
 POOL_BACKS = 10  # beyond those that nobody takes: the tiles are not dealt yet
 DEAL_SECONDS = 15.0  # from the winning set going: time enough for a shuffle that we did not see
 CUT_OFF_SECONDS = 45.0  # after a set lay at the picture's edge, for which others may lie beyond it
-CUT_OFF = logged.TILES_AT_THE_EDGE()
-PLAYING_ON = logged.NEW_ROUND_UNSEEN()
-COUNT = "count"  # the key of the question about the counts
 
 
 class Interpreter:
+    costs = costs
+
     def __init__(self, position: Position, seating: Seating) -> None:
         self._seating, self._table = seating, Tiles()
         self._lays = Lays(self._table, position.state.rules)
@@ -53,7 +53,7 @@ class Interpreter:
         start = Hypothesis(0.0, state, position.last, any_opener=position.round == 1 or bool(position.last))
         if (foul := position.dismissed) and foul.move:  # it was no foul, so we misread it
             start = start.after_unread(foul.move.seat, len(foul.move.tiles), foul.landed)
-        self._search = Search(start, explain, WIDTH, costs.MARGIN)
+        self._search = Search(start, explain, MOST_HYPOTHESES, MARGIN)
         self._owners = Owners(state.players, self._seating)
         self._clues = Clues(self._lays, self._owners, self._t)
         self._calls = Calls(position.names, self._clues, self._places_of)
@@ -86,9 +86,8 @@ class Interpreter:
         self._lays.review(t)
         self._done |= {lay for lay in self._lays.all if lay.found and lay.seen < self._play_from + 2 * READ_SECONDS}
         lays = [lay for lay in self._lays.all if lay not in self._done and not lay.is_copy]
-        if any(
-            len(lay.lying) > (lay in self._done or lay.removed is not None) for lay in self._lays.all if not lay.is_copy
-        ):
+        originals = (lay for lay in self._lays.all if not lay.is_copy)
+        if any(len(lay.lying) > (lay in self._done or lay.removed is not None) for lay in originals):
             self._faces_seen = t
         if self._gathered:
             return self._await_the_deal(self._after_the_deal(lays))
@@ -98,7 +97,7 @@ class Interpreter:
     def _after_the_deal(self, lays: list[Lay]) -> list[Lay]:
         """Tiles that are turned up while the pool is still on the table are drawn for the lead, or being shuffled."""
         for n, lay in enumerate(lays):
-            is_set = breakers.readings(lay.values, self._lays.rules)
+            is_set = form_a_set(lay.tiles, self._lays.rules)
             dealt = lay.among_backs < self._undealt + POOL_BACKS
             if (dealt and (is_set or not self._gathered)) or (is_set and len(lay.tiles) > 1 and lay.handled):
                 return lays[n:]
@@ -119,18 +118,20 @@ class Interpreter:
         self._search.weigh(self._clues.of(lays, t))
         shuffling = self._is_being_shuffled()
         silent = ended or shuffling or t - self._table.changed > SILENCE_SECONDS
-        best, rivals = ending.choose(self._search.hypotheses, silent)
-        told = ending.brought_up_to_date(best.plus(0, guessed=bool(rivals)), silent, shuffling, t)
+        best, *rivals = hypotheses = ending.ranked(self._search.hypotheses, silent)
+        told = ending.brought_up_to_date(best.with_rivals(rivals), silent, shuffling, t)
         self._mind_the_edge(best, lays)
         self._playing_on = best.sets_after_the_end >= UNCOUNTED_SETS
-        calls.review(best, t, trusted=not self.trouble())
+        calls.review(hypotheses, t, trusted=not self.trouble())
         in_play = {play.clue.lay for play in best.plays} | {key[0] for key in calls.made}
-        self._shown, unsure = [lay for lay in lays if lay.number in in_play], told.guessed or self._position.unsure
-        questions = calls.questions(best, rivals) if told.state.over or not self.trouble() else {}
+        self._shown = [lay for lay in lays if lay.number in in_play]
+        unsure = (told if told.state.over else best).guessed or self._position.unsure
+        questions = calls.questions(hypotheses) if told.state.over or not self.trouble() else {}
         if told.state.over:
-            questions |= self._count_first(told.state) if unsure else {}
             self._leave_if_gathered(shuffling)
-        return Findings(told.last, unsure, dict(calls.made.items()), questions, calls.notes(best))
+        said = dict(calls.made.items()), questions, calls.notes(best)
+        doubt = either(told.doubt, costs.COUNT_OFF_UNNOTICED)
+        return Findings(told.last, unsure, *said, hypotheses=self._search.hypotheses, doubt=doubt)
 
     def _is_being_shuffled(self) -> bool:
         best, t = self._search.best, self._t
@@ -143,17 +144,6 @@ class Interpreter:
         if shuffling or (self._t - cleared > DEAL_SECONDS and self._t - self._faces_seen > 2 * READ_SECONDS):
             self._seating.marks.extend(mark for mark in witnessed(self._shown) if mark not in self._seating.marks)
             self._gathered, self._done, self._shown = True, set(self._lays.all), []
-
-    def _count_first(self, state: breakers.State) -> dict[Hashable, Question]:
-        """When a round is won on guessed counts, there is one chance to check them."""
-        counts = ", ".join(f"{name} {left}" for name, left in zip(self._position.names, state.left, strict=True))
-        text = logged.COUNT_THE_TILES(counts=counts)
-        question = Question(text, [Option(logged.YES(), settles=True), Option(logged.FIX_THE_TALLY())])
-        return (
-            {(COUNT, state.left): question}
-            if state.winners and (COUNT, state.left) not in self._position.answered
-            else {}
-        )
 
     def _mind_the_edge(self, best: Hypothesis, lays: Sequence[Lay]) -> None:
         judged = {verdict.clue.lay for verdict in (*best.plays, *(v for v in best.verdicts if v.foul))}
@@ -168,8 +158,8 @@ class Interpreter:
 
     def trouble(self) -> Logged | None:
         if self._playing_on:
-            return PLAYING_ON
-        return CUT_OFF if self._t - self._cut_off < CUT_OFF_SECONDS else None
+            return logged.NEW_ROUND_UNSEEN()
+        return logged.TILES_AT_THE_EDGE() if self._t - self._cut_off < CUT_OFF_SECONDS else None
 
     def labels(self) -> list[Label]:
         tiles = (tile for lay in self._shown for tile in lay.lying)
@@ -179,9 +169,7 @@ class Interpreter:
         return self._table.piles.all, self._table.hands.present
 
     def rivals(self) -> list[str]:
-        return self._search.rivals(
-            breakers.describe, lambda hyp: [f"last lay {v.fate.value}" for v in hyp.verdicts[-1:]]
-        )
+        return self._search.rivals(breakers.describe, lambda h: [f"last lay {v.fate.value}" for v in h.verdicts[-1:]])
 
     def areas(self) -> Areas | None:
         return self._owners.areas()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from companion.referee.breakers import costs
+from companion.referee.breakers.costs import costs
 from companion.referee.breakers.lay import NEXT_TILE_SECONDS, OTHER_ARM_DEGREES, Lay
 from companion.referee.breakers.tiles import BRUSH_SECONDS, READ_SECONDS, SIDE_BY_SIDE_WIDTHS, Tile, Tiles
 from companion.referee.seating import degrees_between, middle_of
@@ -12,6 +12,7 @@ from companion.tracking.hands import Hands, Stop
 HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight
 USUAL_WIDTHS, FINGERTIP_WIDTHS = 0.7, 1.6  # from where a hand stopped to the tile that it laid: as a rule, and at most
 GRASP_WIDTHS = 2.2  # and to tiles that it picked up
+CONTESTED = 2.0  # the cost within which another hand may as well have laid it
 HANDLED_WIDTHS = 3.0
 LEAVING_SECONDS = 0.5  # from the end of a stop until the fingers are clear of the place
 RESTING_SECONDS = 1.0  # putting tiles down takes less
@@ -57,8 +58,8 @@ def landing_of(tiles: Sequence[Tile], table: Tiles) -> Landing:
         return Landing(last, False, cost > costs.OTHER_BUSINESS)
     rival_cost += costs.BRUSHED * (0 < firmest.touch < RESTING_SECONDS)
     if rival_cost < min(cost, costs.UNSEEN_STOP) + 0.5:
-        return Landing(rival, True, last is not None and cost - rival_cost < costs.DISPUTED)
-    return Landing(last, False, rival_cost - cost < costs.DISPUTED)
+        return Landing(rival, True, last is not None and cost - rival_cost < CONTESTED)
+    return Landing(last, False, rival_cost - cost < CONTESTED)
 
 
 def _likeliest(stops: Sequence[Stop], tiles: Sequence[Tile], table: Tiles) -> tuple[float, Stop | None]:

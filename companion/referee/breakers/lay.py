@@ -2,10 +2,13 @@
 
 import cmath
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise, product
 
-from companion.games.breakers.sets import Tiles
+from companion.games.breakers import readings
+from companion.games.breakers.sets import Switches, Tiles
 from companion.referee.breakers.tiles import SIDE_BY_SIDE_WIDTHS, Tile, in_line
 from companion.referee.seating import Mark, degrees_between, middle_of
 from companion.tracking.hands import Stop
@@ -20,6 +23,7 @@ ONE_TOUCH_SECONDS = 0.7
 NEXT_TILE_SECONDS = 3.8  # the longest usual pause within a set that is laid tile by tile
 HEAP_SECONDS = 5.0  # from picking tiles up to their showing on the heap
 MENDED_SECONDS = 2.0  # after which the rest of a set is known to have stayed
+MOST_VARIANTS = 32
 SHUFFLED_BACKS = 30  # freshly moved face-down tiles: more than any trick
 
 
@@ -47,6 +51,11 @@ class Lay:
     @property
     def values(self) -> Tiles:
         return tuple(tile.value for tile in self.tiles)
+
+    @property
+    def shapes(self) -> Counter[object]:
+        """Its tiles as they look any way round."""
+        return Counter(6 if value == 9 else value for value in self.values)
 
     @property
     def spots(self) -> list[complex]:
@@ -120,6 +129,15 @@ class Lay:
             return False
         ours = [self.arm - self.at, *(t.arm - t.at for t in self.tiles if t.arm and t.landed == t.last_touched)]
         return all(degrees_between(other.arm - other.at, arm) > OTHER_ARM_DEGREES for arm in ours)
+
+
+def variants(tiles: Sequence[Tile]) -> list[Tiles]:
+    """What these may be, by their readings alone."""
+    return list(islice(product(*(tile.likely for tile in tiles)), MOST_VARIANTS))
+
+
+def form_a_set(tiles: Sequence[Tile], rules: Switches) -> bool:
+    return any(readings(values, rules) for values in variants(tiles))
 
 
 def is_row(tiles: list[Tile]) -> bool:

@@ -1,6 +1,5 @@
 """Groups tiles into lays, and keeps what is known of each one's coming and going up to date."""
 
-from companion.games.breakers import readings
 from companion.games.breakers.sets import Switches
 from companion.referee.breakers import landing, leaving
 from companion.referee.breakers.lay import (
@@ -10,6 +9,7 @@ from companion.referee.breakers.lay import (
     ONE_TOUCH_SECONDS,
     SHUFFLED_BACKS,
     Lay,
+    form_a_set,
     is_row,
 )
 from companion.referee.breakers.tiles import READ_SECONDS, SIDE_BY_SIDE_WIDTHS, Tile, Tiles
@@ -31,7 +31,7 @@ class Lays:
         for other in bridged:
             self._merge(lay, other)
         earlier = lay.beside if lay.beside in self.all else None
-        if earlier and readings(earlier.values + lay.values, self.rules):
+        if earlier and form_a_set(earlier.tiles + lay.tiles, self.rules):
             answers = len(lay.tiles) == len(earlier.tiles) or (len(lay.tiles) > 2 and len(set(lay.values)) == 1)
             if not (answers and earlier.is_by_another(tile) and tile.landed > earlier.landed + 2 * ONE_TOUCH_SECONDS):
                 self._merge(earlier, lay)  # it was only a slow hand
@@ -54,11 +54,8 @@ class Lays:
     def _start(self, tile: Tile, t: float) -> Lay:
         latest = [lay for lay in self.all if lay.lying and lay.handled][-1:]
         alone, lay = not any(lay.lying and not lay.is_copy for lay in self.all), self._new([tile], t)
-        lay.among_backs, lay.by_backs, lay.alone = (
-            self.table.stirred(t),
-            leaving.is_by_backs(tile.at, self.table),
-            alone,
-        )
+        lay.among_backs, lay.by_backs = self.table.stirred(t), leaving.is_by_backs(tile.at, self.table)
+        lay.alone = alone
         lay.beside = next((other for other in latest if other.touches(tile, SIDE_BY_SIDE_WIDTHS)), None)
         return lay
 
@@ -83,8 +80,8 @@ class Lays:
         """Whether its player was still at work on it when this tile came, so long after the last."""
         since, until = lay.seen + READ_SECONDS, tile.landed - ONE_TOUCH_SECONDS
         if any(other.handled and since < min(other.times) < until for other in self.all):  # play has gone on
-            return bool(readings((*lay.values, tile.value), self.rules)) and lay.removed is None
-        if not tile.touch or len(lay.lying) < len(lay.tiles) or not readings(lay.values, self.rules):
+            return form_a_set([*lay.tiles, tile], self.rules) and lay.removed is None
+        if not tile.touch or len(lay.lying) < len(lay.tiles) or not form_a_set(lay.tiles, self.rules):
             return True
         before = landing.stop_at(self.table.hands, lay.spots, lay.landed)
         now = landing.stop_at(self.table.hands, [tile.at], tile.landed)
@@ -108,5 +105,5 @@ class Lays:
         if one.stop and other.stop and one.stop.hand is other.stop.hand and pause < NEXT_TILE_SECONDS:
             return True
         by_one_player = pause < NEXT_TILE_SECONDS and not other.is_by_another(one)
-        is_set = bool(readings(one.values + other.values, self.rules))
-        return is_set and (by_one_player or not readings(one.values, self.rules))
+        is_set = form_a_set(one.tiles + other.tiles, self.rules)
+        return is_set and (by_one_player or not form_a_set(one.tiles, self.rules))

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from companion.games.breakers import readings
 from companion.games.breakers.sets import Switches
-from companion.referee.breakers import costs
+from companion.referee.breakers.costs import costs
 from companion.referee.breakers.landing import HANDLED_WIDTHS, stop_at
 from companion.referee.breakers.lay import (
     HAND_WIDTHS,
@@ -16,11 +15,13 @@ from companion.referee.breakers.lay import (
     MENDED_SECONDS,
     ONE_TOUCH_SECONDS,
     Lay,
+    form_a_set,
     is_row,
 )
 from companion.referee.breakers.tiles import BRUSH_SECONDS, READ_SECONDS, Tile, Tiles
 
 CARRY_SECONDS = 4.0  # from picking tiles up to putting them down elsewhere
+THOUGHT_SECONDS = (5.5, 9.0)  # for which a legal set lay before it was taken back
 SWEEP_SECONDS = 3.0  # between one set of a trick going and the next
 
 
@@ -86,11 +87,11 @@ def is_by_backs(spot: complex, table: Tiles) -> bool:
 def review_carrying(lay: Lay, lays: Sequence[Lay], table: Tiles, rules: Switches) -> None:
     """Tiles that a hand picked up and put down again without leaving the picture are no new play."""
     sources = [other for other in lays if other is not lay and _was_in_hand(other, lay.landed, table)]
-    slid = [other for other in sources if Counter(other.values) == Counter(lay.values)]
+    slid = [other for other in sources if other.shapes == lay.shapes]
     on_a_heap = any(other is not lay and _is_heap_under(other, lay) for other in lays)
     # Part of what was picked up could also be a new lead, if it lies as a set where the trick lay.
-    a_lead = readings(lay.values, rules) and any(abs(lay.at - other.at) < HAND_WIDTHS for other in sources)
-    a_part = Counter(lay.values) <= sum((Counter(other.values) for other in sources), Counter()) and not a_lead
+    a_lead = form_a_set(lay.tiles, rules) and any(abs(lay.at - other.at) < HAND_WIDTHS for other in sources)
+    a_part = lay.shapes <= sum((other.shapes for other in sources), Counter()) and not a_lead
     lay.is_copy = not lay.unwatched and any((slid, on_a_heap, a_part))
     for other in sources if lay.is_copy else ():
         other.carried |= other in slid and lay.touch > 0  # else it shows in a hand
@@ -106,15 +107,14 @@ def _is_heap_under(heap: Lay, lay: Lay) -> bool:
 def _was_in_hand(lay: Lay, t: float, table: Tiles) -> bool:
     if lay.removed is None or lay.heaped or not lay.touch or lay.removed < table.clear_since + MENDED_SECONDS:
         return False
-    return -ONE_TOUCH_SECONDS < t - lay.removed < CARRY_SECONDS and table.hands.stayed(
-        lay.removed, t - ONE_TOUCH_SECONDS
-    )
+    soon = -ONE_TOUCH_SECONDS < t - lay.removed < CARRY_SECONDS
+    return soon and table.hands.stayed(lay.removed, t - ONE_TOUCH_SECONDS)
 
 
 def unseen(lay: Lay, went: float, last_seen: float, lays: Sequence[Lay], t: float) -> Leaving:
     """It went behind a blocked lens."""
     stayed = _answered_set_stayed(lay, went, lays, t)
-    rarity = _second_thoughts(last_seen - lay.landed) if stayed else costs.SECOND_THOUGHTS[1][1]
+    rarity = _second_thoughts(last_seen - lay.landed) if stayed else costs.LATER_THOUGHTS
     return Leaving(round(went, 2), costs.OTHERS_STAYED * stayed, costs.WENT_UNSEEN, rarity)
 
 
@@ -132,7 +132,7 @@ def watched(lay: Lay, went: float, lays: Sequence[Lay], by_another: bool, follow
     if not (together or any(tile.turned_over for tile in lay.tiles)) and _answered_set_stayed(lay, went, lays, t):
         swept += costs.OTHERS_STAYED
     taken_back = signs + costs.OTHER_HAND * by_another + costs.FOLLOWED * followed
-    return Leaving(round(went, 2), round(swept), taken_back, _second_thoughts(went - lay.landed))
+    return Leaving(round(went, 2), swept, taken_back, _second_thoughts(went - lay.landed))
 
 
 def _answered_set_stayed(lay: Lay, went: float, lays: Sequence[Lay], t: float) -> bool:
@@ -141,12 +141,13 @@ def _answered_set_stayed(lay: Lay, went: float, lays: Sequence[Lay], t: float) -
 
 
 def _second_thoughts(lain: float) -> float:
-    return next(cost for seconds, cost in costs.SECOND_THOUGHTS if lain < seconds)
+    quick, slow = THOUGHT_SECONDS
+    return costs.SECOND_THOUGHTS if lain < quick else costs.LATER_THOUGHTS if lain < slow else costs.LATE_THOUGHTS
 
 
 def _without_signs(shown: Sequence[bool]) -> float:
     """Nothing at a table whose heap is out of sight, and more with each sweep that was plain to see."""
-    return min(costs.NO_SIGNS, 2.0 * math.log(1 + (sum(shown) + 0.1) / (0.25 + 0.25 * shown.count(False))))
+    return costs.NO_SIGNS * min(3.0, math.log(1 + (sum(shown) + 0.1) / (0.25 + 0.25 * shown.count(False))))
 
 
 def _with_others(lay: Lay, lays: Sequence[Lay]) -> bool:

@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Sequence
 
-from companion.referee.breakers import costs
+from companion.referee.breakers.costs import costs
 from companion.referee.breakers.lay import Lay
 from companion.referee.seating import (
     ARM_DEGREES,
@@ -53,9 +53,7 @@ class Owners:
         owners = [self._costs(mark, confirmed=False, in_doubt=True).index(0) for mark in marks]
         for mark, owner in zip(marks, owners, strict=True):
             seating.learn_arm(owner, mark.at, mark.arm or mark.at)
-        upright, own_side = zip(
-            *(self._fits(mark, ways[n]) for mark, n in zip(marks, owners, strict=True)), strict=True
-        )
+        upright, own_side = zip(*map(self._fits, marks, (ways[owner] for owner in owners)), strict=True)
         self._habits = sum(upright) >= usual, sum(own_side) >= usual
         return True
 
@@ -82,17 +80,14 @@ class Owners:
         offset = mark.at - seating.middle
         arms = seating.degrees_off(mark.at, mark.arm) if mark.arm else [0.0] * self._players
         for seat, degrees in zip(seating.seats, arms, strict=True):
-            by_tiles = _cost(_askew(mark.axis, seat.outward), FACING_DEGREES, costs.WRONG_FACING[upright])
+            facing, side = (costs.TURNED_AWAY, costs.TURNED_ANY_WAY), (costs.ON_ANOTHERS_SIDE, costs.OFF_THEIR_SIDE)
+            by_tiles = _cost(_askew(mark.axis, seat.outward), FACING_DEGREES, facing[not upright])
             if abs(offset) > OFF_CENTRE_WIDTHS:
-                by_tiles += _cost(degrees_between(offset, seat.outward), SIDE_DEGREES, costs.WRONG_SIDE[own_side])
-            by_arm = _cost(degrees, ARM_DEGREES, costs.WRONG_ARM[confirmed])
-            weak = in_doubt or not mark.arm
-            found.append(
-                by_tiles + DOUBTFUL_ARM * by_arm
-                if weak
-                else BESIDE_AN_ARM ** (not (upright and own_side)) * by_tiles + by_arm
-            )
-        return tuple(round(2 * (cost - min(found))) / 2 for cost in found)
+                by_tiles += _cost(degrees_between(offset, seat.outward), SIDE_DEGREES, side[not own_side])
+            by_arm = _cost(degrees, ARM_DEGREES, costs.PLAINLY_WRONG_ARM if confirmed else costs.WRONG_ARM)
+            weak, beside = in_doubt or not mark.arm, 1 if upright and own_side else BESIDE_AN_ARM
+            found.append(by_tiles + DOUBTFUL_ARM * by_arm if weak else beside * by_tiles + by_arm)
+        return tuple(cost - min(found) for cost in found)
 
     def is_central(self, spot: complex, widths: float = PLAY_WIDTHS) -> bool:
         return abs(spot - self._seating.middle) < widths or not (self._seating.given or self._learnt)

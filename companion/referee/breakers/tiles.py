@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from companion.games.core import WILD
-from companion.referee.breakers import costs
+from companion.referee.breakers.costs import costs
+from companion.referee.odds import OTHER_VALUES, Reading, weighed
 from companion.tracking.blackouts import Blackouts
 from companion.tracking.hands import Hands
 from companion.tracking.looks import Look, Value, is_face
-from companion.tracking.piles import Change, Pile, Piles, Vote
+from companion.tracking.piles import MOST_READINGS, Change, Odds, Pile, Piles
 
 SAME_PLACE_WIDTHS = 0.55  # tiles in a row lie one width apart
 OVERLAP_WIDTHS, SIDE_BY_SIDE_WIDTHS = 0.8, 1.2
 ROW_DEGREES = 15.0  # by which tiles in a row may be turned against each other
 NUDGE_WIDTHS = 2.5  # a tile that leaves one place and is found this near, at the same time, was only pushed
 LONE_WIDTHS = 5.0  # nobody puts down one tile face down this far from the others
-FURTHER_READINGS = 0.6  # their weight: readings of one picture tend to make the same mistake
-MOST_VOTES = 6
-GUESS = (WILD, 0.3)  # for a back where a face must be: it is the one face that looks like a back
+EVEN = 2.5  # a value that costs less than this is as good a reading as the likeliest
+GUESS: Odds = {WILD: 0.3}  # for a back where a face must be: it is the one face that looks like a back
 BRUSH_SECONDS = 0.25  # a hand that only passes over
 READ_SECONDS = 1.7  # from fingers leaving a place to its being read, unless it stays covered
 ABOUT_SECONDS = 3.0  # and at the most, from the last hand going
@@ -42,28 +42,34 @@ class Tile:
     arm: complex | None
     unwatched: bool
     value: Value
-    support: dict[Value, float] = field(default_factory=dict)  # log odds for each value read, the likeliest first
-    votes: list[Vote] = field(default_factory=list)
+    odds: tuple[Odds, ...] = ()
+    reading: Reading = field(default_factory=Reading)
+    likely: tuple[Value, ...] = ()  # its value, and any that is about as likely: an unmarked 6 may be a 9
+    borne_out: bool = False  # by a second reading
     gone: float | None = None
     taker: complex | None = None  # the arm that took it
     turned_over: bool = False
 
     @property
-    def borne_out(self) -> bool:
-        return sum(value == self.value for value, _ in self.votes) > 1
+    def support(self) -> float:
+        """The cost of its being none of those."""
+        return max(0.0, self.reading.other - math.log(OTHER_VALUES))
+
+    @property
+    def is_a_guess(self) -> bool:
+        return self.odds == (GUESS,)
 
     @property
     def covered_at(self) -> float:
         return self.pile.covered[1]
 
-    def read_as(self, votes: tuple[Vote, ...]) -> None:
-        self.votes = [*self.votes, *(vote for vote in votes if is_face(vote[0]))][-MOST_VOTES:]
-        weights: dict[Value, list[float]] = {}
-        for value, confidence in self.votes:
-            weights.setdefault(value or WILD, []).append(min(costs.SUREST_READING, -math.log(1.001 - confidence)))
-        odds = {value: max(each) + FURTHER_READINGS * (sum(each) - max(each)) for value, each in weights.items()}
-        ranked = sorted(odds, key=lambda value: (-len(weights[value]), -odds[value]))
-        self.value, self.support = ranked[0], {value: round(odds[value], 1) for value in ranked}
+    def read_as(self, odds: tuple[Odds, ...]) -> None:
+        if faces := tuple(one for one in odds if is_face(next(iter(one)))):
+            self.odds = (self.odds + faces)[-MOST_READINGS:]
+            self.reading = weighed(self.odds, costs)
+            likely = (value for value, cost in self.reading.named.items() if value and is_face(value) and cost < EVEN)
+            self.likely = tuple(likely) or (self.value,)
+            self.value, self.borne_out = self.likely[0], sum(next(iter(one)) in self.likely for one in self.odds) > 1
 
 
 class Handling(NamedTuple):
@@ -124,18 +130,16 @@ class Tiles:
 
     def _apply(self, change: Change) -> Tile | None:
         pile, unwatched = change.pile, self.blackouts.hid(change) or change.t - self._started < READ_SECONDS
-        old = next(
-            (tile for tile in self.lying if tile.pile is pile or abs(tile.at - pile.at) < SAME_PLACE_WIDTHS), None
-        )
+        old = next((t for t in self.lying if t.pile is pile or abs(t.at - pile.at) < SAME_PLACE_WIDTHS), None)
         shown = self._in_place_of(old, change, unwatched) if old else self._on_the_table(change)
         stays, new = old if old and shown == old.value else None, None
         if stays:
-            stays.read_as(change.votes if change.moved or change.shown != shown or not stays.borne_out else ())
+            stays.read_as(change.odds if change.moved or change.shown != shown or not stays.borne_out else ())
             stays.pile, stays.at = pile, pile.at
         elif old:
-            self.remove(old, _when_taken(change))
+            self.remove(old, self._when_taken(change))
             old.taker, old.turned_over = change.arm, shown == "back"
-        self._note_back(change, shown == "back", _when_taken(change) if old else change.when, unwatched)
+        self._note_back(change, shown == "back", self._when_taken(change) if old else change.when, unwatched)
         if shown and shown != "back" and not stays:
             self.lying.append(new := self._landed(change, shown, unwatched, on_bare_table=not old))
         if change.moved and change.touched_at is not None:
@@ -152,13 +156,13 @@ class Tiles:
             self.back_moves.extend([when] if change.touched_at or unwatched else [])  # else it was only found now
 
     def _landed(self, change: Change, shown: Value, unwatched: bool, on_bare_table: bool) -> Tile:
-        pile, when = change.pile, change.when if on_bare_table else _when_taken(change)
+        pile, when = change.pile, change.when if on_bare_table else self._when_taken(change)
         witnessed = when == change.touched_at and (change.touch > BRUSH_SECONDS or not unwatched)
         if on_bare_table and self._is_stale(change):
             witnessed, when = False, change.t
         touch, arm = (max(change.touch, 0.01), change.arm) if witnessed else (0.0, None)
         tile = Tile(pile, pile.at, pile.angle, change.t, when, when, touch, arm, unwatched, shown)
-        tile.read_as(change.votes if shown == change.shown else (GUESS,))
+        tile.read_as(change.odds if shown == change.shown else (GUESS,))
         return tile
 
     def _is_stale(self, change: Change) -> bool:
@@ -174,16 +178,12 @@ class Tiles:
         if pile in self._backs and is_face(change.shown):
             turned_up = change.confirmed and change.moved and change.t - self._backs[pile] > SWEPT_SECONDS
             return change.shown if turned_up else None if change.moved else "back"
-        return (
-            GUESS[0] if pile not in self._backs and change.shown == "back" and self._is_laid(change) else change.shown
-        )
+        return WILD if pile not in self._backs and change.shown == "back" and self._is_laid(change) else change.shown
 
     def _is_laid(self, change: Change) -> bool:
         """Nobody lays a tile face down by itself, or in line with ones that they lay face up."""
         at = change.pile.at
-        others = [
-            pile for pile in self.piles.all if pile is not change.pile and (pile.readings or pile.shown == "back")
-        ]
+        others = [p for p in self.piles.all if p is not change.pile and (p.readings or p.shown == "back")]
         if change.touch > BRUSH_SECONDS and not change.confirmed and all(abs(p.at - at) > LONE_WIDTHS for p in others):
             return True
         faces = [tile.pile for tile in self.lying if change.t - tile.seen < READ_SECONDS and tile.borne_out]
@@ -192,11 +192,12 @@ class Tiles:
 
     def _in_place_of(self, old: Tile, change: Change, unwatched: bool) -> Value | None:
         """A tile changes only by a hand, whatever the readings say."""
-        pile, values = change.pile, [value for value, _ in change.votes]
+        pile, values = change.pile, [next(iter(odds)) for odds in change.odds]
         nudged = abs(pile.at - old.at) < SAME_PLACE_WIDTHS / 2 and in_line(pile.angle, old.angle)
         if change.shown == WILD != old.value and nudged and change.moved:
             return "back"  # it is being turned over
-        if is_face(change.shown) and ((nudged and not old.borne_out) or not change.moved):
+        alike = nudged and (change.shown in old.likely or not old.borne_out)
+        if is_face(change.shown) and (alike or not change.moved):
             return old.value  # the same tile, read again
         handled = unwatched or change.touch or change.t - max(self.hands.last_seen, old.covered_at) < ABOUT_SECONDS
         if not (handled or (not old.touch and change.t - old.seen < GLIMPSE_SECONDS)):
@@ -204,6 +205,13 @@ class Tiles:
         if change.confirmed:
             return change.shown
         return old.value if old.value in values else "back" if change.shown == "back" else None
+
+    def _when_taken(self, change: Change) -> float:
+        """Fingers that brushed a tile some time ago have nothing to do with its going, unless they took others."""
+        (start, end), earliest = change.pile.covered, change.t - READ_SECONDS
+        recent = change.when >= (min(start, earliest) if end > earliest else earliest)
+        with_others = change.shown is None and any(tile.gone == change.when for tile in self._left)
+        return change.when if recent or with_others else change.t
 
     def remove(self, tile: Tile, gone: float) -> None:
         tile.gone = gone
@@ -220,7 +228,8 @@ class Tiles:
         return bool(old)
 
     def _is_pushed(self, old: Tile, new: Tile) -> bool:
-        if old.gone is None or old.seen >= new.seen or old.value != new.value or abs(old.at - new.at) > NUDGE_WIDTHS:
+        alike = old.value in new.likely and abs(old.at - new.at) <= NUDGE_WIDTHS
+        if old.gone is None or old.seen >= new.seen or not alike:
             return False
         start, end = sorted((old.gone, new.landed))
         watched = not new.unwatched and start > self.clear_since + READ_SECONDS
@@ -229,9 +238,3 @@ class Tiles:
 
 def in_line(angle: float, other: float) -> bool:
     return abs((angle - other + 90) % 180 - 90) < ROW_DEGREES
-
-
-def _when_taken(change: Change) -> float:
-    """Fingers that brushed a tile some time ago have nothing to do with its going."""
-    (start, end), earliest = change.pile.covered, change.t - READ_SECONDS
-    return change.when if change.when >= (min(start, earliest) if end > earliest else earliest) else change.t

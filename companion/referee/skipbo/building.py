@@ -2,15 +2,16 @@
 
 from itertools import product
 
+from msgspec.structs import replace
+
 from companion.games.core import WILD, Piece, spoken
 from companion.games.skipbo import HAND
 from companion.language import logged
 from companion.referee.search import Beam
-from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
+from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.hypothesis import UNREAD, Hypothesis, Role, Shown, card_of, target_of
-from companion.referee.skipbo.landings import empty_trips, origins, weighed
-from companion.referee.skipbo.lifts import Ways, as_it_lies, slid, taken_back
+from companion.referee.skipbo.lifts import Ways, as_it_lies, empty_trips, origins, slid, taken_back, unexplained
 from companion.referee.skipbo.moves import QUICKEST, packet, players, runs
 from companion.referee.skipbo.zones import CENTRE
 from companion.tracking.looks import is_face
@@ -22,16 +23,16 @@ def at_building_pile(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown:
     top, latest = hyp.top(role), hyp.latest()
     if shown == top or (top == UNREAD and shown in (hyp.height(role), WILD)):
         tidied = hyp.with_leeway(role, 0, (shown == WILD and clue.rested) + hyp.full * clue.unseen).plus(clue.idle)
-        yield weighed(tidied, clue, role) if clue.idle and empty_trips(hyp, clue, role) else tidied
+        yield unexplained(tidied, clue, role) if clue.idle and empty_trips(hyp, clue, role) else tidied
     twin = hyp.plus(clue.twin * (shown == top))
     yield from unbuilt(twin, clue, role, shown)
     if latest and latest.foul and is_face(shown) and shown != top:  # a wrong card was swapped for another
-        for back in taken_back(hyp.plus(costs.HIDDEN if clue.spare > 0.5 else costs.QUICK_HAND), clue, role):
+        for back in taken_back(hyp.plus(costs.SWAPPED if clue.spare > 0.5 else costs.QUICK_HAND), clue, role):
             yield from built(back, clue, beam, role, shown)
     yield from other_height(hyp, clue, beam, role, shown)
     yield from built(twin, clue, beam, role, shown)
     if not is_face(shown):
-        yield slid(hyp.unsure_of(role), clue, role).plus(2)
+        yield slid(hyp.unsure_of(role), clue, role).plus(costs.BUILDING_PILE_SLID)
 
 
 def unbuilt(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> Ways:
@@ -49,10 +50,8 @@ def built(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> 
                 continue
             more = max(0, round(clue.spare + 0.2) - hidden) + hyp.full * clue.unseen
             for way in runs(playing.plus(cost), clue, beam, seat, role, hidden, card, clue.spare):
-                sure = isinstance(shown, int)
-                yield (
-                    way.without_leeway(role) if sure else way.with_leeway(role, -hidden - (shown == clue.before), more)
-                )
+                fewer = -hidden - (shown == clue.before)
+                yield way.without_leeway(role) if isinstance(shown, int) else way.with_leeway(role, fewer, more)
     if shown not in (hyp.top(role), UNREAD):
         yield from _lost(hyp, clue, beam, role, shown)
 
@@ -61,10 +60,10 @@ def _hidden_cards(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> list
     """How many cards may have gone down under the one that shows, each number with its cost."""
     height, spare = hyp.height(role), clue.spare
     if not is_face(shown):  # completed and cleared away in one go
-        return [(hyp.full - 1 - height, 1.0)]
+        return [(hyp.full - 1 - height, costs.CLEARED_AT_ONCE)]
     if not isinstance(shown, int):  # a wild says nothing of the height, but the time that the hand stayed does
         counts = range(min(MOST_HIDDEN, hyp.full - 1 - height) + 1)
-        return [(n, min(3.0, 1.3 * abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare)) for n in counts]
+        return [(n, costs.OFF_THE_TIME * min(2.3, abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare)) for n in counts]
     hidden = (shown - 1 - height) % hyp.full
     clearing = (costs.CLEARED_UNSEEN + costs.QUICK_HAND * (spare < QUICKEST)) * (shown <= height)
     too_many = costs.TOO_MANY * max(0.0, hidden - 1 - spare) * (hidden > MOST_HIDDEN)
@@ -83,7 +82,7 @@ def _lost(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> 
     note = logged.LOST_BUILDING_PILE(pile=role.place.pile + 1, needs=needs)
     if hyp.top(role) == UNREAD and clue.before not in (hyp.height(role), WILD):  # it was never as we had it
         hyp = hyp.unsure_of(role)
-    hyp = weighed(hyp, clue, role) if empty_trips(hyp, clue, role) else hyp
+    hyp = unexplained(hyp, clue, role) if empty_trips(hyp, clue, role) else hyp
     for way in as_it_lies(hyp, clue, beam, role, role.patch(height=guess, top=card_of(shown)), note):
         yield way.with_leeway(role, 0, hyp.full) if shown == WILD else way.without_leeway(role)
 
@@ -96,13 +95,13 @@ def other_height(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Sho
     if more and any(n % hyp.full == more for n in range(low, high + 1)):
         cost = costs.LEEWAY
     elif hyp.top(role) == WILD and 0 < more <= high + MOST_HIDDEN:  # the wild was the top of a packet
-        quick_run = costs.QUICK_HAND + costs.LEEWAY * (more - high - 1) if high or low else costs.PACKET
+        quick_run = costs.QUICK_HAND + costs.BEYOND_LEEWAY * (more - high - 1) if high or low else costs.PACKET
         top = next((entry.move for entry in hyp.moves() if target_of(entry.move) == role), None)
         cost = min(packet(hyp, clue), quick_run) + costs.LONGER_PACKET * max(0, more - high - 1)
-        cost += costs.SECOND_FAULT * bool(not high and top and top.source != HAND)
+        cost += costs.PACKET_FROM_A_PILE * bool(not high and top and top.source != HAND)
         cost += costs.CLEARED_UNSEEN * (is_face(shown) and below < height)
-        hyp = hyp._replace(packets=hyp.packets | (high == low == 0))
+        hyp = replace(hyp, packets=hyp.packets | (high == low == 0))
     else:
         return
     hyp = hyp.without_leeway(role).adjusted(role.patch(height=below, top=WILD), clue, cost)
-    yield from built(hyp, clue, beam, role, shown) if is_face(shown) else [weighed(hyp, clue, role)]
+    yield from built(hyp, clue, beam, role, shown) if is_face(shown) else [unexplained(hyp, clue, role)]

@@ -7,14 +7,16 @@ from statistics import median
 from typing import NamedTuple
 
 from companion.games.core import WILD
+from companion.referee.odds import Reading, weighed
 from companion.referee.seating import Mark, Seating
-from companion.referee.skipbo import costs, zones
-from companion.referee.skipbo.visits import Visits
+from companion.referee.skipbo import zones
+from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.zones import CENTRE
 from companion.tracking.blackouts import OLD_NEWS_SECONDS, Blackouts
 from companion.tracking.hands import Hand, Stop
-from companion.tracking.looks import Look, Value
+from companion.tracking.looks import Look, Value, is_face
 from companion.tracking.piles import Change, Pile, Piles
+from companion.tracking.visits import NEAR_WIDTHS, RECENT, Visits
 
 USUAL_TOUCH_SECONDS = 0.35  # to lay one card, until this table has shown its own pace
 NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
@@ -24,6 +26,9 @@ READ_SECONDS = 0.7  # a pile that comes clear is read by then
 RETURN_SECONDS = 0.7  # a hand that was away this long may have fetched another card
 LONG_SECONDS = 2.0  # a pile that was covered this long may hide anything
 SHOWING_SECONDS = 6.0  # from the start of a pile until it shows
+UNREAD_SECONDS = 10.0  # a card that a hand left has shown by then
+IDLE_SECONDS = 1.0  # a hand that stays this long is resting, not laying a card
+ONE_REACH_SECONDS = 1.0  # changes this close together may be the two ends of one short move
 FETCH_SECONDS = 1.0  # a card that lands this soon after a blackout was picked up unseen
 
 
@@ -35,10 +40,8 @@ class Clue(NamedTuple):
     pile: int = 0
     shown: Value | None = None
     before: Value | None = None
-    or_else: tuple[Value | None, ...] = ()  # what other readings gave, if no two agree
-    doubt: float = 0.0  # the cost of disbelieving it
-    misread: float = costs.LOST  # and of disbelieving `before`
-    confirmed: bool = True
+    reading: Reading = Reading()
+    earlier: Reading = Reading()  # of what it showed before
     moved: bool = False
     handled: bool = False
     rested: bool = False  # for long enough to lay or take a card
@@ -79,16 +82,41 @@ class Clue(NamedTuple):
     def twin(self) -> float:
         """And of its being another."""
         if self.moved and self.handled:
-            return costs.SAME_VALUE if self.rested else costs.BRUSHED
+            return costs.TWIN if self.rested else costs.BRUSHED_TWIN
         passed_over = self.tracked and not self.visits and not self.unseen
-        return costs.SAME_POSE + 2 * (not self.rested) + costs.DETOUR * passed_over
+        return costs.SAME_POSE + costs.TWIN_IN_PASSING * (not self.rested) + costs.TWIN_UNVISITED * passed_over
 
     def having_seen(self, late: "Clue") -> "Clue":
         """This clue, once a late one has told what its pile was hiding."""
         started = late.zone if late.pile and late.before is None else None
         visited = {zone: t for zone, t in self.visited.items() if zone != started or t > late.when}
-        came_from = self.came_from + (late.pile,) * len(late.stops & self.loose_origins)
+        kept_its_card = is_face(late.shown) and late.before == late.shown != self.shown and not late.moved
+        came_from = tuple(pile for pile in self.came_from if not (kept_its_card and pile == late.pile))
+        came_from += (late.pile,) * len(late.stops & self.loose_origins)
         return self._replace(touched=self.touched - {late.pile}, visited=visited, came_from=came_from)
+
+
+def inserted(clues: list[Clue], clue: Clue) -> list[Clue]:
+    """A pile that comes clear late takes its place in the past."""
+    place = len(clues)
+    for n, other in reversed(list(enumerate(clues))):
+        if clue.pile != other.pile and _comes_before(clue, other):
+            place = n
+        elif other.pile or clue.when - other.when > ONE_REACH_SECONDS:  # a recent lull is no bar
+            break
+    return [*clues[:place], clue, *(later.having_seen(clue) for later in clues[place:])]
+
+
+def _comes_before(clue: Clue, other: Clue) -> bool:
+    """Times within one short reach are unsure, but a card leaves one pile before it lands on another."""
+
+    def feeds(source: Clue, target: Clue) -> bool:
+        passed = is_face(source.before) and source.shown != source.before == target.shown != target.before
+        return passed and ("back" in (source.shown, target.before) or source.shown is target.before is None)
+
+    if abs(clue.when - other.when) < ONE_REACH_SECONDS and (feeds(clue, other) or feeds(other, clue)):
+        return feeds(clue, other)
+    return clue.when < other.when
 
 
 def mark_of(pile: Pile) -> Mark:
@@ -99,11 +127,11 @@ class Clues:
     def __init__(self, piles: Piles, seating: Seating, full: int) -> None:
         self.witnessed: dict[int, tuple[Mark, complex | None]] = {}  # by clue, its pile and the arm
         self._piles, self._seating, self._full = piles, seating, full
-        self._blackouts, self._visits = Blackouts(piles), Visits(piles, seating)
+        self._blackouts, self._visits = Blackouts(piles), Visits(piles)
         self._numbers = count(1)
         self._touches = deque([USUAL_TOUCH_SECONDS] * 2, maxlen=21)
         self._t, self._cleared_at = 0.0, -CARRIED_SECONDS
-        self._doubts: dict[Pile, float] = {}  # the cost of disbelieving what each shows
+        self._in_zones: deque[tuple[Stop, int]] = deque(maxlen=RECENT)  # where a card could go unnoticed
         self._counted: dict[Pile, float] = {}
         self._turned: set[Pile] = set()
 
@@ -115,7 +143,12 @@ class Clues:
         """Gives the changes that a blackout may have left no trace of."""
         self._t = look.t
         self._blackouts.update(look)
-        self._visits.update(look)
+        for stop, pile in self._visits.update(look):
+            bare = all(abs(other.at - stop.at) > NEAR_WIDTHS for other in self._piles.all if other.shown)
+            if bare and (zone := zones.room_at(self._seating, stop.at)) is not None:
+                self._in_zones.append((stop, zone))
+            if pile and (zone := zones.zone_of(self._seating, mark_of(pile))) is not None and zone != CENTRE:
+                self._in_zones.append((stop, zone))
         return self._blackouts.backs(look.t)
 
     def lull(self, t: float) -> Clue:
@@ -127,8 +160,10 @@ class Clues:
         hidden = (p for p in self._piles.all if self._was_covered(p) and p.covered[1] - p.covered[0] > LONG_SECONDS)
         busy, visits = frozenset(pile.number for pile in (*self._piles.covered, *hidden, *voting)), self._visits
         touched = visits.touched(when) if visits.tracked else busy
+        recent = ((s, zone) for s, zone in self._in_zones if when - UNREAD_SECONDS < s.start < when < s.read)
+        visited = {zone: s.end for s, zone in recent if zone == CENTRE or s.end - s.start < IDLE_SECONDS}
         clue = Clue(next(self._numbers), when, busy=busy, touched=touched, tracked=visits.tracked)
-        return clue._replace(withdrawn=visits.withdrawn(), visited=visits.unread(when))
+        return clue._replace(withdrawn=visits.withdrawn(), visited=visited)
 
     def _was_covered(self, pile: Pile) -> bool:
         return max(self._t - READ_SECONDS, self._counted.get(pile, 0)) < pile.covered[1]
@@ -137,12 +172,10 @@ class Clues:
         pile, usual = change.pile, median(self._touches)
         when, arm, visits = self._hand(change)
         returns = sum(later.start - earlier.end > RETURN_SECONDS for earlier, later in pairwise(visits))
-        rested, found = change.touch >= 0.55 * usual, zones.costs(self._seating, mark_of(pile))
-        if not rested and self._seating.given:  # then no fingers laid it, and it may be in someone's hand
-            found = {
-                z: c + zones.COST_A_WIDTH * zones.behind_row(self._seating, z, pile.base) for z, c in found.items()
-            }
-        misread, spare = self._doubts.get(pile, costs.LOST), max(returns, (change.touch - usual) / NEXT_CARD_SECONDS)
+        rested, found = change.touch >= 0.55 * usual, zones.weighed(self._seating, mark_of(pile))
+        if self._seating.given:  # an area reaches to where people hold their hand, or lay it open
+            found = {z: c + costs.HELD * zones.behind_row(self._seating, z, pile.base) for z, c in found.items()}
+        spare = max(returns, (change.touch - usual) / NEXT_CARD_SECONDS)
         if isinstance(change.shown, int) and found[CENTRE] < 1:  # fingers are often placed just beside a pile
             spare = max(spare, (self._visits.lingered(pile, when) - usual) / NEXT_CARD_SECONDS)
         self._remember(change, when, min(found, key=found.__getitem__))
@@ -153,10 +186,8 @@ class Clues:
             pile=pile.number,
             shown=change.shown,
             before=change.before,
-            or_else=tuple(value for value, _ in change.votes if value != change.shown and not change.confirmed),
-            doubt=_doubt(change),
-            misread=misread,
-            confirmed=change.confirmed,
+            reading=weighed(change.odds, costs),
+            earlier=weighed(change.earlier, costs),
             moved=change.moved,
             handled=change.touched_at is not None,
             rested=rested,
@@ -164,11 +195,11 @@ class Clues:
             zones=found,
             along={zone: zones.along(self._seating, zone, pile.base) for zone in found},
             arms=self._arms(pile, [arm, *(visit.arm for visit in visits if visit.arm and arm)]),
-            came_from=self._visits.origins(visits),
+            came_from=tuple(n for n in self._visits.origins(visits, change.shown) if n != pile.number),
             face_down=pile in self._turned,
             visits=len(visits),
             stops=frozenset(visits if change.moved else ()),
-            loose_origins=self._visits.loose_origins(visits),
+            loose_origins=self._visits.loose_origins(visits, change.shown),
             began=visits[0].start if visits else 0.0,
             cleared=when - self._cleared_at < CARRIED_SECONDS,
             unseen=self._blackouts.hid(change),
@@ -180,7 +211,7 @@ class Clues:
 
     def _hand(self, change: Change) -> tuple[float, complex | None, list[Stop]]:
         """When the hand that made a change left, its arm, and its stops there."""
-        pile, arm = change.pile, change.arm
+        pile, arm = change.pile, change.arm if change.touch or change.t - change.when < LONG_SECONDS else None
         when = change.when if change.touch else change.t  # fingers that only passed may have done so earlier
         since = change.t - SHOWING_SECONDS if change.before is None else 0.0
         since = pile.covered[0] if self._was_covered(pile) else since
@@ -194,7 +225,6 @@ class Clues:
     def _remember(self, change: Change, when: float, zone: int) -> None:
         pile = change.pile
         self._counted[pile] = self._t
-        self._doubts[pile] = _doubt(change) + self._doubts.get(pile, costs.LOST) * (change.shown == change.before)
         if change.before == "back" or (change.shown == "back" and change.confirmed):
             self._turned.add(pile)
         if change.before in (self._full, WILD) and not pile.face_up and zone == CENTRE:
@@ -205,9 +235,7 @@ class Clues:
     def with_unseen_builds(self, clues: list[Clue]) -> list[Clue]:
         """A stock's count is in doubt only if cards were built in a blackout, which shows once all the centre has."""
         blackout = self._blackouts.all[-1:]
-        since = [
-            clue for clue in clues for last in blackout if clue.pile and clue.unseen and clue.when > last.start - 5
-        ]
+        since = [c for last in blackout for c in clues if c.unseen and c.pile and c.when > last.start - 5]
         waiting = [clue for clue in since if clue.built is None and clue.zone != CENTRE]
         if not waiting or self._t - self._blackouts.ended <= OLD_NEWS_SECONDS:
             return clues
@@ -235,15 +263,8 @@ def _may_be_built_on(clue: Clue, full: int) -> bool:
     return clue.shown != "back" and not (clue.shown is None and clue.before in (full, "back"))
 
 
-def _doubt(change: Change) -> float:
-    """The cost of disbelieving a change. One reading is enough only if the reader was all but certain."""
-    if change.confirmed or change.shown is None:
-        return 2 + 9 * change.confidence
-    return 1 + 5 * change.confidence + 2.5 * change.confidence**20
-
-
 def arm_costs(seating: Seating, at: complex, arm: complex | None) -> tuple[float, ...]:
     if arm is None:
         return (0.0,) * len(seating.seats)
     trust, off = min(1, max(0, seating.length(at, arm) - 0.3)), seating.degrees_off(at, arm)
-    return tuple(trust * costs.WRONG_ARM * min(1, max(0, (degrees - min(off) - 10) / 30)) for degrees in off)
+    return tuple(costs.WRONG_ARM * (trust * min(1, max(0, (degrees - min(off) - 10) / 30))) for degrees in off)

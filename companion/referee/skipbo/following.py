@@ -4,23 +4,30 @@ import math
 from collections import deque
 from itertools import islice
 
-from companion.games.skipbo import describe
+from msgspec.structs import replace
+
+from companion.games.skipbo import STOCK, describe
+from companion.language import logged
 from companion.referee.interpreter import Findings
+from companion.referee.odds import ASK, CALL, cost_of
 from companion.referee.search import Search
 from companion.referee.seating import Seating
-from companion.referee.skipbo import costs, rivals, zones
-from companion.referee.skipbo.calls import Calls
-from companion.referee.skipbo.clues import Clue, Clues, arm_costs, mark_of
+from companion.referee.skipbo import zones
+from companion.referee.skipbo.calls import Calls, Trust, recent_of
+from companion.referee.skipbo.clues import Clue, Clues, arm_costs, inserted, mark_of
+from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.explaining import explain
-from companion.referee.skipbo.hypothesis import Hypothesis, Role, target_of
+from companion.referee.skipbo.hypothesis import Hypothesis, Role, source_of, target_of
 from companion.referee.skipbo.lifts import THINKING_SECONDS
-from companion.referee.skipbo.trust import Trust
 from companion.referee.skipbo.zones import CENTRE
 from companion.tracking.looks import Look, is_face
 from companion.tracking.piles import Change, Piles
 
-MOST_HYPOTHESES = 24
+MOST_HYPOTHESES, MARGIN = 12, 11.0  # and the cost above the best at which one is dropped
+RIVAL_SECONDS = 30.0  # a rival that has not led for this long is added to the best
+ENDING_SECONDS = 6.0
 OPEN_CLUES = 40  # a late clue can still take its place among this many
+LEARNING_CLUES = 200  # after these, the round is too long to be refereed again
 LULL_SECONDS = 0.5  # between checks on cards that are in the air
 END_SECONDS = 4.0  # a win stays open to revision this long, and longer if it rests on a guess or has a rival
 GATHER_SECONDS = 15.0
@@ -39,7 +46,7 @@ class Following:
         self._judged: dict[int, tuple[int | None, int]] = {}  # by clue, the zone of a new pile and the seat of the arm
 
     def start(self, hyp: Hypothesis, trust: Trust, t: float) -> None:
-        self.search = Search(hyp._replace(led=t), explain, MOST_HYPOTHESES, costs.MARGIN, rivals.thinned)
+        self.search = Search(replace(hyp, led=t), explain, MOST_HYPOTHESES, MARGIN, _thinned)
         self.trust, self._won, self._changed = trust, math.inf, t
 
     @property
@@ -52,7 +59,8 @@ class Following:
         self._changed = t if changes or look.blind else self._changed
         for change in changes:
             self._add(change)
-        self.search.weigh(self.clues.with_unseen_builds(self.search.clues))
+        if (clues := self.clues.with_unseen_builds(self.search.clues)) is not self.search.clues:
+            self.search.weigh(clues)
         while self._losses and self._losses[0] < t - GATHER_SECONDS:
             self._losses.popleft()
         if self._won == math.inf and self._is_gathered():
@@ -88,7 +96,7 @@ class Following:
             self._weigh(clue)
 
     def _weigh(self, clue: Clue) -> None:
-        self.search.weigh(rivals.inserted(self.search.clues, clue))
+        self.search.weigh(inserted(self.search.clues, clue))
         self.search.close_all_but(OPEN_CLUES)
 
     def _lull(self, t: float) -> None:
@@ -99,7 +107,7 @@ class Following:
             self._weigh(self.clues.lull(t))
 
     def _fall_silent(self, t: float) -> None:
-        if not self.best.state.over and (over := rivals.ended(self.search.hypotheses)):
+        if not self.best.state.over and (over := _ended(self.search.hypotheses)):
             self.start(over, self.trust, t)
 
     def _is_gathered(self) -> bool:
@@ -113,7 +121,8 @@ class Following:
         findings = self.calls.findings(self.search.hypotheses, t, self.trust.proven and not tidying_up)
         self._won = min(self._won, t) if best.state.over and findings.last is best.last else math.inf
         rivalled = not all(hyp.state.over for hyp in self.search.hypotheses) and not self._is_gathered()
-        self.is_done = t - self._won > END_SECONDS * (6 if rivalled else 3 if best.doubts else 1)
+        doubted = any(doubt < cost_of(ASK) for doubt in best.doubts.values())
+        self.is_done = t - self._won > END_SECONDS * (6 if rivalled else 3 if doubted else 1)
         return findings._replace(replay=self._learn())
 
     def _learn(self) -> bool:
@@ -126,12 +135,34 @@ class Following:
             seating.learn_arm(entry.move.seat, pile.at, arm)
         if target_of(entry.move).seat != CENTRE:
             zones.learn(seating, entry.move.seat, pile)
-        for number, (zone, seat) in islice(self._judged.items(), 2 * OPEN_CLUES):
+        for number, (zone, seat) in islice(self._judged.items(), 2 * OPEN_CLUES * (len(self._judged) < LEARNING_CLUES)):
             pile, arm = self.clues.witnessed[number]
             moved = zone is not None and zones.zone_of(seating, pile) not in (zone, None)
-            if moved or arm_costs(seating, pile.at, arm)[seat] > costs.SURE:
+            if moved or arm_costs(seating, pile.at, arm)[seat] > cost_of(1 - CALL):
                 return True
         return False
 
     def _places_of(self, roles: list[Role]) -> list[complex]:
         return [pile.at for pile in self._piles.all if self.best.roles.get(pile.number) in roles]
+
+
+def _thinned(hypotheses: list[Hypothesis], clue: Clue) -> list[Hypothesis]:
+    best, *rivals = hypotheses
+    # One in which the round is over explains little further, so it must not be left to win by default.
+    played_on = clue.when - ENDING_SECONDS if clue.pile else -math.inf
+    rivals = [hyp for hyp in rivals if not (hyp.state.over and hyp.last and hyp.last.t < played_on)]
+    stale = [hyp for hyp in rivals if clue.when - hyp.led > RIVAL_SECONDS]
+    best = replace(best.with_rivals(stale) if stale else best, led=clue.when)
+    return [best, *(hyp for hyp in rivals if hyp not in stale)]
+
+
+def _ended(hypotheses: list[Hypothesis]) -> Hypothesis | None:
+    """Nobody plays on, which speaks for the round being over. Its counts are then a guess."""
+    best, latest = hypotheses[0], hypotheses[0].latest()
+    over = [rival for rival in hypotheses if rival.state.over and rival.cost - best.cost < costs.SILENCE]
+    last_but_one = latest and latest.move.source == STOCK and best.state.stocks[latest.move.giver].left == 1
+    # Only the sight of one more stock card than we had counted may stand against it.
+    recounts = (entry.t for entry in recent_of(best) if entry.note == logged.STOCK_HAS_MORE())
+    if latest and last_but_one and not over and any(t > latest.t - ENDING_SECONDS for t in recounts):
+        over = [best.adjusted(source_of(latest.move).patch(count=0), Clue(latest.clue, latest.t))]
+    return over[0].doubting(costs.COUNT_GUESSED, *range(best.state.players)) if over and over[0].state.over else None

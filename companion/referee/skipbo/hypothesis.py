@@ -1,19 +1,24 @@
 """One way in which the round may have gone so far."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.games import skipbo
 from companion.games.core import WILD, Json, Piece
 from companion.games.skipbo import STOCK, Move, Place, State
 from companion.language import Logged
-from companion.referee.search import Entry, entries, linked
-from companion.referee.skipbo import costs
+from companion.referee.odds import NEVER, Reading, either
+from companion.referee.search import Entry, believed, entries, linked
 from companion.referee.skipbo.clues import Clue
+from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.zones import CENTRE
 from companion.tracking.looks import Value
 
 UNREAD = "unread"  # a card lies there, but we do not trust its reading
+NEARLY_OUT = 3  # cards in a stock; with more, their number has no bearing on the next moves
 Shown = Value | None
 
 
@@ -40,7 +45,9 @@ class Lift(NamedTuple):
     shown: Shown  # what that left in view
     t: float
     doubt: float  # the cost of saying that it never left
-    misread: float = costs.LOST  # and that it is another card
+    reading: Reading = Reading()  # of that card
+    plain: bool = False  # the pile shows another card now, and not only another pose
+    returning: bool = False  # it was taken back, and is on its way to that pile
     followed: bool = False  # its hand was seen to stop there, so the next stop should be where it lands
     withdrawn: bool = False  # that hand left the picture instead
 
@@ -67,7 +74,7 @@ def target_of(move: Move) -> Role:
     return Role(CENTRE if move.target.kind == "build" else move.taker, move.target)
 
 
-class Hypothesis(NamedTuple):
+class Hypothesis(Struct, frozen=True, eq=False):
     cost: float
     state: State
     roles: Mapping[int, Role]  # by the tracked pile's number
@@ -78,7 +85,7 @@ class Hypothesis(NamedTuple):
     uncertain: frozenset[Role] = frozenset()  # piles that may not be as the state has them
     guessed: frozenset[int] = frozenset()  # seats whose stock may be another of their piles
     slid: Mapping[int, Role] = {}  # piles that a stock seemed to leave
-    doubts: frozenset[int] = frozenset()  # seats whose stock count rests on a guess
+    doubts: Mapping[int, float] = {}  # by seat, the cost of its stock having another count than the state's
     undiscarded: frozenset[int] = frozenset()  # seats whose last turn ended with no discard that we saw
     packets: bool = False  # this table lays several cards in one touch
     returned: float | None = None  # the time of the last move that was taken back
@@ -94,10 +101,24 @@ class Hypothesis(NamedTuple):
         )
         ending = latest and (latest.move.source, latest.clue, latest.standing)
         in_use = tuple(sorted(pile.height for pile in state.builds))
-        return state.turn, state.stocks, piles, in_use, self.lifts, frozenset(self.owed), ending
+        stocks = tuple((min(left, NEARLY_OUT), top) for left, top in state.stocks)
+        lifts = tuple((*lift[:4], lift.returning) for lift in self.lifts)
+        return state.turn, stocks, piles, in_use, lifts, frozenset(self.owed), ending
+
+    def with_rivals(self, rivals: Sequence["Hypothesis"]) -> "Hypothesis":
+        """What they say about the counts lives on in its doubts."""
+        together, doubts = (self, *rivals), dict(self.doubts)
+        for seat in range(self.state.players):
+            left, doubt = self.state.stocks[seat].left, doubts.get(seat)
+            if any(rival.doubts.get(seat) is not doubt or rival.state.stocks[seat].left != left for rival in rivals):
+                doubts[seat] = doubt_of(together, seat)
+        return replace(self, cost=either(*(hyp.cost for hyp in together)), doubts=doubts)
+
+    def claims(self) -> Iterator[tuple[float, Move, bool]]:
+        return ((entry.t, entry.move, entry.standing) for entry in self.moves())
 
     def plus(self, cost: float) -> "Hypothesis":
-        return self._replace(cost=self.cost + cost) if cost else self
+        return replace(self, cost=self.cost + cost) if cost else self
 
     def latest(self) -> Entry | None:
         """The last move, if it moved a card."""
@@ -121,50 +142,52 @@ class Hypothesis(NamedTuple):
         if self.roles.get(pile) == role:
             return self
         roles = {other: held for other, held in self.roles.items() if other != pile and held != role}
-        return self._replace(roles={**roles, pile: role} if role else roles)
+        return replace(self, roles={**roles, pile: role} if role else roles)
 
     def owing(self, role: Role, owed: Owed | None) -> "Hypothesis":
         rest = {other: debt for other, debt in self.owed.items() if other != role}
-        return self._replace(owed={**rest, role: owed} if owed else rest)
+        return replace(self, owed={**rest, role: owed} if owed else rest)
 
     def lifted(self, role: Role) -> list[Lift]:
         return [lift for lift in self.lifts if lift.role == role]
 
     def swapped(self, lift: Lift, new: Lift | None = None) -> "Hypothesis":
         """With another card in the air in place of this one, or none."""
-        return self._replace(lifts=tuple(kept for old in self.lifts if (kept := new if old is lift else old)))
+        return replace(self, lifts=tuple(kept for old in self.lifts if (kept := new if old is lift else old)))
 
-    def doubting(self, *seats: int) -> "Hypothesis":
-        return self._replace(doubts=self.doubts.union(seats))
+    def doubting(self, cost: float, *seats: int) -> "Hypothesis":
+        """With one more way in which these counts may be wrong."""
+        more = {seat: max(0.0, either(cost, self.doubts.get(seat, NEVER))) for seat in seats}
+        return replace(self, doubts={**self.doubts, **more}) if more else self
 
     def unsure_of(self, role: Role) -> "Hypothesis":
-        return self._replace(uncertain=self.uncertain | {role})
+        return replace(self, uncertain=self.uncertain | {role})
 
     def with_leeway(self, role: Role, lower: int, higher: int) -> "Hypothesis":
         low, high = self.leeway.get(role, (0, 0))
-        return self._replace(leeway={**self.leeway, role: (low + lower, high + higher)}) if lower or higher else self
+        return replace(self, leeway={**self.leeway, role: (low + lower, high + higher)}) if lower or higher else self
 
     def without_leeway(self, role: Role) -> "Hypothesis":
         rest = {other: span for other, span in self.leeway.items() if other != role}
-        return self._replace(leeway=rest) if role in self.leeway else self
+        return replace(self, leeway=rest) if role in self.leeway else self
 
     def adjusted(self, patch: Json, clue: Clue, cost: float = 0.0, note: Logged | None = None) -> "Hypothesis":
         entry = linked(self.last, self.state, clue.when, patch=patch, note=note, clue=clue.number)
-        return self._replace(cost=self.cost + cost, state=skipbo.adjust(self.state, patch), last=entry)
+        return replace(self, cost=self.cost + cost, state=skipbo.adjust(self.state, patch), last=entry)
 
     def after(self, move: Move, clue: Clue, cost: float = 0.0) -> "Hypothesis":
         """With this move made. A foul is made too, at a price: the card does lie there."""
         foul, latest = skipbo.check(self.state, move), self.latest()
         if foul:
-            cost += costs.FOUL + costs.NO_HAND * (not clue.laid) + costs.LOST * clue.unseen
+            cost += costs.FOUL + costs.NO_HAND * (not clue.laid) + costs.FOUL_UNSEEN * clue.unseen
             if foul.code == "out_of_turn" and skipbo.check(self.state._replace(turn=move.seat), move):
                 cost += costs.SECOND_FAULT
-            cost += costs.SECOND_FAULT * (move.owner is not None and move.onto is not None)  # neither pile is theirs
+            cost += costs.NEITHER_PILE * (move.owner is not None and move.onto is not None)
             cost += costs.NO_ARM * (foul.code == "not_your_pile" and not any(clue.arms))
         if latest and latest.foul:
             cost += costs.JUMP_STANDS if _is_jump(latest) else costs.STANDS
         entry = linked(self.last, self.state, clue.when, move=move, standing=bool(foul), foul=foul, clue=clue.number)
-        return self._replace(cost=self.cost + cost, state=skipbo.let_stand(self.state, move), last=entry)
+        return replace(self, cost=self.cost + cost, state=skipbo.let_stand(self.state, move), last=entry)
 
     def can_build(self, card: Piece) -> bool:
         """Whether this card fits a building pile. An unknown one may."""
@@ -203,6 +226,12 @@ class Hypothesis(NamedTuple):
 
     def is_in_use(self, role: Role) -> bool:
         return self.top(role) is not None or bool(self.lifted(role))
+
+
+def doubt_of(hypotheses: Sequence[Hypothesis], seat: int) -> float:
+    """The cost of that stock having another count than the first of these gives it."""
+    left = hypotheses[0].state.stocks[seat].left
+    return believed(hypotheses, lambda hyp: hyp.doubts.get(seat, NEVER) if hyp.state.stocks[seat].left == left else 0.0)
 
 
 def _is_jump(entry: Entry) -> bool:

@@ -2,6 +2,8 @@
 
 import math
 
+from msgspec.structs import replace
+
 from companion.games.core import WILD
 from companion.games.skipbo import STOCK
 from companion.language import Logged, logged
@@ -9,10 +11,11 @@ from companion.referee.interpreter import Findings, Label, Position, Question
 from companion.referee.search import entries
 from companion.referee.seating import Seating, degrees_between, middle_of
 from companion.referee.skipbo import opening, zones
+from companion.referee.skipbo.calls import Trust
 from companion.referee.skipbo.clues import Clue, mark_of
+from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.following import Following
 from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Role
-from companion.referee.skipbo.trust import Trust
 from companion.referee.watchdog import who_won
 from companion.tracking.hands import Hand
 from companion.tracking.looks import Areas, Look, is_face
@@ -30,6 +33,8 @@ LOST = logged.CANNOT_FOLLOW()
 
 
 class Interpreter:
+    costs = costs
+
     def __init__(self, position: Position, seating: Seating) -> None:
         self._position, self._seating, self._piles = position, seating, Piles("card")
         self._start = Hypothesis(0.0, position.state, {}, position.last)
@@ -153,12 +158,10 @@ class Interpreter:
         known = bool(seating.seats)
         if not known:
             zones.seat_by_rows(seating, list(map(mark_of, faces)), state.players)
-        if {zones.zone_of(seating, mark_of(pile)) for pile in faces} >= {
-            s for s in state.in_play if state.stocks[s].left
-        }:
-            hyp = opening.in_mid_round(
-                self._start, faces, seating, Clue(0, self._t), opening.set_by_people(self._position)
-            )
+        in_view = {zones.zone_of(seating, mark_of(pile)) for pile in faces}
+        if in_view.issuperset(seat for seat in state.in_play if state.stocks[seat].left):
+            pinned = opening.set_by_people(self._position)
+            hyp = opening.in_mid_round(self._start, faces, seating, Clue(0, self._t), pinned)
             return self._follow(hyp, Trust(proven=bool(seating.given) or (known and self._is_under_way())))
         seating.seats = seating.seats if known else []
         return None
@@ -184,7 +187,8 @@ class Interpreter:
                 hyp = hyp.after(foul.move, Clue(0, foul.landed, handled=True, rested=True))
             hyp, counted = opening.corrected(hyp, following.best, self._piles.all), following.best.state.stocks
             recounted = {seat for seat, stock in enumerate(state.stocks) if stock.left != counted[seat].left}
-            hyp = hyp._replace(doubts=hyp.doubts - position.answered - recounted)
+            settled = position.answered | recounted
+            hyp = replace(hyp, doubts={seat: doubt for seat, doubt in hyp.doubts.items() if seat not in settled})
             following.calls.names = position.names
             following.start(hyp, Trust(following.trust.proven, following.trust.lost), self._t)
 

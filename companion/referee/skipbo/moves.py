@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from companion.games.core import WILD, Piece
 from companion.games.skipbo import HAND, STOCK
 from companion.language import logged
+from companion.referee.odds import either
 from companion.referee.search import Beam
-from companion.referee.skipbo import costs
+from companion.referee.skipbo import lifts
 from companion.referee.skipbo.clues import Clue
+from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.hypothesis import TURN, UNREAD, Hypothesis, Lift, Owed, Role, card_of
-from companion.referee.skipbo.landings import empty_trips, from_hand, land, origins, weighed
-from companion.referee.skipbo.lifts import Ways, fates, settled, turn_ended
+from companion.referee.skipbo.lifts import Ways, empty_trips, fates, from_hand, land, origins, settled, unexplained
 from companion.referee.skipbo.zones import CENTRE
 
 TAKING, TURNING = 0.85, 1.3  # a card, in the units of a clue's `spare`
@@ -21,33 +24,36 @@ ONE_TOUCH = 0.4  # with less to spare, the hand did not linger
 def players(hyp: Hypothesis, clue: Clue, beam: Beam) -> Iterator[tuple[Hypothesis, int]]:
     """Each seat that may have played: in turn, after turns that ended unseen, or out of turn."""
     state, arms, any_turn = hyp.state, clue.arms, TURN in hyp.uncertain
-    known = hyp._replace(uncertain=hyp.uncertain - {TURN}) if any_turn and not clue.unseen else hyp
+    known = replace(hyp, uncertain=hyp.uncertain - {TURN}) if any_turn and not clue.unseen else hyp
     yield known.plus(arms[state.turn]), state.turn
-    seat, passing = state.next_seat, turn_ended(hyp, clue, state.turn)
-    note = logged.TURN_ENDS_WITH_DISCARD() if passing == costs.DISCARD_FORGOTTEN else None
+    if hyp.cost + min(arms[: state.turn] + arms[state.turn + 1 :]) >= beam.limit:
+        return
+    seat, passing = state.next_seat, lifts.turn_ended(hyp, clue, state.turn)
+    note = logged.TURN_ENDS_WITH_DISCARD() if lifts.forgot_to_discard(hyp, clue) else None
     skipped = hyp.undiscarded | {state.turn}
     for _ in range(state.players - len(state.away)):
         if seat != state.turn:
-            cost = arms[seat] + (1 if any_turn else passing)
-            ended = settled(known._replace(cost=hyp.cost + cost, undiscarded=skipped), clue, beam, state.turn)
+            cost = arms[seat] + (costs.ANY_TURN if any_turn else passing)
+            ended = settled(replace(known, cost=hyp.cost + cost, undiscarded=skipped), clue, beam, state.turn)
             ended = ended if hyp.cost + cost < beam.limit else iter(())
             yield from ((way.adjusted({"turn": seat}, clue, note=note), seat) for way in ended if not way.state.over)
             if hyp.cost + arms[seat] + costs.FOUL < beam.limit:
                 yield known.plus(arms[seat] + costs.NO_ARM * (not any(arms))), seat
-            passing, skipped = passing + turn_ended(hyp, clue, seat), skipped | {seat}
+            passing, skipped = passing + lifts.turn_ended(hyp, clue, seat), skipped | {seat}
         seat = state.after(seat)
 
 
 def plays(hyp: Hypothesis, clue: Clue, beam: Beam, seat: int, card: Piece, target: Role) -> Ways:
     """A card that was seen to land, from each place that it may have come from."""
-    by_chance = hyp.plus(costs.COINCIDENCE * any(lift.card == card and lift.doubt > costs.FOUL for lift in hyp.lifts))
+    by_chance = hyp.plus(costs.TWIN_IN_HAND * any(lift.card == card and lift.plain for lift in hyp.lifts))
     ready = [by_chance] if target.seat == CENTRE else settled(by_chance, clue, beam, seat)  # a discard ends the turn
     for way in _from_the_air(hyp, clue, beam, seat, card, target):
-        yield weighed(way, clue, target)
+        yield unexplained(way, clue, target)
     for way in ready:
-        yield from () if way.state.over else [weighed(from_hand(way, clue, seat, card, target), clue, target)]
+        yield from () if way.state.over else [unexplained(from_hand(way, clue, seat, card, target), clue, target)]
     if hyp.cost + costs.FOUL * (target.seat != CENTRE) < beam.limit:
-        yield from (weighed(way, clue, target) for way in _from_unread_piles(hyp, clue, beam, seat, (card,), target))
+        for way in _from_unread_piles(hyp, clue, beam, seat, (card,), target):
+            yield unexplained(way, clue, target)
 
 
 def _first_lifts(hyp: Hypothesis) -> list[Lift]:
@@ -65,12 +71,12 @@ def _from_the_air(hyp: Hypothesis, clue: Clue, beam: Beam, seat: int, card: Piec
                 if fate.cost < beam.limit and not fate.state.over:
                     yield from _from_the_air(fate, clue, beam, seat, card, target)
                     yield from _from_unread_piles(fate, clue, beam, seat, (card,), target)
-        fetched = lift.role in origins(hyp, clue)  # the card that left may have been misread
-        cost = min(lift.misread, costs.MISREAD_SOURCE) if fetched else lift.misread + costs.NO_TRIP / 2
-        if hyp.cost + cost < beam.limit:
+        cost = lift.reading.against(card)  # the card that left may have been misread
+        cost = either(cost, costs.OTHER_CARD) if lift.role in origins(hyp, clue) else cost + costs.MISREAD_NO_TRIP
+        if lift.shown != lift.card and hyp.cost + cost < beam.limit:  # not if that face still shows
             misread = hyp.swapped(lift, meant := lift._replace(card=card))
-            if lift.role.place == STOCK and lift.misread > costs.MISREAD_SOURCE:  # or it was read well, and two left
-                misread = misread.doubting(lift.role.seat)
+            if lift.role.place == STOCK and lift.reading.against(card) > costs.OTHER_CARD:  # or else two left
+                misread = misread.doubting(costs.COUNT_OFF_BY_ANOTHER_CARD, lift.role.seat)
             yield land(misread.adjusted(lift.role.patch(top=card), clue, cost), clue, meant, seat, target)
 
 
@@ -88,7 +94,7 @@ def _from_unread_piles(
         if role.place == STOCK and card_of(top) is None:
             fitting = fetched or None not in fits
         elif not (fitting := card_of(top) in fits and top != UNREAD) and role.place == STOCK and fetched and seen:
-            way, fitting = hyp.adjusted(role.patch(top=seen), clue, costs.MISREAD_SOURCE), True
+            way, fitting = hyp.adjusted(role.patch(top=seen), clue, costs.OTHER_CARD), True
         if fitting and way.cost < beam.limit:
             way, lift = _drawn_on_credit(way, clue, role, fetched and pile in clue.touched)
             yield land(way, clue, lift, seat, target, seen)
@@ -96,13 +102,13 @@ def _from_unread_piles(
 
 def _drawn_on_credit(hyp: Hypothesis, clue: Clue, role: Role, fetched: bool) -> tuple[Hypothesis, Lift]:
     """Part of the cost comes back when the pile does show the change."""
-    refund = costs.SOURCE_COVERED if fetched else costs.SOURCE_UNSEEN - costs.SOURCE_COVERED
+    refund = costs.FETCHED_LATE if fetched else costs.SOURCE_LATE
     refund *= hyp.pile_of(role) not in clue.busy
     lift, old = Lift(role, card_of(hyp.top(role)), hyp.below(role), clue.when, 0, followed=True), hyp.owed.get(role)
     old = old or Owed(0)
     owed = Owed(clue.when, old.refund + refund, old.taken + 1, old.unknown + (not lift.card), fetched)
-    cost = hyp.cost + refund + costs.SOURCE_COVERED * (not fetched)
-    return hyp._replace(cost=cost, lifts=(*hyp.lifts, lift)).owing(role, owed), lift
+    cost = hyp.cost + refund + costs.PILE_COVERED * (not fetched)
+    return replace(hyp, cost=cost, lifts=(*hyp.lifts, lift)).owing(role, owed), lift
 
 
 def runs(
@@ -118,7 +124,7 @@ def runs(
     if not hidden:
         for way in plays(hyp, clue, beam, seat, card, target):  # the top of a packet is from the hand like the rest
             fetched = spare is None and one_touch and next(way.moves()).move.source != HAND
-            yield way.plus(costs.SECOND_FAULT * fetched)
+            yield way.plus(costs.PACKET_FROM_A_PILE * fetched)
         return
     for way, rest in _under_the_hand(hyp, clue, beam, seat, target, hidden, spare):
         yield from runs(way, clue, beam, seat, target, hidden - 1, card, rest)
@@ -131,19 +137,15 @@ def _under_the_hand(
     fits, one_touch = (hyp.height(target) + 1, WILD), clue.spare < ONE_TOUCH
     for lift in _first_lifts(hyp):
         if lift.card in (*fits, None) and lift.role.seat in hyp.state.sides[seat]:
-            hurried = (
-                costs.QUICK_HAND * (lift.card is None and (one_touch or spare is None)) * (1 + (clue.spare < 0.25))
-            )
+            hurried = (lift.card is None and (one_touch or spare is None)) * (1 + (clue.spare < 0.25))
             left = spare - QUICKEST if spare and spare > 1 else spare
-            yield land(hyp, clue, lift, seat, target).plus(costs.HIDDEN + hurried), left
-    cost, rest = costs.HIDDEN / 4, None
+            yield land(hyp, clue, lift, seat, target).plus(costs.HIDDEN + costs.HURRIED * hurried), left
+    cost, rest = costs.IN_A_PACKET, None
     if spare is not None:
         haste = min(1.0, max(0.0, (QUICKEST * hidden - spare) / 0.35))
-        cost, rest = (
-            costs.HIDDEN + haste * (packet(hyp, clue) - costs.HIDDEN),
-            None if haste > 0.5 else spare - QUICKEST,
-        )
-        hyp = hyp._replace(packets=True) if haste > 0.5 and one_touch else hyp
+        cost = costs.HIDDEN * (1 - haste) + packet(hyp, clue) * haste
+        rest = None if haste > 0.5 else spare - QUICKEST
+        hyp = replace(hyp, packets=True) if haste > 0.5 and one_touch else hyp
     yield from_hand(hyp, clue, seat, None, target, cost), rest
     yield from ((way, rest) for way in _from_unread_piles(hyp.plus(cost), clue, beam, seat, fits, target))
 

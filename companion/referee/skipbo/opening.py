@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from copy import copy
 from itertools import combinations
 
+from msgspec.structs import replace
+
 from companion.games.core import WILD, Json
 from companion.games.skipbo import PILES, STOCK, Move, build, discard
 from companion.games.skipbo.table import HIGHEST
@@ -14,6 +16,7 @@ from companion.referee.search import entries
 from companion.referee.seating import Mark, Seating, middle_of
 from companion.referee.skipbo import zones
 from companion.referee.skipbo.clues import Clue, mark_of
+from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Role, card_of, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
 from companion.tracking.piles import Pile
@@ -92,7 +95,7 @@ def set_by_people(position: Position) -> set[Role]:
 
 
 def from_deal(hyp: Hypothesis, stocks: dict[int, Pile], clue: Clue, pinned: set[Role]) -> Hypothesis:
-    hyp = hyp._replace(roles={pile.number: Role(seat, STOCK) for seat, pile in stocks.items()})
+    hyp = replace(hyp, roles={pile.number: Role(seat, STOCK) for seat, pile in stocks.items()})
     seen = {seat: card_of(pile.shown) for seat, pile in stocks.items() if Role(seat, STOCK) not in pinned}
     known = all(hyp.state.stocks[seat].top == top for seat, top in seen.items())
     return hyp if known else hyp.adjusted({"stocks": [{"seat": seat, "top": top} for seat, top in seen.items()]}, clue)
@@ -111,7 +114,7 @@ def in_mid_round(hyp: Hypothesis, faces: Sequence[Pile], seating: Seating, clue:
         if hyp.top(role) != value and role not in pinned:
             hyp = _laid(hyp, patch, role, card_of(value))
     if "builds" in patch and not hyp.last and len({stock.left for stock in hyp.state.stocks}) == 1:
-        hyp = hyp.doubting(*range(hyp.state.players))  # play has begun, and nobody gave the counts
+        hyp = hyp.doubting(costs.COUNT_GUESSED, *range(hyp.state.players))  # play has begun, and nobody gave the counts
     hyp = corrected(hyp, hyp, faces) if pinned else hyp
     return hyp.unsure_of(TURN).adjusted(patch, clue, note=logged.TABLE_AS_IT_LIES()) if patch else hyp
 
@@ -121,7 +124,7 @@ def _with_roles(hyp: Hypothesis, zone: int, piles: list[Pile], pinned: set[Role]
         alike = [pile for pile in piles if pile.shown == hyp.state.stocks[zone].top]
         piles.remove(stock := (alike or piles)[-1])  # most people keep it on their right
         hyp = hyp.placed(stock.number, Role(zone, STOCK))
-        hyp = hyp._replace(guessed=hyp.guessed | {zone}) if len(alike) != 1 and piles else hyp
+        hyp = replace(hyp, guessed=hyp.guessed | {zone}) if len(alike) != 1 and piles else hyp
     free = [Role(zone, (build if zone == CENTRE else discard)(n)) for n in range(PILES)]
     for pile in sorted(piles, key=lambda pile: all(hyp.top(role) != pile.shown for role in free))[:PILES]:
         free.remove(role := min(free, key=lambda role: (hyp.top(role) != pile.shown, role not in pinned)))
@@ -132,7 +135,8 @@ def _with_roles(hyp: Hypothesis, zone: int, piles: list[Pile], pinned: set[Role]
 def _laid(hyp: Hypothesis, patch: Json, role: Role, card: int | str | None) -> Hypothesis:
     """Adds to the patch that this card lies on top."""
     if role.place == STOCK:
-        fix, hyp = role.patch(top=card), hyp.doubting(role.seat) if hyp.state.stocks[role.seat].top else hyp
+        fix = role.patch(top=card)
+        hyp = hyp.doubting(costs.COUNT_GUESSED, role.seat) if hyp.state.stocks[role.seat].top else hyp
     elif role.seat == CENTRE:
         fix = role.patch(height=1 if card == WILD else card or 0, top=card)
         hyp = hyp.with_leeway(role, *ANY_HEIGHT) if card == WILD else hyp
@@ -145,8 +149,8 @@ def _laid(hyp: Hypothesis, patch: Json, role: Role, card: int | str | None) -> H
 
 def corrected(hyp: Hypothesis, old: Hypothesis, piles: Sequence[Pile]) -> Hypothesis:
     """Where people's word and the camera's differ, the next change there is taken on trust."""
-    hyp = hyp._replace(roles=old.roles, guessed=old.guessed, doubts=old.doubts)
+    hyp = replace(hyp, roles=old.roles, guessed=old.guessed, doubts=old.doubts)
     differing = {role for pile in piles if (role := old.roles.get(pile.number)) and hyp.top(role) != pile.shown}
     kept = dict(old.leeway) if old.state.builds == hyp.state.builds else {}
     leeway = kept | {role: ANY_HEIGHT for role in differing if role.seat == CENTRE}
-    return hyp._replace(leeway=leeway, uncertain=frozenset(differing | ({TURN} if differing else set())))
+    return replace(hyp, leeway=leeway, uncertain=frozenset(differing | ({TURN} if differing else set())))

@@ -1,21 +1,22 @@
 """The ways to explain a change at a stock. These decide the score."""
 
+from msgspec.structs import replace
+
 from companion.games.core import WILD
 from companion.games.skipbo import PILES, STOCK, discard
 from companion.language import logged
 from companion.referee.search import Beam
-from companion.referee.skipbo import costs
 from companion.referee.skipbo.clues import Clue
+from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.hypothesis import UNREAD, Hypothesis, Role, Shown, card_of
-from companion.referee.skipbo.landings import recounted
-from companion.referee.skipbo.lifts import Ways, as_it_lies, lift_off, put_back, slid
+from companion.referee.skipbo.lifts import Ways, as_it_lies, lift_off, put_back, recounted, slid
 from companion.referee.skipbo.moves import TAKING, TURNING
 from companion.tracking.looks import is_face
 
 
 def _hurry(extra: float) -> float:
     """The cost of one more card leaving a stock, given the time that would be left over."""
-    return min(costs.PACKET, max(1.5, 2.5 - 4 * extra))
+    return costs.ANOTHER_FROM_THE_STOCK + costs.STOCK_HURRIED * min(2.1, max(0.0, 0.25 - extra))
 
 
 def _left(hyp: Hypothesis, stock: Role) -> int:
@@ -49,28 +50,29 @@ def _after_a_blackout(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown
     sure &= not clue.visits or (clue.face_down and is_face(shown) and time < 2 * TURNING)
     note = logged.STOCK_GUESSED(count=count)
     patch = role.patch(count=count, top=card_of(shown))
-    yield from as_it_lies(hyp if sure else hyp.doubting(role.seat), clue, beam, role, patch, note)
+    hyp = hyp if sure else hyp.doubting(costs.COUNT_OFF_IN_A_BLACKOUT, role.seat)
+    yield from as_it_lies(hyp, clue, beam, role, patch, note)
 
 
 def _the_same(hyp: Hypothesis, clue: Clue, role: Role, time: float) -> Ways:
     if (top := hyp.top(role)) != "back" or not clue.handled:
-        yield hyp.plus(1.4 * clue.idle * bool(top))
+        yield hyp.plus((clue.idle + costs.STOCK_TIDIED * bool(clue.idle)) * bool(top))
         if top and clue.handled:  # its twin may lie below it
-            yield lift_off(hyp.plus(clue.twin), clue, role, top, costs.TIDIED + 0.7)
+            yield lift_off(hyp.plus(clue.twin), clue, role, top, costs.ONLY_TIDIED + costs.STOCK_TIDIED)
         return
     took = min(1.0, max(0.0, time - TAKING))  # nobody handles a face-down stock for long but to turn it over
     yield hyp.plus(costs.LEFT_FACE_DOWN * took)
-    yield lift_off(hyp.plus(costs.SOURCE_UNSEEN * (1 - took)), clue, role, top, costs.LEFT_FACE_DOWN)
+    yield lift_off(hyp.plus(costs.TAKEN_UNTURNED * (1 - took)), clue, role, top, costs.LEFT_FACE_DOWN)
     if clue.visits > 1 and _left(hyp, role) > 2:  # and did so twice
         hurried = hyp.plus(_hurry(time - 2 * (TURNING * clue.face_down + TAKING)))
         yield lift_off(lift_off(hurried, clue, role, top, costs.LEFT_FACE_DOWN), clue, role, top, costs.LEFT_FACE_DOWN)
 
 
 def _turned(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown, extra: float) -> Hypothesis:
-    hyp = hyp.plus(min(3.0, max(0.0, 2 * (extra - 1.3))))  # for time that is left unexplained
+    hyp = hyp.plus(costs.SLOW_TURN * min(1.5, max(0.0, extra - 1.3)))  # for time that is left unexplained
     for lift in hyp.lifted(role)[-1:]:
-        same_again = lift.card == shown and (lift.doubt == costs.LOST or extra < -0.2)
-        return hyp.swapped(lift, lift._replace(shown=shown)).plus(costs.COINCIDENCE * same_again)
+        same_again = lift.card == shown and (lift.returning or extra < -0.2)
+        return hyp.swapped(lift, lift._replace(shown=shown)).plus(costs.ANY_VALUE * same_again)
     return hyp.adjusted(role.patch(top=card_of(shown)), clue)
 
 
@@ -81,7 +83,7 @@ def _taken(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown, time: float) -
         yield lift_off(hyp.plus(0 if shown is None and left == 1 else _hurry(extra)), clue, role, shown)
         return
     unturned = shown == WILD and extra < -1.5 * turning < 0  # with no time to turn it, it is a back
-    yield lift_off(hyp.plus(costs.QUICK_HAND * unturned), clue, role, shown)
+    yield lift_off(hyp.plus(costs.HURRIED * unturned), clue, role, shown)
     if left > 1:  # there may have been time to turn the next card and take it too
         yield lift_off(lift_off(hyp.plus(_hurry(extra - TAKING)), clue, role, "back"), clue, role, shown)
 
@@ -89,12 +91,13 @@ def _taken(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown, time: float) -
 def _miscounted(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> Ways:
     if shown is not None:
         if is_face(shown) and not hyp.latest():  # people are still squaring up the deal
-            hyp = hyp.unsure_of(role).plus(costs.BRUSHED)
+            hyp = hyp.unsure_of(role).plus(costs.DEAL_SQUARED)
         patch = role.patch(count=max(1, hyp.state.stocks[role.seat].left), top=card_of(shown))
-        yield from as_it_lies(hyp if role in hyp.uncertain else hyp.doubting(role.seat), clue, beam, role, patch)
+        hyp = hyp if role in hyp.uncertain else hyp.doubting(costs.COUNT_GUESSED, role.seat)
+        yield from as_it_lies(hyp, clue, beam, role, patch)
     elif _left(hyp, role) > 0:
         if not is_face(hyp.top(role)) and not hyp.lifted(role):
-            yield recounted(hyp, clue, role, 0).plus(costs.FOUL)
+            yield recounted(hyp, clue, role, 0).plus(costs.GONE_UNSEEN)
         yield slid(hyp, clue, role)
 
 
@@ -107,7 +110,7 @@ def with_each_stock(hyp: Hypothesis, clue: Clue) -> Ways:
     if not role or role.seat not in hyp.guessed or hyp.lifts:
         yield hyp
         return
-    yield (hyp := hyp._replace(guessed=hyp.guessed - {role.seat}) if clue.shown == "back" else hyp)
+    yield (hyp := replace(hyp, guessed=hyp.guessed - {role.seat}) if clue.shown == "back" else hyp)
     stock, here = Role(role.seat, STOCK), hyp.pile_of(Role(role.seat, STOCK))
     for there, other in hyp.roles.items() if here and is_face(hyp.top(stock)) else ():
         if here and other.seat == role.seat and other != stock and role in (stock, other) and is_face(hyp.top(other)):
@@ -122,10 +125,7 @@ def _never_moved(hyp: Hypothesis, clue: Clue, stock: Role) -> Hypothesis:
     other, patch = role if role and role.seat == seat else next(free, None), stock.patch(top=card_of(clue.before))
     found = hyp.placed(clue.pile, stock).owing(stock, None)
     if elsewhere and other:
-        found, patch = (
-            found.placed(elsewhere, other).doubting(seat),
-            patch | other.patch(cards=[card_of(hyp.top(stock))]),
-        )
-    return found._replace(lifts=tuple(lift for lift in hyp.lifts if lift.role not in (stock, other))).adjusted(
-        patch, clue
-    )
+        found = found.placed(elsewhere, other).doubting(costs.COUNT_GUESSED, seat)
+        patch |= other.patch(cards=[card_of(hyp.top(stock))])
+    lifts = tuple(lift for lift in hyp.lifts if lift.role not in (stock, other))
+    return replace(found, lifts=lifts).adjusted(patch, clue)

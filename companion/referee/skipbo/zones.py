@@ -3,19 +3,21 @@
 import cmath
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from companion.referee.seating import Mark, Seat, Seating, middle_of, unit
+from companion.referee.skipbo.costs import costs
 from companion.tracking.looks import Areas, Polygon, point_of
 
 CENTRE = -1  # in place of a seat
-COST_A_WIDTH = 7.0  # for lying outside an area
 ROW_WIDTHS = 6.8  # a stock and four discard piles reach this far from the stock
 START_WIDTHS = 1.6  # a pile starts within a card's length of its row, however far it is fanned later
 FAN_WIDTHS = 2.2  # behind a seat's row there are only hands
 CROSSWAYS = 0.45  # the cosine between a pile and the way from the middle, below which it does not face its owner
 
 
+@lru_cache(maxsize=512)  # a pile is weighed again at each change
 def _outside(polygon: Polygon, point: complex) -> float:
     """How far the point is from the polygon; 0 inside it."""
     corners = [complex(*corner) for corner in polygon]
@@ -60,12 +62,12 @@ def learn(seating: Seating, number: int, pile: Mark) -> None:
         seat.at, seat.outward, seat.piles = better.at, better.outward, better.piles
 
 
-def costs(seating: Seating, pile: Mark) -> dict[int, float]:
+def weighed(seating: Seating, pile: Mark) -> dict[int, float]:
     if given := seating.given:
         polygons = {**dict(enumerate(given.seats)), CENTRE: given.centre or (point_of(seating.middle),) * 3}
         away = {zone: _outside(polygon, pile.at) for zone, polygon in polygons.items()}
-        return {zone: COST_A_WIDTH * (far + min(1, far - min(away.values()))) for zone, far in away.items()}
-    found = {CENTRE: 2 * max(0, abs(pile.at - seating.middle) - ROW_WIDTHS)}
+        return {zone: costs.OUTSIDE_AN_AREA * (far + min(1, far - min(away.values()))) for zone, far in away.items()}
+    found = {CENTRE: costs.FAR_FROM_THE_MIDDLE * max(0, abs(pile.at - seating.middle) - ROW_WIDTHS)}
     for number, seat in enumerate(seating.seats):
         row = [known.at for known in seat.piles] or [seat.at]
         offset = (pile.at - min(row, key=lambda at: abs(at - pile.at))) / seat.outward
@@ -74,13 +76,14 @@ def costs(seating: Seating, pile: Mark) -> dict[int, float]:
         beyond += max(0, offset.real - START_WIDTHS)
         aside = max(0, min(abs(((pile.at - seat.at) / seat.outward).imag) - 3.6, abs(offset.imag) - 1.6))
         askew = max(0, abs((pile.axis / seat.outward).imag) - 0.35)
-        found[number] = 20 * max(0, inward - 0.35) + COST_A_WIDTH * beyond + 2 * aside + 8 * askew
-        found[CENTRE] = max(found[CENTRE], 20 * (0.65 - inward))
+        found[number] = costs.OFF_THE_ROW * max(0, inward - 0.35) + costs.OUTSIDE_AN_AREA * beyond
+        found[number] += costs.BESIDE_THE_ROW * aside + costs.CROSSWAYS * askew
+        found[CENTRE] = max(found[CENTRE], costs.OFF_THE_ROW * (0.65 - inward))
     return found
 
 
 def zone_of(seating: Seating, pile: Mark, within: float = 4.0) -> int | None:
-    zone, cost = min(costs(seating, pile).items(), key=lambda item: item[1])
+    zone, cost = min(weighed(seating, pile).items(), key=lambda item: item[1])
     return zone if cost < within else None
 
 

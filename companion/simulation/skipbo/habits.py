@@ -5,7 +5,7 @@ from collections.abc import Callable
 from companion.simulation.script import CLUTTER, Piece, Span, Spot
 from companion.simulation.skipbo.piles import FAN_MM, Pile, Piles
 
-BEHIND_MM = 150.0  # from a player's piles to where they lay their hand down
+BEHIND_MM = 175.0  # from a player's piles to where they lay their hand down, clear of a fanned discard pile
 HABITS: dict[str, Callable[["Habits", int], None]] = {}
 
 

@@ -1,0 +1,1 @@
+"""Fits the referee's costs to games whose truth is known."""
