@@ -33,6 +33,7 @@ HERE = Path(__file__).parent
 KEPT = sorted([*HERE.glob("*.zip"), *(log.parent for log in HERE.glob("*/log.json"))])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bundle", KEPT, ids=lambda path: path.name)
 def test_a_kept_bundle_is_refereed_as_the_players_left_it(bundle):
     assert replay(bundle) == []
@@ -61,6 +62,7 @@ def moves(match):
     return [step for step in match.steps if step.move]
 
 
+@pytest.mark.slow
 def test_watch_records_a_game_that_replays_with_no_difference(video, tmp_path, capsys):
     flags = ["--players", "Ann,Bo", "--db", str(tmp_path / "games.db"), "--record", str(tmp_path / "süß")]
     assert run(["watch", str(video), *flags]) == 0
@@ -72,6 +74,7 @@ def test_watch_records_a_game_that_replays_with_no_difference(video, tmp_path, c
     assert "exists already" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_correction_after_the_film_has_ended_is_the_one_difference(watcher, match, tmp_path):
     recording = watcher.record(tmp_path / "game")
     watcher.run()
@@ -82,6 +85,7 @@ def test_a_correction_after_the_film_has_ended_is_the_one_difference(watcher, ma
     assert "a wild" in difference.logged and "a 2" in difference.replayed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("from_sightings", [False, True])
 def test_a_recording_may_start_in_mid_round(watcher, match, tmp_path, from_sightings):
     taking = watcher._take
@@ -98,6 +102,7 @@ def test_a_recording_may_start_in_mid_round(watcher, match, tmp_path, from_sight
     assert replay(tmp_path / "game", from_sightings) == []
 
 
+@pytest.mark.slow
 def test_recording_stops_by_itself_before_the_disk_is_full(watcher, match, tmp_path, monkeypatch):
     recording, free = watcher.record(tmp_path / "game"), iter([10**12] * 40)
     monkeypatch.setattr(recorder.shutil, "disk_usage", lambda path: SimpleNamespace(free=next(free, 10**8)))
@@ -108,6 +113,7 @@ def test_recording_stops_by_itself_before_the_disk_is_full(watcher, match, tmp_p
         recorder.check_folder(tmp_path / "another")
 
 
+@pytest.mark.slow
 def test_a_report_has_no_film_no_name_and_only_the_piles(watcher, match, tmp_path):
     watcher.run()
     (tmp_path / "report.zip").write_bytes(watcher.following.report())
@@ -128,6 +134,7 @@ def reported(script, meddle=lambda match: None):
     return report(match, referee.round_tape, None, [])
 
 
+@pytest.mark.slow
 def test_a_report_of_a_later_round_holds_that_round_and_a_dismissed_call_is_a_difference(tmp_path):
     script = breakers.simulate(3, replace(CALM, fouls=2), rounds=2, players=3)
     (tmp_path / "report.zip").write_bytes(

@@ -21,6 +21,7 @@ def python(script, *words, stdin=""):
     return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=300)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [["--help"], ["judge", "-", "--json"], ["history", "--json"]], ids=lambda w: w[0])
 def test_the_quick_commands_load_no_opencv_and_no_model(words, tmp_path, monkeypatch):
     monkeypatch.setenv("COMPANION_DATA", str(tmp_path))
@@ -83,6 +84,7 @@ def test_no_words_at_all_list_the_commands(capsys):
     assert set(COMMANDS) <= set(capsys.readouterr().out.split())
 
 
+@pytest.mark.slow
 def test_a_missing_libgl_is_explained_by_a_real_command(tmp_path):
     (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object file')")
     (tmp_path / "table.jpg").write_bytes(b"never read")
@@ -93,6 +95,7 @@ def test_a_missing_libgl_is_explained_by_a_real_command(tmp_path):
     assert "apt install libgl1" in line
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
 def test_stopping_in_mid_film_leaves_no_traceback(tmp_path, stop):
     script = f"""

@@ -125,6 +125,7 @@ def test_a_missing_file_or_a_folder_is_named(tmp_path, capsys):
     assert "gone.jsonl cannot be read" in missing and "is a folder" in folder
 
 
+@pytest.mark.slow
 def test_judge_and_history_load_neither_opencv_nor_a_model(tmp_path):
     (tmp_path / "games.jsonl").write_text(CLEAN)
     script = (

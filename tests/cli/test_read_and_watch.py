@@ -12,6 +12,8 @@ from companion.referee.watchdog import NOT_FOLLOWED
 from companion.tracking.looks_file import read_looks
 from tests.vision.test_eyes import LEFT, MIDDLE, picture
 
+pytestmark = pytest.mark.slow
+
 STOCKS = {(620, 390): (7, 0), (340, 150): (9, 180)}
 
 

@@ -44,6 +44,7 @@ def random_round(name, seed):
     yield dealer, state
 
 
+@pytest.mark.slow
 @seeded
 @given(seed=seeds)
 def test_pieces_are_conserved(game, seed):
@@ -52,6 +53,7 @@ def test_pieces_are_conserved(game, seed):
         assert dealer.agrees_with(state)
 
 
+@pytest.mark.slow
 @seeded
 @given(seed=seeds)
 def test_any_foul_has_a_reason_and_can_be_let_stand_and_shown(game, seed):
@@ -85,6 +87,7 @@ def tapped_in(store, name, seed):
     return match, {"game": name, **match.setup, "moves": moves}
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=6)
 @given(seed=seeds)
 def test_a_foul_changes_nothing(game, seed):
@@ -97,6 +100,7 @@ def test_a_foul_changes_nothing(game, seed):
         assert match.report()["points"] == verdict["points"]
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=6)
 @given(seed=seeds)
 def test_replaying_the_log_gives_the_same_state(game, seed):

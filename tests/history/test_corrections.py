@@ -181,6 +181,7 @@ def test_a_correction_that_makes_no_sense_is_refused_and_changes_nothing(match, 
     assert match.snapshot() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", DEALERS)
 @pytest.mark.parametrize("seed", range(6))
 def test_after_any_muddle_of_corrections_the_log_gives_the_same_match_and_can_be_shown_and_imported(store, game, seed):

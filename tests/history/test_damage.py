@@ -72,6 +72,7 @@ def test_an_export_of_a_damaged_database_holds_the_rest_and_says_so(tmp_path, wh
     assert bring(store, text).added >= 5
 
 
+@pytest.mark.slow
 def test_any_bad_block_gives_a_rescue_or_one_line(whole):
     rng, rescued = random.Random(0), 0
     for start in rng.sample(range(0, len(whole), PAGE), 12):

@@ -17,6 +17,7 @@ def totals(match):
     return {player["name"]: player["total"] for player in match.snapshot()["standings"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "target"), [("skipbo", 500), ("breakers", 50)])
 def test_the_first_to_the_target_wins_the_match(store, game, target):
     snapshot = play_match(store, game, ["Ann", "Bo", "Cy", "Di"], seed=1).snapshot()

@@ -46,6 +46,7 @@ def test_export_import_and_export_again_give_the_same_json(store, exported):
     assert export(store) == exported
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["skipbo", "breakers"])
 def test_what_the_referee_writes_can_be_replayed_and_round_trips(store, game):
     script = trials.simulated(game, seed=1)
@@ -157,6 +158,7 @@ def places(value):
         yield from places(value[key])
 
 
+@pytest.mark.slow
 def test_whatever_single_value_is_damaged_the_import_is_refused_or_can_be_shown(exported):
     rng, whole, refused = random.Random(1), json.loads(exported), 0
     for _ in range(300):

@@ -43,6 +43,7 @@ def test_a_match_resumes_as_it_was(path):
         assert store.match(match.id).snapshot() == before
 
 
+@pytest.mark.slow
 def test_a_kill_loses_no_acknowledged_event(tmp_path):
     results = [kill_once(tmp_path / "games.db", seed) for seed in range(3)]
     assert sum(acknowledged for acknowledged, _ in results) > 0

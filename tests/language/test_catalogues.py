@@ -100,6 +100,7 @@ def unmarked_in_script(path):
                 yield token
 
 
+@pytest.mark.slow
 def test_no_page_has_words_that_are_not_marked_for_translation():
     found = {path.name: unmarked_in_template(path.read_text("utf-8")) for path in TEMPLATES}
     found |= {path.name: [token.value for token in unmarked_in_script(path)] for path in JAVASCRIPT}

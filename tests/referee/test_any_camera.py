@@ -8,6 +8,8 @@ from companion.vision.sources import Frame, Source
 from companion.watching.watcher import Watcher
 from tests.vision.test_eyes import picture
 
+pytestmark = pytest.mark.slow
+
 STOCKS = {(620, 440): (7, 0), (340, 100): (5, 180)}
 CENTRE, BESIDE = (480, 270), (560, 270)
 

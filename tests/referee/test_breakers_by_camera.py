@@ -333,6 +333,7 @@ def test_whoever_drew_the_highest_tile_leads_the_first_round():
     assert table.fouls == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_it_sits_out_the_shuffle_and_the_draw_and_deals_the_next_round(players):
     script = simulate(players, CALM, rounds=2, players=players)
@@ -343,6 +344,7 @@ def test_it_sits_out_the_shuffle_and_the_draw_and_deals_the_next_round(players):
     assert match.report()["fouls"] == []
 
 
+@pytest.mark.slow
 def test_a_tile_whose_going_was_missed_does_not_hide_the_next_deal():
     script = simulate(3, CALM, rounds=3, players=3)
     looks = list(looks_of(script, faults=FLAWLESS))
@@ -352,6 +354,7 @@ def test_a_tile_whose_going_was_missed_does_not_hide_the_next_deal():
     assert [tally["points"] for tally in match.snapshot()["tallies"]] == [truth["points"] for truth in script.truths]
 
 
+@pytest.mark.slow
 def test_a_deal_after_the_match_is_won_changes_nothing():
     script = simulate(3, CALM, rounds=2, players=3)
     match = match_for(Store(), script.truths[0] | {"rules": {"target": 1}})

@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from companion.games import catalog
 from companion.history import Store
 from companion.referee.referee import Referee
@@ -43,6 +45,7 @@ def test_nothing_is_refereed_once_the_match_has_been_ended():
     assert (table.moves, table.fouls) == ([], [])
 
 
+@pytest.mark.slow
 def test_a_paused_film_waits_and_loses_nothing():
     script = catalog.find("breakers").load_script().demo()
     match, film = trials.match_for(Store(), script.truths[0]), Film(script)

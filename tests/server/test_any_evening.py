@@ -7,6 +7,7 @@ import contextlib
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -16,6 +17,8 @@ from companion.history import Option, Step
 from companion.server.running import LOOPBACK, running
 from tests.games.tables import build, discard, lay
 from tests.server.fakes import FakeWatcher
+
+pytestmark = pytest.mark.slow
 
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 SMALL = st.integers(0, 11)

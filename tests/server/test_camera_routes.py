@@ -49,6 +49,7 @@ def test_a_camera_leaves_in_mid_match(served, client, match_url, phone):
     assert client.post("/api/camera/frame", data=jpeg()).status_code == 409
 
 
+@pytest.mark.slow
 def test_a_live_camera_goes_on_to_the_next_match(served, client, match_url, phone):
     referee(served, client)
     rematch = client.post(f"{match_url}/rematch").json

@@ -30,6 +30,7 @@ def test_nothing_is_served_to_the_home_network_without_the_secret(served, guest)
         assert "QR code" in response.text and not re.search("src=|href=", response.text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("secret", ["aaaaa-aaaaa-aaaaa", "None", "é"])
 def test_a_wrong_secret_lets_nobody_in(served, guest, secret):
     stranger = served.app.test_client()

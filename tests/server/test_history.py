@@ -17,6 +17,7 @@ def test_every_page_opens_on_an_empty_history(client):
     assert [client.get(page).status_code for page in ("/history", "/history/files", "/players")] == [200] * 3
 
 
+@pytest.mark.slow
 def test_names_stay_text_on_every_page(client, store):
     match = eventful(store)
     player = store.players.named("Zoë").id
@@ -26,6 +27,7 @@ def test_names_stay_text_on_every_page(client, store):
         assert "&lt;b&gt;" in text and "<b>'" not in text
 
 
+@pytest.mark.slow
 def test_the_list_comes_in_pages(client, store, monkeypatch):
     monkeypatch.setattr(history_api, "PAGE_SIZE", 2)
     ids = {tallied(store, ["Ann", "Bo"], 0, [0, 1]).id for _ in range(5)}

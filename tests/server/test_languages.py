@@ -34,6 +34,7 @@ def test_a_screens_own_choice_outranks_its_browser(client):
     assert '<html lang="nl"' in client.get("/history", headers=GERMAN).text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", ["de", "nl"])
 @pytest.mark.parametrize("game", catalog.GAMES)
 def test_every_reason_that_random_play_meets_is_translated_whole(game, code):
@@ -59,6 +60,7 @@ def test_dates_and_plurals_follow_the_language(client, served):
     assert all(part in pages[1] for part in ("2021", "1 ronde")) and "Mar " not in pages[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("headers", [GERMAN, DUTCH])
 def test_every_page_opens_in_each_language(client, served, headers):
     match = eventful(served.live_table.store)

@@ -76,6 +76,7 @@ def test_a_waiting_page_hears_of_the_referees_call(served, client, match_url):
     assert live["match"]["fouls"][0]["name"] == "Ann"
 
 
+@pytest.mark.slow
 def test_a_rematch_keeps_the_table_and_is_made_once(served, client, match_url):
     client.post(f"{match_url}/end-round", json={"winner": 0})
     first, second = (shown(client.post(f"{match_url}/rematch")) for _ in range(2))
@@ -133,6 +134,7 @@ SOUND = {
 OTHER_ROUTES = ["/api/camera", "/api/camera/refereeing", "/api/layout", "/api/teaching/taps", "/api/teaching/forget"]
 
 
+@pytest.mark.slow
 @settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(changes=st.dictionaries(KEYS, VALUES, min_size=1, max_size=6))
 def test_no_json_makes_a_route_fail(client, changes):

@@ -106,6 +106,7 @@ def test_a_deck_that_is_kept_twice_is_kept_once(client):
     assert [client.post("/api/teaching/keep").json["decks"] for _ in range(2)] == [["skipbo"]] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("corrected", "start_at", "moves"), [(False, 0, 0), (True, 4.5, 1)])
 def test_a_film_that_a_restart_stopped_counts_nothing_twice(start, tmp_path, corrected, start_at, moves):
     film = write_video(tmp_path / "game.avi", frames=600).read_bytes()

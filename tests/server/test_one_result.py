@@ -91,6 +91,7 @@ def test_points_that_were_written_down_cannot_be_turned_round(begin):
     assert "cannot be scored" in begin(totals=[200, 0])("seat", players=["Ann", "Bo"], rules=LOWEST)["error"]
 
 
+@pytest.mark.slow
 def test_with_lowest_wins_a_tally_says_whose_points_are_whose(begin):
     def working(*table, left, **options):
         return begin(*table, rules=LOWEST, **options)("end-round", winner=1, left=left)["tally"]["working"].replace(
@@ -204,6 +205,7 @@ def test_a_round_that_is_taken_up_again_goes_on_counting(begin):
     assert send("play", move=first_card("stock"))["view"]["left"] == [1, 4]
 
 
+@pytest.mark.slow
 def test_won_so_many_of_so_many_is_the_same_on_every_page(begin, client):
     begin()("end-round", winner=0, left=[0, 4], last=True)
     begin()("end-round", winner=1, left=[4, 0], last=True)

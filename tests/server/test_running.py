@@ -34,6 +34,7 @@ def ask_by_https(served, tmp_path, path="/api/live"):
         return response.status, response.read()
 
 
+@pytest.mark.slow
 def test_the_home_network_is_shut_until_it_is_opened(served, client, tmp_path):
     assert served.live_table.network.port is None
     assert client.get("/api/network/qr.svg").status_code == 409
@@ -54,6 +55,7 @@ def test_a_stalled_handshake_holds_up_nobody(start, tmp_path, monkeypatch):
         assert ask_by_https(served, tmp_path)[0] == 200
 
 
+@pytest.mark.slow
 def test_a_restart_brings_back_the_match_the_phone_and_its_way_in(start, tmp_path):
     with start() as served:
         client = served.app.test_client()
@@ -155,6 +157,7 @@ def serve(tmp_path, port):
     return subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
+@pytest.mark.slow
 def test_a_port_in_use_gets_its_fix_in_one_line(served, tmp_path):
     port = urlsplit(served.url).port
     with serve(tmp_path, port) as process:
@@ -163,6 +166,7 @@ def test_a_port_in_use_gets_its_fix_in_one_line(served, tmp_path):
     assert f"Port {port} is in use" in line and "--port" in line
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows sends Ctrl-C only to a whole console")
 def test_ctrl_c_stops_cleanly_while_a_page_waits(tmp_path):
     with serve(tmp_path, 0) as process:

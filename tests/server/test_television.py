@@ -28,6 +28,7 @@ def enter(television, code):
     return television.post("/code", data={"code": code}).status_code
 
 
+@pytest.mark.slow
 def test_it_may_watch_and_nothing_else(served, client, match_url, television, code):
     served.live_table.match.refereeing.call_foul(build(9), Foul("out_of_sequence", "No."), pictures=pair())
     client.post("/api/network", json={"open": True})

@@ -67,6 +67,7 @@ def test_nothing_is_read_through_a_blocked_lens(stage):
     assert t > stage.script.blind[0].end and (first.value, first.touch, first.arm) == (5, 0, None)
 
 
+@pytest.mark.slow
 def test_readings_are_wrong_at_the_given_rate_and_a_third_settles_a_difference(stage):
     for _ in range(400):
         lay(stage, 6)

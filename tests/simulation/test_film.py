@@ -26,6 +26,7 @@ def watched(script, with_table, **options):
     return match
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 @pytest.mark.parametrize("slanted", [False, True], ids=["saved", "shown"])
 def test_the_demo_is_refereed_without_a_mistake(game, slanted):
@@ -35,6 +36,7 @@ def test_the_demo_is_refereed_without_a_mistake(game, slanted):
     assert (one.false_alarms, one.questions) == ([], 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", TWO_SHORT_ROUNDS)
 def test_two_rounds_are_tallied_with_nobody_touching_the_companion(game):
     script = TWO_SHORT_ROUNDS[game]()
@@ -45,6 +47,7 @@ def test_two_rounds_are_tallied_with_nobody_touching_the_companion(game):
     assert match.report()["fouls"] == []
 
 
+@pytest.mark.slow
 def test_a_saved_film_is_watched_like_a_check_film(tmp_path, capsys):
     script, video = skipbo.simulate(49, CALM, players=2, stock=1, first=0), tmp_path / "short.mp4"
     Film(script).save(video)

@@ -36,6 +36,7 @@ def test_a_calm_table_commits_no_fouls_and_hides_nothing(game):
     assert (script.truths[0]["fouls"], script.veils, script.blind) == ([], [], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "codes"), [("skipbo", 7), ("breakers", 4)])
 def test_fouls_of_each_kind_are_taken_back_and_left_standing(name, codes):
     scripts = [GAMES[name].load_script().simulate(seed, replace(NATURAL, fouls=5)) for seed in range(20)]

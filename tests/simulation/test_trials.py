@@ -43,6 +43,7 @@ def test_a_round_without_a_winner_is_stuck():
     assert scored(winners=[]).stuck
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_sample_of_rounds_with_faulty_readings(game):
     scores = [score(*trial(game, seed, with_areas=seed % 2 == 0)) for seed in range(4)]

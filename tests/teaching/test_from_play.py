@@ -72,6 +72,7 @@ def correct(match, steps):
             match.fix(step, build(value))
 
 
+@pytest.mark.slow
 def test_corrected_cards_teach_the_reader_and_can_be_forgotten(match):
     reader, pupil, steps = play(match, HARD)
     before = share_right(reader, HARD)
@@ -83,6 +84,7 @@ def test_corrected_cards_teach_the_reader_and_can_be_forgotten(match):
     assert (reader.memory.is_in_use, share_right(reader, HARD)) == (False, before)
 
 
+@pytest.mark.slow
 def test_the_reader_grows_surer_of_cards_like_those_that_it_was_taught(match):
     reader, pupil, steps = play(match, HARD)
     crops = [crop(HARD, value, Random(value)) for value in NUMBERS]
@@ -94,6 +96,7 @@ def test_the_reader_grows_surer_of_cards_like_those_that_it_was_taught(match):
     assert after[:, -1] == pytest.approx(before[:, -1])  # whether it is a piece at all
 
 
+@pytest.mark.slow
 def test_a_correction_that_is_undone_teaches_nothing(match):
     reader, pupil, steps = play(match, HARD)
     correct(match, steps)
@@ -104,6 +107,7 @@ def test_a_correction_that_is_undone_teaches_nothing(match):
     assert not reader.memory.is_in_use
 
 
+@pytest.mark.slow
 def test_slips_of_the_finger_do_not_spoil_a_good_reader(match):
     reader, pupil, steps = play(match, EASY)
     before = share_right(reader, EASY)

@@ -50,6 +50,7 @@ def maya_deck(tmp_path_factory):
     return path
 
 
+@pytest.mark.slow
 def test_tiles_that_could_not_be_read_are_read_after_one_photo(maya_deck):
     before, after = tally(MAYA, None, 2), tally(MAYA, Deck.load(maya_deck), 8)
     assert share_right(before) < 0.5
@@ -57,6 +58,7 @@ def test_tiles_that_could_not_be_read_are_read_after_one_photo(maya_deck):
     assert after["extra"] <= 1
 
 
+@pytest.mark.slow
 def test_teaching_does_no_harm_to_a_deck_that_was_read_well(monkeypatch):
     monkeypatch.setattr(teaching, "LESSON_SCENES", 250)
     before, after = tally(PLAIN, None, 6), tally(PLAIN, teach(teaching_photo(PLAIN)[0], "skipbo").deck, 6)
@@ -64,6 +66,7 @@ def test_teaching_does_no_harm_to_a_deck_that_was_read_well(monkeypatch):
     assert after["extra"] <= before["extra"]
 
 
+@pytest.mark.slow
 def test_the_command_writes_a_deck_that_read_takes(tmp_path, capsys, hurried):
     photo, deck, seen = (str(tmp_path / name) for name in ("photo.jpg", "ours", "seen.png"))
     save_picture(tmp_path / "photo.jpg", teaching_photo(PLAIN)[0])
@@ -78,6 +81,7 @@ def test_the_command_writes_a_deck_that_read_takes(tmp_path, capsys, hurried):
     assert "taught for skipbo" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("values", [PLAIN.values[1:], [*PLAIN.values, 5]], ids=["one short", "one over"])
 def test_a_wrong_count_shows_what_was_seen_and_writes_no_deck(tmp_path, capsys, values):
     save_picture(tmp_path / "photo.jpg", teaching_photo(PLAIN, values=values)[0])
@@ -87,11 +91,13 @@ def test_a_wrong_count_shows_what_was_seen_and_writes_no_deck(tmp_path, capsys, 
     assert {path.name for path in tmp_path.iterdir()} == {"photo.jpg", "ours.seen.jpg"}
 
 
+@pytest.mark.slow
 def test_a_bare_table_has_no_pieces():
     lesson = teach(np.full((300, 400, 3), 120, np.uint8), "breakers")
     assert (lesson.deck, lesson.found, lesson.expected) == (None, 0, 17)
 
 
+@pytest.mark.slow
 def test_a_tap_takes_away_a_piece_too_many(hurried):
     photo, pieces = teaching_photo(PLAIN, values=[*PLAIN.values, 5])
     lesson = teach(photo, "skipbo", [pieces[-1][1]])
@@ -99,6 +105,7 @@ def test_a_tap_takes_away_a_piece_too_many(hurried):
     assert_in_order(lesson.corners, pieces[:-1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("found", [16, 0], ids=["one missed", "all missed"])
 def test_a_rough_tap_on_a_missed_piece_snaps_to_its_edges(found):
     photo, pieces = teaching_photo(MAYA)
@@ -110,6 +117,7 @@ def test_a_rough_tap_on_a_missed_piece_snaps_to_its_edges(found):
     assert tapped[-1].width == pytest.approx(105, rel=0.12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tap", "cause"), [("5000,20", "outside the photo"), ("nan,1", "outside"), ("left", "640,360")]
 )
@@ -127,17 +135,20 @@ def test_the_deck_never_overwrites_the_photo(tmp_path, capsys):
     assert "the photo itself" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_photo_on_its_side_is_read_the_way_its_numerals_run(hurried):
     photo, pieces = teaching_photo(PLAIN)
     lesson = teach(cv2.rotate(photo, cv2.ROTATE_90_CLOCKWISE), "skipbo")
     assert_in_order(lesson.corners, [(value, (len(photo) - y, x)) for value, (x, y) in pieces])
 
 
+@pytest.mark.slow
 def test_cards_out_of_order_are_not_learned():
     lesson = teach(teaching_photo(PLAIN, values=[1, 2, 4, 3, *PLAIN.values[4:]])[0], "skipbo")
     assert (lesson.deck, lesson.report) == (None, "The pieces are out of order: the 4 lies where the 3 belongs.")
 
 
+@pytest.mark.slow
 def test_a_wild_and_a_back_that_changed_places_are_not_learned():
     lesson = teach(teaching_photo(PLAIN, values=[*PLAIN.values[:-2], "back", "W"])[0], "skipbo")
     assert (lesson.deck, lesson.report[:34]) == (None, "The wild and the back are swapped:")
@@ -162,6 +173,7 @@ def rewritten(source, path, **changes):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
@@ -178,11 +190,13 @@ def test_a_deck_that_does_not_fit_is_refused(maya_deck, tmp_path, changes, cause
         Deck.load(rewritten(maya_deck, tmp_path / "changed.deck", **changes))
 
 
+@pytest.mark.slow
 def test_a_deck_of_the_first_release_still_reads_with_later_weights():
     marks = tally(MAYA, load_deck(Path(__file__).with_name("format-1") / "maya-tiles.deck"), 24)
     assert share_right(marks) >= 0.99, marks
 
 
+@pytest.mark.slow
 def test_a_deck_from_other_weights_is_fitted_again_by_itself_and_kept(maya_deck, tmp_path, monkeypatch):
     monkeypatch.setattr(teaching, "LESSON_SCENES", 250)
     with np.load(maya_deck) as stored:
@@ -192,6 +206,7 @@ def test_a_deck_from_other_weights_is_fitted_again_by_itself_and_kept(maya_deck,
     assert share_right(tally(MAYA, Deck.load(path), 4)) >= 0.95
 
 
+@pytest.mark.slow
 def test_what_is_no_deck_is_refused(maya_deck, tmp_path, monkeypatch):
     path = tmp_path / "a.deck"
     for content in (b"{}", maya_deck.read_bytes()[:5000]):
