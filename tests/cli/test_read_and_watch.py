@@ -8,7 +8,7 @@ from companion.cli.read import read
 from companion.cli.watch import watch
 from companion.errors import BadInput
 from companion.history import Store
-from companion.referee.watchdog import NOT_FOLLOWED
+from companion.language import logged
 from companion.tracking.looks_file import read_looks
 from tests.vision.test_eyes import LEFT, MIDDLE, picture
 
@@ -68,7 +68,7 @@ def test_a_recording_may_start_before_the_deal(tmp_path):
     report = json.loads(run(watch, video, "--players", "Ann,Bo", "--db", tmp_path / "games.db", "--json"))
     assert [(move["seat"], move["from"], move["card"]) for move in report["moves"]] == [(0, "hand", 1)]
     assert (report["left"], report["fouls"]) == ([30, 30], [])
-    assert [question["text"] for question in report["questions"]] == [NOT_FOLLOWED]  # the film stops in mid-round
+    assert [question["text"] for question in report["questions"]] == [logged.NOT_FOLLOWED()]  # it stops in mid-round
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.history import Option
+from companion.language import logged
 from companion.server import camera as camera_module
 from companion.server.routes import camera as routes
 from tests.server.fakes import jpeg, picture, until, write_video
@@ -175,3 +177,13 @@ def test_what_play_taught_outlasts_a_restart_until_it_or_its_deck_is_forgotten(s
         assert referee(served, client).learnt is served.live_table.saved.learnt("skipbo")
         assert client.post(f"/api/teaching/{route}", json={"game": "skipbo"}).json["learnt"] == ["breakers"]
     assert [path.stem for path in tmp_path.glob("*/*.learnt")] == ["breakers"]
+
+
+def test_advice_waits_while_a_question_says_the_same(served, client, match_url, phone):
+    table = served.live_table
+    referee(served, client).advice = [logged.TOO_DARK()]
+    question = table.match.refereeing.ask(logged.TOO_DARK(), [Option(logged.OK())])
+    table.changed()
+    assert client.get("/api/live").json["camera"]["advice"] == []
+    answered = client.post(f"{match_url}/answer", json={"question": question, "option": 0}).json
+    assert answered["camera"]["advice"] == [logged.TOO_DARK()]

@@ -38,6 +38,7 @@ def test_a_deleted_match_leaves_the_table(client, match_url):
 
 def test_every_route_that_takes_json_refuses_an_unknown_key_by_name(served, client, match_url, phone):  # noqa: F811
     takes_a_file = ("/api/camera/frame", "/api/camera/video", "/api/teaching/photo", "/api/history/import", "/code")
+    takes_a_file += ("/api/review",)
     paths = [path for method, path in every_route(served.app) if method == "POST" and path not in takes_a_file]
     for path in paths:
         path = path.replace("/api/match/1/1", f"{match_url}/finish")

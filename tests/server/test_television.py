@@ -37,7 +37,7 @@ def test_it_may_watch_and_nothing_else(served, client, match_url, television, co
     allowed = {
         path for method, path in every_route(served.app) if television.open(path, method=method).status_code != 403
     }
-    assert allowed == {"/", "/api/live", "/language.js", "/static/logo.svg"}
+    assert allowed == {"/", "/scoreboard", "/api/live", "/language.js", "/static/logo.svg"}
     live = television.get("/api/live")
     assert (live.json["match"]["fouls"][0]["pictures"], served.live_table.network.secret in live.text) == ({}, False)
 
