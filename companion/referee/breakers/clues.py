@@ -19,6 +19,7 @@ from companion.referee.breakers.lay import (
     ONE_TOUCH_SECONDS,
     Lay,
     form_a_set,
+    nearly_a_set,
     variants,
 )
 from companion.referee.breakers.lays import Lays
@@ -174,7 +175,14 @@ class Clues:
             return min(costs.LAID_BY_HAND + support + costs.WATCHED * bool(lay.stop), CERTAIN)
         is_set = not single and form_a_set(lay.tiles, self._lays.rules)
         swept = lay.taken_at is not None and self._owners.is_central(lay.at)
+        if not (single or is_set) and self._is_a_rack(lay, swept):
+            return -math.inf
         return min(support, CERTAIN) if stayed or swept or is_set or lay.unwatched else -math.inf
+
+    def _is_a_rack(self, lay: Lay, swept: bool) -> bool:
+        """Tiles that nobody laid and that form no set are a hand facing the camera, or a set with one slip."""
+        from_the_start = lay.unwatched and not self._table.blackouts.all
+        return not swept and (from_the_start or not (lay.has_a_hole or nearly_a_set(lay.values, self._lays.rules)))
 
     def _is_held(self, lay: Lay, stayed: bool) -> bool:
         if lay.removed is not None and lay.removed - lay.landed < NEXT_SET_SECONDS:

@@ -5,10 +5,11 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, pairwise, product
 
 from companion.games.breakers import readings
-from companion.games.breakers.sets import Switches, Tiles
+from companion.games.breakers.sets import HIGHEST, Switches, Tiles
 from companion.referee.breakers.tiles import SIDE_BY_SIDE_WIDTHS, Tile, in_line
 from companion.referee.seating import Mark, degrees_between, middle_of
 from companion.tracking.hands import Stop
@@ -138,6 +139,13 @@ def variants(tiles: Sequence[Tile]) -> list[Tiles]:
 
 def form_a_set(tiles: Sequence[Tile], rules: Switches) -> bool:
     return any(readings(values, rules) for values in variants(tiles))
+
+
+@lru_cache(maxsize=256)
+def nearly_a_set(values: Tiles, rules: Switches) -> bool:
+    """Whether they would be one with a tile read otherwise, or with one more."""
+    places = product(range(len(values) + 1), range(1, HIGHEST + 1))
+    return any(readings((*values[:n], value, *values[n + 1 :]), rules) for n, value in places)
 
 
 def is_row(tiles: list[Tile]) -> bool:
