@@ -10,6 +10,12 @@ from companion.drawing.surfaces import clouds
 from companion.images import Numbers, Picture
 
 
+def band(rng: Random, picture: Numbers, depth: float) -> Numbers:
+    """The dark bands that a flickering lamp rolls over a picture."""
+    waves = np.sin(np.arange(len(picture), dtype=np.float32) * rng.uniform(0.03, 0.2) + rng.uniform(0, 7))
+    return np.asarray(picture * (1 + rng.uniform(0, depth) * waves)[:, None, None])
+
+
 def photograph(rng: Random, picture: Picture, blur: float = 1.0) -> Picture:
     """`blur` is the worst softness, in pixels."""
     height, width = picture.shape[:2]
@@ -25,9 +31,15 @@ def photograph(rng: Random, picture: Picture, blur: float = 1.0) -> Picture:
     seen = cv2.GaussianBlur(seen, (0, 0), 0.25 + blur * rng.random() ** 2)
     if rng.random() < 0.12:  # movement
         seen = cv2.blur(seen, rng.choice([(1, 3), (3, 1)]))
+    if rng.random() < 0.1:  # the focus hunts
+        seen = cv2.blur(seen, (1 + 2 * round(blur * rng.uniform(0.8, 2.4)),) * 2)
+    if rng.random() < 0.1:
+        seen = band(rng, seen, 0.25)
     if rng.random() < 0.2:  # a phone's sharpening
         seen = cv2.addWeighted(seen, 1.7, cv2.GaussianBlur(seen, (0, 0), 1.5), -0.7, 0)
     seen = seen + noise_from(rng).standard_normal((height, width, 1), np.float32) * np.float32(6 * rng.random() ** 2)
+    if rng.random() < 0.1:  # a dim room's coloured grain
+        seen = seen + noise_from(rng).standard_normal(seen.shape, np.float32) * np.float32(rng.uniform(3, 11))
     result = np.clip(seen, 0, 255).astype(np.uint8)
     if rng.random() < 0.6:
         packed = cv2.imencode(".jpg", result, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 90)])[1]

@@ -30,12 +30,16 @@ def star(rng: Random, width: float) -> Picture:
 
 
 def face(rng: Random, width: float) -> Picture:
-    mask, pen, eyes = np.zeros((96, 96), np.uint8), rng.randint(3, 8), rng.randint(13, 20)
+    mask, pen, eyes = np.zeros((96, 96), np.uint8), rng.randint(2, 8), rng.randint(13, 20)
     cv2.circle(mask, (48, 48), 43, 255, pen, cv2.LINE_AA)
     for side in (-1, 1):
         fill(mask, oval(48 + side * eyes, 38, rng.uniform(4, 9), rng.uniform(3, 8)), 255)
         cv2.ellipse(mask, (48 + side * eyes, 32), (11, 8), 0, 200, 340, 255, rng.randint(1, 4), cv2.LINE_AA)
     cv2.ellipse(mask, (48, 58), (rng.randint(14, 26), rng.randint(8, 18)), 0, 10, 170, 255, rng.choice([pen, -1]))
+    for _ in range(rng.choice([0, 2, 4])):  # cheeks and wrinkles
+        across, down, arc, start = rng.randint(4, 28), rng.randint(25, 78), rng.randint(4, 12), rng.uniform(0, 360)
+        for x, first in ((48 + across, start), (48 - across, 60 - start)):
+            cv2.ellipse(mask, (x, down), (arc, arc), 0, first, first + 120, 255, rng.randint(1, 3), cv2.LINE_AA)
     cv2.line(mask, (48, 44), (48, 56), 255, rng.randint(1, 6))
     return sized(mask if rng.random() < 0.8 else _disc() - np.minimum(mask, _disc()), width, width)
 

@@ -34,6 +34,7 @@ class TileStyle:
 
     lettering: Lettering
     seed: int
+    has_big_numerals: bool = False
 
     @property
     def shape(self) -> float:
@@ -57,12 +58,16 @@ class TileStyle:
         high = self.shape > 1.2 and rng.random() < 0.6
         x, y = width / 2, height * (span(0.3, 0.39) if high else 0.5)
         size = min(height * (span(0.25, 0.42) if high else span(0.34, 0.62)), width * 0.75)
-        # Without a mark, only its place on the tile tells a 6 from a 9.
+        # Without a mark, only its place on the tile or the way that its neighbours lie tells a 6 from a 9.
         mark = rng.choice(["bar", "dot", "bar on six"] + [""] * 5 * high)
+        if self.has_big_numerals:
+            y, size = height * span(0.38, 0.5), min(height * span(0.45, 0.7), width * 0.95)
+            mark = rng.choice(["bar", "dot", "", "", "", "", ""])
         inks = [ink_for(rng, body) for _ in range(4)]
         if lightness(body) > 200 and rng.random() < 0.3:
             inks = [any_colour(rng, (0.5, 0.9), (0.85, 1), (0.05, 0.11))] * 4  # pale orange is common, and hard
         dish, maker, widest = rng.random() < 0.4, high and rng.random() < 0.6, width * span(0.55, 0.8)
+        widest = width * span(0.7, 0.9) if self.has_big_numerals else widest
         if value == "back":
             if rng.random() < 0.4:
                 emblem = emblems.words(self.lettering, emblems.NAMES[2], width * 0.75)
@@ -80,7 +85,9 @@ class TileStyle:
                 span(0.04, 0.25),
             )
         if value == "W":
-            stamp(face, emblems.any_emblem(self.seed, self.lettering, width * span(0.52, 0.8)), x, y, inks[0])
+            wide = width * span(0.52, 0.9)
+            joker = emblems.face(rng, wide) if rng.random() < 0.3 else None
+            stamp(face, emblems.any_emblem(self.seed, self.lettering, wide) if joker is None else joker, x, y, inks[0])
             return cut_out(face, radius)
         ink, numeral = inks[(int(value) - 1) // 4], self.lettering.word(str(value), size, widest)
         stamp(face, numeral, x, y, ink)

@@ -16,13 +16,15 @@ from companion.images import Picture
 from companion.training.materials import Materials
 from companion.training.samples import any_sample
 from companion.training.scenes import SCENE_SIZE, any_scene
-from companion.vision.reading.crops import CROP_SIZE, KINDS, LABELS, stretched
+from companion.vision.reading.crops import CROP_SIZE, KINDS, LABELS, WAYS, stretched
 
 
-def _drawn(path: Path, count: int, size: int, draw: Callable[[int], tuple[Picture, Any]]) -> tuple[Picture, list[Any]]:
+def drawn(
+    path: Path, count: int, shape: tuple[int, ...], draw: Callable[[int], tuple[Picture, Any]]
+) -> tuple[Picture, list[Any]]:
     pictures_file, labels_file = path.with_suffix(".npy"), path.with_suffix(".json")
     if not labels_file.exists():
-        pictures = np.lib.format.open_memmap(pictures_file, "w+", np.uint8, (count, size, size, 3))
+        pictures = np.lib.format.open_memmap(pictures_file, "w+", np.uint8, (count, *shape))
         labels = []
         for index in tqdm(range(count), f"Drawing {path.name}", mininterval=10):
             pictures[index], label = draw(index)
@@ -46,7 +48,7 @@ class Scenes(Dataset[dict[str, torch.Tensor]]):
             picture, pieces = any_scene(Random(f"scene {seed} {index}"), materials)
             return picture, [[KINDS.index(kind), *corners.round(2).ravel().tolist()] for kind, corners in pieces]
 
-        self.pictures, self.pieces = _drawn(folder / f"scenes-{seed}-{count}", count, SCENE_SIZE, draw)
+        self.pictures, self.pieces = drawn(folder / f"scenes-{seed}-{count}", count, (SCENE_SIZE, SCENE_SIZE, 3), draw)
         self.rng = Random(seed)
 
     def __len__(self) -> int:
@@ -72,27 +74,30 @@ class Scenes(Dataset[dict[str, torch.Tensor]]):
         }
 
 
-class Samples(Dataset[tuple[torch.Tensor, int]]):
+class Samples(Dataset[tuple[torch.Tensor, torch.Tensor]]):
     """Crops for the reader, turned and shifted, and never mirrored."""
 
     def __init__(self, folder: Path, materials: Materials, count: int, seed: int) -> None:
         def draw(index: int) -> tuple[Picture, Any]:
-            crop, value = any_sample(Random(f"sample {seed} {index}"), materials)
-            return stretched(crop), LABELS.index(value)
+            crop, value, way = any_sample(Random(f"sample {seed} {index}"), materials)
+            return stretched(crop), (LABELS.index(value), way)
 
-        self.pictures, self.samples = _drawn(folder / f"samples-{seed}-{count}", count, CROP_SIZE, draw)
+        self.pictures, self.samples = drawn(folder / f"samples-{seed}-{count}", count, (CROP_SIZE, CROP_SIZE, 3), draw)
         self.rng = Random(seed)
 
     def __len__(self) -> int:
         return len(self.samples)
 
-    def __getitem__(self, index: int) -> tuple[torch.Tensor, int]:
+    def __getitem__(self, index: int) -> tuple[torch.Tensor, torch.Tensor]:
+        """A crop, and which of the reader's answers are right for it."""
         # Sideways is rare: it takes a square tile or a steep camera.
-        crop = np.rot90(self.pictures[index], self.rng.choices(range(4), (9, 1, 9, 1))[0])
+        (label, way), quarters = self.samples[index], self.rng.choices(range(WAYS), (9, 2, 9, 2))[0]
+        crop, right = np.rot90(self.pictures[index], quarters), torch.zeros(len(LABELS), WAYS, dtype=torch.bool)
+        right[label, slice(None) if way is None else (way - quarters) % WAYS] = True
         rows, columns = (np.clip(np.arange(CROP_SIZE) + self.rng.randint(-2, 2), 0, CROP_SIZE - 1) for _ in range(2))
-        return _tensor(crop[rows][:, columns], self.rng), self.samples[index]
+        return _tensor(crop[rows][:, columns], self.rng), right.ravel()
 
     @staticmethod
-    def collate_fn(samples: list[tuple[torch.Tensor, int]]) -> dict[str, torch.Tensor]:
+    def collate_fn(samples: list[tuple[torch.Tensor, torch.Tensor]]) -> dict[str, torch.Tensor]:
         crops = torch.stack([crop for crop, _ in samples]).contiguous(memory_format=torch.channels_last)
-        return {"img": crops.float() / 255, "cls": torch.tensor([label for _, label in samples])}
+        return {"img": crops.float() / 255, "cls": torch.stack([right for _, right in samples])}

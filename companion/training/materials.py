@@ -1,8 +1,6 @@
-"""What training scenes are made from: open fonts, photographed surfaces and photographed tiles."""
+"""What training scenes are made from: open fonts, and photos of surfaces and pieces."""
 
-import json
 import pkgutil
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from random import Random
@@ -18,19 +16,14 @@ from companion.drawing.surfaces import draw_surface
 from companion.drawing.tiles import TileStyle
 from companion.errors import BadInput
 from companion.images import Numbers, Picture
-from companion.tracking.looks import Value
+from companion.training.photos import Photo, read_labelled
+from companion.vision.pictures import load_picture
+from companion.vision.reading.crops import KINDS
 
 HELD_OUT = ("fontpkg_albert_sans", "fontpkg_cabin", "fontpkg_fjalla_one", "fontpkg_kanit", "fontpkg_bitter")
 # Free of copyright, and shipped with scikit-image.
 ROOM_PHOTOS = ("astronaut.png", "brick.png", "camera.png", "chelsea.png", "coffee.png", "grass.png", "rocket.jpg")
 WEIGHTS = (450, 600, 750, 900)
-
-
-@dataclass(frozen=True)
-class TilePhoto:
-    picture: Picture
-    values: list[Value]
-    corners: list[Numbers]
 
 
 def _has_level_digits(font: ImageFont.FreeTypeFont) -> bool:
@@ -71,36 +64,26 @@ def _swatches(sheet: Picture) -> list[Picture]:
     return [sheet[y + 4 : y + h - 4, x + 4 : x + w - 4] for x, y, w, h, _ in boxes if min(w, h) > 50]
 
 
-def _read(path: Path) -> Picture:
-    picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
-    if picture is None:
-        raise BadInput(f"{path} is not a picture.")
-    return picture
-
-
 class Materials:
-    """`photos` holds `surfaces/` and `tiles/`; without it, everything is drawn."""
+    """`photos` holds any of `surfaces/`, `cards/` and `tiles/`; without it, everything is drawn."""
 
     def __init__(self, photos: Path | None, held_out: bool = False) -> None:
         self.families = load_families(held_out)
         self.geometric = [geometric_typeface(Random(seed + 1000 * held_out)) for seed in range(300)]
         self.surfaces: list[list[Picture]] = []
-        self.tile_photos: list[TilePhoto] = []
-        self.room_photos = [_read(Path(str(files("skimage.data") / name))) for name in ROOM_PHOTOS]
+        self.photos: list[Photo] = []
+        self.room_photos = [load_picture(Path(str(files("skimage.data") / name))) for name in ROOM_PHOTOS]
         if photos:
             self._load(photos, held_out)
 
-    def _load(self, photos: Path, held_out: bool) -> None:
-        if not (photos / "tiles" / "labels.jsonl").is_file() or not (photos / "surfaces").is_dir():
-            raise BadInput(f"{photos} must hold surfaces/ and tiles/labels.jsonl.")
-        for path in sorted((photos / "surfaces").iterdir()):
-            self.surfaces += [_swatches(_read(path))] * 3 if path.suffix == ".webp" else [[_read(path)]]
-        for line in [] if held_out else (photos / "tiles" / "labels.jsonl").read_text("utf-8").splitlines():
-            row = json.loads(line)
-            corners = [np.array(piece["corners"], np.float32) for piece in row["pieces"]]
-            if corners:
-                values = [piece["value"] for piece in row["pieces"]]
-                self.tile_photos.append(TilePhoto(_read(photos / "tiles" / row["image"]), values, corners))
+    def _load(self, folder: Path, held_out: bool) -> None:
+        labelled = {kind: path for kind in KINDS if (path := folder / f"{kind}s" / "labels.jsonl").is_file()}
+        if not (labelled or (folder / "surfaces").is_dir()):
+            raise BadInput(f"{folder} must hold surfaces/, cards/labels.jsonl or tiles/labels.jsonl.")
+        for path in sorted(folder.glob("surfaces/*")):
+            self.surfaces += [_swatches(load_picture(path))] * 3 if path.suffix == ".webp" else [[load_picture(path)]]
+        for kind, path in () if held_out else labelled.items():
+            self.photos += read_labelled(path, kind)
 
     def lettering(self, rng: Random) -> Lettering:
         drawn = not self.families or rng.random() < 0.25
@@ -108,7 +91,7 @@ class Materials:
 
     def style(self, rng: Random, kind: str) -> CardStyle | TileStyle:
         if kind == "tile":
-            return TileStyle(self.lettering(rng), rng.getrandbits(32))
+            return TileStyle(self.lettering(rng), rng.getrandbits(32), has_big_numerals=rng.random() < 0.3)
         edition = rng.choices(EDITIONS, (3, 2.2, 1.3, 3.5))[0]
         return CardStyle(edition, self.lettering(rng), rng.getrandbits(32), true_colours=rng.random() < 0.45)
 

@@ -1,5 +1,5 @@
 # A YOLO classifier for 64-pixel crops.
-nc: 18
+nc: 72 # each label, lying each way up
 backbone:
   - [-1, 1, Conv, [24, 3, 2]]
   - [-1, 1, Conv, [48, 3, 2]]

@@ -5,6 +5,7 @@ import os
 import shutil
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from companion.training.offline import keep_offline
@@ -15,38 +16,52 @@ class Course:
     pictures: int
     epochs: int
     batch: int
+    rate: float = 0.003
 
 
-FULL = {"finder": Course(40_000, 7, 16), "reader": Course(170_000, 7, 96)}
-TINY = {"finder": Course(64, 1, 16), "reader": Course(192, 1, 96)}
+@dataclass(frozen=True)
+class Plan:
+    out: Path
+    work: Path
+    photos: Path | None
+    start: Path | None  # a folder of exported models to go on from
+    seed: int
+
+
+FULL = {"finder": Course(40_000, 7, 16), "reader": Course(170_000, 7, 96), "hands": Course(15_000, 20, 24)}
+FURTHER = FULL | {"finder": Course(12_000, 3, 16, 0.0006), "reader": Course(40_000, 4, 96, 0.001)}
+TINY = {"finder": Course(64, 1, 16), "reader": Course(192, 1, 96), "hands": Course(24, 1, 24)}
 FEATURES_LAYER = {"finder": "/model.10/cv2/act/", "reader": "/model.4/cv2/act/"}  # what a taught deck learns from
 
 
-def train(names: list[str], out: Path, work: Path, photos: Path | None, seed: int, tiny: bool) -> None:
+def train(names: list[str], plan: Plan, tiny: bool) -> None:
     """One process for each model: on few cores that is faster than sharing threads."""
-    out.mkdir(parents=True, exist_ok=True)
-    threads = max(1, (os.cpu_count() or 1) // 2)
-    with ProcessPoolExecutor(len(names), multiprocessing.get_context("spawn")) as pool:
-        courses = TINY if tiny else FULL
-        runs = [
-            pool.submit(_train_one, name, courses[name], out, work.resolve(), photos, seed, threads) for name in names
-        ]
-        for run in runs:
+    plan.out.mkdir(parents=True, exist_ok=True)
+    threads, courses = max(1, (os.cpu_count() or 1) // 2), TINY if tiny else FURTHER if plan.start else FULL
+    with ProcessPoolExecutor(min(2, len(names)), multiprocessing.get_context("spawn")) as pool:
+        for run in [pool.submit(_train_one, name, courses[name], plan, threads) for name in names]:
             run.result()
 
 
-def _train_one(name: str, course: Course, out: Path, work: Path, photos: Path | None, seed: int, threads: int) -> None:
+def _train_one(name: str, course: Course, plan: Plan, threads: int) -> None:
+    out, work, photos, seed = plan.out, plan.work.resolve(), plan.photos, plan.seed
     keep_offline(work / "settings")
     import cv2
     import torch
 
     from companion.training.datasets import Samples, Scenes
+    from companion.training.hand_model import HandScenes, train_hands
     from companion.training.materials import Materials
-    from companion.training.trainers import FinderTrainer, ReaderTrainer, in_half_precision
+    from companion.training.trainers import FinderTrainer, ReaderTrainer, in_half_precision, start_from
 
     cv2.setNumThreads(threads)
-    drawings = (Scenes if name == "finder" else Samples)(work, Materials(photos), course.pictures, seed)
     run = work / f"{name}-{seed}-{course.pictures}x{course.epochs}"
+    if name == "hands":
+        torch.set_num_threads(threads)
+        torch.manual_seed(seed)
+        scenes = HandScenes(work, Materials(photos), course.pictures, seed)
+        return train_hands(scenes, course.epochs, course.batch, run.with_suffix(".pt"), out / "hands.onnx")
+    drawings = (Scenes if name == "finder" else Samples)(work, Materials(photos), course.pictures, seed)
     last = run / "weights" / "last.pt"
     done = torch.load(last, weights_only=False)["epoch"] + 1 if last.exists() else 0
     if done < course.epochs:
@@ -59,7 +74,7 @@ def _train_one(name: str, course: Course, out: Path, work: Path, photos: Path | 
             "batch": course.batch,
             "nbs": course.batch,
             "optimizer": "AdamW",
-            "lr0": 0.003,
+            "lr0": course.rate,
             "momentum": 0.9,
             "weight_decay": 0.03,
             "cos_lr": True,
@@ -74,6 +89,8 @@ def _train_one(name: str, course: Course, out: Path, work: Path, photos: Path | 
         }
         trainer = (FinderTrainer if name == "finder" else ReaderTrainer)(overrides=settings)
         trainer.drawings = drawings
+        if plan.start and not done:
+            trainer.add_callback("on_train_start", partial(start_from, plan.start / f"{name}.onnx"))
         trainer.add_callback("on_train_start", in_half_precision)
         torch.set_num_threads(threads)
         trainer.train()  # type: ignore[no-untyped-call]

@@ -9,7 +9,7 @@ import numpy as np
 from companion.drawing.arms import arm_corners, draw_arm
 from companion.drawing.camera import photograph
 from companion.drawing.cards import CARD_SHAPE, CARD_VALUES
-from companion.drawing.paint import any_colour, box, fill, lay, shade
+from companion.drawing.paint import any_colour, box, cut_out, fill, lay, shade
 from companion.drawing.sleeves import sleeve
 from companion.drawing.surfaces import draw_clutter
 from companion.drawing.tiles import TILE_VALUES, TileStyle
@@ -37,7 +37,7 @@ class Scene:
         reach = width * (0.025 if kind == "card" else 0.07)
         self.shadow = rng.uniform(-reach, reach), rng.uniform(-reach, reach), rng.uniform(0.1, 0.55)
         # A tilted camera foreshortens the table along one direction.
-        turn, squash = rng.uniform(0, math.pi), 0.42 * rng.random() ** 2.5
+        turn, squash = rng.uniform(0, math.pi), 0.58 * rng.random() ** (2.5 if kind == "card" else 1.3)
         along = np.array([math.cos(turn), math.sin(turn)])
         self.tilt = np.eye(2) - squash * np.outer(along, along)
         self.rise = along * squash**0.5 * rng.choice([-1, 1])  # and shows height along it
@@ -48,6 +48,13 @@ class Scene:
         if len(self._sprites) >= 4:  # drawing is the slow part
             return self.rng.choice(list(self._sprites))
         return self.rng.choice((*(CARD_VALUES if self.kind == "card" else TILE_VALUES), "back", "W"))
+
+    def picture_back(self) -> None:
+        """Some decks have a photograph on their backs."""
+        photo = self.materials.room(self.rng, 96)[:, 17:79]
+        edge = self.rng.choice([0, 0, 3, 5])
+        framed = cv2.copyMakeBorder(photo, edge, edge, edge, edge, cv2.BORDER_CONSTANT, value=(240, 240, 240))
+        self._sprites["back"] = cut_out(np.ascontiguousarray(framed), 5)
 
     def put(self, x: float, y: float, degrees: float, value: Value | None = None) -> Numbers:
         value = value or self.any_value()
@@ -127,6 +134,8 @@ def drawn_scene(rng: Random, materials: Materials) -> Labelled:
     kind = "card" if rng.random() < 0.62 else "tile"
     width = PIECE_WIDTHS[0] * (PIECE_WIDTHS[1] / PIECE_WIDTHS[0]) ** rng.random()
     scene = Scene(rng, materials, kind, SCENE_SIZE, width)
+    if kind == "card" and rng.random() < 0.15:
+        scene.picture_back()
     if rng.random() < 0.15:  # the table ends here
         beyond = np.zeros_like(scene.owners)
         x, y = rng.choice([0, SCENE_SIZE]), rng.choice([0, SCENE_SIZE])
@@ -140,12 +149,12 @@ def drawn_scene(rng: Random, materials: Materials) -> Labelled:
     if rng.random() < 0.3:
         scene.arm(rng.uniform(0, SCENE_SIZE), rng.uniform(0, SCENE_SIZE))
     whole = [(kind, corners) for n, corners in enumerate(scene.pieces) if scene.showing(n) >= WHOLE]
-    return photograph(rng, scene.picture, blur=0.7), whole
+    return photograph(rng, scene.picture, blur=rng.choice([0.7, 0.7, 0.7, 1.6])), whole
 
 
 def photographed_scene(rng: Random, materials: Materials, whole: float = WHOLE) -> Labelled:
-    """A window of a real photo of tiles, at any angle."""
-    photo = rng.choices(materials.tile_photos, [len(photo.values) ** 0.5 for photo in materials.tile_photos])[0]
+    """A window of a real photo of pieces, at any angle."""
+    photo = rng.choices(materials.photos, [len(photo.values) ** 0.5 for photo in materials.photos])[0]
     chosen = rng.choice(photo.corners)
     zoom = rng.uniform(PIECE_WIDTHS[0] + 2, PIECE_WIDTHS[1] - 4) / min(cv2.minAreaRect(chosen)[1])
     x, y = chosen.mean(0)
@@ -154,13 +163,13 @@ def photographed_scene(rng: Random, materials: Materials, whole: float = WHOLE) 
     double = cv2.warpAffine(photo.picture, matrix, (SCENE_SIZE * 2,) * 2, borderValue=(90, 100, 110))
     picture = cv2.resize(double, (SCENE_SIZE,) * 2, interpolation=cv2.INTER_AREA)
     frame = box(SCENE_SIZE / 2, SCENE_SIZE / 2, SCENE_SIZE, SCENE_SIZE)
-    tiles = [(cv2.transform(corners[None], matrix)[0] / 2).astype(np.float32) for corners in photo.corners]
-    shown = [tile for tile in tiles if cv2.intersectConvexConvex(tile, frame)[0] >= whole * cv2.contourArea(tile)]
-    return photograph(rng, picture, blur=0.5), [("tile", tile) for tile in shown]
+    pieces = [(cv2.transform(corners[None], matrix)[0] / 2).astype(np.float32) for corners in photo.corners]
+    shown = [one for one in pieces if cv2.intersectConvexConvex(one, frame)[0] >= whole * cv2.contourArea(one)]
+    return photograph(rng, picture, blur=0.5), [(photo.kind, corners) for corners in shown]
 
 
 def any_scene(rng: Random, materials: Materials) -> Labelled:
     if rng.random() < 0.2:
         return photograph(rng, materials.room(rng, SCENE_SIZE), blur=0.7), []
-    real = materials.tile_photos and rng.random() < 0.12
+    real = materials.photos and rng.random() < 0.12
     return photographed_scene(rng, materials) if real else drawn_scene(rng, materials)

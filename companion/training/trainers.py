@@ -1,15 +1,20 @@
 """Ultralytics' trainers, fed from our drawn datasets in place of folders of files."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
+import onnx
 import torch
+from onnx import numpy_helper
 from ultralytics.data import build_dataloader
 from ultralytics.models.yolo.classify import ClassificationTrainer
 from ultralytics.models.yolo.obb import OBBTrainer
 
 from companion.training.datasets import Samples, Scenes
-from companion.vision.reading.crops import KINDS, LABELS
+from companion.vision.reading.crops import KINDS, LABELS, WAYS
 
 
 def in_half_precision(trainer: Any) -> None:
@@ -24,6 +29,35 @@ def in_half_precision(trainer: Any) -> None:
         return [part.float() for part in found] if isinstance(found, list) else found.float()
 
     trainer.model.predict = lambda *given, **named: widened(predict(*given, **named))
+
+
+def any_right_answer(scores: torch.Tensor, batch: dict[str, torch.Tensor]) -> tuple[torch.Tensor, dict[str, Any]]:
+    """Cross-entropy where several answers may be right: nobody has labelled which way up a photographed tile lies."""
+    loss = (scores.logsumexp(1) - scores.masked_fill(~batch["cls"], -1e4).logsumexp(1)).mean()
+    return loss, {"loss": loss.detach()}
+
+
+def start_from(exported: Path, trainer: Any) -> None:
+    """Take up an ONNX file's weights. Its normalisations were folded away, so each is set to change nothing."""
+    known = {part.name: torch.tensor(numpy_helper.to_array(part)) for part in onnx.load(exported).graph.initializer}
+    for name, weight in trainer.model.named_parameters():
+        if name in known:  # an earlier reader has one answer for all the ways up
+            weight.data.copy_(known[name].repeat_interleave(len(weight) // len(known[name]), 0))
+
+    def neutral(name: str, layer: torch.nn.BatchNorm2d, given: tuple[torch.Tensor]) -> None:
+        spread, mean = torch.var_mean(given[0], (0, 2, 3))
+        layer.running_mean, layer.running_var = mean, spread
+        layer.weight.data.copy_((spread + layer.eps).sqrt())
+        layer.bias.data.copy_(known[f"{name.removesuffix('bn')}conv.bias"] + mean)
+
+    layers = [(name, layer) for name, layer in trainer.model.named_modules() if name.endswith(".bn")]
+    hooks = [layer.register_forward_pre_hook(partial(neutral, name)) for name, layer in layers]
+    batches = [trainer.preprocess_batch(batch)["img"] for batch in islice(trainer.train_loader, 6)]
+    with torch.no_grad():
+        trainer.model.eval()(torch.cat(batches))
+    for hook in hooks:
+        hook.remove()
+    trainer.ema.ema.load_state_dict(trainer.model.state_dict())
 
 
 class _OnDrawings:
@@ -53,4 +87,8 @@ class FinderTrainer(_OnDrawings, OBBTrainer):  # type: ignore[misc]
 
 
 class ReaderTrainer(_OnDrawings, ClassificationTrainer):  # type: ignore[misc]
-    names = LABELS
+    names = tuple(f"{label} {way}" for label in LABELS for way in range(WAYS))
+
+    def set_model_attributes(self) -> None:
+        super().set_model_attributes()  # type: ignore[no-untyped-call]
+        self.model.criterion = any_right_answer  # type: ignore[assignment]

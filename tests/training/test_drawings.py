@@ -22,8 +22,8 @@ def test_a_seed_fixes_a_scene():
 
 def test_samples_cover_every_label():
     samples = [any_sample(Random(seed), MATERIALS) for seed in range(400)]
-    assert {value for _, value in samples} == set(LABELS)
-    assert {crop.shape for crop, _ in samples} == {(CROP_SIZE, CROP_SIZE, 3)}
+    assert {value for _, value, _ in samples} == set(LABELS)
+    assert {crop.shape for crop, *_ in samples} == {(CROP_SIZE, CROP_SIZE, 3)}
 
 
 def test_a_card_half_under_another_shows_half():
