@@ -16,8 +16,9 @@ from companion.drawing.cards import CARD_VALUES
 from companion.drawing.tiles import TILE_VALUES
 from companion.training.materials import Materials
 from companion.training.scenes import Scene
-from companion.vision.reading.readings import read_photo
+from companion.vision.photos import read_photo
 
+BANDS = 0.9, 0.99, 1.001  # of confidence
 SIZE = 800  # pixels a side
 
 
@@ -35,6 +36,11 @@ def score_scene(rng: Random, materials: Materials, kind: str, tally: Counter[str
         found = next((r for r in readings if math.dist(r.middle, middle) < scene.width / 2), None)
         outcome = "missed" if found is None else "right" if found.value == value else "misread"
         tally.update([outcome, f"{value} {outcome}"])
+        if found:
+            band = next(top for top in BANDS if found.confidence <= top)
+            tally.update(
+                {f"read to {band}": 1, f"said to {band}": found.confidence, f"right to {band}": found.value == value}
+            )
         readings = [reading for reading in readings if reading is not found]
     tally["extra"] += len(readings)
 
@@ -51,6 +57,9 @@ def main() -> None:
             score_scene(Random(f"held out {kind} {seed}"), materials, kind, tally)
         wrong = ", ".join(f"{tally[outcome]} {outcome}" for outcome in ("misread", "missed", "extra"))
         print(f"{kind}s: {tally['right']}/{12 * scenes} right ({tally['right'] / 12 / scenes:.1%}), {wrong}")
+        for band in BANDS:
+            read, said, right = (tally[f"{what} to {band}"] for what in ("read", "said", "right"))
+            print(f"  confidence up to {band:.2f}: of {read}, it expects {said:.1f} to be right, and {right} are")
         for value in (14, 15, "W", "back") if kind == "tile" else ("W", "back"):
             total = sum(tally[f"{value} {outcome}"] for outcome in ("right", "misread", "missed"))
             print(f"  {value}: {tally[f'{value} right']}/{total}")

@@ -1,8 +1,8 @@
-"""Every speed and memory figure in docs/speed.md, side by side in one run.
+"""Every speed and memory figure in docs/figures.md, side by side in one run.
 
     python -m benchmarks.speed [FILM...]
 
-A FILM has its NAME.truth.json and NAME.table.json beside it. With none, a 1080p game is drawn.
+A FILM has its NAME.truth.json beside it. With none, a 1080p game is drawn.
 Needs the dev and test extras, and the train extra here or in the Python named by --ultralytics.
 """
 
@@ -15,11 +15,11 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.speed import films, live, server
+from benchmarks.speed import films, live, server, slow
 from companion.simulation import skipbo
 from companion.simulation.film import Film
 
-PARTS = ("files", "memory", "server", "live", "start")
+PARTS = ("files", "memory", "server", "live", "slow", "start")
 
 
 def main() -> None:
@@ -33,7 +33,7 @@ def main() -> None:
     print(f"{platform.platform()}, {psutil.cpu_count()} cores, load {psutil.getloadavg()[0]:.1f} at the start")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        if not args.films and {"files", "memory"} & set(args.only):
+        if not args.films and {"files", "memory", "slow"} & set(args.only):
             args.films = [scratch / "drawn.mp4"]
             Film(skipbo.demo(), height=1080).save(args.films[0])
         parts = {
@@ -41,6 +41,7 @@ def main() -> None:
             "memory": lambda: films.memory(args.films[0], scratch),
             "server": lambda: server.measure(scratch),
             "live": lambda: live.measure(scratch),
+            "slow": lambda: slow.measure(args.films[0], scratch),
             "start": lambda: films.starts(scratch),
         }
         for part in args.only:

@@ -47,10 +47,9 @@ def run(*command: object) -> Run:
 
 
 def watch(film: Path, like: Path) -> Run:
-    """The whole command, from starting Python to the printed score, with the players and table of `like`."""
+    """The whole command, from starting Python to the printed score, with the players of `like` and no table file."""
     truth = json.loads(like.with_suffix(".truth.json").read_text())
     options = ["--game", truth["game"], "--players", ",".join("ABCDEF"[: truth["players"]])]
-    options += ["--table", like.with_suffix(".table.json").resolve()]
     options += ["--stock", truth["stock"]] if "stock" in truth else []
     with tempfile.TemporaryDirectory() as scratch:
         return run(*COMPANION, "watch", film.resolve(), *options, "--db", Path(scratch) / "games.db", "--json")

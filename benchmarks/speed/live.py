@@ -85,7 +85,7 @@ class Game:
 
 
 class Camera(BaseHTTPRequestHandler):
-    """Sends the server's `reel` frame by frame, and notes when."""
+    """Sends the server's `reel` at its `rate`."""
 
     def do_GET(self) -> None:
         self.send_response(200)
@@ -94,7 +94,7 @@ class Camera(BaseHTTPRequestHandler):
         began = time.perf_counter()
         with contextlib.suppress(OSError):
             for count in itertools.count():
-                time.sleep(max(0.0, began + count / RATE - time.perf_counter()))
+                time.sleep(max(0.0, began + count / self.server.rate - time.perf_counter()))
                 body = next(self.server.reel)
                 head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(body)
                 self.wfile.write(head + body + b"\r\n")
@@ -159,6 +159,7 @@ def _played(script: Script, kinds: tuple[str, ...], database: Path) -> Iterator[
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Camera) as camera:
         camera.reel, address = itertools.cycle(game.opening), f"http://127.0.0.1:{camera.server_port}/"
+        camera.rate = RATE
         threading.Thread(target=camera.serve_forever, daemon=True).start()
         with started(*COMPANION, "serve", "--port", 0, "--no-browser", "--db", database) as server:
             page = Page(re.search(r"http://\S+", server.stdout.readline())[0])
