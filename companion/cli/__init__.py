@@ -26,6 +26,7 @@ COMMANDS = {
     "export": "history:export",
     "import": "history:import_",
     "backup": "history:backup",
+    "fit": "fit:fit",
     "train": "train:train",
 }
 STOPPED = 130  # the exit status that shells give to Ctrl-C
@@ -86,6 +87,7 @@ def main() -> None:
     if next((word for word in sys.argv[1:] if not word.startswith("-")), None) != "train":
         heap.share_one()
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
+        os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # likewise
     # A polite kill tidies up as Ctrl-C does. Ctrl-C is set too, since a script's background job starts deaf to it.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)

@@ -28,9 +28,9 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
 
     from companion.teaching.lesson import load_deck
     from companion.vision.annotate import annotated
+    from companion.vision.photos import read_photo
     from companion.vision.pictures import load_picture, save_picture
-    from companion.vision.reading.mirror import Mirror
-    from companion.vision.reading.readings import in_reading_order, read_photo
+    from companion.vision.reading.readings import in_reading_order
 
     played = catalog.find(game)
     taught = load_deck(deck, played.name) if deck else None
@@ -45,7 +45,7 @@ def read(images: tuple[Path, ...], game: str, deck: Path | None, draw: Path | No
             tqdm.write(error_line(explain(error) or str(error)), sys.stderr)
             refused = True
             continue
-        readings = in_reading_order(read_photo(picture, played.piece, Mirror(taught)))
+        readings = in_reading_order(read_photo(picture, played.piece, taught))
         pieces = [
             {
                 "value": r.value,

@@ -11,22 +11,17 @@ import numpy as np
 from companion.images import Picture
 from companion.language import phrase
 from companion.vision.plane.plane import Plane
+from companion.vision.quality import sharpness
 from companion.vision.reading.crops import straighten
 from companion.vision.reading.readings import Reading
 
 PLURALS = {"card": phrase("cards"), "tile": phrase("tiles")}
 LEAST_WIDTH = {"card": 40, "tile": 28}  # pixels; the reader was trained down to 26
 LEAST_BRIGHTNESS = 65  # of 255, for the whitest part of a piece
-LEAST_SHARPNESS = 0.27  # steepest edge in a crop over its contrast; a sharp picture gives about 0.45
+LEAST_SHARPNESS = 0.27
 LEAST_DEGREES = 33  # at which the camera looks down on the pieces: 35, less what the plane may be out by
 ENOUGH_PIECES = 3
 EDGE_WIDTHS = 0.15  # a piece nearer than this to the edge has neighbours out of the picture
-
-
-def _sharpness(grey: Picture) -> float:
-    low, high = np.percentile(grey, (3, 97))
-    slopes = np.hypot(*np.gradient(grey.astype(np.float32)))
-    return float(np.percentile(slopes, 97) / max(high - low, 20))
 
 
 def advice(frame: Picture, pieces: Sequence[Reading], kind: str) -> list[str]:
@@ -45,7 +40,7 @@ def advice(frame: Picture, pieces: Sequence[Reading], kind: str) -> list[str]:
                 "The {pieces} look too small: bring the camera closer, or raise its resolution.", pieces=PLURALS[kind]
             )
         )
-    elif median(map(_sharpness, crops)) < LEAST_SHARPNESS:
+    elif median(sharpness(frame, piece) for piece in faces) < LEAST_SHARPNESS:
         found.append(
             phrase(
                 "The {pieces} look blurred: wipe the lens, and let the camera focus on the table.", pieces=PLURALS[kind]

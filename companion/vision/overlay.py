@@ -23,17 +23,16 @@ def line(picture: Picture, points: Numbers, colour: Colour, weight: int = 2, clo
 
 
 def overlay(eyes: Eyes, frosted: Picture | None = None) -> Picture:
-    """The plane as a grid, the rim, what counts as an arm in red, each piece, and each hand with its arm.
+    """The plane as a grid, the rim, people in red, each piece, and each hand with its arm.
 
     Drawn on `frosted`, it leaves out the readings, since one may be of a card in a hand.
     """
     picture, size = eyes.frame.copy() if frosted is None else frosted, eyes.frame.shape[1::-1]
-    if eyes.gate:
-        arms = cv2.resize(eyes.gate.arms, size, interpolation=cv2.INTER_NEAREST)
-        cv2.add(picture, np.array([0, 0, 90.0, 0]), picture, arms)
-        for outline in cv2.findContours(eyes.gate.inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            line(picture, outline / eyes.gate.scale, RIM)
+    people = cv2.warpPerspective(eyes.hands.people, eyes.background.from_frame, size, flags=cv2.WARP_INVERSE_MAP)
+    cv2.add(picture, np.array([0, 0, 90.0, 0]), picture, people)
     if plane := eyes.plane:
+        if (rim := eyes.rim.outline(plane, *size, eyes.surveyor.marked)) is not None:
+            line(picture, rim, RIM)
         steps = np.mgrid[-4:5, -4:5].reshape(2, -1).T * GRID_WIDTHS
         for dot in plane.pixels(steps + plane.place((size[0] / 2, size[1] / 2))):
             cv2.drawMarker(picture, np.rint(dot).astype(int).tolist(), GRID, cv2.MARKER_CROSS, 9)
@@ -42,7 +41,8 @@ def overlay(eyes: Eyes, frosted: Picture | None = None) -> Picture:
         line(picture, piece.reading.corners, colour)
         if frosted is None:
             label(picture, str(piece.reading.value), piece.reading.corners.min(0), colour)
-    for hand in eyes.fingertips.reaching:
-        line(picture, np.array([hand.tip, hand.entry]), HAND, 3)
-        cv2.circle(picture, (round(hand.tip[0]), round(hand.tip[1])), 10, HAND, -1 if hand.resting else 2)
+    for hand in eyes.hands.reaching:
+        tip, entry = map(eyes.hands.in_frame, (hand.tip, hand.entry))
+        line(picture, np.array([tip, entry]), HAND, 3)
+        cv2.circle(picture, (round(tip[0]), round(tip[1])), 10, HAND, -1 if hand.resting else 2)
     return picture

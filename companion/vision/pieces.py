@@ -1,50 +1,300 @@
-"""A piece that vision believes is lying on the table."""
+"""The pieces that lie on the table, by the models' word, and the sightings that tell of each change to them."""
 
-from dataclasses import dataclass, field
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from companion.images import Numbers, Picture
-from companion.tracking.looks import Value
-from companion.vision.gate import Blob
-from companion.vision.reading.crops import straighten
-from companion.vision.reading.readings import Reading
-from companion.vision.views import Cutting
+from companion.tracking.looks import PIECE_MM, Point, Sighting
+from companion.vision.background import Background
+from companion.vision.hands import Hands, Touch
+from companion.vision.plane.geometry import moved
+from companion.vision.plane.plane import Plane
+from companion.vision.plane.surveyor import Care, Surveyor
+from companion.vision.reading.pose import Pose
+from companion.vision.reading.readings import SURE_BELIEF, Reading
+from companion.vision.reading.sixes import with_sixes_settled
+from companion.vision.views import Cutting, cut
 
-SAME_LIKENESS = 0.93  # correlation; a card shifted by a fiftieth of its width falls below it
+COVERED_SHARE = 0.06  # of a piece, under the hand model's mask
+REPLACES = 0.28  # overlap at which a new piece lies on an old one and not beside it
+SAME_PLACE = 0.6  # overlap of a piece with itself, after a shaking camera or a new plane has displaced it
+TOUCH_SECONDS = 0.12  # fingers that stayed this long may have laid an identical card
+LAYING_SECONDS = 4.0  # the longest that starting a pile is taken to last
+LYING_SECONDS = 0.35
+HELD_SECONDS = 2.5  # nobody holds a card over a pile so still for this long
+MISSED_SECONDS = 0.6  # beside somebody's hand, a piece must stay away this long before its place is called bare
+BARE_LEVELS, LEVELS_A_SECOND = 24, 6  # by which bare table may differ from that around; a shadow must not last for ever
+SPARSE_SECONDS = 0.2  # between frames: there is then no waiting for a second one
+SURE = 0.9
+HAND_MM = 85.0  # across; a thumb, or the far end of a set, is this far from the fingers
+ARM_HEIGHT_MM = 90.0  # above the table at the rim; a slanted camera sees an arm beyond where it is
 
 
-def _detail(frame: Picture, corners: Numbers) -> Numbers:
-    """A place's fine detail, which light and shadow leave alone."""
-    grey = cv2.cvtColor(straighten(frame, corners), cv2.COLOR_BGR2GRAY).astype(np.float32)
-    detail = cv2.GaussianBlur(grey, (0, 0), 0.7) - cv2.GaussianBlur(grey, (0, 0), 2.5)
-    return np.asarray(detail / (np.linalg.norm(detail) + 1e-6))
+class Moment(NamedTuple):
+    """One frame, with what the earlier stages have made of it."""
+
+    t: float
+    seconds: float  # since the last
+    frame: Picture
+    blurred: bool
+    plane: Plane
+    background: Background
+    hands: Hands
+
+    def hidden(self, readings: Sequence[Reading], grow: float = 1.05) -> list[bool]:
+        shares = self.background.shares(self.hands.people, [reading.corners for reading in readings], grow)
+        return [share > COVERED_SHARE for share in shares]
+
+    def arm(self, entry: Point, kind: str) -> Point:
+        return self.plane.below(entry, ARM_HEIGHT_MM / PIECE_MM[kind], self.frame.shape[1::-1])
 
 
 @dataclass(eq=False)
 class Piece:
     reading: Reading
-    place: Blob
+    pose: Pose | None  # None on a new plane, until it is found again
     cutting: Cutting  # how it looked when it was found
+    around: Numbers  # the colours of the table there
     sighted: float  # when it was last reported
-    detail: Numbers | None = None  # None after a bump, until it is seen again
-    covered: bool = False
     in_play: bool = True  # not a pile that has only ever shown backs, as the cards in a hand do
-    lain: bool = False  # for long enough to be on the table
-    on_a_pile: bool = False  # it took the place of one that had
-    due: bool = False  # an arm has been over it since it was last checked
-    votes: list[Value] = field(default_factory=list)  # readings of the latest change, until two agree
+    covered: bool = False
+    reached: bool = False  # somebody has been over it since it was last checked
+    due: bool = False  # it may have changed since it was last checked
+    missed: float | None = None  # since when the models have not seen it
+    doubted: bool = False  # its latest reading was another
 
-    def remember(self, frame: Picture) -> None:
-        self.detail = _detail(frame, self.reading.corners)
 
-    def is_found_again(self, reading: Reading) -> bool:
-        """After a bump or a new plane, only its outline can show that it has not moved."""
-        return self.detail is None and self.reading.value == reading.value and self.reading.overlap(reading) > 0.9
+@dataclass(eq=False)
+class _Candidate:
+    """Found once. It is a piece when it lies just so in a later frame, in nobody's hand."""
 
-    def looks_the_same(self, frame: Picture) -> bool:
-        return (
-            self.detail is not None
-            and float((self.detail * _detail(frame, self.reading.corners)).sum()) > SAME_LIKENESS
+    reading: Reading
+    pose: Pose
+    since: float
+
+
+class Pieces:
+    def __init__(self, surveyor: Surveyor) -> None:
+        self.all: list[Piece] = []
+        self.sightings: list[Sighting] = []
+        self._surveyor, self._kind = surveyor, surveyor.kind
+        self._candidates: list[_Candidate] = []
+        self._emptied: deque[tuple[float, Reading]] = deque(maxlen=20)
+
+    def follow(self, shift: Numbers) -> None:
+        """The camera moved: `shift` takes old pixels to new ones."""
+        placed: list[Piece | _Candidate] = [*self.all, *self._candidates]
+        for piece in placed:
+            piece.reading = replace(piece.reading, corners=moved(piece.reading.corners, shift))
+
+    def check(self, now: Moment, changed: Picture) -> None:
+        """Ask of each pile that may have changed, once it is clear, whether it has."""
+        readings = [piece.reading for piece in self.all]
+        stirred = now.background.shares(changed, [reading.corners for reading in readings])
+        for piece, hidden, share in zip(self.all, now.hidden(readings), stirred, strict=True):
+            piece.covered, piece.missed = hidden, None if hidden else piece.missed
+            piece.due, piece.reached = piece.due or hidden or share > 0.1, piece.reached or hidden
+        self._confirm(now)
+        for piece in list(self.all):
+            waits = any(piece.reading.overlap(other.reading) >= REPLACES for other in self._candidates)
+            if not piece.due or piece.covered or waits or piece not in self.all:
+                continue
+            if self._lies_as_it_did(now, piece.reading, piece.pose):
+                self._keep(now, piece)
+            elif not self.look_at(now, piece.reading.corners, piece) and not now.blurred:
+                self._miss(now, piece)
+
+    def look_at(self, now: Moment, outline: Numbers, piece: Piece | None = None, care: Care = "close") -> bool:
+        """Run the finder on a part of the table. Gives whether it saw anything there, or on that `piece`."""
+        seen: list[Reading] = []
+        sweep = care == "sweep"
+
+        def is_news(corners: Numbers) -> bool:
+            box = Reading("", 0, corners)
+            if cv2.intersectConvexConvex(corners, outline)[0] <= 0:
+                return False
+            known = [other.reading for other in self.all if other is not piece and not other.due]
+            known += [candidate.reading for candidate in self._candidates]
+            seen.extend(same := [other for other in known if other.overlap(box) > (REPLACES if sweep else 0.8)])
+            return not same
+
+        margin = 0.6 if np.ptp(now.plane.places(outline), axis=0).min() > 1 else 1.4
+        found = self._surveyor.read(now.frame, outline, 0 if sweep else margin, is_news, care)
+        for reading in found:
+            self._note(now, reading)
+        return any(piece.reading.overlap(r) >= REPLACES for r in found) if piece else bool(found or seen)
+
+    def _note(self, now: Moment, reading: Reading) -> None:
+        below = self._below(reading)
+        if below and self._lies_as_it_did(now, below[0].reading, below[0].pose):
+            return
+        if reading.value == "back" and self._kind == "tile" and reading.belief < SURE_BELIEF:
+            return  # a blank oblong has no print to bear it out: it may be a square of the cloth, or a tile's side
+        if now.blurred and (
+            reading.belief * reading.confidence < SURE or any(p.reading.value == reading.value for p in below)
+        ):
+            return  # it stays due, and the sweep finds a new one
+        self._candidates = [other for other in self._candidates if other.reading.overlap(reading) < REPLACES]
+        if now.seconds > SPARSE_SECONDS and not now.hidden([reading], 1.3)[0]:
+            self._take(now, reading, reading)
+        else:
+            self._candidates.append(_Candidate(reading, Pose(now.frame, reading.corners), now.t))
+
+    def _confirm(self, now: Moment) -> None:
+        candidates = list(self._candidates)
+        for candidate, held in zip(candidates, now.hidden([c.reading for c in candidates]), strict=True):
+            if candidate not in self._candidates:
+                continue
+            self._candidates.remove(candidate)
+            reading = candidate.reading
+            held = held or now.hands.holds(reading)
+            if any(self._lies_as_it_did(now, old.reading, old.pose) for old in self._below(reading)[:1]):
+                continue  # it was a shadow, or a finger
+            if not candidate.pose.is_kept(now.frame, reading.corners):
+                if not held and now.t - candidate.since > now.seconds:  # the fingers have let go of it since
+                    self.look_at(now, reading.corners)
+            elif not held or (now.t - candidate.since > HELD_SECONDS and self._is_no_hand(now, reading)):
+                self._take(now, reading, self._surveyor.name(now.frame, reading.corners))
+            else:
+                self._candidates.append(candidate)
+                if now.t - candidate.since > LYING_SECONDS:  # being new, it may itself be what looks like fingers
+                    now.background.accept(reading.corners)
+
+    def _is_no_hand(self, now: Moment, reading: Reading) -> bool:
+        """Fingers may rest on a pile, and the hand model may be wrong; but a fan of cards is no pile."""
+        alone = self._is_alone(now, reading) and reading.value != "back"
+        return reading.belief > 0.7 and (alone or bool(self._below(reading)))
+
+    def _is_alone(self, now: Moment, reading: Reading) -> bool:
+        return all(math.dist(now.hands.in_frame(h.tip), reading.middle) > 2 * reading.width for h in now.hands.present)
+
+    def _below(self, reading: Reading) -> list[Piece]:
+        below = [piece for piece in self.all if piece.reading.overlap(reading) >= REPLACES]
+        return sorted(below, key=lambda piece: -piece.reading.overlap(reading))
+
+    def _lies_as_it_did(self, now: Moment, reading: Reading, pose: Pose | None) -> bool:
+        if pose is None or not pose.is_kept(now.frame, reading.corners):
+            return False
+        return pose.is_plain or self._surveyor.name(now.frame, reading.corners).value == reading.value
+
+    def _keep(self, now: Moment, piece: Piece) -> None:
+        if self._touch(now, piece, piece.sighted).seconds >= TOUCH_SECONDS:
+            self._report(now, piece, moved=False)
+        piece.due, piece.reached, piece.missed = False, False, None
+
+    def _take(self, now: Moment, first: Reading, second: Reading) -> None:
+        below, near = self._below(first), [other.reading for other in (*self.all, *self._candidates)]
+        first, second = (self._settled(now, reading, near) for reading in (first, second))
+        old = below[0] if below else None
+        touched = [now.t - LAYING_SECONDS, *(when for when, gone in self._emptied if gone.overlap(first) > 0)]
+        piece = Piece(
+            first,
+            Pose(now.frame, first.corners),
+            cut(now.frame, first, now.t),
+            now.background.colours_around(first.corners, [other.corners for other in near]),
+            old.sighted if old else max(touched),  # touches before this had to do with another piece
+            in_play=first.value != "back" or self._kind == "tile" or bool(old and old.in_play),
         )
+        self.all = [other for other in self.all if other not in below] + [piece]
+        self._surveyor.learn(now.frame, first)
+        if old and old.reading.value == first.value and old.reading.overlap(first) > SAME_PLACE:
+            if not old.pose:
+                return self._report(now, piece, moved=False)  # on a new plane
+            if not (old.reached or self._touch(now, old, old.sighted).seconds):
+                return None  # no twin lands without a hand, so it is the light or the camera that has changed
+        # A card hides the one below it; a tile that was pushed off its place leaves it bare.
+        for other in below if self._kind == "tile" else below[1:]:
+            if math.dist(other.reading.middle, first.middle) > 0.4 * first.width:
+                self._report(now, other, bare=True)
+        self._report(now, piece)
+        piece.reading, piece.doubted = (
+            replace(second, belief=first.belief),
+            second.value != first.value or second.confidence < SURE,
+        )
+        self._report(now, piece, moved=False, again=True)
+        if self._kind == "tile" and not old:  # the rest of its set may be too faint for the gate
+            self.look_at(now, first.corners + (first.corners[[0, 1, 1, 0]] - first.corners[[1, 0, 0, 1]]) / 2)
+
+    def _settled(self, now: Moment, reading: Reading, near: list[Reading]) -> Reading:
+        if self._kind == "card":
+            return reading
+        return with_sixes_settled(now.frame, [reading], near, self._surveyor.mirror.mirrored)[0]
+
+    def _miss(self, now: Moment, piece: Piece) -> None:
+        """The finder no longer sees a piece. Before calling its place bare, ask the reader, and look again."""
+        reading = self._surveyor.name(now.frame, piece.reading.corners)
+        flat = self._surveyor.lies_flat(reading.corners)
+        if flat and reading.value == piece.reading.value != "back" and reading.belief * reading.confidence > 0.5:
+            piece.pose = Pose(now.frame, reading.corners)  # half behind a taller pile, say
+            return self._keep(now, piece)
+        named = reading.belief > SURE and reading.confidence > 0.8 and (reading.value != "back" or self._kind == "card")
+        if named and flat:
+            return self._note(now, reading)
+        first, piece.missed = piece.missed is None, piece.missed or now.t
+        unlike = np.abs(now.background.colours_in(piece.reading.corners)[:, None] - piece.around).max(2)
+        if np.percentile(unlike.min(1, initial=255), 75) > BARE_LEVELS + LEVELS_A_SECOND * (now.t - piece.missed):
+            return None  # something lies over it that the hand model does not know
+        near = now.hidden([piece.reading], 1.6)[0]
+        if (now.t - piece.missed >= MISSED_SECONDS) if near else (not first or now.seconds > SPARSE_SECONDS):
+            self.all.remove(piece)
+            self._emptied.append((now.t, piece.reading))
+            self._report(now, piece, bare=True)
+            self.stir(piece.reading.middle, 1.6 * piece.reading.width)
+
+    def stir(self, at: Point, within: float) -> None:
+        """Have the pieces there checked. An ivory tile on a pale table goes without a change that the gate sees."""
+        for piece in self.all:
+            piece.due |= math.dist(piece.reading.middle, at) < within
+
+    def read_again(self, now: Moment, pieces: Sequence[Piece]) -> None:
+        """A piece that has not moved may have been misread. It takes two readings in a row to say so."""
+        for piece in pieces:
+            kept = piece.pose and piece.pose.is_kept(now.frame, piece.reading.corners)
+            if piece.covered and kept and piece.pose and piece.pose.is_plain and self._is_alone(now, piece.reading):
+                now.background.accept(piece.reading.corners, 2.0)  # it is in plain sight, so nobody is there
+            piece.due |= not kept
+            if piece.due or not piece.pose or now.hidden([piece.reading], 1.6)[0]:
+                continue
+            reading = self._surveyor.name(now.frame, piece.reading.corners)
+            reading = self._settled(now, reading, [other.reading for other in self.all])
+            sure = reading.belief * reading.confidence > SURE
+            differs = sure and reading.value != piece.reading.value
+            if differs and not piece.pose.is_plain:
+                piece.due = True
+            elif piece.doubted and (differs or now.t - piece.sighted < 0.5):
+                piece.reading, differs = reading, False
+                self._report(now, piece, moved=False, again=True)
+            if not (piece.pose.is_plain or piece.due):  # the light creeps, and so does the camera
+                piece.pose = Pose(now.frame, piece.reading.corners)
+            piece.doubted = differs
+
+    def _touch(self, now: Moment, piece: Piece, since: float) -> Touch:
+        near = [p.reading for p in self.all if math.dist(p.reading.middle, piece.reading.middle) < 3 * p.reading.width]
+        return now.hands.touch(piece.reading, [r for r in near if r.overlap(piece.reading) < REPLACES], since)
+
+    def _report(self, now: Moment, piece: Piece, bare: bool = False, moved: bool = True, again: bool = False) -> None:
+        reading, touch = piece.reading, Touch() if again else self._touch(now, piece, piece.sighted)
+        if moved and not touch.seconds:  # somebody must have, though their fingers seemed to be beside it
+            touch = now.hands.touch(
+                reading, (), max(piece.sighted, now.t - LAYING_SECONDS), HAND_MM / PIECE_MM[self._kind]
+            )
+        sighting = Sighting(
+            at=now.plane.place(reading.middle),
+            value=None if bare else reading.value,
+            confidence=1.0 if bare else round(reading.confidence, 3),
+            angle=now.plane.angle(reading.corners),
+            moved=moved,
+            touch=round(touch.seconds, 2),
+            touched_at=touch.ended,
+            arm=now.arm(touch.entry, self._kind) if touch.entry else None,
+            again=again,
+            odds=() if bare else reading.odds,
+        )
+        piece.sighted = piece.sighted if again else now.t
+        self.sightings.append(sighting)

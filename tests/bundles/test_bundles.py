@@ -27,7 +27,7 @@ from companion.watching.replaying import replay
 from companion.watching.watcher import Watcher
 from tests.cli.test_read_and_watch import STOCKS, first_play, saved
 from tests.server.fakes import until
-from tests.vision.test_eyes import MIDDLE, picture
+from tests.vision.camera import MIDDLE, picture
 
 HERE = Path(__file__).parent
 KEPT = sorted([*HERE.glob("*.zip"), *(log.parent for log in HERE.glob("*/log.json"))])

@@ -10,7 +10,7 @@ from companion.errors import BadInput
 from companion.history import Store
 from companion.language import logged
 from companion.tracking.looks_file import read_looks
-from tests.vision.test_eyes import LEFT, MIDDLE, picture
+from tests.vision.camera import LEFT, MIDDLE, picture
 
 pytestmark = pytest.mark.slow
 

@@ -6,7 +6,7 @@ import pytest
 from companion.history import Store
 from companion.vision.sources import Frame, Source
 from companion.watching.watcher import Watcher
-from tests.vision.test_eyes import picture
+from tests.vision.camera import picture
 
 pytestmark = pytest.mark.slow
 

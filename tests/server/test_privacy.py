@@ -20,7 +20,7 @@ from tests.games.tables import build
 from tests.server.fakes import FakeTeacher, jpeg, until
 from tests.server.test_camera_routes import detail, phone, referee  # noqa: F401
 from tests.server.test_guards import every_route
-from tests.vision.test_eyes import MIDDLE, picture
+from tests.vision.camera import MIDDLE, picture
 
 HAND = {(90, 470): (11, 0), (165, 470): (12, 0)}
 READ_OUT = re.compile(r'"(value|card)": ?1[12]\b|-1[12]\.jpg|\ba 12\b|\ban 11\b')

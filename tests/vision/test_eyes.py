@@ -1,60 +1,22 @@
-"""Drawn frames through the real gate and models."""
+"""Drawn frames through the real eyes."""
 
 import math
-from random import Random
 
 import cv2
 import numpy as np
 import pytest
 
-from companion.drawing.arms import arm_corners, draw_arm
-from companion.drawing.cards import CARD_SHAPE, CardStyle
-from companion.drawing.lettering import Lettering, geometric_typeface
+from companion.drawing.cards import CARD_SHAPE
 from companion.drawing.paint import box, lay
-from companion.drawing.surfaces import draw_wood
 from companion.drawing.tiles import TileStyle
 from companion.vision.advice import advice
 from companion.vision.eyes import Eyes
 from companion.vision.plane.geometry import moved
 from companion.vision.plane.plane import Plane, flatten_by_pieces
 from companion.vision.reading.readings import Reading, in_reading_order, read_picture
+from tests.vision.camera import LEFT, MIDDLE, RIGHT, STYLE, WIDTH, WOOD, Camera, picture
 
-WIDTH = 56
-STYLE = CardStyle("panel", Lettering(geometric_typeface(Random(77))), seed=77)
-WOOD = draw_wood(Random(5), 960, 540)
-ARM = draw_arm(Random(3))
-LEFT, MIDDLE, RIGHT, FAR = (250, 330), (480, 270), (700, 180), (760, 400)
-
-
-def picture(cards, tip=None):
-    frame = WOOD.copy()
-    for (x, y), (value, turn) in cards.items():
-        lay(frame, STYLE.draw(value), box(x, y, WIDTH, WIDTH * CARD_SHAPE, turn))
-    if tip:
-        lay(frame, ARM, arm_corners(ARM, tip, (tip[0], 900), WIDTH), (4, 4, 0.3))
-    return frame
-
-
-class Camera:
-    def __init__(self):
-        self.cards = {LEFT: (7, 2), RIGHT: (9, 183), FAR: ("back", 0)}
-        self.eyes, self.t, self.lens = Eyes("card"), 0.0, lambda frame: frame
-        self.first = self.film(2)
-
-    def film(self, seconds, tip=None):
-        frame, sightings = self.lens(picture(self.cards, tip)), []
-        for _ in range(round(seconds * 15)):
-            self.t += 1 / 15
-            self.look = self.eyes.look(frame, self.t)
-            sightings += [seen for seen in self.look.sightings if not seen.again]
-        return sightings
-
-    def reach(self, at, card, seconds=0.5):
-        """A hand goes to a place and leaves this card there, or none."""
-        tip = at[0], at[1] - 25
-        sightings = self.film(0.1, (at[0], 500)) + self.film(seconds, tip)
-        self.cards = {place: old for place, old in self.cards.items() if place != at} | ({at: card} if card else {})
-        return sightings + self.film(0.1, tip) + self.film(0.6)
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -163,7 +125,7 @@ def test_breakers_finds_the_tilt_from_the_first_trick():
         return [seen for _ in range(25) for seen in eyes.look(frame, next(clock)).sightings if not seen.again]
 
     def spacing(row):
-        first, _, last = sorted(seen.at for seen in row if seen.value not in (None, "back"))
+        first, _, last = sorted(seen.at for seen in [seen for seen in row if seen.value not in (None, "back")][-3:])
         return math.dist(first, last) / 2
 
     first_trick = film(heap | near), film(heap | near | far)

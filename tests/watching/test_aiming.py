@@ -8,7 +8,7 @@ from companion.vision.sources import Frame, Source
 from companion.watching.aiming import Adviser
 from companion.watching.watcher import Watcher
 from tests.cli.test_read_and_watch import STOCKS
-from tests.vision.test_eyes import picture
+from tests.vision.camera import picture
 
 
 class Phone(Source):

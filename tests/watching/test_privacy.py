@@ -10,7 +10,7 @@ from companion.vision import views
 from companion.vision.reading.readings import Reading, read_picture
 from companion.watching.album import CloseUp
 from companion.watching.privacy import InPlay, Pile, Privacy, Scene
-from tests.vision.test_eyes import LEFT, RIGHT, WIDTH, picture
+from tests.vision.camera import LEFT, RIGHT, WIDTH, picture
 
 PILE, EDGE = (0.0, 0.0), (5.0, 7.0)
 

@@ -31,6 +31,6 @@ class Turning:
 
 
 def _thumbnail(picture: Picture) -> Numbers:
-    coarse = cv2.resize(picture, (THUMBNAIL * 6,) * 2, interpolation=cv2.INTER_NEAREST)
-    grey = cv2.resize(coarse, (THUMBNAIL,) * 2, interpolation=cv2.INTER_AREA).mean(axis=2)
+    coarse = cv2.cvtColor(cv2.resize(picture, (THUMBNAIL * 4,) * 2), cv2.COLOR_BGR2GRAY)
+    grey = cv2.resize(coarse, (THUMBNAIL,) * 2, interpolation=cv2.INTER_AREA).astype(np.float32)
     return np.asarray((grey - grey.mean()) / (grey.std() + 1))

@@ -64,6 +64,10 @@ class Plane:
         x, y = (foot + (self.places([pixel])[0] - foot) * max(0.5, 1 - height / abs(lens))).tolist()
         return round(x, 3), round(y, 3)
 
+    def lens_height(self, size: Sequence[int]) -> float:
+        """In piece widths."""
+        return abs(_camera_over(self, *size)[1])
+
     def shifted(self, shift: Numbers) -> "Plane":
         """The same table after the camera moved: `shift` takes old pixels to new ones."""
         return Plane(self.matrix @ np.linalg.inv(shift))

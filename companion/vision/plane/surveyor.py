@@ -3,8 +3,10 @@
 import logging
 import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -15,14 +17,17 @@ from companion.vision.plane.geometry import moved, outline
 from companion.vision.plane.plane import Plane, flatten_by_file, flatten_by_pieces
 from companion.vision.plane.table_file import TableFile
 from companion.vision.reading.mirror import Mirror
-from companion.vision.reading.readings import Reading, TaughtDeck, name_pieces, read_window
+from companion.vision.reading.readings import SURE_BELIEF, Reading, TaughtDeck, name_pieces, read_window
 
 KEPT_OUTLINES = 60
 ENOUGH_OUTLINES = 8  # until then the plane may rest on a card in somebody's hand
 SAME_PLACE_OUTLINES = 3  # at most, so that no one pile or held card outweighs the table
 RAISED = 1.33  # a box that covers this many times the usual area is a piece held up, nearer to the camera
+SMALL = 0.65  # piece widths, on the plane
+FARTHEST = 0.48  # in the picture, against the size of near pieces
 REFIT_SHARE = 0.25  # of the outlines are new
 DISTORTION = 0.08  # a smaller change of the plane is not worth refereeing the round again
+Care = Literal["sweep", "glance", "close"]  # a sweep is large and coarse; a close look finds faint pieces too
 log = logging.getLogger(__name__)
 
 
@@ -32,7 +37,7 @@ def _plain_face(reading: Reading) -> bool:
 
 
 class Surveyor:
-    """`plane` is None until a piece lying face up has shown how large pieces are."""
+    """`plane` is None until a piece has shown how large pieces are."""
 
     def __init__(self, kind: str, table: TableFile | None, deck: TaughtDeck | None) -> None:
         self.kind, self.table, self.deck = kind, table, deck
@@ -40,6 +45,7 @@ class Surveyor:
         self._plane: Plane | None = None  # as the picture shows it
         self._outlines: deque[Numbers] = deque(maxlen=KEPT_OUTLINES)
         self._boxes: deque[Numbers] = deque(maxlen=KEPT_OUTLINES)  # the same pieces as the finder boxes them
+        self._stand_ins: list[Numbers] = []
         self._unfitted = 0
         self._shift: Numbers = np.eye(3)  # from the first frame's pixels to this one's
 
@@ -62,12 +68,17 @@ class Surveyor:
         return moved(self.table.corners, self._shift) if self.table and self.table.corners else None
 
     def read(
-        self, frame: Picture, pixels: Numbers, margin: float, wanted: Callable[[Numbers], bool], survey: bool = False
+        self,
+        frame: Picture,
+        pixels: Numbers,
+        margin: float,
+        wanted: Callable[[Numbers], bool] = lambda _: True,
+        care: Care = "close",
     ) -> list[Reading]:
-        """The pieces within `margin` piece widths of these pixels. A `survey` is large, and so less thorough."""
+        """The pieces within `margin` piece widths of these pixels."""
         assert self._plane
-        patch = self._plane.patch(frame, pixels, margin, coarse=survey)
-        window = None if survey else (0, 0, patch.picture.shape[1], patch.picture.shape[0])
+        patch = self._plane.patch(frame, pixels, margin, coarse=care == "sweep")
+        window = (0, 0, patch.picture.shape[1], patch.picture.shape[0]) if care == "close" else None
         found = read_window(
             patch.picture, self.kind, patch.width, window, self.mirror, lambda box: wanted(patch.to_frame(box))
         )
@@ -75,6 +86,9 @@ class Surveyor:
         return [reading for reading in found if self.lies_flat(reading.corners)]
 
     def lies_flat(self, box: Numbers) -> bool:
+        """Neither held up, nor a small picture of a piece."""
+        if self._plane and math.sqrt(cv2.contourArea(self._plane.places(box))) < SMALL:
+            return False
         if not (self._plane and self.settled and self._boxes):
             return True
         area, *others = (cv2.contourArea(b) for b in self._plane.places(np.r_[box, *self._boxes]).reshape(-1, 4, 2))
@@ -95,9 +109,11 @@ class Surveyor:
             self._outlines.append(patch.to_frame(outline(patch.picture, patch.from_frame(reading.corners))))
             self._unfitted += 1
 
-    def start_from(self, frame: Picture, readings: Iterable[Reading]) -> None:
+    def start_from(self, frame: Picture, readings: Sequence[Reading]) -> None:
         """From pieces found in the slanted picture itself. Their boxes fit badly, so each is found again from above."""
         boxes = [reading.corners for reading in readings if _plain_face(reading)]
+        if not (boxes or self._plane) and self.kind == "card":  # backs, or a deck that we cannot read, do meanwhile
+            self._stand_ins = [outline(frame, r.corners) for r in readings if r.belief > SURE_BELIEF]
         outlines = [outline(frame, box) for box in boxes]
         for _ in range(2 if boxes else 0):
             trial = Surveyor(self.kind, None, self.deck)
@@ -121,9 +137,13 @@ class Surveyor:
         return self.plane.matrix @ old.inverse if old else np.eye(3)
 
     def _fit_again(self, frame: Picture) -> bool:
+        if self._stand_ins and not (self._plane or self._outlines):
+            self._plane = self._fitted(frame, self._stand_ins)
+            return True
         if self._unfitted <= REFIT_SHARE * len(self._outlines):
             return False
-        new, self._unfitted = self._fitted(frame, list(self._outlines)), 0
+        stand_ins = self._stand_ins if len(self._outlines) < ENOUGH_OUTLINES / 2 else []
+        new, self._unfitted = self._fitted(frame, [*self._outlines, *stand_ins]), 0
         if self._plane and self._plane.distortion(new, np.mean(self._outlines, axis=1)) < DISTORTION:
             return False
         log.debug("The plane now rests on %d outlines", len(self._outlines))
@@ -134,9 +154,13 @@ class Surveyor:
         """The camera moved: `shift` takes old pixels to new ones."""
         self._shift, self._plane = shift @ self._shift, self._plane and self._plane.shifted(shift)
         self._outlines = deque((moved(corners, shift) for corners in self._outlines), KEPT_OUTLINES)
+        self._stand_ins = [moved(corners, shift) for corners in self._stand_ins]
         self._boxes = deque((moved(corners, shift) for corners in self._boxes), KEPT_OUTLINES)
 
     def _fitted(self, frame: Picture, outlines: list[Numbers]) -> Plane:
+        """Without the small copies that a screen in view shows."""
+        sizes = np.array([cv2.minEnclosingCircle(corners)[1] for corners in outlines])
+        outlines = list(compress(outlines, sizes >= FARTHEST * np.percentile(sizes, 75)))
         if self.table:
             return Plane.sized_by(flatten_by_file(self.table) @ np.linalg.inv(self._shift), outlines)
         return Plane.sized_by(flatten_by_pieces(outlines, self.kind, frame.shape[1], frame.shape[0]), outlines)

@@ -11,6 +11,7 @@ from companion.tracking.looks import Value
 KINDS = ("card", "tile")  # the finder's classes
 NOTHING = "nothing"
 LABELS: tuple[Value, ...] = (*range(1, 16), "W", "back", NOTHING)  # the reader's classes
+WAYS = 4  # that a piece's top may point in a crop: up, right, down and left
 CROP_SIZE = 64  # pixels a side
 MARGIN = 0.06  # of the crop on each side, so that a slightly wrong box loses nothing
 

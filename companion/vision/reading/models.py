@@ -1,4 +1,4 @@
-"""The two YOLO models, on ONNX Runtime."""
+"""The two YOLO models and the hand model, on ONNX Runtime."""
 
 import os
 from collections.abc import Sequence
@@ -12,12 +12,14 @@ import onnxruntime
 from companion.errors import BadInput
 from companion.images import Numbers, Picture
 from companion.paths import MODELS
-from companion.vision.reading.crops import KINDS, stretched
+from companion.vision.reading.crops import KINDS, LABELS, WAYS, stretched
 
 STRIDE = 16  # pixels; the finder's input is padded to a multiple of it
 LEAST_SCORE = 0.25  # weaker boxes are not worth reading
 SURE_ODDS = 0.995
 FORMAT_1 = MODELS / "format-1"  # the weights that decks of format 1 were taught with, and need for good
+HAND_CELL = 4  # pixels a side of each cell that the hand model marks
+HAND_BORDER = 8  # the edge is drawn out by this much, which gives a hand that only just shows an arm
 BATCH = 32  # crops at a time, to keep memory flat
 
 
@@ -73,13 +75,23 @@ class Reader:
     def __init__(self, folder: Path) -> None:
         self._session = _open(folder, "reader")
 
-    def look(self, crops: Sequence[Picture]) -> tuple[Numbers, Numbers]:
-        """For each crop: the odds of each of `LABELS`, and the 96 x 8 x 8 features that a taught deck uses."""
+    def _run(self, crops: Sequence[Picture]) -> tuple[Numbers, Numbers]:
         batches = [
             self._session.run(None, {"images": _blob([stretched(crop) for crop in crops[start : start + BATCH]])})
             for start in range(0, len(crops), BATCH)
         ]
-        return np.concatenate([batch[0] for batch in batches]), np.concatenate([batch[1] for batch in batches])
+        ways, features = (np.concatenate([batch[n] for batch in batches]) for n in (0, 1))
+        return ways.reshape(len(crops), len(LABELS), -1), features
+
+    def ways(self, crops: Sequence[Picture]) -> Numbers:
+        """For each crop, the odds of each of `LABELS` lying each of the `WAYS`."""
+        ways = self._run(crops)[0]
+        return np.broadcast_to(ways, (*ways.shape[:2], WAYS))  # a reader that a family trained earlier tells none
+
+    def look(self, crops: Sequence[Picture]) -> tuple[Numbers, Numbers]:
+        """For each crop: the odds of each of `LABELS`, and the 96 x 8 x 8 features that a taught deck uses."""
+        ways, features = self._run(crops)
+        return ways.sum(2), features
 
     def odds(self, crops: Sequence[Picture]) -> Numbers:
         """The odds of each label. A crop that leaves any doubt is also read the other way up."""
@@ -91,8 +103,36 @@ class Reader:
         return np.asarray(odds / odds.sum(1, keepdims=True))
 
 
+class HandModel:
+    def __init__(self, folder: Path) -> None:
+        self._session = _open(folder, "hands")
+
+    def mark(self, picture: Picture, background: Picture) -> Numbers:
+        """For each cell: the log odds of a person and of fingertips, the way to those, and their elbow's direction."""
+        height, width = (side + 2 * HAND_BORDER for side in picture.shape[:2])
+        both = np.empty((1, 6, height + -height % STRIDE, width + -width % STRIDE), np.float32)
+        borders = HAND_BORDER, HAND_BORDER + -height % STRIDE, HAND_BORDER, HAND_BORDER + -width % STRIDE
+        for half, part in ((both[0, :3], picture), (both[0, 3:], background)):
+            padded = cv2.copyMakeBorder(part, *borders, cv2.BORDER_REPLICATE)
+            np.multiply(cv2.split(padded), np.float32(1 / 255), out=half)
+        np.subtract(both[0, :3], both[0, 3:], out=both[0, 3:])
+        first, (rows, columns) = HAND_BORDER // HAND_CELL, (-(-side // HAND_CELL) for side in picture.shape[:2])
+        return np.asarray(self._session.run(None, {"pictures": both})[0][0, :, first:, first:][:, :rows, :columns])
+
+
+def models_folder() -> Path:
+    return Path(os.environ.get("COMPANION_MODELS") or MODELS)
+
+
 def load_models(folder: Path | None = None) -> tuple[Finder, Reader]:
-    return _models_in(folder or Path(os.environ.get("COMPANION_MODELS") or MODELS))
+    return _models_in(folder or models_folder())
+
+
+def load_hand_model() -> HandModel:
+    return _hand_model_in(models_folder() if (models_folder() / "hands.onnx").exists() else MODELS)
+
+
+_hand_model_in = cache(HandModel)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Finding and naming the pieces in a picture, or in a window of it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
@@ -13,13 +13,14 @@ import numpy as np
 from companion.images import Numbers, Picture
 from companion.tracking.looks import Value
 from companion.vision.reading.crops import LABELS, NOTHING, straighten, upright
-from companion.vision.reading.models import load_models
+from companion.vision.reading.models import SURE_ODDS, load_models
 
 BEST_WIDTH = 31  # pixels across a piece at which the finder is surest
 KNOWN_WIDTHS = (16, 52)  # pixels; outside this range the finder is guessing
 LARGEST_SEARCH = 1600  # pixels along the picture at the finest scale searched
 SEARCH_STEP = 1.7  # between scales, so that every size falls within the known widths
 LEAST_BELIEF = 0.4  # finder's score times the reader's odds that it is a piece
+LEAST_ODDS = 0.002
 SURE_BELIEF = 0.7
 FAINT_GAIN = 2.2  # a second look with this much contrast finds a white card on a pale table
 SIZE_SPREAD = 0.25  # the logarithm of how far perspective may take a piece from the usual width
@@ -39,6 +40,12 @@ class Reading:
     confidence: float
     corners: Numbers
     belief: float = 1.0  # that it is a whole piece at all
+    odds: tuple[tuple[Value, float], ...] = ()  # of each value that is at all likely, best first
+
+    @classmethod
+    def of(cls, odds: Mapping[Value, float], corners: Numbers, belief: float) -> "Reading":
+        ranked = sorted(odds.items(), key=lambda pair: -pair[1])
+        return cls(*ranked[0], corners, belief, tuple((v, round(p, 4)) for v, p in ranked if p > LEAST_ODDS))
 
     @cached_property
     def middle(self) -> tuple[float, float]:
@@ -69,7 +76,7 @@ class Reading:
 def name_pieces(
     picture: Picture, boxes: Sequence[tuple[float, Numbers]], kind: str, deck: TaughtDeck | None = None
 ) -> list[Reading]:
-    """The reader's best value for each scored box, however little it believes in it."""
+    """The reader's odds for each scored box, however little it believes in it."""
     if not boxes:
         return []
     crops = [straighten(picture, corners) for _, corners in boxes]
@@ -79,7 +86,7 @@ def name_pieces(
     no_piece = odds[:, LABELS.index(NOTHING)]
     values = odds[:, :-1] / (odds[:, :-1].sum(1, keepdims=True) + 1e-12)
     return [
-        Reading(LABELS[int(row.argmax())], float(row.max()), upright(corners), score * (1 - float(nothing)))
+        Reading.of(dict(zip(LABELS, row.tolist(), strict=False)), upright(corners), score * (1 - float(nothing)))
         for (score, corners), row, nothing in zip(boxes, values, no_piece, strict=True)
     ]
 
@@ -107,8 +114,11 @@ def find_boxes(
     ]
 
 
-def _best_apart(readings: list[Reading], width: float | None = None) -> list[Reading]:
-    """Pieces on one table are about one `width`; an emblem inside a card, or the box beside it, is not."""
+def _best_apart(readings: list[Reading], width: float | None = None, any_size: bool = False) -> list[Reading]:
+    """Pieces on one table are about one `width`; an emblem inside a card, or the box beside it, is not.
+
+    With `any_size`, a plain numeral that is no part of a likelier piece is believed all the same.
+    """
 
     def belief(reading: Reading) -> float:
         odd = max(0.0, abs(math.log(reading.width / width)) - SIZE_SPREAD) if width else 0.0
@@ -116,7 +126,10 @@ def _best_apart(readings: list[Reading], width: float | None = None) -> list[Rea
 
     kept: list[Reading] = []
     for reading in sorted(readings, key=belief, reverse=True):
-        if belief(reading) >= LEAST_BELIEF and all(reading.overlap(other) < 0.45 for other in kept):
+        plain = any_size and isinstance(reading.value, int) and reading.confidence > SURE_ODDS
+        if (reading.belief if plain else belief(reading)) >= LEAST_BELIEF and all(
+            reading.overlap(other) < 0.45 for other in kept
+        ):
             kept.append(reading)
     return kept
 
@@ -161,12 +174,7 @@ def read_picture(picture: Picture, kind: str, deck: TaughtDeck | None = None) ->
     width = median(reading.width for reading in faces if reading.belief > 0.85 * best)
     readings += name_pieces(picture, find_boxes(picture, kind, BEST_WIDTH / width, deck=deck), kind, deck)
     faint = name_pieces(picture, find_boxes(picture, kind, BEST_WIDTH / width, None, deck, FAINT_GAIN), kind, deck)
-    return _best_apart(readings + _plainly_named(faint), width)
-
-
-def read_photo(picture: Picture, kind: str, deck: TaughtDeck | None = None) -> list[Reading]:
-    """With no second look to come, a piece is told only if both it and its value are likely enough."""
-    return [r for r in read_picture(picture, kind, deck) if r.belief * r.confidence >= LEAST_BELIEF]
+    return _best_apart(readings + _plainly_named(faint), width, kind == "tile")  # those on a rack are much nearer
 
 
 def read_around(picture: Picture, kind: str, window: Window, deck: TaughtDeck | None = None) -> list[Reading]:

@@ -1,0 +1,46 @@
+"""Whether a piece lies exactly as it did. Nothing else shows a card that has landed on its twin."""
+
+import cv2
+import numpy as np
+
+from companion.images import Numbers, Picture
+from companion.vision.reading.crops import CROP_SIZE, straighten
+
+ALIKE = 0.93  # correlation; a card shifted by a fiftieth of its width falls below it
+HALF_ALIKE = 0.96  # a finger or a hard shadow spoils one part, and a movement every part
+LEAST_LIKENESS = 0.65  # grain and blur take it down this far
+TURNED = 0.03  # by which a card that lies the other way up is more like itself turned round
+MOST_SHIFT = 0.9  # pixels of the crop
+HALVES = np.s_[: CROP_SIZE // 2], np.s_[CROP_SIZE // 2 :], np.s_[:, : CROP_SIZE // 2], np.s_[:, CROP_SIZE // 2 :]
+_DOWN, _ACROSS = np.indices((CROP_SIZE, CROP_SIZE), np.float32) / (CROP_SIZE / 2) - 1
+
+
+def _detail(frame: Picture, corners: Numbers) -> Numbers:
+    """A place's fine detail, which light and soft shadows leave alone."""
+    grey = cv2.cvtColor(straighten(frame, corners), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    band = cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 2.5)
+    return np.asarray(band / (cv2.norm(band) + 1e-6))
+
+
+def _likeness(one: Numbers, other: Numbers) -> float:
+    return float(np.vdot(one, other) / (cv2.norm(one) * cv2.norm(other) + 1e-9))
+
+
+class Pose:
+    def __init__(self, frame: Picture, corners: Numbers) -> None:
+        self._fine = _detail(frame, corners)
+        self.is_plain = True  # the latest comparison left no room for another value in the same pose
+
+    def is_kept(self, frame: Picture, corners: Numbers) -> bool:
+        """Grain, blur and shadows spoil the fine detail, but only a movement is explained by a shift or a turn."""
+        fine = _detail(frame, corners)
+        likeness = float(np.vdot(self._fine, fine))
+        self.is_plain = likeness > ALIKE
+        if self.is_plain or any(_likeness(self._fine[half], fine[half]) > HALF_ALIKE for half in HALVES):
+            return True
+        if likeness < LEAST_LIKENESS or np.vdot(self._fine, fine[::-1, ::-1]) > likeness + TURNED:
+            return False
+        down, across = np.gradient((self._fine + fine) / 2)
+        slopes = np.stack([across, down, across * _DOWN, down * _ACROSS]).reshape(4, -1)
+        shift = np.linalg.solve(slopes @ slopes.T + 1e-6 * np.eye(4), slopes @ (fine - self._fine).ravel())
+        return bool(np.linalg.norm(shift * (1, 1, 0.6, 0.6)) < MOST_SHIFT)

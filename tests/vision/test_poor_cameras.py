@@ -1,0 +1,99 @@
+"""What real cameras and slow computers do to a picture changes no sighting, or is said."""
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.spoil import Faults
+from companion.vision.gate import Gate
+from tests.vision.camera import LEFT, MIDDLE, RIGHT, WOOD, Camera, picture
+
+pytestmark = pytest.mark.slow
+
+
+def changes(camera, wait):
+    """A card starts a pile, one lands on another, and one is taken away."""
+    seen = []
+    for at, card in ((MIDDLE, (1, 5)), (RIGHT, (10, 0)), (LEFT, None)):
+        seen += camera.reach(at, card) + camera.film(wait)
+    return [sighting.value for sighting in seen if sighting.moved]
+
+
+@pytest.mark.parametrize("fault", ["sway", "grain", "pumping", "hunting", "banding", "drops"])
+def test_a_fault_of_the_camera_is_no_move_and_hides_none(fault):
+    camera = Camera(Faults(**{fault: 1}))
+    assert changes(camera, 1.5) == [1, 10, None]
+    assert (camera.look.hands, camera.look.covered, camera.look.poor) == ((), (), None)
+
+
+def test_a_gate_that_is_stuck_shut_only_delays(monkeypatch):
+    camera = Camera()
+    monkeypatch.setattr(Gate, "sees_motion", lambda *_: False)
+    monkeypatch.setattr(Gate, "propose", lambda *_: [])
+    assert changes(camera, 4) == [1, 10, None]
+
+
+def test_a_gate_that_is_stuck_open_only_makes_work(monkeypatch):
+    def everything(gate, *_):
+        gate.changed = np.full_like(gate.changed, 255)
+        return [np.array([[0, 0], [960, 0], [960, 540], [0, 540]], np.float32)]
+
+    camera = Camera()
+    monkeypatch.setattr(Gate, "sees_motion", lambda *_: True)
+    monkeypatch.setattr(Gate, "propose", everything)
+    assert changes(camera, 0.1) == [1, 10, None]
+
+
+def test_three_pictures_a_second_are_enough():
+    camera = Camera()
+    camera.rate = 3
+    assert changes(camera, 1) == [1, 10, None]
+    assert camera.look.poor is None
+
+
+def test_small_cards_on_a_screen_are_not_on_the_table():
+    def with_tablet(frame):
+        frame[10:226, 10:394] = cv2.resize(picture(camera.cards), (384, 216), interpolation=cv2.INTER_AREA)
+        return frame
+
+    camera = Camera()
+    camera.lens = with_tablet
+    assert changes(camera, 1) == [1, 10, None]
+
+
+def test_a_table_that_turns_another_colour_leaves_no_phantom_arm():
+    def with_cloth(frame):
+        bare = (frame == WOOD).all(2) & (np.arange(960) < 400)
+        frame[bare] = frame[bare] * (0.6, 0.7, 1)
+        return frame
+
+    camera = Camera()
+    camera.lens = with_cloth
+    camera.film(5)
+    assert (camera.look.hands, camera.look.covered) == ((), ())
+    assert [seen.value for seen in camera.reach(LEFT, (8, 0)) if seen.moved] == [8]
+
+
+@pytest.mark.parametrize(
+    ("lens", "rate", "cause"),
+    [
+        (lambda frame: frame // 8, 4, "dark"),
+        (lambda frame: cv2.blur(frame, (15, 15)), 4, "blurred"),
+        (lambda frame: frame, 1, "slow"),
+    ],
+)
+def test_a_poor_picture_is_named_within_twenty_seconds_and_then_forgotten(lens, rate, cause):
+    camera = Camera()
+    camera.lens, camera.rate = lens, rate
+    camera.film(19)
+    assert camera.look.poor == cause
+    camera.lens, camera.rate = lambda frame: frame, 4
+    camera.film(15)
+    assert camera.look.poor is None
+
+
+def test_a_spoilt_film_is_the_same_each_time_and_differs_by_seed():
+    assert Faults.mixed(1, "film") == Faults.mixed(1, "film") != Faults.mixed(2, "film")
+    one, again = (Faults.mixed(1, "film").spoilt(WOOD, 1.0) for _ in range(2))
+    assert np.array_equal(one, again)
+    assert not np.array_equal(one, WOOD)
