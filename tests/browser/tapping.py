@@ -22,7 +22,7 @@ LISTEN = """
 def tap(page, *names):
     """Tap buttons by their names. Inside an open dialog, only its own buttons can be tapped."""
     for name in names:
-        within = page.locator("dialog") if page.locator("dialog").count() else page
+        within = page.locator("dialog, body:not(:has(dialog))")  # a dialog may close while we wait
         within.get_by_role("button", name=name, exact=True).first.click()
 
 

@@ -166,7 +166,7 @@ def test_a_double_click_on_import_reports_what_was_added(page, served, tmp_path)
     page.locator("#import [type=file]").set_input_files(path)
     button(page, "Import").dblclick(delay=100)
     page.wait_for_timeout(AFTER_A_TAP_MS)
-    expect(page.locator("#import [role=status]")).to_contain_text("Added 1 match.")
+    expect(page.locator("#imported")).to_contain_text("Added 1 match.")
 
 
 def test_on_a_phone_a_call_is_on_the_screen_however_far_it_is_scrolled(new_page, served):
