@@ -7,13 +7,11 @@ import click
 from companion.errors import BadInput
 from companion.games import catalog
 
-BATCHES = 3
-
 
 @click.command()
 @click.argument("bundles", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--game", default="skipbo", show_default=True, help="skipbo or breakers.")
-@click.option("--rounds", type=click.IntRange(0, 10_000), default=60, show_default=True, help="Simulated rounds.")
+@click.option("--rounds", type=click.IntRange(0, 10_000), default=30, show_default=True, help="Simulated rounds.")
 @click.option("--seed", default=1_000_000, show_default=True, help="The first round's; the others count up from it.")
 def fit(bundles: tuple[Path, ...], game: str, rounds: int, seed: int) -> None:
     """Fit the referee's costs to simulated rounds and to these bundles, and print their table."""
@@ -28,7 +26,5 @@ def fit(bundles: tuple[Path, ...], game: str, rounds: int, seed: int) -> None:
             raise BadInput(f"{path} is a game of {catalog.find(labelled.game).title}: give --game {labelled.game}.")
     if not (rounds or bundles):
         raise BadInput("There is nothing to fit to: give bundles, or --rounds above 0.")
-    shares = (range(seed + n * rounds // BATCHES, seed + (n + 1) * rounds // BATCHES) for n in range(BATCHES))
-    batches = [(from_simulator(name, one) for one in seeds) for seeds in shares]
-    with tqdm(total=rounds + len(bundles), unit="game", leave=False, disable=None) as bar:
-        click.echo(fitted(name, [*batches, recorded], lambda *_: bar.update()), nl=False)
+    seeds = tqdm(range(seed, seed + rounds), unit="round", leave=False, disable=None)
+    click.echo(fitted(name, (from_simulator(name, one) for one in seeds), recorded), nl=False)

@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from companion.referee.odds import Costs, cost_of
 MOMENT_WEIGHT = 0.2  # one mistake shows in several disputes, and each is noted when it begins and when it ends
 MISLABELLED = 0.03  # of moments: something happened that no hypothesis has, and the nearest to it is so by luck
 SETTLED = 1e-4  # a moment with less than this on wrong hypotheses teaches nothing
+SIMULATOR_TRUST = 0.5  # its rates are guesses too, so however many rounds it plays, it moves a cost only half way
 LEAST_COST = 0.01
 SPREAD, LEAST_SPREAD = 0.15, 0.3  # by which a guess is taken to be out: a share of its cost, and more
 STEPS, STEP_SHARE = 25, 0.5
@@ -31,18 +32,15 @@ class Moment(NamedTuple):
     weight: float
 
 
-def fit(game: str, batches: Iterable[Iterable[Labelled]], each: Callable[[Labelled, Observed], object]) -> str:
-    """The game's table as CSV. Each batch is refereed with the costs that the earlier ones gave."""
+def fit(game: str, simulated: Iterable[Labelled], recorded: Iterable[Labelled]) -> str:
+    """The game's table as CSV."""
     costs: Costs = catalog.find(game).load_interpreter().costs
     rows = list(csv.DictReader(costs.file.read_text("utf-8").splitlines()))
-    names, moments = [row["name"] for row in rows], []
-    values = guesses = np.array([cost_of(float(row["guess"])) for row in rows])
-    for batch in batches:
-        with followed(costs, dict(zip(names, values.tolist(), strict=True))):
-            for labelled in batch:
-                each(labelled, observed := observe(labelled))
-                moments += moments_of(observed, values)
-        values = likeliest(moments, guesses)
+    values = np.array([cost_of(float(row["guess"])) for row in rows])
+    for games, trust in ((simulated, SIMULATOR_TRUST), (recorded, 1.0)):
+        with followed(costs, {row["name"]: value for row, value in zip(rows, values.tolist(), strict=True)}):
+            moments = [moment for labelled in games for moment in moments_of(observe(labelled), values)]
+        values = values + trust * (likeliest(moments, values) - values)
     writer = csv.DictWriter(text := io.StringIO(), list(rows[0]), lineterminator="\n")
     writer.writeheader()
     writer.writerows(row | {"probability": f"{math.exp(-cost):.2g}"} for row, cost in zip(rows, values, strict=True))
@@ -80,9 +78,8 @@ def likeliest(moments: Sequence[Moment], guesses: Vector) -> Vector:
         shares /= np.add.reduceat(shares, starts)[of]
         on_right = np.add.reduceat(shares * right, starts)
         pull = (weights / (on_right + MISLABELLED))[of] * shares * (right - on_right[of])
-        spread = (slopes - np.add.reduceat(shares[:, None] * slopes, starts)[of]) * np.sqrt(weights[of] * shares)[
-            :, None
-        ]
+        usual = np.add.reduceat(shares[:, None] * slopes, starts)
+        spread = (slopes - usual[of]) * np.sqrt(weights[of] * shares)[:, None]
         step = np.linalg.solve(spread.T @ spread + np.diag(precision), pull @ slopes + precision * (values - guesses))
         values = np.maximum(LEAST_COST, values - STEP_SHARE * step)
     return values

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from companion.cli.fit import fit
 from companion.fitting.calibration import bands
-from companion.fitting.fit import Moment, likeliest
+from companion.fitting.fit import MISLABELLED, Moment, likeliest
 from companion.fitting.labelled import Labelled
 from companion.fitting.observing import Forecast, Marker
 from companion.fitting.slopes import followed
@@ -55,7 +55,8 @@ def test_a_cost_comes_to_the_odds_that_were_seen_and_one_never_seen_stays_as_gue
         return Moment(np.zeros(2), np.array([[0.0, 0.0], [1.0, 0.0]]), np.array([not happened, happened], float), 1.0)
 
     fitted = likeliest([moment(n % 11 == 0) for n in range(2200)], np.array([6.0, 4.0]))
-    assert fitted == pytest.approx([math.log(10), 4.0], abs=0.05)
+    share = (1 + 2 * MISLABELLED) / 11 - MISLABELLED  # some of either kind are taken for wrong labels
+    assert fitted == pytest.approx([math.log((1 - share) / share), 4.0], abs=0.05)
 
 
 @pytest.mark.slow

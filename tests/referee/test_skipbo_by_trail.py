@@ -160,3 +160,26 @@ def test_fingers_that_lie_on_the_stock_while_the_thumb_lifts_a_discard_take_no_s
     table.look(Sighting(discard(0, 3), 1, **touch), Sighting(discard(0, 3), 1, moved=False, again=True))
     table.wait(5)
     assert (table.moves[4:], table.left, table.fouls) == (["0 discard 1 build"], [5, 5], [])
+
+
+def test_a_stock_card_on_the_pile_beside_it_is_called_while_the_hand_still_covers_the_stock():
+    table = with_discards(2)
+    table.arm = edge = (13, 11)
+    for tip in (edge, (13, 9), *[stock(0)] * 3):
+        table.look(hands=(tip,))
+    table.look(Sighting(stock(0), 7, moved=False, touch=0.3, touched_at=table.t, arm=edge), hands=(stock(0),))
+    for tip in ((11, 7.2), (9, 7.2), *[discard(0)] * 4):
+        table.look(hands=(tip,), covered=(stock(0),))
+    laid = Sighting(discard(0), 7, touch=0.4, touched_at=table.t, arm=edge)
+    table.look(laid, Sighting(discard(0), 7, moved=False, again=True), covered=(stock(0),))
+    assert table.fouls == [(0, "stock_to_discard", "open")]
+
+
+def test_the_last_stock_card_on_a_discard_pile_is_called_at_once():
+    table = Table(stock=2, tops=(1, 9))
+    table.move(0, 1, stock(0), build(), leaving=7)
+    table.lay(0, 2, discard(0))
+    table.lay(1, 4, discard(1))
+    table.reach(0, (stock(0), None), (discard(0), 7))
+    (foul,), (*_, last) = table.match.report()["fouls"], table.referee.round_tape.looks
+    assert foul["code"] == "stock_to_discard" and foul["t"] < last.t - 1

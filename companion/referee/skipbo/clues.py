@@ -175,7 +175,9 @@ class Clues:
         rested, found = change.touch >= 0.55 * usual, zones.weighed(self._seating, mark_of(pile))
         if self._seating.given:  # an area reaches to where people hold their hand, or lay it open
             found = {z: c + costs.HELD * zones.behind_row(self._seating, z, pile.base) for z, c in found.items()}
-        spare = max(returns, (change.touch - usual) / NEXT_CARD_SECONDS)
+        # A pile that is only tidied may be read while the fingers are still there, which cuts its touch in two.
+        stayed = max((v.end - v.start for v in visits if change.moved and change.shown == change.before), default=0)
+        spare = max(returns, (max(change.touch, stayed) - usual) / NEXT_CARD_SECONDS)
         if isinstance(change.shown, int) and found[CENTRE] < 1:  # fingers are often placed just beside a pile
             spare = max(spare, (self._visits.lingered(pile, when) - usual) / NEXT_CARD_SECONDS)
         self._remember(change, when, min(found, key=found.__getitem__))

@@ -58,7 +58,8 @@ def _lifted(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> Ways:
         cost = (costs.TWIN_BELOW if clue.idle else clue.twin) + _lingering(clue)
         cost += costs.UNPLAYABLE * (not hyp.can_build(card_of(top)))
     else:
-        cost = costs.LIFTED_NOT_LAID * (not set(in_the_air).isdisjoint(came))
+        fetched = (o for o in came if o in in_the_air or (o.seat != CENTRE and is_face(shown) and hyp.top(o) == shown))
+        cost = costs.LIFTED_NOT_LAID * any(fetched)
         if cards and shown != "back" and not _may_be(hyp.below(role), shown):
             brought = bool(in_the_air) or any(origin.seat != CENTRE for origin in came)
             surprise = costs.SURPRISE_BELOW + max(cost, costs.SURPRISE_BROUGHT * brought)

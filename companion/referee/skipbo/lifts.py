@@ -200,6 +200,8 @@ def _may_have_no_card(state: State) -> bool:
 def origins(hyp: Hypothesis, clue: Clue) -> list[Role]:
     """The piles from which a hand came here. Between two piles side by side, its two stops look like one."""
     trips = [hyp.roles[pile] for pile in clue.came_from if pile in hyp.roles]
+    if hyp.slid:  # a hand that took a whole stock comes from it too
+        trips += [role for pile in clue.came_from if (role := hyp.slid.get(pile)) and hyp.pile_of(role) is None]
     lifts = (lift for lift in hyp.lifts if lift.card is not None and lift.card == clue.shown)
     reach = ONE_REACH_SECONDS + READ_SECONDS * (not clue.laid)  # with no stop seen, it is timed by its reading
     return trips + [lift.role for lift in lifts if abs(clue.when - lift.t) < reach and lift.role not in trips]

@@ -96,7 +96,7 @@ def _from_unread_piles(
         elif not (fitting := card_of(top) in fits and top != UNREAD) and role.place == STOCK and fetched and seen:
             way, fitting = hyp.adjusted(role.patch(top=seen), clue, costs.OTHER_CARD), True
         if fitting and way.cost < beam.limit:
-            way, lift = _drawn_on_credit(way, clue, role, fetched and pile in clue.touched)
+            way, lift = _drawn_on_credit(way, clue, role, fetched and pile in clue.touched | clue.busy)
             yield land(way, clue, lift, seat, target, seen)
 
 
