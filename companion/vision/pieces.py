@@ -18,7 +18,7 @@ from companion.vision.plane.plane import Plane
 from companion.vision.plane.surveyor import Care, Surveyor
 from companion.vision.reading.pose import Pose
 from companion.vision.reading.readings import SURE_BELIEF, Reading
-from companion.vision.reading.sixes import with_sixes_settled
+from companion.vision.reading.sixes import NEIGHBOUR_WIDTHS, with_sixes_settled, with_slip
 from companion.vision.views import Cutting, cut
 
 COVERED_SHARE = 0.06  # of a piece, under the hand model's mask
@@ -207,6 +207,8 @@ class Pieces:
             if not old.pose:
                 return self._report(now, piece, moved=False)  # on a new plane
             if not (old.reached or self._touch(now, old, old.sighted).seconds):
+                if old.reading.overlap(first) > 0.9:
+                    piece.reading, piece.pose = old.reading, Pose(now.frame, old.reading.corners, old.pose)
                 return None  # no twin lands without a hand, so it is the light or the camera that has changed
         # A card hides the one below it; a tile that was pushed off its place leaves it bare.
         for other in below if self._kind == "tile" else below[1:]:
@@ -218,20 +220,24 @@ class Pieces:
             second.value != first.value or second.confidence < SURE,
         )
         self._report(now, piece, moved=False, again=True)
-        if self._kind == "tile" and not old:  # the rest of its set may be too faint for the gate
+        if self._kind == "tile" and not old:
+            for other in self.all[:-1]:  # it may tell which way up they lie
+                beside = math.dist(other.reading.middle, first.middle) < NEIGHBOUR_WIDTHS * first.width
+                other.doubted |= beside and other.reading.value in (6, 9)
+            # The rest of its set may be too faint for the gate.
             self.look_at(now, first.corners + (first.corners[[0, 1, 1, 0]] - first.corners[[1, 0, 0, 1]]) / 2)
 
     def _settled(self, now: Moment, reading: Reading, near: list[Reading]) -> Reading:
         if self._kind == "card":
             return reading
-        return with_sixes_settled(now.frame, [reading], near, self._surveyor.mirror.mirrored)[0]
+        return with_slip(with_sixes_settled(now.frame, [reading], near, self._surveyor.mirror.mirrored)[0])
 
     def _miss(self, now: Moment, piece: Piece) -> None:
         """The finder no longer sees a piece. Before calling its place bare, ask the reader, and look again."""
         reading = self._surveyor.name(now.frame, piece.reading.corners)
         flat = self._surveyor.lies_flat(reading.corners)
         if flat and reading.value == piece.reading.value != "back" and reading.belief * reading.confidence > 0.5:
-            piece.pose = Pose(now.frame, reading.corners)  # half behind a taller pile, say
+            piece.pose = Pose(now.frame, reading.corners, piece.pose)  # half behind a taller pile, say
             return self._keep(now, piece)
         named = reading.belief > SURE and reading.confidence > 0.8 and (reading.value != "back" or self._kind == "card")
         if named and flat:
@@ -267,11 +273,13 @@ class Pieces:
             differs = sure and reading.value != piece.reading.value
             if differs and not piece.pose.is_plain:
                 piece.due = True
-            elif piece.doubted and (differs or now.t - piece.sighted < 0.5):
+            elif piece.doubted and (
+                differs or now.t - piece.sighted < 0.5 or {reading.value, piece.reading.value} == {6, 9}
+            ):
                 piece.reading, differs = reading, False
                 self._report(now, piece, moved=False, again=True)
             if not (piece.pose.is_plain or piece.due):  # the light creeps, and so does the camera
-                piece.pose = Pose(now.frame, piece.reading.corners)
+                piece.pose = Pose(now.frame, piece.reading.corners, piece.pose)
             piece.doubted = differs
 
     def _touch(self, now: Moment, piece: Piece, since: float) -> Touch:

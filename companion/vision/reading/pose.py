@@ -27,20 +27,22 @@ def _likeness(one: Numbers, other: Numbers) -> float:
 
 
 class Pose:
-    def __init__(self, frame: Picture, corners: Numbers) -> None:
-        self._fine = _detail(frame, corners)
+    def __init__(self, frame: Picture, corners: Numbers, earlier: "Pose | None" = None) -> None:
+        """A piece's first look is remembered beside its latest, which a finger or a shadow may have spoilt."""
+        self._looks: list[Numbers] = [*(earlier._looks[:1] if earlier else ()), _detail(frame, corners)]
         self.is_plain = True  # the latest comparison left no room for another value in the same pose
 
     def is_kept(self, frame: Picture, corners: Numbers) -> bool:
         """Grain, blur and shadows spoil the fine detail, but only a movement is explained by a shift or a turn."""
         fine = _detail(frame, corners)
-        likeness = float(np.vdot(self._fine, fine))
+        known = max(self._looks, key=lambda look: float(np.vdot(look, fine)))
+        likeness = float(np.vdot(known, fine))
         self.is_plain = likeness > ALIKE
-        if self.is_plain or any(_likeness(self._fine[half], fine[half]) > HALF_ALIKE for half in HALVES):
+        if self.is_plain or any(_likeness(known[half], fine[half]) > HALF_ALIKE for half in HALVES):
             return True
-        if likeness < LEAST_LIKENESS or np.vdot(self._fine, fine[::-1, ::-1]) > likeness + TURNED:
+        if likeness < LEAST_LIKENESS or np.vdot(known, fine[::-1, ::-1]) > likeness + TURNED:
             return False
-        down, across = np.gradient((self._fine + fine) / 2)
+        down, across = np.gradient((known + fine) / 2)
         slopes = np.stack([across, down, across * _DOWN, down * _ACROSS]).reshape(4, -1)
-        shift = np.linalg.solve(slopes @ slopes.T + 1e-6 * np.eye(4), slopes @ (fine - self._fine).ravel())
+        shift = np.linalg.solve(slopes @ slopes.T + 1e-6 * np.eye(4), slopes @ (fine - known).ravel())
         return bool(np.linalg.norm(shift * (1, 1, 0.6, 0.6)) < MOST_SHIFT)

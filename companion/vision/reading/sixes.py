@@ -14,6 +14,7 @@ from companion.vision.reading.readings import Reading
 IN_DOUBT = 0.01  # the lesser probability of the two
 NEIGHBOUR_WIDTHS = 2.6
 AGREEMENT = 1.5  # half the log odds that a tile lies as its neighbours do: 20 to 1
+SLIPPED = 0.05
 PAIR = [LABELS.index(6), LABELS.index(9)]
 
 
@@ -32,6 +33,15 @@ def with_sixes_settled(
             tile = Reading.of(odds, tile.corners, tile.belief)
         settled.append(tile)
     return settled
+
+
+def with_slip(tile: Reading) -> Reading:
+    """Where only a numeral's place on its tile tells, a box that has slipped misleads the reader unawares."""
+    if tile.value not in (6, 9):
+        return tile
+    odds = {6: 0.0, 9: 0.0} | dict(tile.odds)
+    swapped = SLIPPED * (odds[6] - odds[9])
+    return Reading.of(odds | {6: odds[6] - swapped, 9: odds[9] + swapped}, tile.corners, tile.belief)
 
 
 def _ways(picture: Picture, tiles: Sequence[Reading], mirrored: bool) -> tuple[Numbers, Numbers]:
