@@ -13,8 +13,8 @@ from click.testing import CliRunner
 from companion.cli.fit import fit
 from companion.fitting.calibration import bands
 from companion.fitting.fit import MISLABELLED, Moment, likeliest
-from companion.fitting.labelled import Labelled
-from companion.fitting.observing import Forecast, Marker
+from companion.fitting.labelled import Labelled, from_bundle
+from companion.fitting.observing import Forecast, Marker, observe
 from companion.fitting.slopes import followed
 from companion.games.catalog import GAMES
 from companion.games.skipbo import HAND, Move, build
@@ -60,17 +60,19 @@ def test_a_cost_comes_to_the_odds_that_were_seen_and_one_never_seen_stays_as_gue
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "words",
-    [
-        ["--game", "breakers", "--rounds", "1"],
-        ["--rounds", "0", str(Path(__file__).parents[1] / "bundles/simulated-skipbo.zip")],
-    ],
-)
-def test_the_command_prints_a_table_that_the_games_have_changed(words):
-    done = CliRunner().invoke(fit, words, catch_exceptions=False)
+def test_the_command_prints_a_table_that_a_hard_round_has_changed():
+    done = CliRunner().invoke(fit, ["--game", "breakers", "--rounds", "1", "--seed", "1000003"], catch_exceptions=False)
     guesses = [float(row["guess"]) for row in csv.DictReader(done.stdout.splitlines())]
     assert len(guesses) > 40 and list(rows(done.stdout).values()) != guesses
+
+
+@pytest.mark.slow
+def test_a_bundle_is_labelled_by_its_log_and_must_be_of_the_game_that_is_fitted():
+    path = Path(__file__).parents[1] / "bundles/simulated-skipbo.zip"
+    choices = observe(from_bundle(path)).choices
+    assert choices and sum(choice.right[0] for choice in choices) > 0.8 * len(choices)
+    assert rows(CliRunner().invoke(fit, ["--rounds", "0", str(path)]).stdout).keys() >= {"FOUL", "LOST"}
+    assert "give --game skipbo" in str(CliRunner().invoke(fit, ["--game", "breakers", str(path)]).exception)
 
 
 class Told(NamedTuple):
