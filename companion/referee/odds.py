@@ -15,7 +15,7 @@ ASK = 0.25  # of a count being wrong, at which play is interrupted with a questi
 UNSURE = 0.12  # of the tally being wrong, at which it is marked
 NEVER = 30.0  # the cost of what cannot be
 OTHER_VALUES = 15  # that share what a reading's odds leave over
-ALIKE = ({6, 9}, {WILD, "back"})
+ALIKE: tuple[tuple[Value, Value], ...] = ((6, 9), (9, 6), (WILD, "back"), ("back", WILD))
 
 
 class Costs:
@@ -60,7 +60,7 @@ def weighed(readings: Sequence[Odds], costs: Costs) -> Reading:
 
     def by_one(odds: Odds, value: Value | None) -> float:
         best, left_over = next(iter(odds)), (1 - sum(odds.values())) / OTHER_VALUES
-        slip = costs.OVERLOOKED if best is None else costs.LOOKALIKE if {best, value} in ALIKE else costs.SURE_BUT_WRONG
+        slip = costs.OVERLOOKED if best is None else costs.LOOKALIKE if (best, value) in ALIKE else costs.SURE_BUT_WRONG
         return either(cost_of(odds.get(value, left_over)), slip)
 
     def by_all(value: Value | None) -> float:
@@ -70,6 +70,6 @@ def weighed(readings: Sequence[Odds], costs: Costs) -> Reading:
     if not readings:
         return Reading()
     named = dict.fromkeys(value for odds in readings for value in odds)
-    named |= dict.fromkeys(value for pair in ALIKE if pair & named.keys() for value in sorted(pair))
+    named |= dict.fromkeys(other for value, other in ALIKE if value in named)
     found = sorted(((value, by_all(value)) for value in named), key=lambda one: one[1])
     return Reading({value: cost - found[0][1] for value, cost in found}, by_all("another") - found[0][1])

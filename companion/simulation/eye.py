@@ -191,17 +191,16 @@ class _Eye:
         if seen.value is None:
             return seen
         rng, true = Random(seen.at[0] + seen.confidence), piece.value if piece else None
-        if true != CLUTTER:
-            seen = replace(seen, confidence=_calibrated(seen.confidence, self.faults.wrong))
+        sure = seen.confidence if true == CLUTTER else _calibrated(seen.confidence, self.faults.wrong)
         if self.faults.unmarked and seen.value in (6, 9):
             best, other, share = *rng.sample((6, 9), 2), rng.uniform(0.5, 0.65)
-            odds = (best, seen.confidence * share), (other, seen.confidence * (1 - share))
+            odds = (best, sure * share), (other, sure * (1 - share))
             return replace(seen, value=best, confidence=odds[0][1], odds=odds)
         runner_up = rng.choice([value for value in LOOKALIKES[seen.value] if value in self.values])
         if true and true != seen.value and true in self.values and rng.random() < TRUE_RUNNER_UP:
             runner_up = true
-        share = min(seen.confidence, round(RUNNER_UP * (1 - seen.confidence), 5))
-        return replace(seen, odds=((seen.value, seen.confidence), (runner_up, share))[: 1 + bool(share)])
+        share = min(sure, round(RUNNER_UP * (1 - sure), 5))
+        return replace(seen, confidence=sure, odds=((seen.value, sure), (runner_up, share))[: 1 + bool(share)])
 
     def _reading(self, place: _Place) -> tuple[Value | None, float]:
         rng, true = self.rng, place.top.value if place.top else None

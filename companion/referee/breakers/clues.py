@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from statistics import median_low
 from typing import NamedTuple
 
@@ -125,7 +126,7 @@ class Clues:
             tiles=(None,) if [tile.is_a_guess for tile in lay.tiles] == [True] else lay.values,
             variants=tuple(variants(lay.tiles)),
             readings=tuple(tile.reading for tile in lay.tiles),
-            weak=frozenset(value for tile in lay.tiles if not _is_firm(tile) for value in tile.likely),
+            weak=frozenset(chain.from_iterable(map(_weakly_read, lay.tiles))),
             read_once=tuple(n for n, tile in enumerate(lay.tiles) if not tile.borne_out),
             seats=self._owners.costs(lay),
             stray=self._stray(lay, t),
@@ -236,8 +237,8 @@ class Clues:
         return True, waited and t - seen > ONE_TOUCH_SECONDS
 
 
-def _is_firm(tile: Tile) -> bool:
-    return tile.borne_out and tile.support >= FIRM and len(tile.likely) == 1
+def _weakly_read(tile: Tile) -> tuple[object, ...]:
+    return () if tile.borne_out and tile.support >= FIRM and len(tile.likely) == 1 else tile.likely
 
 
 def _is_followed(lay: Lay, following: Lay, t: float) -> bool:

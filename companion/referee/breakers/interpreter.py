@@ -129,9 +129,9 @@ class Interpreter:
         questions = calls.questions(hypotheses) if told.state.over or not self.trouble() else {}
         if told.state.over:
             self._leave_if_gathered(shuffling)
-        said = dict(calls.made.items()), questions, calls.notes(best)
         doubt = either(told.doubt, costs.COUNT_OFF_UNNOTICED)
-        return Findings(told.last, unsure, *said, hypotheses=self._search.hypotheses, doubt=doubt)
+        findings = Findings(told.last, unsure, dict(calls.made.items()), questions, calls.notes(best))
+        return findings._replace(hypotheses=self._search.hypotheses, doubt=doubt)
 
     def _is_being_shuffled(self) -> bool:
         best, t = self._search.best, self._t

@@ -42,11 +42,10 @@ class Calls:
         self._close(best, stands)
         if trusted:
             self._call(hypotheses, t)
-        notes: dict[Hashable, tuple[Logged, int | None]] = {COUNT_FIRST: (COUNT_FIRST, None)} if unsure else {}
-        for entry in takewhile(lambda entry: t - entry.t < 2 * CALL_SECONDS, entries(last)):
-            notes |= {(entry.t, entry.note): (entry.note, _concerns(entry))} if entry.note else {}
         questions = self._questions(best, doubts, t) if trusted or best.state.over else {}
-        return Findings(last, unsure, self._calls, questions, notes, hypotheses=hypotheses, doubt=doubt)
+        return Findings(
+            last, unsure, self._calls, questions, _notes(last, t, unsure), hypotheses=hypotheses, doubt=doubt
+        )
 
     def _call(self, hypotheses: list[Hypothesis], t: float) -> None:
         for n, entry in enumerate(takewhile(lambda entry: t - entry.t < CALL_SECONDS, hypotheses[0].moves())):
@@ -119,6 +118,12 @@ def _is_certain(hypotheses: list[Hypothesis], foul: Entry) -> bool:
         return any(one.foul and (one.clue, one.move.seat) == (foul.clue, foul.move.seat) for one in recent_of(hyp))
 
     return probability(hypotheses, blames) >= CALL
+
+
+def _notes(last: Entry | None, t: float, unsure: bool) -> dict[Hashable, tuple[Logged, int | None]]:
+    notes: dict[Hashable, tuple[Logged, int | None]] = {COUNT_FIRST: (COUNT_FIRST, None)} if unsure else {}
+    recent = takewhile(lambda entry: t - entry.t < 2 * CALL_SECONDS, entries(last))
+    return notes | {(entry.t, entry.note): (entry.note, _concerns(entry)) for entry in recent if entry.note}
 
 
 def _concerns(entry: Entry) -> int | None:

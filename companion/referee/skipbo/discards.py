@@ -48,6 +48,10 @@ def _may_be(one: Shown, other: Shown) -> bool:
     return one == other or (UNREAD in (one, other) and is_face(one) and is_face(other))
 
 
+def _shows(hyp: Hypothesis, source: Role, card: Shown) -> bool:
+    return source.seat != CENTRE and is_face(card) and hyp.top(source) == card
+
+
 def _lifted(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> Ways:
     top, cards, came = hyp.top(role), hyp.discards(role), origins(hyp, clue)
     if len(cards) > 1 and not hyp.lifted(role) and cards[-2] == top != shown == (None, *cards)[-3]:
@@ -58,8 +62,7 @@ def _lifted(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> Ways:
         cost = (costs.TWIN_BELOW if clue.idle else clue.twin) + _lingering(clue)
         cost += costs.UNPLAYABLE * (not hyp.can_build(card_of(top)))
     else:
-        fetched = (o for o in came if o in in_the_air or (o.seat != CENTRE and is_face(shown) and hyp.top(o) == shown))
-        cost = costs.LIFTED_NOT_LAID * any(fetched)
+        cost = costs.LIFTED_NOT_LAID * any(origin in in_the_air or _shows(hyp, origin, shown) for origin in came)
         if cards and shown != "back" and not _may_be(hyp.below(role), shown):
             brought = bool(in_the_air) or any(origin.seat != CENTRE for origin in came)
             surprise = costs.SURPRISE_BELOW + max(cost, costs.SURPRISE_BROUGHT * brought)

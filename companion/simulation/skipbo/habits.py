@@ -1,9 +1,10 @@
 """What families do between their moves. None of it is a move or a foul."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from companion.simulation.script import CLUTTER, Piece, Span, Spot
 from companion.simulation.skipbo.piles import FAN_MM, Pile, Piles
+from companion.tracking.looks import Value
 
 BEHIND_MM = 175.0  # from a player's piles to where they lay their hand down, clear of a fanned discard pile
 HABITS: dict[str, Callable[["Habits", int], None]] = {}
@@ -163,7 +164,7 @@ class Habits:
         self._stage.arrange(place, [])
         self._stage.withdraw()
 
-    def _lay_down(self, seat: int, values: list[int] | list[str]) -> None:
+    def _lay_down(self, seat: int, values: Sequence[Value]) -> None:
         stage = self._stage
         for n, value in enumerate([] if seat in self._hands_down else values):
             place, at = stage.new_place(), stage.seats[seat].spot(70 * n - 70, BEHIND_MM)
