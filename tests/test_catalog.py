@@ -108,6 +108,7 @@ def test_a_third_game_needs_only_its_own_rules_and_one_registration(monkeypatch)
         assert statistics.of_player(other, other.players.named("Bo").id)["games"][0]["fouls"] == {"greedy": 1}
 
 
+@pytest.mark.slow
 def test_nothing_but_a_games_own_files_and_the_catalog_names_it():
     package, offenders = Path(companion.__file__).parent, []
     for path in package.rglob("*.py"):

@@ -61,11 +61,13 @@ def test_the_routes_show_its_matches_house_rules_layout_and_deck(database):
         assert client.get("/api/layout").json["saved"]
 
 
+@pytest.mark.slow
 def test_its_taught_deck_still_reads(database):
     marks = tally(MAYA, load_deck(database.with_name("games.db-files") / "breakers.deck"), 8)
     assert share_right(marks) >= 0.98, marks
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["skipbo", "breakers"])
 def test_its_bundles_are_refereed_as_they_were(game):
     assert replay(RELEASE / f"{game}-bundle.zip") == []

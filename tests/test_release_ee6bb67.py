@@ -16,6 +16,7 @@ from companion.server.running import LOOPBACK, running
 from companion.simulation.trials import follow
 from companion.tracking.looks_file import read_looks
 from tests.history.evenings import bring
+from tests.language.wording import in_english
 from tests.server.fakes import FakeTeacher, FakeWatcher
 
 RELEASE = Path(__file__).with_name("release-ee6bb67")
@@ -41,7 +42,7 @@ def test_its_database_gives_the_same_history_and_exports(database):
         )
         assert all(row.startswith(f"{released},") for row, released in rows)  # later columns follow its own
         exported = json.loads("".join(exporting.as_json(store)))
-    assert exported | {"format": 1} == json.loads((RELEASE / "export.json").read_bytes())
+    assert in_english(exported) | {"format": 1} == json.loads((RELEASE / "export.json").read_bytes())
     assert database.with_name("games.db.format-1.bak").exists()
 
 

@@ -45,6 +45,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.slow
 @seed(1)
 @settings(max_examples=300, deadline=None, database=None)
 @given(st.data())

@@ -66,6 +66,7 @@ def test_a_launcher_starts_from_any_folder(tmp_path, launcher):
     assert subprocess.check_output([home / launcher], cwd="/", text=True, stdin=subprocess.DEVNULL) == "['start']\n"
 
 
+@pytest.mark.slow
 def test_a_second_start_finds_the_first_and_the_page_quits_it(tmp_path):
     command = [sys.executable, "-m", "companion", "start", "--db", str(tmp_path / "games.db")]
     quiet = os.environ | {"BROWSER": f"{sys.executable} -c pass %s"}

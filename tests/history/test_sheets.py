@@ -313,6 +313,7 @@ def test_a_preview_shows_the_sheet_with_what_each_part_was_taken_for(store):
     assert (store.count(), store.players.names()) == (1, ["Kim", "ZOË"])
 
 
+@pytest.mark.slow
 def test_total_lines_cost_no_more_as_the_sheet_grows(store, monkeypatch):
     def work(matches):
         seen = []

@@ -58,6 +58,7 @@ def test_a_live_camera_goes_on_to_the_next_match(served, client, match_url, phon
     assert served.live_table.camera.watcher.match.id == rematch["match"]["id"]
 
 
+@pytest.mark.slow
 def test_the_watcher_starts_afresh_when_a_player_joins(served, client, match_url, phone):
     watcher = referee(served, client)
     client.post(f"{match_url}/seat", json={"players": ["Ann", "Bo", "Cy"]})
@@ -71,6 +72,7 @@ def test_a_referee_that_stopped_on_an_error_says_so_and_can_be_started_again(ser
     assert not client.post("/api/camera/refereeing", json={"refereeing": True}).json["camera"]["stopped"]
 
 
+@pytest.mark.slow
 def test_refereeing_starts_by_itself_when_the_camera_sees_the_deal(served, guest, match_url, phone):
     assert guest.get("/api/live").json["camera"].items() >= {"awaits_deal": True, "refereeing": False}.items()
     served.live_table.camera.watcher.sees_deal = True
@@ -87,6 +89,7 @@ def test_a_camera_that_is_being_aimed_again_or_has_no_match_does_not_start_by_it
         assert served.live_table.camera.match is None
 
 
+@pytest.mark.slow
 def test_a_joined_phone_starts_the_same_as_last_time_and_is_the_camera(served, guest, match_url):
     last = guest.get("/api/setup").json["last"]
     assert guest.post(f"/api/match/{last['id']}/rematch").json["match"]["players"] == ["Ann", "Bo"]
@@ -111,6 +114,7 @@ def test_frames_must_be_jpegs_of_a_sane_size(client, phone):
     assert (response.status_code, response.json["error"]) == (413, "That frame is larger than 16 MB.")
 
 
+@pytest.mark.slow
 def test_an_uploaded_video_is_watched_and_then_removed(served, client, match_url, tmp_path):
     video = write_video(tmp_path / "game.avi").read_bytes()
     camera = client.post("/api/camera/video?name=../our game.avi", data=video).json["camera"]
@@ -146,6 +150,7 @@ def test_a_layout_is_moved_saved_and_used_next_time(served, client, match_url, p
     assert not client.post("/api/layout/saved", json={"table": None}).json["saved"]
 
 
+@pytest.mark.slow
 def test_a_layout_must_seat_everyone(client, match_url, phone):
     table = client.get("/api/layout").json["table"]
     assert client.post("/api/layout", json={"table": table | {"seats": table["seats"][:1]}}).status_code == 409

@@ -20,6 +20,7 @@ def every_route(app):
                 yield method, rule.rule
 
 
+@pytest.mark.slow
 def test_nothing_is_served_to_the_home_network_without_the_secret(served, guest):
     stranger = served.app.test_client()
     routes = list(every_route(served.app))
@@ -45,6 +46,7 @@ def test_the_secret_moves_into_a_cookie_that_scripts_cannot_read(guest):
     assert guest.get("/api/live").status_code == 200
 
 
+@pytest.mark.slow
 def test_a_secret_typed_in_capitals_is_accepted(served, guest):
     typed = served.app.test_client().get(f"/join/{served.live_table.network.secret.upper()}?page=phone", **HTTPS)
     assert (typed.status_code, typed.location) == (303, "/phone")
@@ -91,6 +93,7 @@ def test_only_the_computer_itself_names_addresses_and_paths_or_works_the_door(gu
     assert response.json["error"].startswith("Only the computer")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", ["game.mp4", "http://127.0.0.1/"])
 def test_a_camera_number_cannot_be_a_path_or_an_address(guest, number):
     assert guest.post("/api/camera", json={"kind": "computer", "number": number}).status_code == 400

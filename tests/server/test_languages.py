@@ -53,6 +53,7 @@ def test_every_reason_that_random_play_meets_is_translated_whole(game, code):
     assert len(reasons) > 20 and left_in_english == []
 
 
+@pytest.mark.slow
 def test_dates_and_plurals_follow_the_language(client, served):
     served.live_table.store.new_match("skipbo", ["Ann", "Bo"], started_at="2021-03-04").end_round(0)
     pages = [client.get("/history", headers=headers).text for headers in (GERMAN, DUTCH)]

@@ -36,6 +36,7 @@ def test_a_deleted_match_leaves_the_table(client, match_url):
     assert client.get("/api/live").json["match"] is None
 
 
+@pytest.mark.slow
 def test_every_route_that_takes_json_refuses_an_unknown_key_by_name(served, client, match_url, phone):  # noqa: F811
     takes_a_file = ("/api/camera/frame", "/api/camera/video", "/api/teaching/photo", "/api/history/import", "/code")
     takes_a_file += ("/api/review",)
@@ -70,6 +71,7 @@ def test_a_dated_backup_is_made_without_being_asked(served, client, match_url):
     assert "games-2" in page
 
 
+@pytest.mark.slow
 def test_a_saved_layout_is_used_for_a_film(served, client, match_url, tmp_path):
     served.live_table.saved.save_layout("skipbo", 2, LAYOUT)
     client.post("/api/camera", json={"kind": "video", "path": str(write_video(tmp_path / "game.avi"))})

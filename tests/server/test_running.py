@@ -48,6 +48,7 @@ def test_the_home_network_is_shut_until_it_is_opened(served, client, tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_a_stalled_handshake_holds_up_nobody(start, tmp_path, monkeypatch):
     monkeypatch.setattr(listener, "SILENT_SECONDS", 3600)
     with start(lan=True) as served, socket.create_connection((LOOPBACK, served.live_table.network.port)) as stalled:
@@ -73,6 +74,7 @@ def test_a_restart_brings_back_the_match_the_phone_and_its_way_in(start, tmp_pat
         )
 
 
+@pytest.mark.slow
 def test_the_next_day_starts_with_the_door_shut_and_the_camera_off(start, monkeypatch):
     with start() as served:
         client = served.app.test_client()
@@ -85,6 +87,7 @@ def test_the_next_day_starts_with_the_door_shut_and_the_camera_off(start, monkey
         assert (live["match"]["players"], live["camera"], live["network"]["open"]) == (["Ann", "Bo"], None, False)
 
 
+@pytest.mark.slow
 def test_doors_that_were_opened_for_every_start_stay_open_until_they_are_shut(start, monkeypatch):
     monkeypatch.setattr(notes, "SAME_EVENING_SECONDS", 0)
     with start() as served:

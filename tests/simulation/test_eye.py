@@ -88,6 +88,7 @@ def test_a_reading_comes_with_its_odds_and_an_unmarked_six_is_as_likely_a_nine(s
     assert all(0.5 < dict(seen.odds)[6] / dict(seen.odds)[9] < 2 for seen in readings if seen.value != 4)
 
 
+@pytest.mark.slow
 def test_the_odds_mean_what_they_say(stage):
     for _ in range(400):
         lay(stage, 4)

@@ -20,6 +20,7 @@ def test_a_seed_fixes_a_scene():
     assert not np.array_equal(one, other)
 
 
+@pytest.mark.slow
 def test_samples_cover_every_label():
     samples = [any_sample(Random(seed), MATERIALS) for seed in range(400)]
     assert {value for _, value, _ in samples} == set(LABELS)

@@ -11,6 +11,8 @@ from companion.simulation.eye import FLAWLESS, areas_of, looks_of
 from companion.simulation.trials import match_for
 from companion.tracking.looks import Areas
 
+pytestmark = pytest.mark.slow
+
 
 def nudged(areas):
     def moved(polygon):

@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import pytest
 
 from companion.drawing.cards import CARD_SHAPE
 from companion.drawing.paint import box
@@ -49,6 +50,7 @@ def test_a_better_plane_changes_nothing_and_a_back_does_not_tell_what_it_nearly_
     assert [(seen.value, seen.odds) for seen in shown.sightings] == [(4, ()), ("back", ())]
 
 
+@pytest.mark.slow
 def test_screens_show_a_pile_and_nothing_of_a_card_that_is_none():
     reading = Reading(7, 1, box(*LEFT, WIDTH, WIDTH * CARD_SHAPE))
     frames = [picture({LEFT: (7, 0), RIGHT: (held, 0)}) for held in (1, 2)]

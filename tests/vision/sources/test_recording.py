@@ -25,6 +25,7 @@ def assert_plays(path, seconds=2.0, size=SIZE):
     assert len(frames) == pytest.approx(seconds * 15, abs=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "form"),
     [
@@ -63,6 +64,7 @@ def test_slow_video_keeps_every_frame(tmp_path):
     assert [frame.t for frame in frames] == pytest.approx(steady(2, 10))
 
 
+@pytest.mark.slow
 def test_4k_at_60_frames_a_second(tmp_path):
     assert_plays(write_film(tmp_path / "a.mp4", steady(0.15, 60), size=(3840, 2160), rate=60), 0.15, (3840, 2160))
 
