@@ -56,7 +56,7 @@ class Reading(NamedTuple):
 
 
 def weighed(readings: Sequence[Odds], costs: Costs) -> Reading:
-    """A reader is sometimes sure and wrong, and readings of one picture may all make the same mistake."""
+    """A reader is sometimes sure and wrong, and readings that agree may all make the same mistake."""
 
     def by_one(odds: Odds, value: Value | None) -> float:
         best, left_over = next(iter(odds)), (1 - sum(odds.values())) / OTHER_VALUES
@@ -64,11 +64,12 @@ def weighed(readings: Sequence[Odds], costs: Costs) -> Reading:
         return either(cost_of(odds.get(value, left_over)), slip)
 
     def by_all(value: Value | None) -> float:
-        total = sum(by_one(odds, value) for odds in readings)
-        return either(total, costs.SAME_MISTAKE + total * (1 / len(readings)))
+        totals = ((sum(by_one(odds, value) for odds in some), len(some)) for some in agreeing)
+        return sum(either(total, costs.SAME_MISTAKE + total * (1 / count)) for total, count in totals)
 
     if not readings:
         return Reading()
+    agreeing = [[o for o in readings if next(iter(o)) == best] for best in {next(iter(o)): 0 for o in readings}]
     named = dict.fromkeys(value for odds in readings for value in odds)
     named |= dict.fromkeys(other for value, other in ALIKE if value in named)
     found = sorted(((value, by_all(value)) for value in named), key=lambda one: one[1])

@@ -50,6 +50,11 @@ def test_a_second_reading_adds_to_the_first_but_even_odds_stay_even():
     assert weighed([even] * 2, costs).against(9) == pytest.approx(0, abs=0.1)
 
 
+def test_one_stray_reading_leaves_two_that_agree_as_sure_of_their_value_against_any_third():
+    costs, sure = Costs("skipbo"), {7: 0.999}
+    assert weighed([sure, {1: 0.95}, sure], costs).other >= weighed([sure] * 2, costs).other - 1
+
+
 def test_a_cost_comes_to_the_odds_that_were_seen_and_one_never_seen_stays_as_guessed():
     def moment(happened):
         return Moment(np.zeros(2), np.array([[0.0, 0.0], [1.0, 0.0]]), np.array([not happened, happened], float), 1.0)
