@@ -140,6 +140,11 @@ class Layout:
         since = self.t - SHUFFLE_SECONDS - MEASURE_SECONDS
         return self.gathered < since and all(heap.landings[-1].t < since for heap in self.heaps)
 
+    @property
+    def swept(self) -> bool:
+        """Whether any of the last plays has been taken away."""
+        return any(pile in self.gone for pile in self._played)
+
     def lies(self, seat: int) -> bool:
         """Whether anything that this seat has laid out is still there, on a table that is not gathered yet."""
         return self.t < self.gathered and any(h.gone > self.t and self.loser_at(h.at) == seat for h in self.heaps)

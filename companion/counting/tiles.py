@@ -7,7 +7,7 @@ from companion.counting.odds import LONE, MAYBE_ONE_FEWER, PLAIN, Odds, Part, ad
 from companion.tracking.looks import is_face
 
 # Probabilities.
-FACE_DOWN = 0.5  # of seeing tiles that are all face down where nobody counts: tricks are swept aside like that
+FACE_DOWN = 0.5  # of seeing tiles that are all face down where nobody counts, once the last trick has gone
 MISTAKEN = 0.003  # that a tile is sighted where there is none, or that there is one more with no room for it
 BESIDE, BESIDE_IF_APART = 0.002, 0.9  # where there are several parts; the latter for one tile, or blank ones
 UNMEASURED = {1: 0.95, 2: 0.05}  # a tile that is in no row may have a neighbour that was not sighted
@@ -26,8 +26,8 @@ def parts_of(layout: Layout, seat: int) -> list[Part]:
         loose = [tile for tile in loose if tile not in on]
         if len(on) > len(old):  # fewer are a set that was brushed
             odds = added(_of_row(spread, [*(tile.at for tile in on), *old]), *[MAYBE_ONE_FEWER] * len(old))
-            found.append(Part(odds, _stray(on, best_of(odds)), spread.changed, spread.points))
-    found += [Part(UNMEASURED, _stray([tile], 1), tile.begun, [tile.at]) for tile in loose]
+            found.append(Part(odds, _stray(on, best_of(odds), layout.swept), spread.changed, spread.points))
+    found += [Part(UNMEASURED, _stray([tile], 1, layout.swept), tile.begun, [tile.at]) for tile in loose]
     if layout.t > layout.gathered and all(part.stray == FACE_DOWN for part in found):
         return []
     return [part._replace(beside=_beside(part, found)) for part in found]
@@ -38,9 +38,9 @@ def _beside(part: Part, parts: Sequence[Part]) -> float:
     return BESIDE_IF_APART if plainer and min(map(part.distance, plainer)) > NEAR else BESIDE * (len(parts) > 1)
 
 
-def _stray(tiles: Sequence[Heap], count: int) -> float:
+def _stray(tiles: Sequence[Heap], count: int, swept: bool) -> float:
     if not any(is_face(landing.value) for tile in tiles for landing in tile.landings):
-        return FACE_DOWN
+        return FACE_DOWN if swept or count == 1 else LONE
     return PLAIN if count > 1 else LONE
 
 

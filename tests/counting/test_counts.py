@@ -17,7 +17,7 @@ class Table:
         self.match, self.t, self.tape, self.shown = Store().new_match(game, ["Ann", "Bo", "Cy"]), 0.0, [], []
         seats, cards = [(at, at / abs(at)) for at in (ANN, BO, CY)], game == "skipbo"
         self.counting = Counting(self.match, lambda: Places(0j, seats, STOCKS if cards else {}))
-        for at in (*STOCKS.values(), *DISCARDS, *CENTRE) if cards else ():
+        for at in (*STOCKS.values(), *DISCARDS, *CENTRE) if cards else CENTRE[:1]:
             self.see(at, 7)
         self.match.refereeing.revise(add=[Step(patch={"left": list(left)}, t=self.t)])
         self.wait(3)
@@ -186,13 +186,15 @@ def test_a_deal_is_no_count_though_the_gathering_was_missed():
     assert not table.counting.is_busy
 
 
-@pytest.mark.parametrize(("top", "result"), [(4, ([0, 6, 5], [2], {})), ("back", ([0, 7, 5], [1, 2], {}))])
-def test_tiles_are_counted_in_their_row_unless_all_may_be_a_swept_trick(top, result):
-    table = Table((0, 7, 5), "breakers")
+@pytest.mark.parametrize(("top", "swept", "counted"), [(4, True, True), ("back", False, True), ("back", True, False)])
+def test_tiles_are_counted_in_their_row_unless_all_may_be_a_swept_trick(top, swept, counted):
+    table = Table((0, 6, 5), "breakers")
+    if swept:
+        table.lay(CENTRE[0], None)
     table.lay(BO, top)
-    assert [piece.at for piece in table.counting.to_measure()] == [point_of(BO)]
+    assert point_of(BO) in [piece.at for piece in table.counting.to_measure()]
     table.measure(BO, 6.3, {6: 1.0})
-    assert table.result() == result
+    assert table.result()[:2] == ([0, 6, 5], [2] if counted else [1, 2])
 
 
 def test_cards_that_are_laid_one_beside_another_are_added_up():
