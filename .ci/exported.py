@@ -3,7 +3,7 @@
 import numpy as np
 
 from companion.vision.reading.crops import CROP_SIZE, LABELS
-from companion.vision.reading.models import load_hand_model, load_models, models_folder
+from companion.vision.reading.models import load_counter, load_hand_model, load_models, models_folder
 
 finder, reader = load_models()
 noise = np.random.default_rng(0).integers(0, 256, (240, 400, 3), np.uint8)
@@ -14,4 +14,6 @@ assert finder.features(noise).shape[1:] == (30, 50)
 assert all(corners.shape == (4, 2) for _, corners in finder.find(noise, "card"))
 assert (models_folder() / "hands.onnx").exists()
 assert load_hand_model().mark(noise, noise).shape == (6, 60, 100)
+assert (models_folder() / "counter.onnx").exists()
+assert load_counter().run(np.zeros((1, 3, 40, 480))).shape == (2, 4, 240)
 print("The exported models run on ONNX Runtime.")

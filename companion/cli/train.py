@@ -7,7 +7,7 @@ import click
 
 from companion.errors import BadInput
 
-MODELS = ["finder", "reader", "hands"]
+MODELS = ["finder", "reader", "hands", "counter"]
 
 
 @click.command()

@@ -29,8 +29,10 @@ class Plan:
 
 
 FULL = {"finder": Course(40_000, 7, 16), "reader": Course(170_000, 7, 96), "hands": Course(15_000, 20, 24)}
+FULL |= {"counter": Course(24_000, 8, 32)}
 FURTHER = FULL | {"finder": Course(12_000, 3, 16, 0.0006), "reader": Course(40_000, 4, 96, 0.001)}
 TINY = {"finder": Course(64, 1, 16), "reader": Course(192, 1, 96), "hands": Course(24, 1, 24)}
+TINY |= {"counter": Course(64, 1, 32)}
 FEATURES_LAYER = {"finder": "/model.10/cv2/act/", "reader": "/model.4/cv2/act/"}  # what a taught deck learns from
 
 
@@ -49,6 +51,7 @@ def _train_one(name: str, course: Course, plan: Plan, threads: int) -> None:
     import cv2
     import torch
 
+    from companion.training.counter import train_counter
     from companion.training.datasets import Samples, Scenes
     from companion.training.hand_model import HandScenes, train_hands
     from companion.training.materials import Materials
@@ -56,9 +59,12 @@ def _train_one(name: str, course: Course, plan: Plan, threads: int) -> None:
 
     cv2.setNumThreads(threads)
     run = work / f"{name}-{seed}-{course.pictures}x{course.epochs}"
+    torch.set_num_threads(threads)
+    torch.manual_seed(seed)
+    if name == "counter":
+        sizes = course.pictures, course.epochs, course.batch
+        return train_counter(Materials(photos), *sizes, seed, run.with_suffix(".pt"), out / "counter.onnx")
     if name == "hands":
-        torch.set_num_threads(threads)
-        torch.manual_seed(seed)
         scenes = HandScenes(work, Materials(photos), course.pictures, seed)
         return train_hands(scenes, course.epochs, course.batch, run.with_suffix(".pt"), out / "hands.onnx")
     drawings = (Scenes if name == "finder" else Samples)(work, Materials(photos), course.pictures, seed)

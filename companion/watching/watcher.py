@@ -15,6 +15,7 @@ from companion.teaching.learnt import Learnt
 from companion.teaching.lesson import load_deck
 from companion.tracking.looks import Areas, Look, Sighting
 from companion.tracking.tape import cut
+from companion.vision.counting.rows import RowMeter
 from companion.vision.eyes import Eyes
 from companion.vision.pictures import save_picture
 from companion.vision.plane.orientation import Turning
@@ -61,7 +62,7 @@ class Watcher:
         self.following: Following | None = None
         self._recorder: Recorder | None = None
         self._first_areas: Areas | None = None  # each look says how later coordinates differ
-        self._has_plane = False
+        self._has_plane, self._rows = False, RowMeter(self.kind)
         self._stopping, self._turning = threading.Event(), Turning()
         self.set_deck(deck)
 
@@ -164,7 +165,9 @@ class Watcher:
             if self.eyes.surveyor.areas != self._first_areas:
                 self.following.lay_out(self.eyes.surveyor.areas, finished=False)
             look = replace(look, sightings=(*self._lying_beside(look), *look.sightings))
-        self._tell(look)
+        self._tell(
+            self._rows.added_to(look, self.eyes.frame, self.eyes.plane, self.following.referee.counting.to_measure)
+        )
         self.pupil.follow(look, self.eyes, match)
         if self.debug_folder and any(seen.again or seen.value is None for seen in look.sightings):
             save_picture(self.debug_folder / f"{look.t:08.2f}.jpg", explained(self.eyes, self.following.referee))

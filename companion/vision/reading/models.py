@@ -1,4 +1,4 @@
-"""The two YOLO models and the hand model, on ONNX Runtime."""
+"""The two YOLO models, the hand model and the counter, on ONNX Runtime."""
 
 import os
 from collections.abc import Sequence
@@ -120,6 +120,15 @@ class HandModel:
         return np.asarray(self._session.run(None, {"pictures": both})[0][0, :, first:, first:][:, :rows, :columns])
 
 
+class Counter:
+    def __init__(self, folder: Path) -> None:
+        self._session = _open(folder, "counter")
+
+    def run(self, strip: Numbers) -> Numbers:
+        """For each of `KINDS`: what it says of each cell along a row."""
+        return np.asarray(self._session.run(None, {"strip": np.ascontiguousarray(strip, np.float32)})[0][0])
+
+
 def models_folder() -> Path:
     return Path(os.environ.get("COMPANION_MODELS") or MODELS)
 
@@ -132,7 +141,11 @@ def load_hand_model() -> HandModel:
     return _hand_model_in(models_folder() if (models_folder() / "hands.onnx").exists() else MODELS)
 
 
-_hand_model_in = cache(HandModel)
+def load_counter() -> Counter:
+    return _counter_in(models_folder() if (models_folder() / "counter.onnx").exists() else MODELS)
+
+
+_hand_model_in, _counter_in = cache(HandModel), cache(Counter)
 
 
 @cache
