@@ -2,8 +2,9 @@
 
 import cmath
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from companion.tracking.tape import cut, latest
 
 # Probabilities.
 RECKONED, ONE_OFF, EACH_FURTHER, ANY_NUMBER = 0.8, 0.07, 0.3, 0.001  # of what is left, before it is counted
+SHARED = 0.3  # that one loser's miscount is everybody's: the dealer went round once too often, or too seldom
 CLEAR = 0.97  # from here on, a count stands without a question
 IN_COMPANY = 0.03  # where another loser is counting, what looks like a count is this much less often anything else
 ANSWERS = 3
@@ -24,7 +26,7 @@ SEAT_WIDTHS = 4.0  # from the middle of a seat's piles to the cards that it coun
 DONE_BEATS = 3  # of the player's own pace after the last piece, since people pause
 # In seconds.
 THINK_SECONDS = 0.3
-DONE_SECONDS, ASK_SECONDS = 2.5, 4.0  # after the last piece
+STILL_SECONDS, DONE_SECONDS, ASK_SECONDS = 1.5, 2.5, 4.0  # after the last piece
 WIN_SECONDS = 2.0  # by when the winning play has been read
 PATIENCE_SECONDS = 120.0  # after the win
 
@@ -44,15 +46,21 @@ class Loser:
     shown: int | None = None
     told: int | None = None
     asked: bool = False
+    off: Odds = field(default_factory=dict)  # from the reckoning, by their own count alone
 
 
-def weighed(seen: Odds, reckoned: int, stray: float) -> Odds:
-    """The probability that this seat counted, and came to each number. The rest is that it did not count."""
-    weights = {
-        n: p * (RECKONED if n == reckoned else max(ANY_NUMBER, ONE_OFF * EACH_FURTHER ** (abs(n - reckoned) - 1)))
-        for n, p in seen.items()
-        if n > 0
-    }
+def weighed(seen: Odds, reckoned: int, stray: float, others: Sequence[Odds] = ()) -> Odds:
+    """The probability that this seat counted, and came to each number. The rest is that it did not count.
+
+    `others` has the odds of by how much each other loser's reckoning is off.
+    """
+
+    def prior(off: int) -> float:
+        alone = max(ANY_NUMBER, ONE_OFF * EACH_FURTHER ** (abs(off) - 1)) if off else RECKONED
+        shared = {slip: SHARED * p / len(others) for slip, p in sum(map(Counter, others), Counter()).items() if slip}
+        return alone * (1 - sum(shared.values())) + shared.get(off, 0)
+
+    weights = {n: p * prior(n - reckoned) for n, p in seen.items() if n > 0}
     return {n: weight / (sum(weights.values()) + stray) for n, weight in weights.items()}
 
 
@@ -156,7 +164,9 @@ class Counting:
 
     def _tell(self, seat: int, parts: list[Part], stray: float, quiet: float) -> None:
         loser, seen, pause = self._losers[seat], total_of(parts), DONE_BEATS * max(part.pace for part in parts)
-        found = weighed(seen, loser.reckoned, stray)
+        still = quiet >= max(STILL_SECONDS, pause)  # a count that is growing is always short
+        loser.off = {n - loser.reckoned: p for n, p in weighed(seen, loser.reckoned, stray).items() if still}
+        found = weighed(seen, loser.reckoned, stray, [one.off for one in self._losers.values() if one is not loser])
         best, is_a_count = best_of(found), sum(found.values()) > 0.5
         loser.begun |= is_a_count or stray < LONE
         growing = quiet < max(ASK_SECONDS, pause)

@@ -110,6 +110,14 @@ def test_the_likeliest_number_stands_unchecked_until_the_question_is_answered():
     assert (left, to_count, list(asked)) == ([0, 13, 5], [1, 2], [1])
 
 
+@pytest.mark.parametrize(("cy", "to_count"), [(4, []), (5, [1]), (6, [1])])
+def test_a_count_is_sooner_believed_if_another_is_off_in_the_same_way(cy, to_count):
+    table = Table()
+    table.spread(2, CY, {cy: 1.0})
+    table.spread(1, BO, {11: 0.99, 12: 0.01})
+    assert table.result()[:2] == ([0, 11, cy], to_count)
+
+
 def test_a_landing_that_was_not_sighted_is_counted_by_the_hand_and_the_beat():
     table = Table()
     table.deal(1, BO, ["back"] * 12, unseen={5})

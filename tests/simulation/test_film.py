@@ -31,9 +31,9 @@ def watched(script, with_table, **options):
 @pytest.mark.parametrize("slanted", [False, True], ids=["saved", "shown"])
 def test_the_demo_is_refereed_without_a_mistake(game, slanted):
     script = game.load_script().demo()
-    one = score(script.truths[0], watched(script, with_table=True, slanted=slanted).report())
+    one = score(script.truths[0], report := watched(script, with_table=True, slanted=slanted).report())
     assert (one.exact, one.unsure, one.wrong_moves, len(one.delays)) == (True, False, 0, 1)
-    assert (one.false_alarms, one.questions) == ([], 0)
+    assert (one.false_alarms, one.questions, report["checked"], len(report["rounds"])) == ([], 0, True, 1)
 
 
 @pytest.mark.slow

@@ -46,4 +46,4 @@ def simulate(seed: int, manner: Manner = NATURAL, rounds: int | None = 1, **chos
 
 
 def demo() -> Script:
-    return simulate(DEMO_SEED, replace(CALM, fouls=2), players=3, first=0)
+    return simulate(DEMO_SEED, replace(CALM, fouls=2, counts=1), players=3, first=0)

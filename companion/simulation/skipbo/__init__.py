@@ -48,4 +48,4 @@ def simulate(seed: int, manner: Manner = NATURAL, rounds: int | None = 1, **chos
 
 
 def demo() -> Script:
-    return simulate(DEMO_SEED, replace(CALM, fouls=6), players=2, stock=3, first=0)
+    return simulate(DEMO_SEED, replace(CALM, fouls=6, counts=1), players=2, stock=3, first=0)

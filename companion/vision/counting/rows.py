@@ -28,6 +28,7 @@ ON_THE_LINE = 0.12
 MEASURE_SECONDS = 0.4
 MOST_STRIDES = 10
 LEAST_ODDS = 1e-4
+SHARPER = 2  # on drawn rows, the counter is wrong only as often as the square of its odds says
 
 
 class Line(NamedTuple):
@@ -88,7 +89,8 @@ def _measure(frame: Picture, plane: Plane, kind: str, line: Line) -> Row | None:
     around = slice(max(0, run[0] - CELLS // 8), run[1] + CELLS // 8)
     # Read from either end, the row has its pieces begin at different edges: a second opinion.
     both = said[:, around], _says(picture[::-1, ::-1], kind)[:, ::-1][:, around]
-    odds = np.mean([strips.count_odds(one[BEGINS], strips.NEAREST_CELLS[kind]) for one in both], 0)
+    odds = np.mean([strips.count_odds(one[BEGINS], strips.NEAREST_CELLS[kind]) for one in both], 0) ** SHARPER
+    odds /= odds.sum()
     muddled = np.convolve(np.mean([one[MUDDLED] for one in both], 0), np.ones(5) / 5, "valid").max()
     whole = room and seen[:: PIXELS // CELLS][around].all()
     likely = [(int(n), round(float(odds[n]), 4)) for n in np.argsort(-odds) if n and odds[n] >= LEAST_ODDS]
