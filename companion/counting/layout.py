@@ -108,6 +108,7 @@ class Layout:
         self, kind: str, won: Look, stocks: Mapping[int, complex], loser_at: Callable[[complex], int | None]
     ) -> None:
         self._kind, self.loser_at, self._piles, self.t = kind, loser_at, Piles(kind), won.t
+        self._won = won.t  # what was laid before it is play, however late it comes into view
         self._piles.update(won)
         self._piles.flush(won.t)
         self._shown = {pile: pile.shown for pile in self._piles.all if pile.shown}
@@ -174,7 +175,7 @@ class Layout:
             self.gone |= {pile: change.when} if was_there else {}
             if heap and heap.gone <= change.t - MISSED_SECONDS * (len(heap.landings) > 1):
                 heap = None
-            if not heap and shown and change.moved and not late:
+            if not heap and shown and change.moved and change.when > self._won and not late:
                 self.heaps.append(heap := Heap(pile, pile.at, on_bare_table=not was_there))
             if heap:
                 _land(heap, change)

@@ -270,6 +270,13 @@ def test_a_row_that_has_fewer_tiles_than_were_sighted_in_it_outranks_nothing():
     assert (left, to_count, list(asked)) == ([0, 5, 5], [1, 2], [1])
 
 
+def test_a_set_that_comes_into_view_only_after_the_win_is_no_count():
+    table = Table((0, 2, 5), "breakers")
+    table.see(BO, 4, touch=0.5, touched_at=0.05)
+    table.measure(BO, 1, {1: 1.0})
+    assert table.result() == ([0, 2, 5], [1, 2], {})
+
+
 def test_people_outrank_the_camera():
     table = Table()
     table.match.end_round(0, [0, 9, 5])
