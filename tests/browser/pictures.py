@@ -5,7 +5,6 @@ The foul is that of the demo's drawn game, as the real models read it.
 
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import expect
 
 from companion.games.core import NO_TARGET
@@ -16,7 +15,7 @@ from tests.browser.test_real_pixels import FILM_MS, film_up_to_the_foul
 from tests.games.tables import build
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
-PHONE = {"viewport": {"width": 375, "height": 667}, "device_scale_factor": 1.6, "reduced_motion": "reduce"}
+PHONE = {"viewport": {"width": 375, "height": 460}, "device_scale_factor": 1.6, "reduced_motion": "reduce"}
 SCREEN = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
 
 
@@ -24,10 +23,7 @@ def keep(page, name):
     if page.locator("#unmute").count():
         page.locator("main").click(position={"x": 1, "y": 1})  # which allows sound
     page.evaluate("document.fonts.ready")
-    page.screenshot(path=(path := IMAGES / f"{name}.png"))
-    Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        path, optimize=True
-    )
+    page.screenshot(path=IMAGES / f"{name}.png")
 
 
 def test_an_evening(handset, new_page, served):
@@ -68,7 +64,7 @@ def test_an_evening(handset, new_page, served):
 
 def test_a_foul(new_page, served_with_models, tmp_path):
     served, (film, truth) = served_with_models, film_up_to_the_foul(tmp_path)
-    served.play(stock=truth["stock"], first=truth["first"], totals=[85, 130])
+    match = served.play(stock=truth["stock"], first=truth["first"], totals=[85, 130])
     served.live_table.use_camera(Choice("video", str(film)))
     for path, size, name in (("", SCREEN, "table"), ("scoreboard", PHONE, "foul")):
         page = new_page(**size)
@@ -76,5 +72,8 @@ def test_a_foul(new_page, served_with_models, tmp_path):
         expect(page.locator(".call.foul img")).not_to_have_js_property("naturalWidth", 0, timeout=FILM_MS)
         if name == "table":
             expect(page.locator("#watched")).to_be_hidden(timeout=FILM_MS)
+            for question in match.snapshot()["questions"]:  # it asks who won, since the film stops short
+                match.refereeing.withdraw(question["id"])
+            expect(page.locator("#question .waiting")).to_have_count(0)
             expect(page.locator("#view")).to_be_visible()
         keep(page, name)
