@@ -22,11 +22,11 @@ USUAL_PACE = 1.0
 def parts_of(layout: Layout, seat: int) -> list[Part]:
     """Nothing counts while the stock lies where it lay, nor what was put down before it was touched."""
     stock, found = layout.stocks.get(seat), []
-    if any(_is_new_stock(layout, heap) for heap in layout.heaps):
+    if any(_is_winners_stock(layout, heap) for heap in layout.heaps):
         return []
     taken = stock is None or stock in layout.gone
     since = min(when.get(stock, math.inf) for when in (layout.gone, layout.pushed)) if stock else -math.inf
-    piled = [heap for heap in layout.heaps_of(seat) if heap.landings[-1].t >= since]
+    piled = [heap for heap in layout.heaps_of(seat) if heap.landings[-1].t >= since and not _is_turned_up(heap)]
     for spread in layout.spreads_of(seat):
         on = [heap for heap in layout.heaps if spread.holds(heap.at) and heap.landings[-1].t >= since]
         in_place = stock in layout.pushed and spread.holds(layout.old[stock]) and spread.length > SHORTEST_ROW
@@ -39,13 +39,16 @@ def parts_of(layout: Layout, seat: int) -> list[Part]:
     return [part._replace(beside=_beside(part, found)) for part in found] if taken else []
 
 
-def _is_new_stock(layout: Layout, heap: Heap) -> bool:
-    """The gathering may be missed. Only at a deal is a heap of backs turned up, or does the winner get one."""
+def _is_winners_stock(layout: Layout, heap: Heap) -> bool:
+    """The gathering may be missed, but only at a deal does the winner get a heap of backs."""
+    backs = sum(landing.value == "back" for landing in heap.landings)
+    return backs > HAND and layout.loser_at(heap.at) is None and _is_dealt(layout, heap, None)
+
+
+def _is_turned_up(heap: Heap) -> bool:
+    """As a new stock is. A back is too easily read as a wild."""
     *below, top = (landing.value for landing in heap.landings)
-    if set(below) != {"back"}:
-        return False
-    winners = layout.loser_at(heap.at) is None and len(below) >= HAND and _is_dealt(layout, heap, None)
-    return winners or isinstance(top, int)
+    return set(below) == {"back"} and isinstance(top, int)
 
 
 def _beside(part: Part, parts: Sequence[Part]) -> float:
@@ -72,10 +75,11 @@ def _as_row(layout: Layout, spread: Spread, on: Sequence[Heap], seat: int) -> Pa
 
 
 def _is_dealt(layout: Layout, heap: Heap, seat: int | None) -> bool:
-    """A heap that grows as other piles go is those piles being gathered."""
+    """A heap that grows as other piles go is those piles being gathered: anybody's, if it is no loser's."""
     went = (pile for pile, t in layout.gone.items() if heap.begun < t < heap.landings[-1].t)
     sources = (pile for pile in went if pile is not layout.stocks.get(seat))
-    return 2 * sum(layout.loser_at(layout.old[pile]) in (None, seat) for pile in sources) < len(heap.landings) - 1
+    gathered = sum(seat is None or layout.loser_at(layout.old[pile]) in (None, seat) for pile in sources)
+    return 2 * gathered < len(heap.landings) - 1
 
 
 def _visits(layout: Layout, heap: Heap, seat: int) -> Iterator[float]:

@@ -184,6 +184,19 @@ def test_the_next_deal_is_no_count():
     assert not table.counting.to_measure()
 
 
+def test_discards_that_all_losers_heap_up_in_the_middle_are_no_deal():
+    table = Table()
+    table.lay(2 + 2j, "back")
+    for pile in (*DISCARDS, STOCKS[2]):
+        table.lay(pile, None)
+        table.lay(2 + 2j, "back")
+        table.lay(2 + 2j, 9 if pile == STOCKS[2] else "back")
+    table.lay(STOCKS[1], None)
+    table.lay(BO, "back")
+    table.measure(BO, 4, {12: 1.0})
+    assert table.result() == ([0, 12, 5], [2], {})
+
+
 def test_a_deal_is_no_count_though_the_gathering_was_missed():
     table = Table((0, 7, 5))
     table.lay(STOCKS[1], None)
