@@ -95,7 +95,7 @@ class Eyes:
         size = self._registration.size
         # Sampling to twice the size and then averaging costs a third of averaging it all.
         small = cv2.resize(cv2.resize(frame, (size[0] * 2, size[1] * 2)), size, interpolation=cv2.INTER_AREA)
-        shift = self._registration.follow(small, self._t, self._inside & ~self.hands.people)
+        shift = self._registration.follow(small, self._t, self._inside, self.hands.people)
         if resized and before.size:
             shift = np.diag([*[frame.shape[1] / before.shape[1]] * 2, 1])
         if shift is not None:

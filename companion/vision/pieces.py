@@ -30,6 +30,7 @@ LYING_SECONDS = 0.35
 HELD_SECONDS = 2.5  # nobody holds a card over a pile so still for this long
 MISSED_SECONDS = 0.6  # beside somebody's hand, a piece must stay away this long before its place is called bare
 BARE_LEVELS, LEVELS_A_SECOND = 24, 6  # by which bare table may differ from that around; a shadow must not last for ever
+HANDLESS_SECONDS = 2.5  # and this long if no hand was seen near it: grain and blur are likelier
 SPARSE_SECONDS = 0.2  # between frames: there is then no waiting for a second one
 SURE = 0.9
 HAND_MM = 85.0  # across; a thumb, or the far end of a set, is this far from the fingers
@@ -65,6 +66,7 @@ class Piece:
     in_play: bool = True  # not a pile that has only ever shown backs, as the cards in a hand do
     covered: bool = False
     reached: bool = False  # somebody has been over it since it was last checked
+    stirred: bool = False  # or beside it
     due: bool = False  # it may have changed since it was last checked
     missed: float | None = None  # since when the models have not seen it
     doubted: bool = False  # its latest reading was another
@@ -186,7 +188,7 @@ class Pieces:
     def _keep(self, now: Moment, piece: Piece) -> None:
         if self._touch(now, piece, piece.sighted).seconds >= TOUCH_SECONDS:
             self._report(now, piece, moved=False)
-        piece.due, piece.reached, piece.missed = False, False, None
+        piece.due, piece.reached, piece.stirred, piece.missed = False, False, False, None
 
     def _take(self, now: Moment, first: Reading, second: Reading) -> None:
         below, near = self._below(first), [other.reading for other in (*self.all, *self._candidates)]
@@ -247,6 +249,8 @@ class Pieces:
         if np.percentile(unlike.min(1, initial=255), 75) > BARE_LEVELS + LEVELS_A_SECOND * (now.t - piece.missed):
             return None  # something lies over it that the hand model does not know
         near = now.hidden([piece.reading], 1.6)[0]
+        if not (piece.reached or piece.stirred) and now.t - piece.missed < HANDLESS_SECONDS:
+            return None
         if (now.t - piece.missed >= MISSED_SECONDS) if near else (not first or now.seconds > SPARSE_SECONDS):
             self.all.remove(piece)
             self._emptied.append((now.t, piece.reading))
@@ -256,7 +260,8 @@ class Pieces:
     def stir(self, at: Point, within: float) -> None:
         """Have the pieces there checked. An ivory tile on a pale table goes without a change that the gate sees."""
         for piece in self.all:
-            piece.due |= math.dist(piece.reading.middle, at) < within
+            if math.dist(piece.reading.middle, at) < within:
+                piece.due = piece.stirred = True
 
     def read_again(self, now: Moment, pieces: Sequence[Piece]) -> None:
         """A piece that has not moved may have been misread. It takes two readings in a row to say so."""

@@ -14,6 +14,7 @@ CLEARANCE = 21  # around a corner: the outline of an arm, and its shadow, have t
 LEAST_SPREAD = 0.2  # of the picture's width: one card that slides is no bump
 LEAST_SHIFT = 0.1  # less is noise
 STILL_LEVELS = 3  # of 255
+LEAST_LIKENESS = 0.55
 BUMP = 3.0  # a larger shift changes the perspective too
 KEY_SECONDS = 2.0  # a key frame goes out of date as cards are laid
 SEARCH_SECONDS = 0.5  # between tries to find a table that has jumped
@@ -34,11 +35,12 @@ class Registration:
         self._told: Numbers = np.eye(3)  # and as much of that as has been passed on
         self._keyed = self._searched = self._t = -math.inf
         self._usual = 0.0
+        self._clear: Picture = np.zeros((0, 0), np.uint8)  # of people, in the key frame
         self._places: Numbers | None = None  # around each corner
         self._patches: Picture | None = None
 
-    def follow(self, small: Picture, t: float, table: Picture) -> Numbers | None:
-        """The homography from the last frame's pixels to this one's, if it moved. `table` masks what keeps still."""
+    def follow(self, small: Picture, t: float, table: Picture, people: Picture) -> Numbers | None:
+        """The homography from the last frame's pixels to this one's, if it moved. The last two are masks."""
         grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
         still = self._keeps_still(grey)
         if still and t - self._keyed < KEY_SECONDS:
@@ -47,6 +49,7 @@ class Registration:
         softer, floor = cv2.blur(grey, (9, 9)), np.array([20.0])
         detail = cv2.divide(cv2.add(grey, floor), cv2.add(softer, floor), scale=128)  # the same in any light
         found = self._tracked(detail)
+        found = self._aligned(detail) if found is None and not still else found
         self.lost = found is None and not still and len(self._corners) >= LEAST_CORNERS
         if self.lost and t - self._searched > SEARCH_SECONDS:
             self._searched, found = t, self._matched(detail)
@@ -57,7 +60,8 @@ class Registration:
         self._told = self._found if has_moved else self._told
         stale = t - self._keyed > KEY_SECONDS or _reach(self._found, self.size) > BUMP
         if stale and not self.blurred and grey.std() > 4:
-            clear = cv2.erode(cv2.resize(table, self.size), np.ones((CLEARANCE, CLEARANCE), np.uint8))
+            self._clear = cv2.erode(cv2.resize(~people, self.size), np.ones((CLEARANCE, CLEARANCE), np.uint8))
+            clear = self._clear & cv2.resize(table, self.size)
             corners = cv2.goodFeaturesToTrack(detail, CORNERS, 0.003, self.size[0] / 30, mask=clear)
             self._corners = np.reshape(() if corners is None else corners, (-1, 2)).astype(np.float32)
             self._key, self._keyed = detail, t
@@ -83,6 +87,19 @@ class Registration:
             self._key, detail, self._corners, guess, None, None, (11, 11), 1, enough, cv2.OPTFLOW_USE_INITIAL_FLOW
         )
         return self._agreed(self._corners[well.ravel() == 1], found[well.ravel() == 1], 0.4, 0.4)
+
+    def _aligned(self, detail: Picture) -> Numbers | None:
+        """Grain drowns the corners of a bare table, but not the whole picture's likeness to itself."""
+        if self._key is None:
+            return None
+        back, enough = np.linalg.inv(self._found), (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 4, 0.002)
+        try:
+            likeness, back = cv2.findTransformECC(
+                detail, self._key, back[:2].astype(np.float32), cv2.MOTION_TRANSLATION, enough, self._clear, 3
+            )
+        except cv2.error:  # the two have nothing in common
+            return None
+        return np.linalg.inv(np.vstack([back, [0, 0, 1]])) if likeness > LEAST_LIKENESS else None
 
     def _matched(self, detail: Picture) -> Numbers | None:
         assert self._key is not None
