@@ -5,6 +5,9 @@ import numpy as np
 import pytest
 
 from benchmarks.spoil import Faults
+from companion.simulation import breakers
+from companion.simulation.film import Film
+from companion.vision.eyes import Eyes
 from companion.vision.gate import Gate
 from tests.vision.camera import LEFT, MIDDLE, RIGHT, WOOD, Camera, picture
 
@@ -72,6 +75,13 @@ def test_a_table_that_turns_another_colour_leaves_no_phantom_arm():
     camera.film(5)
     assert (camera.look.hands, camera.look.covered) == ((), ())
     assert [seen.value for seen in camera.reach(LEFT, (8, 0)) if seen.moved] == [8]
+
+
+def test_tiles_swept_from_a_plain_table_are_no_bump():
+    film, eyes = Film(breakers.demo()), Eyes("tile")
+    looks = [eyes.look(film.picture_at(n / 10), n / 10) for n in range(260, 375)]
+    assert [seen.value for look in looks[-35:] for seen in look.sightings if seen.moved].count(5) == 4
+    assert eyes.background.strayed < 0.002
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,14 @@ PIXELS = 384 * 216  # of the grey copy; all lengths below are in its pixels
 CORNERS, LEAST_CORNERS = 36, 8
 CLEARANCE = 21  # around a corner: the outline of an arm, and its shadow, have the strongest
 LEAST_SPREAD = 0.2  # of the picture's width: one card that slides is no bump
+DOUBTFUL_SHIFT = 0.3  # from one frame to the next
 LEAST_SHIFT = 0.1  # less is noise
 STILL_LEVELS = 3  # of 255
 LEAST_LIKENESS = 0.55
 BUMP = 3.0  # a larger shift changes the perspective too
 KEY_SECONDS = 2.0  # a key frame goes out of date as cards are laid
 SEARCH_SECONDS = 0.5  # between tries to find a table that has jumped
-BLURRED = 0.72  # of the usual sharpness
-USUAL_SECONDS = 15.0  # a picture that stays softer becomes the usual one at this rate
+BLURRED = 0.72  # of the key frame's sharpness
 AROUND = np.mgrid[-3:4, -3:4].reshape(2, -1).T.astype(np.float32)
 
 
@@ -33,8 +33,8 @@ class Registration:
         self._corners: Numbers = np.zeros((0, 2), np.float32)
         self._found: Numbers = np.eye(3)  # from the key frame to the latest
         self._told: Numbers = np.eye(3)  # and as much of that as has been passed on
-        self._keyed = self._searched = self._t = -math.inf
-        self._usual = 0.0
+        self._keyed = self._searched = -math.inf
+        self._key_focus: Numbers = np.zeros((2, 0))
         self._clear: Picture = np.zeros((0, 0), np.uint8)  # of people, in the key frame
         self._places: Numbers | None = None  # around each corner
         self._patches: Picture | None = None
@@ -53,19 +53,20 @@ class Registration:
         self.lost = found is None and not still and len(self._corners) >= LEAST_CORNERS
         if self.lost and t - self._searched > SEARCH_SECONDS:
             self._searched, found = t, self._matched(detail)
-        self._found = self._found if found is None else found
-        self._judge_focus(grey, softer, t)
+        self._found = found if found is not None and self._is_borne_out(found, detail) else self._found
+        self.blurred = self._is_blurred(grey, softer)
         step = self._found @ np.linalg.inv(self._told)
         has_moved = _reach(step, self.size) > LEAST_SHIFT
         self._told = self._found if has_moved else self._told
         stale = t - self._keyed > KEY_SECONDS or _reach(self._found, self.size) > BUMP
-        if stale and not self.blurred and grey.std() > 4:
+        if stale and (not self.blurred or t - self._keyed > 2 * KEY_SECONDS) and grey.std() > 4:
             self._clear = cv2.erode(cv2.resize(~people, self.size), np.ones((CLEARANCE, CLEARANCE), np.uint8))
             clear = self._clear & cv2.resize(table, self.size)
             corners = cv2.goodFeaturesToTrack(detail, CORNERS, 0.003, self.size[0] / 30, mask=clear)
             self._corners = np.reshape(() if corners is None else corners, (-1, 2)).astype(np.float32)
             self._key, self._keyed = detail, t
             self._found, self._told = np.eye(3), self._told @ np.linalg.inv(self._found)
+            self._key_focus = self._focus(grey, softer)
         self._places = moved(self._corners, self._found)[:, None] + AROUND if len(self._corners) else None
         self._patches = self._patches_of(grey)
         return np.linalg.inv(self.from_frame) @ step @ self.from_frame if has_moved else None
@@ -130,18 +131,36 @@ class Registration:
             return shift if full is None else full
         return shift
 
-    def _judge_focus(self, grey: Picture, softer: Picture, t: float) -> None:
-        """Blur takes the fine detail from every corner at once; an arm, only from those that it covers."""
-        self._usual *= math.exp((self._t - t) / USUAL_SECONDS)
-        self._t, self.blurred = t, False
-        if len(self._corners) >= LEAST_CORNERS:
-            soft, places = cv2.blur(grey, (3, 3)), moved(self._corners, self._found)[:, None] + AROUND
-            fine, coarse = (
-                cv2.remap(cv2.absdiff(soft, other), places, None, cv2.INTER_NEAREST) for other in (grey, softer)
+    def _is_borne_out(self, found: Numbers, detail: Picture) -> bool:
+        """On a plain table all corners are on pieces, which are swept away together. The rest must have moved too."""
+        assert self._key is not None
+        if _reach(found @ np.linalg.inv(self._found), self.size) < DOUBTFUL_SHIFT:
+            return True
+        key, flags = cv2.blur(self._key, (3, 3)), cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+        with_it, without = (
+            cv2.norm(
+                key,
+                cv2.blur(cv2.warpPerspective(detail, shift, self.size, None, flags, cv2.BORDER_REPLICATE), (3, 3)),
+                cv2.NORM_L1,
+                self._clear,
             )
-            sharpness = float(np.sort(fine.sum(1) / (coarse.sum(1) + 25.0))[len(fine) // 2])
-            self.blurred = sharpness < BLURRED * self._usual
-            self._usual += max(0, sharpness - self._usual) * 0.3
+            for shift in (found, self._found)
+        )
+        return bool(with_it < without)
+
+    def _focus(self, grey: Picture, softer: Picture) -> Numbers:
+        """The fine and the coarse detail at each corner."""
+        if not len(self._corners):
+            return np.zeros((2, 0))
+        soft, places = cv2.blur(grey, (3, 3)), moved(self._corners, self._found)[:, None] + AROUND
+        details = [cv2.remap(cv2.absdiff(soft, other), places, None, cv2.INTER_NEAREST) for other in (grey, softer)]
+        return np.asarray(np.sum(details, axis=2) + 10.0)
+
+    def _is_blurred(self, grey: Picture, softer: Picture) -> bool:
+        """Blur takes the fine detail from every corner at once. A corner that has gone has lost the coarse too."""
+        fine, coarse = self._focus(grey, softer) / self._key_focus
+        there = coarse > 0.4
+        return bool(there.sum() >= LEAST_CORNERS and np.median((fine / coarse)[there]) < BLURRED)
 
 
 def scaling(across: float, down: float) -> Numbers:
