@@ -183,3 +183,13 @@ def test_the_last_stock_card_on_a_discard_pile_is_called_at_once():
     table.reach(0, (stock(0), None), (discard(0), 7))
     (foul,), (*_, last) = table.match.report()["fouls"], table.referee.round_tape.looks
     assert foul["code"] == "stock_to_discard" and foul["t"] < last.t - 1
+
+
+def test_a_wild_that_starts_a_fifth_pile_is_not_excused_as_a_card_laid_face_down():
+    table = Table()
+    for pile in range(4):
+        table.lay(0, 1, build(pile))
+    odds = ("W", 0.97), ("back", 0.025)
+    table.look(Sighting(build(4), "W", 0.97, touch=0.4, touched_at=table.t, arm=(13, 11), odds=odds))
+    table.look(Sighting(build(4), "W", 0.97, moved=False, again=True, odds=odds))
+    assert table.fouls == [(0, "too_many_piles", "open")]

@@ -82,8 +82,13 @@ def _doubt(clue: Clue) -> float:
 def _misreadings(hyp: Hypothesis, clue: Clue, role: Role | None) -> Iterator[tuple[Shown, float]]:
     """What else the pile may show, with the cost of each."""
     if clue.moved:
-        others = [*clue.reading.named, *([hyp.below(role)] if role and role.place == STOCK and clue.rested else [])]
-        yield from ((other, clue.reading.against(other)) for other in dict.fromkeys(others) if other != clue.shown)
+        stock = role if role and role.place == STOCK else None
+        others = dict.fromkeys([*clue.reading.named, *([hyp.below(stock)] if stock and clue.rested else [])], 0.0)
+        if "back" in others and not (stock or clue.face_down):
+            others["back"] = costs.FACE_DOWN
+        yield from (
+            (other, clue.reading.against(other) + cost) for other, cost in others.items() if other != clue.shown
+        )
         yield from [(UNREAD, clue.reading.other + costs.UNREAD)] if clue.shown != clue.before else ()
 
 

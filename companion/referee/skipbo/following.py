@@ -23,7 +23,7 @@ from companion.referee.skipbo.zones import CENTRE
 from companion.tracking.looks import Look, is_face
 from companion.tracking.piles import Change, Piles
 
-MOST_HYPOTHESES, MARGIN = 12, 11.0  # and the cost above the best at which one is dropped
+MOST_HYPOTHESES, MARGIN = 24, 13.0  # and the cost above the best at which one is dropped
 RIVAL_SECONDS = 30.0  # a rival that has not led for this long is added to the best
 ENDING_SECONDS = 6.0
 OPEN_CLUES = 40  # a late clue can still take its place among this many
