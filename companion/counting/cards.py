@@ -77,7 +77,7 @@ def _as_row(layout: Layout, spread: Spread, on: Sequence[Heap], seat: int) -> Pa
 def _is_dealt(layout: Layout, heap: Heap, seat: int | None) -> bool:
     """A heap that grows as other piles go is those piles being gathered: anybody's, if it is no loser's."""
     went = (pile for pile, t in layout.gone.items() if heap.begun < t < heap.landings[-1].t)
-    sources = (pile for pile in went if pile is not layout.stocks.get(seat))
+    sources = (pile for pile in went if seat is None or pile is not layout.stocks.get(seat))
     gathered = sum(seat is None or layout.loser_at(layout.old[pile]) in (None, seat) for pile in sources)
     return 2 * gathered < len(heap.landings) - 1
 

@@ -50,7 +50,7 @@ def _cloth(rng: Random) -> Picture:
     x, y, bold = places.real % 1, places.imag % 1, rng.uniform(0.2, 0.5)
     inked = rng.choice([(x < bold) / 2 + (y < bold) / 2, x < bold, np.hypot(x - 0.5, y - 0.5) < 0.8 * bold])
     pale, ink = rng.sample([any_colour(rng, (0, 0.15), (0.8, 1)), any_colour(rng)], 2)
-    return np.asarray(pale + inked[..., None] * np.subtract(ink, pale), np.uint8)
+    return np.asarray(np.add(pale, inked[..., None] * np.subtract(ink, pale)), np.uint8)
 
 
 def _deck(rng: Random, materials: Materials, kind: str) -> list[Picture]:
@@ -98,7 +98,7 @@ def _strip(rng: Random, kind: str, deck: list[Picture], picture: Picture, cover:
         sprites = [cv2.flip(sprite, -1) if rng.random() < 0.3 else sprite for sprite in sprites]
         ys = (middle[0] + slope * laid.along * PIXELS for laid in row)
         row = [Laid(x / scale, y / width + up + beside, turn + lean) for (x, up, turn), y in zip(row, ys, strict=True)]
-        return lay_row(picture, row, sprites, width, shadow, side)[line]
+        return np.asarray(lay_row(picture, row, sprites, width, shadow, side)[line])
 
     if rng.random() < 0.2:
         put(next(_rows(rng, kind))[0], rng.choice([-1, 1]) * rng.uniform(1.7, 2.2))

@@ -20,7 +20,7 @@ def squeezed(strip: Picture) -> Picture:
 def levelled(strips: Picture) -> Numbers:
     """Squeezed strips as the counter's input, each as bright as the next."""
     brightest = np.percentile(strips[:, ::4, ::4], 99, axis=(1, 2, 3), keepdims=True)
-    return (strips / np.maximum(brightest, 30).astype(np.float32) - np.float32(0.5)).transpose(0, 3, 1, 2)
+    return np.transpose(strips / np.maximum(brightest, 30).astype(np.float32) - np.float32(0.5), (0, 3, 1, 2))
 
 
 def count_odds(begins: Numbers, nearest: int) -> Numbers:
