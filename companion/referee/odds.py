@@ -10,7 +10,7 @@ from companion.paths import CALIBRATION
 from companion.tracking.looks import Value
 from companion.tracking.piles import Odds
 
-CALL = 0.9  # the probability of a foul at which it is called
+CALL = 0.85  # the probability of a foul at which it is called
 ASK = 0.25  # of a count being wrong, at which play is interrupted with a question
 UNSURE = 0.12  # of the tally being wrong, at which it is marked
 NEVER = 30.0  # the cost of what cannot be

@@ -101,5 +101,5 @@ def test_a_hypothesis_is_not_right_for_guessing_what_was_still_hidden(hidden, t,
 
 
 def test_forecasts_are_counted_in_bands_that_part_at_the_thresholds():
-    forecasts = [Forecast("foul", 0.95, n > 0) for n in range(20)] + [Forecast("foul", 0.89, False)]
-    assert [band[1:] for band in bands(forecasts)] == [(0.5, 0.9, 1, 0.89, 0), (0.9, 0.99, 20, pytest.approx(19), 19)]
+    forecasts = [Forecast("foul", 0.95, n > 0) for n in range(20)] + [Forecast("foul", 0.8, False)]
+    assert [band[1:] for band in bands(forecasts)] == [(0.5, 0.85, 1, 0.8, 0), (0.85, 0.99, 20, pytest.approx(19), 19)]

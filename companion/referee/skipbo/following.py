@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.games.skipbo import STOCK, describe
 from companion.language import logged
 from companion.referee.interpreter import Findings
-from companion.referee.odds import ASK, CALL, cost_of
+from companion.referee.odds import ASK, cost_of
 from companion.referee.search import Search
 from companion.referee.seating import Seating
 from companion.referee.skipbo import zones
@@ -32,6 +32,7 @@ LULL_SECONDS = 0.5  # between checks on cards that are in the air
 END_SECONDS = 4.0  # a win stays open to revision this long, and longer if it rests on a guess or has a rival
 GATHER_SECONDS = 15.0
 SILENCE_SECONDS = 25.0  # a table this quiet has probably finished its round
+ANOTHERS_ARM = 2.3  # the cost above which an arm is no longer taken for that seat's
 SETTLED_MOVES = 3  # a move that this many have followed is not revised any more, and may be learnt from
 
 
@@ -138,7 +139,7 @@ class Following:
         for number, (zone, seat) in islice(self._judged.items(), 2 * OPEN_CLUES * (len(self._judged) < LEARNING_CLUES)):
             pile, arm = self.clues.witnessed[number]
             moved = zone is not None and zones.zone_of(seating, pile) not in (zone, None)
-            if moved or arm_costs(seating, pile.at, arm)[seat] > cost_of(1 - CALL):
+            if moved or arm_costs(seating, pile.at, arm)[seat] > ANOTHERS_ARM:
                 return True
         return False
 
