@@ -212,22 +212,27 @@ class Pieces:
                 if old.reading.overlap(first) > 0.9:
                     piece.reading, piece.pose = old.reading, Pose(now.frame, old.reading.corners, old.pose)
                 return None  # no twin lands without a hand, so it is the light or the camera that has changed
+        self._announce(now, piece, second, below)
+        if self._kind == "tile" and not old:
+            self._look_beside(now, first)
+
+    def _announce(self, now: Moment, piece: Piece, second: Reading, below: list[Piece]) -> None:
+        first = piece.reading
         # A card hides the one below it; a tile that was pushed off its place leaves it bare.
         for other in below if self._kind == "tile" else below[1:]:
             if math.dist(other.reading.middle, first.middle) > 0.4 * first.width:
                 self._report(now, other, bare=True)
         self._report(now, piece)
-        piece.reading, piece.doubted = (
-            replace(second, belief=first.belief),
-            second.value != first.value or second.confidence < SURE,
-        )
+        piece.reading = replace(second, belief=first.belief)
+        piece.doubted = second.value != first.value or second.confidence < SURE
         self._report(now, piece, moved=False, again=True)
-        if self._kind == "tile" and not old:
-            for other in self.all[:-1]:  # it may tell which way up they lie
-                beside = math.dist(other.reading.middle, first.middle) < NEIGHBOUR_WIDTHS * first.width
-                other.doubted |= beside and other.reading.value in (6, 9)
-            # The rest of its set may be too faint for the gate.
-            self.look_at(now, first.corners + (first.corners[[0, 1, 1, 0]] - first.corners[[1, 0, 0, 1]]) / 2)
+
+    def _look_beside(self, now: Moment, tile: Reading) -> None:
+        """A new tile tells which way up its neighbours lie, and the rest of its set may be too faint for the gate."""
+        for other in self.all[:-1]:
+            beside = math.dist(other.reading.middle, tile.middle) < NEIGHBOUR_WIDTHS * tile.width
+            other.doubted |= beside and other.reading.value in (6, 9)
+        self.look_at(now, tile.corners + (tile.corners[[0, 1, 1, 0]] - tile.corners[[1, 0, 0, 1]]) / 2)
 
     def _settled(self, now: Moment, reading: Reading, near: list[Reading]) -> Reading:
         if self._kind == "card":
@@ -270,22 +275,22 @@ class Pieces:
             if piece.covered and kept and piece.pose and piece.pose.is_plain and self._is_alone(now, piece.reading):
                 now.background.accept(piece.reading.corners, 2.0)  # it is in plain sight, so nobody is there
             piece.due |= not kept
-            if piece.due or not piece.pose or now.hidden([piece.reading], 1.6)[0]:
-                continue
-            reading = self._surveyor.name(now.frame, piece.reading.corners)
-            reading = self._settled(now, reading, [other.reading for other in self.all])
-            sure = reading.belief * reading.confidence > SURE
-            differs = sure and reading.value != piece.reading.value
-            if differs and not piece.pose.is_plain:
-                piece.due = True
-            elif piece.doubted and (
-                differs or now.t - piece.sighted < 0.5 or {reading.value, piece.reading.value} == {6, 9}
-            ):
-                piece.reading, differs = reading, False
-                self._report(now, piece, moved=False, again=True)
-            if not (piece.pose.is_plain or piece.due):  # the light creeps, and so does the camera
-                piece.pose = Pose(now.frame, piece.reading.corners, piece.pose)
-            piece.doubted = differs
+            if piece.pose and not (piece.due or now.hidden([piece.reading], 1.6)[0]):
+                self._name_again(now, piece, piece.pose)
+
+    def _name_again(self, now: Moment, piece: Piece, pose: Pose) -> None:
+        reading = self._surveyor.name(now.frame, piece.reading.corners)
+        reading = self._settled(now, reading, [other.reading for other in self.all])
+        differs = reading.belief * reading.confidence > SURE and reading.value != piece.reading.value
+        is_news = differs or now.t - piece.sighted < 0.5 or {reading.value, piece.reading.value} == {6, 9}
+        if differs and not pose.is_plain:
+            piece.due = True
+        elif piece.doubted and is_news:
+            piece.reading, differs = reading, False
+            self._report(now, piece, moved=False, again=True)
+        if not (pose.is_plain or piece.due):  # the light creeps, and so does the camera
+            piece.pose = Pose(now.frame, piece.reading.corners, pose)
+        piece.doubted = differs
 
     def _touch(self, now: Moment, piece: Piece, since: float) -> Touch:
         near = [p.reading for p in self.all if math.dist(p.reading.middle, piece.reading.middle) < 3 * p.reading.width]
