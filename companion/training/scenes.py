@@ -1,6 +1,7 @@
 """Small table scenes for the finder, with the corners of every whole piece on top."""
 
 import math
+from itertools import product
 from random import Random
 
 import cv2
@@ -130,6 +131,19 @@ def _lay_row(scene: Scene, taken: list[tuple[float, float]]) -> None:
     taken += free
 
 
+def _lay_pool(scene: Scene) -> None:
+    """Face-down tiles: spread out for the deal, or swept into a heap."""
+    rng, heaped = scene.rng, scene.rng.random() < 0.4
+    x, y = (rng.uniform(0.3, 0.7) * scene.size for _ in "xy")
+    across, down = scene.width * rng.uniform(1.1, 1.7), scene.height * rng.uniform(1.05, 1.3)
+    degrees, loose = rng.uniform(0, 360), rng.uniform(3, 40)
+    for column, row in product(range(-3, 4), range(-2, 3)) if not heaped else [(0, 0)] * rng.randint(3, 9):
+        if heaped or rng.random() < 0.85:
+            (dx, dy), (ex, ey) = _ahead(degrees, column * across), _ahead(degrees + 90, row * down)
+            slip = [rng.gauss(0, (0.8 if heaped else 0.06) * scene.width) for _ in "xy"]
+            scene.put(x + dx + ex + slip[0], y + dy + ey + slip[1], rng.gauss(degrees, 90 if heaped else loose), "back")
+
+
 def drawn_scene(rng: Random, materials: Materials) -> Labelled:
     kind = "card" if rng.random() < 0.62 else "tile"
     width = PIECE_WIDTHS[0] * (PIECE_WIDTHS[1] / PIECE_WIDTHS[0]) ** rng.random()
@@ -144,7 +158,9 @@ def drawn_scene(rng: Random, materials: Materials) -> Labelled:
     for _ in range(rng.choice([0, 0, 0, 1, 2])):
         scene.clutter(rng.uniform(0, SCENE_SIZE), rng.uniform(0, SCENE_SIZE))
     taken: list[tuple[float, float]] = []
-    for _ in range(0 if rng.random() < 0.05 else rng.randint(2, 5)):
+    if pooled := kind == "tile" and rng.random() < 0.25:
+        _lay_pool(scene)
+    for _ in range(0 if pooled or rng.random() < 0.05 else rng.randint(2, 5)):
         _lay_row(scene, taken)
     if rng.random() < 0.3:
         scene.arm(rng.uniform(0, SCENE_SIZE), rng.uniform(0, SCENE_SIZE))

@@ -136,8 +136,8 @@ class Pieces:
         below = self._below(reading)
         if below and self._lies_as_it_did(now, below[0].reading, below[0].pose):
             return
-        if reading.value == "back" and self._kind == "tile" and reading.belief < SURE_BELIEF:
-            return  # a blank oblong has no print to bear it out: it may be a square of the cloth, or a tile's side
+        if self._kind == "tile" and self._is_blank_beside_a_set(reading):
+            return
         if now.blurred and (
             reading.belief * reading.confidence < SURE or any(p.reading.value == reading.value for p in below)
         ):
@@ -147,6 +147,13 @@ class Pieces:
             self._take(now, reading, reading)
         else:
             self._candidates.append(_Candidate(reading, Pose(now.frame, reading.corners), now.t))
+
+    def _is_blank_beside_a_set(self, tile: Reading) -> bool:
+        """A back has no print to bear it out. In the heap it is one; here, more likely a tile's side or the cloth."""
+        placed: list[Piece | _Candidate] = [*self.all, *self._candidates]
+        faces = (other.reading for other in placed if other.reading.value != "back")
+        near = (0.4 < math.dist(face.middle, tile.middle) / tile.width < NEIGHBOUR_WIDTHS for face in faces)
+        return tile.value == "back" and tile.belief < SURE_BELIEF and any(near)
 
     def _confirm(self, now: Moment) -> None:
         candidates = list(self._candidates)
@@ -194,13 +201,12 @@ class Pieces:
         below, near = self._below(first), [other.reading for other in (*self.all, *self._candidates)]
         first, second = (self._settled(now, reading, near) for reading in (first, second))
         old = below[0] if below else None
-        touched = [now.t - LAYING_SECONDS, *(when for when, gone in self._emptied if gone.overlap(first) > 0)]
         piece = Piece(
             first,
             Pose(now.frame, first.corners),
             cut(now.frame, first, now.t),
             now.background.colours_around(first.corners, [other.corners for other in near]),
-            old.sighted if old else max(touched),  # touches before this had to do with another piece
+            old.sighted if old else self._bare_since(now, first),
             in_play=first.value != "back" or self._kind == "tile" or bool(old and old.in_play),
         )
         self.all = [other for other in self.all if other not in below] + [piece]
@@ -215,6 +221,10 @@ class Pieces:
         self._announce(now, piece, second, below)
         if self._kind == "tile" and not old:
             self._look_beside(now, first)
+
+    def _bare_since(self, now: Moment, reading: Reading) -> float:
+        """Touches before this had to do with another piece."""
+        return max([now.t - LAYING_SECONDS, *(when for when, gone in self._emptied if gone.overlap(reading) > 0)])
 
     def _announce(self, now: Moment, piece: Piece, second: Reading, below: list[Piece]) -> None:
         first = piece.reading

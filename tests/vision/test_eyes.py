@@ -130,7 +130,7 @@ def test_breakers_finds_the_tilt_from_the_first_trick():
 
     first_trick = film(heap | near), film(heap | near | far)
     heap_was = eyes.plane.place(moved(list(heap), tilt)[0].tolist())
-    film(heap)
+    film(heap), film(heap)  # with no hand seen, it takes longer to believe that they have gone
     second_trick = film(heap | near), film(heap | near | far)
     assert [spacing(row) for row in (*first_trick, *second_trick)] == pytest.approx([1.2] * 4, abs=0.1)
     assert eyes.plane.place(moved(list(heap), tilt)[0].tolist()) == pytest.approx(heap_was, abs=0.1)
