@@ -16,7 +16,8 @@ from companion.tracking.looks import Look, Sighting
 from companion.tracking.tape import cut, latest
 
 # Probabilities.
-RECKONED, ONE_OFF, EACH_FURTHER, ANY_NUMBER = 0.8, 0.07, 0.3, 0.001  # of what is left, before it is counted
+RECKONED, ANY_NUMBER = 0.8, 0.001  # of what is left, before it is counted
+SLIPS = {"card": (0.07, 0.3), "tile": (0.03, 0.7)}  # of its being one off, and each further; tiles go astray in sets
 SHARED = 0.3  # that one loser's miscount is everybody's: the dealer went round once too often, or too seldom
 CLEAR = 0.97  # from here on, a count stands without a question
 IN_COMPANY = 0.03  # where another loser is counting, what looks like a count is this much less often anything else
@@ -49,14 +50,15 @@ class Loser:
     off: Odds = field(default_factory=dict)  # from the reckoning, by their own count alone
 
 
-def weighed(seen: Odds, reckoned: int, stray: float, others: Sequence[Odds] = ()) -> Odds:
+def weighed(seen: Odds, reckoned: int, stray: float, others: Sequence[Odds] = (), kind: str = "card") -> Odds:
     """The probability that this seat counted, and came to each number. The rest is that it did not count.
 
     `others` has the odds of by how much each other loser's reckoning is off.
     """
+    one_off, each_further = SLIPS[kind]
 
     def prior(off: int) -> float:
-        alone = max(ANY_NUMBER, ONE_OFF * EACH_FURTHER ** (abs(off) - 1)) if off else RECKONED
+        alone = max(ANY_NUMBER, one_off * each_further ** (abs(off) - 1)) if off else RECKONED
         shared = {slip: SHARED * p / len(others) for slip, p in sum(map(Counter, others), Counter()).items() if slip}
         return alone * (1 - sum(shared.values())) + shared.get(off, 0)
 
@@ -165,8 +167,11 @@ class Counting:
     def _tell(self, seat: int, parts: list[Part], stray: float, quiet: float) -> None:
         loser, seen, pause = self._losers[seat], total_of(parts), DONE_BEATS * max(part.pace for part in parts)
         still = quiet >= max(STILL_SECONDS, pause)  # a count that is growing is always short
-        loser.off = {n - loser.reckoned: p for n, p in weighed(seen, loser.reckoned, stray).items() if still}
-        found = weighed(seen, loser.reckoned, stray, [one.off for one in self._losers.values() if one is not loser])
+        loser.off = {
+            n - loser.reckoned: p for n, p in weighed(seen, loser.reckoned, stray, kind=self._kind).items() if still
+        }
+        others = [one.off for one in self._losers.values() if one is not loser]
+        found = weighed(seen, loser.reckoned, stray, others, self._kind)
         best, is_a_count = best_of(found), sum(found.values()) > 0.5
         loser.begun |= is_a_count or stray < LONE
         growing = quiet < max(ASK_SECONDS, pause)

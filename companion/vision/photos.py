@@ -7,6 +7,7 @@ from companion.vision.plane.surveyor import Surveyor
 from companion.vision.reading.readings import LEAST_BELIEF, SURE_BELIEF, Reading, TaughtDeck, read_picture
 from companion.vision.reading.sixes import with_sixes_settled
 
+SURE_BACK = 0.85  # it has no numeral to bear it out
 ENOUGH_FACES = 4  # to show the slant
 MARGIN_WIDTHS = 5.0  # round the pieces found, within which more are looked for
 
@@ -16,7 +17,7 @@ def read_photo(picture: Picture, kind: str, deck: TaughtDeck | None = None) -> l
     surveyor = Surveyor(kind, None, deck)
     readings = _with_those_seen_from_above(picture, surveyor, read_picture(picture, kind, surveyor.mirror))
     readings = with_sixes_settled(picture, readings, readings, surveyor.mirror.mirrored) if kind == "tile" else readings
-    if all(_worth(reading) < SURE_BELIEF for reading in readings):
+    if all(_worth(reading) < (SURE_BACK if reading.value == "back" else SURE_BELIEF) for reading in readings):
         return []
     return [reading for reading in readings if _worth(reading) >= LEAST_BELIEF]
 
