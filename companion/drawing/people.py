@@ -159,10 +159,7 @@ def paint(rng: Random, limbs: list[Limb], view: View, lamp: Numbers, cloth: Pict
         colours[stuff == SHIRT] = cloth[stuff == SHIRT]
     creases = clouds(rng, view.pixels, view.pixels, *(view.pixels // rng.randint(5, 16) for _ in "xy"))
     rough = np.array([0, rng.uniform(0, 0.6), rng.uniform(0, 3.5), 1, 0], np.float32)[stuff]
-    slopes = [
-        cv2.Sobel(nearness + creases * rough, cv2.CV_32F, *way, scale=-1 / 8).clip(-4, 4)
-        for way in np.eye(2, dtype=int)
-    ]
+    slopes = [cv2.Sobel(nearness + creases * rough, cv2.CV_32F, dx, 1 - dx, scale=-1 / 8).clip(-4, 4) for dx in (1, 0)]
     towards = _unit(view.see(lamp) - view.see(0 * lamp)).tolist()
     facing = (slopes[0] * towards[0] + slopes[1] * towards[1] + towards[2]) / np.sqrt(
         1 + slopes[0] ** 2 + slopes[1] ** 2

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
@@ -122,10 +123,10 @@ def _strips(work: Path, materials: Materials, count: int, seed: int) -> list[Str
 def train_counter(materials: Materials, count: int, epochs: int, size: int, seed: int, run: Path, out: Path) -> None:
     """Goes on from the checkpoint `run` if there is one, and exports after every epoch."""
     drawings, steps = _strips(run.parent, materials, count, seed), count // size
-    counter = Counter().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    counter = Counter().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(counter.parameters(), weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.006, epochs * steps + 1, pct_start=0.1)
-    parts = counter, optimiser, schedule
+    parts: tuple[Any, ...] = counter, optimiser, schedule
     for part, state in zip(parts, torch.load(run), strict=True) if run.exists() else ():
         part.load_state_dict(state)
     for epoch in range(schedule.last_epoch // steps, epochs):

@@ -78,7 +78,7 @@ class HandScenes(Dataset[tuple[Tensor, Tensor]]):
         background = picture if rng.random() < 0.06 else background  # as in a camera's first frame
         tint = np.eye(3)[rng.sample(range(3), 3)] if rng.random() < 0.08 else np.eye(3)
         tint = (tint + np.array([rng.gauss(0, 0.04) for _ in range(9)]).reshape(3, 3)) * rng.uniform(0.8, 1.35)
-        picture, background = (torch.from_numpy(cv2.transform(part, tint)).float() for part in (picture, background))
+        now, then = (torch.from_numpy(cv2.transform(part, tint)).float() for part in (picture, background))
         marks = np.zeros((6, CELLS, CELLS), np.float32)
         marks[0] = cv2.resize(people, (CELLS, CELLS), interpolation=cv2.INTER_AREA) / 255
         for x, y, way in self.hands[index]:
@@ -87,7 +87,7 @@ class HandScenes(Dataset[tuple[Tensor, Tensor]]):
             own = peak > np.maximum(marks[1], 0.01)
             marks[1, own], marks[2:4, own] = peak[own], offset[:, own]
             marks[4:, own] = (turn @ (math.cos(way), math.sin(way)))[:, None]
-        return torch.cat([picture, picture - background], 2).permute(2, 0, 1) / 255, torch.from_numpy(marks)
+        return torch.cat([now, now - then], 2).permute(2, 0, 1) / 255, torch.from_numpy(marks)
 
 
 def _loss(said: Tensor, marks: Tensor) -> Tensor:
@@ -100,11 +100,11 @@ def _loss(said: Tensor, marks: Tensor) -> Tensor:
 
 def train_hands(scenes: HandScenes, epochs: int, batch: int, checkpoint: Path, out: Path) -> None:
     """Goes on from the checkpoint if there is one, and exports after every epoch."""
-    model = HandModel().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    model = HandModel().to(memory_format=torch.channels_last)
     loader = DataLoader(scenes, batch, shuffle=True, drop_last=True)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.006, epochs * len(loader) + 1, pct_start=0.1)
-    parts = model, optimiser, schedule
+    parts: tuple[Any, ...] = model, optimiser, schedule
     for part, state in zip(parts, torch.load(checkpoint), strict=True) if checkpoint.exists() else ():
         part.load_state_dict(state)
     for epoch in range(schedule.last_epoch // len(loader), epochs):

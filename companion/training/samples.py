@@ -53,7 +53,8 @@ def drawn_sample(rng: Random, materials: Materials, kind: str) -> Sample:
             scene.picture = before
     if kind == "tile" and scene.height > 1.2 * width and rng.random() < 0.2:  # the row in front hides its foot
         foot = (corners[3] - corners[0]) * rng.uniform(0.08, 0.24)
-        scene.put(*(middle + corners[3] - corners[0] - foot + [rng.gauss(0, 0.2 * width), 0]).tolist(), degrees)
+        x, y = (middle + corners[3] - corners[0] - foot + [rng.gauss(0, 0.2 * width), 0]).tolist()
+        scene.put(x, y, degrees)
         corners = corners - np.array([[0], [0], [1], [1]], np.float32) * foot
     boxed = upright(_roughly(rng, corners))
     way = int(((boxed + np.roll(boxed, -1, 0)) @ (corners[0] - corners[3])).argmax())

@@ -108,7 +108,7 @@ class Background:
         mask = np.zeros_like(self._clear)
         for corners in moved(np.array(outlines), self.from_frame).reshape(-1, 4, 2) if outlines else ():
             cv2.fillConvexPoly(mask, corners.round().astype(np.int32), [255])
-        return cv2.dilate(mask, None)
+        return np.asarray(cv2.dilate(mask, np.ones((3, 3), np.uint8)))
 
     def colours_in(self, outline: Numbers) -> Numbers:
         return np.asarray(self.picture[self._grid([outline], 0.9)][0], np.float32)

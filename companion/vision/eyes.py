@@ -126,7 +126,8 @@ class Eyes:
         return PIECE_MM[self.kind] / MM_A_PIXEL / self._width() * float(np.clip(1.15 - ARM_HEIGHT_MM / lens, 0.6, 1))
 
     def _draw_rim(self) -> None:
-        outline = self.plane and self.rim.outline(self.plane, *self.frame.shape[1::-1], self.surveyor.marked)
+        height, width = self.frame.shape[:2]
+        outline = self.rim.outline(self.plane, width, height, self.surveyor.marked) if self.plane else None
         self._inside: Picture = np.full(self.background.size[::-1], 255 * (outline is None), np.uint8)
         if outline is not None:
             cv2.fillPoly(self._inside, [np.rint(moved(outline, self.background.from_frame)).astype(np.int32)], [255])

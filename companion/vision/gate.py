@@ -29,7 +29,7 @@ class Gate:
     def sees_motion(self, inside: Picture) -> bool:
         """Since the last frame of which it said so."""
         self._moving = _differs(self._background.picture, self._last, MOTION_LEVELS)
-        if moves := cv2.countNonZero(self._moving & inside) >= LEAST_MOTION:
+        if moves := cv2.countNonZero(cv2.bitwise_and(self._moving, inside)) >= LEAST_MOTION:
             self._last = self._background.picture
         return moves
 
@@ -37,11 +37,12 @@ class Gate:
         """Where something new may have come to rest, as outlines in the frame. Known pieces are checked anyway."""
         picture = self._background.picture
         self.changed = _differs(picture, self._examined, CHANGE_LEVELS)
-        at_rest = self.changed & inside & ~cv2.dilate(people | self._moving, JOIN)
+        busy: Picture = cv2.dilate(cv2.bitwise_or(people, self._moving), JOIN)
+        at_rest: Picture = self.changed & inside & ~busy
         if not at_rest.any():
             return []
         piles = self._background.mask(known)
-        cv2.copyTo(picture, at_rest & piles, self._examined)
+        cv2.copyTo(picture, cv2.bitwise_and(at_rest, piles), self._examined)
         at_rest &= ~piles
         found = []
         for outline in cv2.findContours(cv2.dilate(at_rest, JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:

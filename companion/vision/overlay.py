@@ -31,7 +31,7 @@ def overlay(eyes: Eyes, frosted: Picture | None = None) -> Picture:
     people = cv2.warpPerspective(eyes.hands.people, eyes.background.from_frame, size, flags=cv2.WARP_INVERSE_MAP)
     cv2.add(picture, np.array([0, 0, 90.0, 0]), picture, people)
     if plane := eyes.plane:
-        if (rim := eyes.rim.outline(plane, *size, eyes.surveyor.marked)) is not None:
+        if (rim := eyes.rim.outline(plane, size[0], size[1], eyes.surveyor.marked)) is not None:
             line(picture, rim, RIM)
         steps = np.mgrid[-4:5, -4:5].reshape(2, -1).T * GRID_WIDTHS
         for dot in plane.pixels(steps + plane.place((size[0] / 2, size[1] / 2))):

@@ -47,6 +47,7 @@ def _check_length(name: str, length: int, max_bytes: int | None) -> None:
 
 def load_picture(picture: str | Path | bytes, longest: int | None = None) -> Picture:
     """Read a photo from a file or from its bytes, turned as its EXIF data asks, and shrunk to a `longest` side."""
+    name: str
     if isinstance(picture, bytes):
         _check_length("That file", len(picture), MAX_BYTES)
         name, data = phrase("That file"), picture

@@ -89,10 +89,13 @@ class Pieces:
         self._candidates: list[_Candidate] = []
         self._emptied: deque[tuple[float, Reading]] = deque(maxlen=20)
 
+    @property
+    def _placed(self) -> list[Piece | _Candidate]:
+        return [*self.all, *self._candidates]
+
     def follow(self, shift: Numbers) -> None:
         """The camera moved: `shift` takes old pixels to new ones."""
-        placed: list[Piece | _Candidate] = [*self.all, *self._candidates]
-        for piece in placed:
+        for piece in self._placed:
             piece.reading = replace(piece.reading, corners=moved(piece.reading.corners, shift))
 
     def check(self, now: Moment, changed: Picture) -> None:
@@ -150,8 +153,7 @@ class Pieces:
 
     def _is_blank_beside_a_set(self, tile: Reading) -> bool:
         """A back has no print to bear it out. In the heap it is one; here, more likely a tile's side or the cloth."""
-        placed: list[Piece | _Candidate] = [*self.all, *self._candidates]
-        faces = (other.reading for other in placed if other.reading.value != "back")
+        faces = (other.reading for other in self._placed if other.reading.value != "back")
         near = (0.4 < math.dist(face.middle, tile.middle) / tile.width < NEIGHBOUR_WIDTHS for face in faces)
         return tile.value == "back" and tile.belief < SURE_BELIEF and any(near)
 
@@ -198,7 +200,7 @@ class Pieces:
         piece.due, piece.reached, piece.stirred, piece.missed = False, False, False, None
 
     def _take(self, now: Moment, first: Reading, second: Reading) -> None:
-        below, near = self._below(first), [other.reading for other in (*self.all, *self._candidates)]
+        below, near = self._below(first), [other.reading for other in self._placed]
         first, second = (self._settled(now, reading, near) for reading in (first, second))
         old = below[0] if below else None
         piece = Piece(

@@ -92,10 +92,12 @@ def pasted(ground: Picture, window: Window, cuttings: Sequence[Cutting]) -> Pict
         (left, top), (right, bottom) = _on(ground, window, np.reshape(cutting.window, (2, 2))).tolist()
         if min(right, width) <= max(left, 0) or min(bottom, height) <= max(top, 0):
             continue
-        pixels = cv2.resize(cutting.pixels, (right - left, bottom - top), interpolation=cv2.INTER_AREA)
+        pixels: Picture = cv2.resize(cutting.pixels, (right - left, bottom - top), interpolation=cv2.INTER_AREA)
         place = ground[max(top, 0) : bottom, max(left, 0) : right]
-        mask = np.zeros(place.shape[:2], np.uint8)
-        cv2.fillConvexPoly(mask, _on(ground, window, cutting.outline) - np.int32([max(left, 0), max(top, 0)]), 255)
+        mask: Picture = np.zeros(place.shape[:2], np.uint8)
+        cv2.fillConvexPoly(
+            mask, _on(ground, window, cutting.outline) - np.array([max(left, 0), max(top, 0)], np.int32), 255
+        )
         place[mask > 0] = pixels[max(-top, 0) :, max(-left, 0) :][: len(mask), : mask.shape[1]][mask > 0]
     return ground
 

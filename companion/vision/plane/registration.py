@@ -61,7 +61,7 @@ class Registration:
         stale = t - self._keyed > KEY_SECONDS or _reach(self._found, self.size) > BUMP
         if stale and (not self.blurred or t - self._keyed > 2 * KEY_SECONDS) and grey.std() > 4:
             self._clear = cv2.erode(cv2.resize(~people, self.size), np.ones((CLEARANCE, CLEARANCE), np.uint8))
-            clear = self._clear & cv2.resize(table, self.size)
+            clear = cv2.bitwise_and(self._clear, cv2.resize(table, self.size))
             corners = cv2.goodFeaturesToTrack(detail, CORNERS, 0.003, self.size[0] / 30, mask=clear)
             self._corners = np.reshape(() if corners is None else corners, (-1, 2)).astype(np.float32)
             self._key, self._keyed = detail, t
@@ -95,12 +95,12 @@ class Registration:
             return None
         back, enough = np.linalg.inv(self._found), (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 4, 0.002)
         try:
-            likeness, back = cv2.findTransformECC(
+            likeness, fitted = cv2.findTransformECC(
                 detail, self._key, back[:2].astype(np.float32), cv2.MOTION_TRANSLATION, enough, self._clear, 3
             )
         except cv2.error:  # the two have nothing in common
             return None
-        return np.linalg.inv(np.vstack([back, [0, 0, 1]])) if likeness > LEAST_LIKENESS else None
+        return np.linalg.inv(np.vstack([fitted, [0, 0, 1]])) if likeness > LEAST_LIKENESS else None
 
     def _matched(self, detail: Picture) -> Numbers | None:
         assert self._key is not None
