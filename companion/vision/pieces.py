@@ -27,6 +27,7 @@ SAME_PLACE = 0.6  # overlap of a piece with itself, after a shaking camera or a 
 TOUCH_SECONDS = 0.12  # fingers that stayed this long may have laid an identical card
 LAYING_SECONDS = 4.0  # the longest that starting a pile is taken to last
 LYING_SECONDS = 0.35
+SHADOW_SECONDS = 2.0  # a hand that keeps this still must be told by its looks alone, as a shadow cannot
 HELD_SECONDS = 2.5  # nobody holds a card over a pile so still for this long
 MISSED_SECONDS = 0.6  # beside somebody's hand, a piece must stay away this long before its place is called bare
 BARE_LEVELS, LEVELS_A_SECOND = 24, 6  # by which bare table may differ from that around; a shadow must not last for ever
@@ -175,7 +176,7 @@ class Pieces:
             else:
                 self._candidates.append(candidate)
                 if now.t - candidate.since > LYING_SECONDS:  # being new, it may itself be what looks like fingers
-                    now.background.accept(reading.corners)
+                    now.background.accept(reading.corners, 4 if now.t - candidate.since > SHADOW_SECONDS else 1)
 
     def _is_no_hand(self, now: Moment, reading: Reading) -> bool:
         """Fingers may rest on a pile, and the hand model may be wrong; but a fan of cards is no pile."""

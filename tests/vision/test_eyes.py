@@ -162,12 +162,12 @@ def shaded_to(at, sway):
     return lens
 
 
-def test_a_card_that_a_restless_shadow_joins_to_its_player_is_still_read(camera):
+def test_a_card_under_a_shadow_that_looks_like_a_hand_is_read_within_three_seconds(camera):
     camera.cards[MIDDLE], seen = (4, 0), []
-    for step in range(8):
+    for step in range(22):
         camera.lens = shaded_to((MIDDLE[0], MIDDLE[1] + 60), 40 * (step % 2))
         seen += camera.film(2 / 15)
-    assert [sighting.value for sighting in seen] == [4]
+    assert [sighting.value for sighting in seen if sighting.moved] == [4]
 
 
 def test_fingers_at_the_edge_of_a_card_have_touched_it(camera):

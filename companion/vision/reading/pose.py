@@ -26,6 +26,13 @@ def _likeness(one: Numbers, other: Numbers) -> float:
     return float(np.vdot(one, other) / (cv2.norm(one) * cv2.norm(other) + 1e-9))
 
 
+def _is_turned(known: Numbers, fine: Numbers) -> bool:
+    """The box is never quite in a card's middle, so each way up is tried a few pixels to all sides."""
+    inner = fine[3:-3, 3:-3]
+    same, turned = (cv2.matchTemplate(known, one, cv2.TM_CCORR_NORMED).max() for one in (inner, cv2.flip(inner, -1)))
+    return bool(turned > same + TURNED)
+
+
 class Pose:
     def __init__(self, frame: Picture, corners: Numbers, earlier: "Pose | None" = None) -> None:
         """A piece's first look is remembered beside its latest, which a finger or a shadow may have spoilt."""
@@ -40,7 +47,7 @@ class Pose:
         self.is_plain = likeness > ALIKE
         if self.is_plain or any(_likeness(known[half], fine[half]) > HALF_ALIKE for half in HALVES):
             return True
-        if likeness < LEAST_LIKENESS or np.vdot(known, fine[::-1, ::-1]) > likeness + TURNED:
+        if likeness < LEAST_LIKENESS or _is_turned(known, fine):
             return False
         down, across = np.gradient((known + fine) / 2)
         slopes = np.stack([across, down, across * _DOWN, down * _ACROSS]).reshape(4, -1)
