@@ -245,7 +245,7 @@ class Pieces:
         for other in self.all[:-1]:
             beside = math.dist(other.reading.middle, tile.middle) < NEIGHBOUR_WIDTHS * tile.width
             other.doubted |= beside and other.reading.value in (6, 9)
-        self.look_at(now, tile.corners + (tile.corners[[0, 1, 1, 0]] - tile.corners[[1, 0, 0, 1]]) / 2)
+        self.look_at(now, tile.corners + (tile.corners[[0, 1, 1, 0]] - tile.corners[[1, 0, 0, 1]]) * 2)
 
     def _settled(self, now: Moment, reading: Reading, near: list[Reading]) -> Reading:
         if self._kind == "card":
