@@ -69,7 +69,7 @@ class Eyes:
             return Look(t, blind=True)
         remap = self._refit(small)
         width = self._width() * self.background.from_frame[0, 0]
-        if self._gate.sees_motion(self._inside) | self._beat(HANDS_BEAT):
+        if self._gate.sees_motion(self._inside) | self._beat(HANDS_BEAT) or self._pieces.awaits_a_set(t):
             self.hands.find(self._inside, width, self.plane)
         self.hands.follow(t, min(0.5, seconds), width, [piece.reading.middle for piece in self.pieces if piece.in_play])
         known = [piece.reading.corners for piece in self.pieces]

@@ -94,6 +94,10 @@ class Pieces:
     def _placed(self) -> list[Piece | _Candidate]:
         return [*self.all, *self._candidates]
 
+    def awaits_a_set(self, t: float) -> bool:
+        """New tiles seem to be under a hand. The rest of their set may be judged any moment, so that must be so."""
+        return self._kind == "tile" and any(t - candidate.since < SHADOW_SECONDS for candidate in self._candidates)
+
     def follow(self, shift: Numbers) -> None:
         """The camera moved: `shift` takes old pixels to new ones."""
         for piece in self._placed:
