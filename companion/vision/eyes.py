@@ -81,7 +81,7 @@ class Eyes:
         if not (plane := self.plane):
             self._find_plane()
             return Look(t, poor=poor)
-        blurred = self._registration.blurred or self._quality.blurred
+        blurred = self._pieces.are_blurred(frame, seconds) or self._registration.blurred or self._quality.blurred
         now = Moment(t, seconds, frame, blurred, plane, self.background, self.hands)
         self._pieces.check(now, self._gate.changed)
         self._look_around(now, everywhere=remap is not None)

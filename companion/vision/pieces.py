@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import median_high
 from typing import NamedTuple
 
 import cv2
@@ -16,6 +17,7 @@ from companion.vision.hands import Hands, Touch
 from companion.vision.plane.geometry import moved
 from companion.vision.plane.plane import Plane
 from companion.vision.plane.surveyor import Care, Surveyor
+from companion.vision.quality import crispness
 from companion.vision.reading.pose import Pose
 from companion.vision.reading.readings import SURE_BELIEF, Reading
 from companion.vision.reading.sixes import NEIGHBOUR_WIDTHS, with_sixes_settled, with_slip
@@ -34,6 +36,7 @@ BARE_LEVELS, LEVELS_A_SECOND = 24, 6  # by which bare table may differ from that
 HANDLESS_SECONDS = 2.5  # and this long if no hand was seen near it: grain and blur are likelier
 SPARSE_SECONDS = 0.2  # between frames: there is then no waiting for a second one
 SURE = 0.9
+SOFT, FOCUS_SECONDS = 0.78, 20.0  # of a piece's crispness, and the time in which a lasting blur comes to be usual
 HAND_MM = 85.0  # across; a thumb, or the far end of a set, is this far from the fingers
 ARM_HEIGHT_MM = 90.0  # above the table at the rim; a slanted camera sees an arm beyond where it is
 
@@ -71,6 +74,7 @@ class Piece:
     due: bool = False  # it may have changed since it was last checked
     missed: float | None = None  # since when the models have not seen it
     doubted: bool = False  # its latest reading was another
+    crispest: float = 1e-6  # that it has lately been
 
 
 @dataclass(eq=False)
@@ -102,6 +106,15 @@ class Pieces:
         """The camera moved: `shift` takes old pixels to new ones."""
         for piece in self._placed:
             piece.reading = replace(piece.reading, corners=moved(piece.reading.corners, shift))
+
+    def are_blurred(self, frame: Picture, seconds: float) -> bool:
+        """Against how they have lately looked. Faces tell best."""
+        shares = []
+        for piece in sorted((p for p in self.all if not p.due), key=lambda p: p.reading.value == "back")[:3]:
+            crisp = crispness(frame, piece.reading.corners)
+            piece.crispest = max(crisp, piece.crispest * math.exp(-seconds / FOCUS_SECONDS))
+            shares.append(crisp / piece.crispest)
+        return median_high(shares or [1]) < SOFT
 
     def check(self, now: Moment, changed: Picture) -> None:
         """Ask of each pile that may have changed, once it is clear, whether it has."""
@@ -267,6 +280,9 @@ class Pieces:
         if named and flat:
             return self._note(now, reading)
         first, piece.missed = piece.missed is None, piece.missed or now.t
+        a_face = reading.belief * (1 - dict(reading.odds).get("back", 0))
+        if a_face > 0.5 and now.t - piece.missed < HANDLESS_SECONDS:
+            return None  # it cannot be made out just now
         unlike = np.abs(now.background.colours_in(piece.reading.corners)[:, None] - piece.around).max(2)
         if np.percentile(unlike.min(1, initial=255), 75) > BARE_LEVELS + LEVELS_A_SECOND * (now.t - piece.missed):
             return None  # something lies over it that the hand model does not know

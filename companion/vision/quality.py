@@ -7,7 +7,7 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from companion.images import Picture
+from companion.images import Numbers, Picture
 from companion.tracking.looks import Poor
 from companion.vision.reading.crops import straighten
 from companion.vision.reading.readings import Reading
@@ -30,6 +30,13 @@ def sharpness(frame: Picture, piece: Reading) -> float:
     grey = cv2.cvtColor(straighten(frame, piece.corners, 48), cv2.COLOR_BGR2GRAY).astype(np.float32)
     low, high = np.percentile(grey, (3, 97))
     return float(np.percentile(np.hypot(*np.gradient(grey)), 97) / max(high - low, 20))
+
+
+def crispness(frame: Picture, corners: Numbers) -> float:
+    """A piece's fine print over its coarse. Both are much larger than grain, which passes for sharp edges."""
+    grey = cv2.cvtColor(straighten(frame, corners, 32), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    fine, soft, coarse = (cv2.GaussianBlur(grey, (0, 0), spread) for spread in (0.7, 1.4, 4))
+    return cv2.norm(fine, soft) / (cv2.norm(soft, coarse) + 1)
 
 
 class Quality:
