@@ -68,7 +68,9 @@ def _as_row(layout: Layout, spread: Spread, on: Sequence[Heap], seat: int) -> Pa
     odds = added(odds, *(MAYBE_ONE_FEWER for pile in layout.old_in(spread) if pile is not layout.stocks.get(seat)))
     if spread.length > SHORTEST_ROW:
         return Part(odds, PLAIN if best_of(odds) > HAND else A_HAND, spread.changed, spread.points)
-    for lone in (heap for heap in on if heap.on_bare_table and heap.gone - heap.begun > LAIN_SECONDS):
+    top = layout.shown.get(layout.stocks[seat]) if seat in layout.stocks else None
+    moved_here = (heap for heap in on if heap.on_bare_table or heap.landings[0].value == top)  # as the discards went
+    for lone in (heap for heap in moved_here if heap.gone - heap.begun > LAIN_SECONDS):
         under = heaps.unseen_first(lone.landings[0], list(_visits(layout, lone, seat)), USUAL_PACE)
         return Part(added(odds, under), LONE, spread.changed, [lone.at])
     return None

@@ -111,8 +111,8 @@ class Layout:
         self._won = won.t  # what was laid before it is play, however late it comes into view
         self._piles.update(won)
         self._piles.flush(won.t)
-        self._shown = {pile: pile.shown for pile in self._piles.all if pile.shown}
-        self.old = {pile: pile.at for pile in self._shown}  # the piles that lay there at the win, and where
+        self.shown = {pile: pile.shown for pile in self._piles.all if pile.shown}
+        self.old = {pile: pile.at for pile in self.shown}  # the piles that lay there at the win, and where
         self.gone: dict[Pile, float] = {}  # those of them that have, with when
         self.stocks = {seat: pile for seat, at in stocks.items() if (pile := self._piles.nearest(at)) in self.old}
         self.pushed: dict[Pile, float] = {}  # stocks that have been moved where they lie, with when they first were
@@ -165,7 +165,7 @@ class Layout:
     def _note(self, change: Change) -> None:
         pile, shown, late = change.pile, change.shown, change.t > self.gathered + SHUFFLE_SECONDS
         was_there = pile in self.old and pile not in self.gone
-        as_it_lay = abs(pile.at - self.old.get(pile, math.inf)) < TIDIED[self._kind] and shown == self._shown[pile]
+        as_it_lay = abs(pile.at - self.old.get(pile, math.inf)) < TIDIED[self._kind] and shown == self.shown[pile]
         heap = next((heap for heap in reversed(self.heaps) if heap.pile is pile), None)
         if was_there and shown and pile in self.stocks.values():
             self.pushed = ({pile: change.when} if change.moved and not late else {}) | self.pushed

@@ -22,7 +22,8 @@ def photograph(rng: Random, picture: Picture, blur: float = 1.0) -> Picture:
     light = 1 + clouds(rng, width, height, 3, 3) * rng.uniform(0, 0.1)
     if rng.random() < 0.2:  # the edge of a shadow
         light *= 1 - rng.uniform(0.15, 0.5) * np.clip(clouds(rng, width, height, 2, 3) * rng.uniform(2, 12), 0, 1)
-    light *= rng.uniform(0.3, 0.8) if rng.random() < 0.3 else rng.uniform(0.75, 1.15)
+    dim = rng.random() < 0.3
+    light *= rng.uniform(0.3, 0.8) if dim else rng.uniform(0.75, 1.15)
     warmth = rng.gauss(0.02, 0.08)
     seen: Numbers = picture * cv2.merge([light * (1 - warmth), light * rng.uniform(0.96, 1.04), light * (1 + warmth)])
     if rng.random() < 0.25:  # glare
@@ -38,7 +39,7 @@ def photograph(rng: Random, picture: Picture, blur: float = 1.0) -> Picture:
     if rng.random() < 0.2:  # a phone's sharpening
         seen = cv2.addWeighted(seen, 1.7, cv2.GaussianBlur(seen, (0, 0), 1.5), -0.7, 0)
     seen = seen + noise_from(rng).standard_normal((height, width, 1), np.float32) * np.float32(6 * rng.random() ** 2)
-    if rng.random() < 0.1:  # a dim room's coloured grain
+    if rng.random() < (0.35 if dim else 0.05):  # a dim room's coloured grain
         seen = seen + noise_from(rng).standard_normal(seen.shape, np.float32) * np.float32(rng.uniform(3, 11))
     result = np.clip(seen, 0, 255).astype(np.uint8)
     if rng.random() < 0.6:

@@ -26,6 +26,19 @@ def draw_wood(rng: Random, width: int, height: int) -> Picture:
     return _tinted(rng, grain * rng.uniform(0.02, 0.07), wooden=True)
 
 
+def draw_checks(rng: Random, width: int, height: int) -> Picture:
+    """Gingham, a chessboard, stripes or dots. Their pale squares are as large and as blank as a tile's back."""
+    period, share = rng.uniform(24, 120), rng.choice([0.5, 0.5, rng.uniform(0.2, 0.7)])
+    y, x = np.indices((height, width), np.float32) / period
+    y = y * rng.choice([1, rng.uniform(0.6, 1.5)])
+    across, down = ((part + rng.random()) % 1 for part in (x, y))
+    warp, weft, dots = across < share, down < share, np.hypot(across - 0.5, down - 0.5) < share / 2
+    inked = rng.choice([warp / 2 + weft / 2] * 4 + [warp | weft, warp ^ weft, warp, dots, ~dots])[..., None]
+    ground, ink = any_colour(rng, (0, 0.15), (0.8, 1)), any_colour(rng, (0.1, 0.9), (0.15, 0.85))
+    weave = 1 + clouds(rng, width, height, width // 2, height // 3)[..., None] * rng.uniform(0, 0.03)
+    return cv2.convertScaleAbs((ground + inked * np.subtract(ink, ground)) * weave)
+
+
 def draw_surface(rng: Random, width: int, height: int) -> Picture:
     """Wood, speckled or veined stone, plain cloth, or a printed tablecloth."""
     kind = rng.randrange(6)

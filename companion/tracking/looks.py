@@ -33,6 +33,7 @@ class Sighting:
     arm: Point | None = None  # where that arm came into the picture
     again: bool = False  # a further reading of the same change
     odds: tuple[tuple[Value, float], ...] = ()  # the probability of each value that is at all likely, best first
+    glimpsed: tuple[Value, ...] = ()  # faces that showed between the fingers meanwhile, laid there or only held
 
 
 @dataclass(frozen=True, slots=True)

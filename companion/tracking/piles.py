@@ -62,6 +62,7 @@ class Change(NamedTuple):
     touch: float
     touched_at: float | None
     arm: complex | None
+    glimpsed: tuple[Value, ...] = ()  # other faces that showed between the fingers before this one
 
     @property
     def when(self) -> float:
@@ -157,4 +158,5 @@ def _count(pile: Pile, t: float) -> Change:
     pile.was_face_down |= shown == "back"
     confirmed = sum(seen.value == shown for seen in ballots) > 1
     touch = first.touch, first.touched_at, complex(*first.arm) if first.arm else None
-    return Change(pile, t, shown, before, odds, earlier, confirmed, first.moved, *touch)
+    glimpsed = first.glimpsed[:-1] if first.glimpsed[-1:] == (shown,) else first.glimpsed
+    return Change(pile, t, shown, before, odds, earlier, confirmed, first.moved, *touch, glimpsed)

@@ -12,7 +12,7 @@ from PIL import ImageFont
 from companion.drawing.cards import EDITIONS, CardStyle
 from companion.drawing.lettering import Lettering, Typeface, any_lettering, from_font, geometric_typeface
 from companion.drawing.rooms import draw_room
-from companion.drawing.surfaces import draw_surface
+from companion.drawing.surfaces import draw_checks, draw_surface
 from companion.drawing.tiles import TileStyle
 from companion.errors import BadInput
 from companion.images import Numbers, Picture
@@ -96,6 +96,8 @@ class Materials:
         return CardStyle(edition, self.lettering(rng), rng.getrandbits(32), true_colours=rng.random() < 0.45)
 
     def surface(self, rng: Random, size: int) -> Picture:
+        if rng.random() < 0.18:
+            return self._window(rng, draw_checks(rng, 2 * size, 2 * size), rng.uniform(0.8, 1.2), size)
         if self.surfaces and rng.random() < 0.65:
             source, zoom = rng.choice(rng.choice(self.surfaces)), 2 ** rng.uniform(-1.2, 1)
         else:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from companion.images import Numbers, Picture
-from companion.tracking.looks import PIECE_MM, Point, Sighting
+from companion.tracking.looks import PIECE_MM, Point, Sighting, Value
 from companion.vision.background import Background
 from companion.vision.hands import Hands, Touch
 from companion.vision.plane.geometry import moved
@@ -24,6 +24,7 @@ from companion.vision.reading.sixes import NEIGHBOUR_WIDTHS, with_sixes_settled,
 from companion.vision.views import Cutting, cut
 
 COVERED_SHARE = 0.06  # of a piece, under the hand model's mask
+GLIMPSE_SHARE = 0.5  # up to which it may still be read
 REPLACES = 0.28  # overlap at which a new piece lies on an old one and not beside it
 SAME_PLACE = 0.6  # overlap of a piece with itself, after a shaking camera or a new plane has displaced it
 TOUCH_SECONDS = 0.12  # fingers that stayed this long may have laid an identical card
@@ -74,6 +75,7 @@ class Piece:
     due: bool = False  # it may have changed since it was last checked
     missed: float | None = None  # since when the models have not seen it
     doubted: bool = False  # its latest reading was another
+    glimpsed: tuple[Value, ...] = ()  # between the fingers, since it was last checked
     crispest: float = 1e-6  # that it has lately been
 
 
@@ -123,6 +125,8 @@ class Pieces:
         for piece, hidden, share in zip(self.all, now.hidden(readings), stirred, strict=True):
             piece.covered, piece.missed = hidden, None if hidden else piece.missed
             piece.due, piece.reached = piece.due or hidden or share > 0.1, piece.reached or hidden
+            if hidden and self._kind == "card" and not self._is_alone(now, piece.reading):
+                self._glimpse(now, piece)
         self._confirm(now)
         for piece in list(self.all):
             waits = any(piece.reading.overlap(other.reading) >= REPLACES for other in self._candidates)
@@ -132,6 +136,14 @@ class Pieces:
                 self._keep(now, piece)
             elif not self.look_at(now, piece.reading.corners, piece) and not now.blurred:
                 self._miss(now, piece)
+
+    def _glimpse(self, now: Moment, piece: Piece) -> None:
+        """Cards that go down under one hand each show for a moment. So does one that is only held there."""
+        corners = piece.reading.corners
+        if now.background.shares(now.hands.people, [corners])[0] < GLIMPSE_SHARE:
+            reading = self._surveyor.name(now.frame, corners)
+            is_new = reading.value not in ("back", (piece.reading.value, *piece.glimpsed)[-1])
+            piece.glimpsed += (reading.value,) * (is_new and reading.belief * reading.confidence > SURE)
 
     def look_at(self, now: Moment, outline: Numbers, piece: Piece | None = None, care: Care = "close") -> bool:
         """Run the finder on a part of the table. Gives whether it saw anything there, or on that `piece`."""
@@ -216,6 +228,7 @@ class Pieces:
         if self._touch(now, piece, piece.sighted).seconds >= TOUCH_SECONDS:
             self._report(now, piece, moved=False)
         piece.due, piece.reached, piece.stirred, piece.missed = False, False, False, None
+        piece.glimpsed = ()
 
     def _take(self, now: Moment, first: Reading, second: Reading) -> None:
         below, near = self._below(first), [other.reading for other in self._placed]
@@ -228,6 +241,7 @@ class Pieces:
             now.background.colours_around(first.corners, [other.corners for other in near]),
             old.sighted if old else self._bare_since(now, first),
             in_play=first.value != "back" or self._kind == "tile" or bool(old and old.in_play),
+            glimpsed=old.glimpsed if old else (),
         )
         self.all = [other for other in self.all if other not in below] + [piece]
         self._surveyor.learn(now.frame, first)
@@ -346,6 +360,7 @@ class Pieces:
             arm=now.arm(touch.entry, self._kind) if touch.entry else None,
             again=again,
             odds=() if bare else reading.odds,
+            glimpsed=piece.glimpsed if moved and not bare else (),
         )
-        piece.sighted = piece.sighted if again else now.t
+        piece.sighted, piece.glimpsed = (piece.sighted, piece.glimpsed) if again else (now.t, ())
         self.sightings.append(sighting)

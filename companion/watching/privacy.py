@@ -107,7 +107,8 @@ class InPlay:
                 earlier[later[0].sighting.value].append(later.popleft())
             # The odds of a back or a bare place may name the face that it nearly was.
             blank = (seen if is_face(seen.value) else replace(seen, odds=()) for seen in look.sightings)
-            yield replace(look, sightings=tuple(seen for seen in blank if not is_face(seen.value) or in_play(seen)))
+            kept = (seen for seen in blank if not is_face(seen.value) or in_play(seen))
+            yield replace(look, sightings=tuple(replace(seen, glimpsed=()) for seen in kept))  # some were only held
 
 
 def piles_among(cuttings: Iterable[tuple[complex, Cutting]], labels: Sequence[Label]) -> list[Pile]:

@@ -1,5 +1,6 @@
 """Turns changes into clues: whose part of the table it is, whose arm, where the hand came from, what was hidden."""
 
+import math
 from collections import deque
 from collections.abc import Mapping
 from itertools import count, pairwise
@@ -46,6 +47,7 @@ class Clue(NamedTuple):
     handled: bool = False
     rested: bool = False  # for long enough to lay or take a card
     spare: float = 0.0  # how many more cards there was time to lay
+    glimpsed: tuple[Value, ...] = ()  # those of them that showed between the fingers
     zones: Mapping[int, float] = {}
     along: Mapping[int, float] = {}
     arms: tuple[float, ...] = ()  # the cost of its being each seat's
@@ -180,6 +182,7 @@ class Clues:
         spare = max(returns, (max(change.touch, stayed) - usual) / NEXT_CARD_SECONDS)
         if isinstance(change.shown, int) and found[CENTRE] < 1:  # fingers are often placed just beside a pile
             spare = max(spare, (self._visits.lingered(pile, when) - usual) / NEXT_CARD_SECONDS)
+        glimpsed = _on_the_way(change) if found[CENTRE] < 1 else ()
         self._remember(change, when, min(found, key=found.__getitem__))
         around = self._around(when, self._piles.voting)
         self.witnessed[around.number] = mark_of(pile), arm
@@ -193,7 +196,8 @@ class Clues:
             moved=change.moved,
             handled=change.touched_at is not None,
             rested=rested,
-            spare=spare,
+            spare=max(spare, len(glimpsed)) if glimpsed else spare,
+            glimpsed=glimpsed,
             zones=found,
             along={zone: zones.along(self._seating, zone, pile.base) for zone in found},
             arms=self._arms(pile, [arm, *(visit.arm for visit in visits if visit.arm and arm)]),
@@ -257,6 +261,12 @@ class Clues:
             elif not (watched and (one_card or clue.shown == WILD)):
                 built.append(clue.shown)
         return tuple(built)
+
+
+def _on_the_way(change: Change) -> tuple[Value, ...]:
+    """The glimpsed cards that may have been built. Any other was only held there."""
+    low, high = (v if isinstance(v, int) else end for v, end in ((change.before, 0), (change.shown, math.inf)))
+    return tuple(card for card in change.glimpsed if not isinstance(card, int) or low < card < high)
 
 
 def _may_be_built_on(clue: Clue, full: int) -> bool:

@@ -146,7 +146,9 @@ def _under_the_hand(
         cost = costs.HIDDEN * (1 - haste) + packet(hyp, clue) * haste
         rest = None if haste > 0.5 else spare - QUICKEST
         hyp = replace(hyp, packets=True) if haste > 0.5 and one_touch else hyp
-    yield from_hand(hyp, clue, seat, None, target, cost), rest
+    in_its_place = [card for card in clue.glimpsed[-hidden:][:1] if card in fits and len(clue.glimpsed) >= hidden]
+    card = fits[0] if fits[0] in clue.glimpsed else next(iter(in_its_place), None)
+    yield from_hand(hyp, clue, seat, card, target, cost), rest
     yield from ((way, rest) for way in _from_unread_piles(hyp.plus(cost), clue, beam, seat, fits, target))
 
 
