@@ -1,6 +1,7 @@
 """What the hands' stops say about piles: which were touched, and from which a card may have been carried."""
 
 from collections import deque
+from collections.abc import Container
 
 from companion.tracking.hands import Hands, Stop
 from companion.tracking.looks import Look, Value
@@ -69,17 +70,17 @@ class Visits:
         """The pile and time of each recent change from which the hand went straight out of the picture."""
         return frozenset((pile.number, when) for pile, when, stops in self._changes if all(s.is_last for s in stops))
 
-    def origins(self, stops: list[Stop], card: Value | None = None) -> tuple[int, ...]:
-        """The piles from which the hand came straight to these stops, with this card."""
-        return tuple(pile.number for start in _starts(stops) if (pile := self._origin(start, card)))
+    def origins(self, stops: list[Stop], cards: Container[Value | None] = ()) -> tuple[int, ...]:
+        """The piles from which the hand came straight to these stops, with any of these cards."""
+        return tuple(pile.number for start in _starts(stops) if (pile := self._origin(start, cards)))
 
-    def loose_origins(self, stops: list[Stop], card: Value | None) -> frozenset[Stop]:
+    def loose_origins(self, stops: list[Stop], cards: Container[Value | None]) -> frozenset[Stop]:
         """And the stops from which it did, that were at no pile in particular."""
-        return frozenset(start for start in _starts(stops) if not self._origin(start, card))
+        return frozenset(start for start in _starts(stops) if not self._origin(start, cards))
 
-    def _origin(self, stop: Stop, card: Value | None) -> Pile | None:
+    def _origin(self, stop: Stop, cards: Container[Value | None]) -> Pile | None:
         """Fingers may lie on one pile while the thumb lifts a card beside it."""
-        if stop.left_lying in (None, card):
+        if stop.left_lying is None or stop.left_lying in cards:
             return self._piles.nearest(stop.at)
         return next((pile for pile, _, visits in self._changes if stop in visits), None)
 

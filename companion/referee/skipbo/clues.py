@@ -1,6 +1,5 @@
 """Turns changes into clues: whose part of the table it is, whose arm, where the hand came from, what was hidden."""
 
-import math
 from collections import deque
 from collections.abc import Mapping
 from itertools import count, pairwise
@@ -182,7 +181,10 @@ class Clues:
         spare = max(returns, (max(change.touch, stayed) - usual) / NEXT_CARD_SECONDS)
         if isinstance(change.shown, int) and found[CENTRE] < 1:  # fingers are often placed just beside a pile
             spare = max(spare, (self._visits.lingered(pile, when) - usual) / NEXT_CARD_SECONDS)
-        glimpsed = _on_the_way(change) if found[CENTRE] < 1 else ()
+        under = _on_the_way(change, self._full) if found[CENTRE] < 1 else ()
+        glimpsed = tuple(card for card in change.glimpsed if card in under)  # any other was only held there
+        brought = (change.shown, *under) if isinstance(change.before, int) and change.shown != WILD else (change.shown,)
+        unseen = self._blackouts.hid(change)
         self._remember(change, when, min(found, key=found.__getitem__))
         around = self._around(when, self._piles.voting)
         self.witnessed[around.number] = mark_of(pile), arm
@@ -201,14 +203,14 @@ class Clues:
             zones=found,
             along={zone: zones.along(self._seating, zone, pile.base) for zone in found},
             arms=self._arms(pile, [arm, *(visit.arm for visit in visits if visit.arm and arm)]),
-            came_from=tuple(n for n in self._visits.origins(visits, change.shown) if n != pile.number),
+            came_from=tuple(n for n in self._visits.origins(visits, brought) if n != pile.number),
             face_down=pile in self._turned,
-            visits=len(visits),
+            visits=len(visits) or int(unseen and change.touch > 0 and change.when > self._blackouts.ended),
             stops=frozenset(visits if change.moved else ()),
-            loose_origins=self._visits.loose_origins(visits, change.shown),
+            loose_origins=self._visits.loose_origins(visits, brought),
             began=visits[0].start if visits else 0.0,
             cleared=when - self._cleared_at < CARRIED_SECONDS,
-            unseen=self._blackouts.hid(change),
+            unseen=unseen,
         )
 
     def _arms(self, pile: Pile, arms: list[complex | None]) -> tuple[float, ...]:
@@ -263,10 +265,10 @@ class Clues:
         return tuple(built)
 
 
-def _on_the_way(change: Change) -> tuple[Value, ...]:
-    """The glimpsed cards that may have been built. Any other was only held there."""
-    low, high = (v if isinstance(v, int) else end for v, end in ((change.before, 0), (change.shown, math.inf)))
-    return tuple(card for card in change.glimpsed if not isinstance(card, int) or low < card < high)
+def _on_the_way(change: Change, full: int) -> tuple[Value, ...]:
+    """The cards that may have been built under the one that shows."""
+    low, high = (v if isinstance(v, int) else end for v, end in ((change.before, 0), (change.shown, full + 1)))
+    return (*range(low + 1, high), WILD) if low + 1 < high else ()
 
 
 def _may_be_built_on(clue: Clue, full: int) -> bool:
