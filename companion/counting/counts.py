@@ -88,12 +88,15 @@ class Counting:
         """The pieces whose rows vision should measure. It starts before the win, which may be noticed late."""
         with self._match.reading() as ledger:
             round_ = ledger.rounds[-1]
-            if not (self._layout if self._win else min(round_.rules.outcome(round_.state).left) <= NEARLY_OUT):
-                return []
+            left = round_.rules.outcome(round_.state).left
+        if not (self._layout if self._win else min(left) <= NEARLY_OUT):
+            return []
         just_noticed = self._win and self._t - self._noticed < MEASURE_SECONDS / 2
         since = self._won if just_noticed else self._t - MEASURE_SECONDS
         fresh = [*takewhile(lambda look: look.t > since, reversed(self._tape))]
-        return [seen for seen in latest(fresh[::-1]) if seen.value and not seen.again]
+        pieces = (seen for seen in latest(fresh[::-1]) if seen.value and not seen.again)
+        places = self._places if self._win else self._find_places()
+        return [seen for seen in pieces if self._seat_at(complex(*seen.at), places) is not None]
 
     def follow(self, look: Look, tape: list[Look]) -> None:
         """`tape` has the round's looks, this one too."""
@@ -140,15 +143,19 @@ class Counting:
         return layout
 
     def _loser_at(self, at: complex) -> int | None:
+        seat = self._seat_at(at, self._places)
+        return seat if seat in self._losers else None
+
+    def _seat_at(self, at: complex, places: Places) -> int | None:
         """Cards are counted where their owner's piles lay, and tiles anywhere on their owner's side."""
-        middle, seats, _ = self._places
+        middle, seats, _ = places
         if self._kind == "card":
             away = [abs(place - at) for place, _ in seats]
             if min(away, default=math.inf) > min(SEAT_WIDTHS, abs(at - middle)):
                 return None
         else:
             away = [abs(cmath.phase((at - middle) / outward)) for _, outward in seats]
-        return next((seat for seat in self._losers if away[seat : seat + 1] == [min(away, default=0)]), None)
+        return away.index(min(away)) if away else None
 
     def _think(self, layout: Layout, ended: bool = False) -> None:
         self._thought, parts_of = self._t, cards.parts_of if self._kind == "card" else tiles.parts_of

@@ -1,17 +1,18 @@
 """Trains and exports the counter, a small network that says where each piece of a row begins."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from tqdm import tqdm
 
 from companion.images import Numbers, Picture
+from companion.training.course import Course
 from companion.training.datasets import drawn
+from companion.training.loop import fit
 from companion.training.materials import Materials
 from companion.training.strips import LENGTH, Strip, drawn_strips
 from companion.vision.counting import strips
@@ -120,30 +121,18 @@ def _strips(work: Path, materials: Materials, count: int, seed: int) -> list[Str
     ]
 
 
-def train_counter(materials: Materials, count: int, epochs: int, size: int, seed: int, run: Path, out: Path) -> None:
-    """Goes on from the checkpoint `run` if there is one, and exports after every epoch."""
-    drawings, steps = _strips(run.parent, materials, count, seed), count // size
+def train_counter(materials: Materials, course: Course, seed: int, checkpoint: Path, out: Path) -> None:
+    drawings = _strips(checkpoint.parent, materials, course.pictures, seed)
     counter = Counter().to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(counter.parameters(), weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.006, epochs * steps + 1, pct_start=0.1)
-    parts: tuple[Any, ...] = counter, optimiser, schedule
-    for part, state in zip(parts, torch.load(run), strict=True) if run.exists() else ():
-        part.load_state_dict(state)
-    for epoch in range(schedule.last_epoch // steps, epochs):
+
+    def losses(epoch: int) -> Iterator[Tensor]:
         rng = Random(f"epoch {seed} {epoch}")
-        order = rng.sample(drawings, count)
-        counter.train()
-        for step in tqdm(range(steps), f"Counter, epoch {epoch + 1}", mininterval=30):
-            batch = [_varied(rng, strip) for strip in order[step * size : (step + 1) * size]]
-            said = counter(torch.from_numpy(strips.levelled(np.array([strip.picture for strip in batch]))))
-            optimiser.zero_grad()
-            _loss(said, batch).backward()  # type: ignore[no-untyped-call]
-            nn.utils.clip_grad_norm_(counter.parameters(), 20)
-            optimiser.step()
-            schedule.step()
-        torch.save([part.state_dict() for part in parts], run)
-        _export(counter, out)
-    _export(counter, out)
+        order = rng.sample(drawings, course.pictures)
+        for end in range(course.batch, course.pictures + 1, course.batch):
+            batch = [_varied(rng, strip) for strip in order[end - course.batch : end]]
+            yield _loss(counter(torch.from_numpy(strips.levelled(np.array([s.picture for s in batch])))), batch)
+
+    fit(counter, course, losses, checkpoint, lambda: _export(counter, out))
 
 
 def _export(counter: nn.Module, out: Path) -> None:

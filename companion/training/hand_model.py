@@ -1,6 +1,7 @@
 """The hand model: a small U-Net that is shown a picture and its background, and marks people and their fingertips."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -11,11 +12,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.data import DataLoader, Dataset
-from tqdm import tqdm
 
 from companion.images import Picture
+from companion.training.course import Course
 from companion.training.datasets import drawn
 from companion.training.hand_scenes import HAND_SCENE_SIZE, Props, hand_scene
+from companion.training.loop import fit
 from companion.training.materials import Materials
 from companion.vision.reading.models import HAND_CELL
 
@@ -98,29 +100,14 @@ def _loss(said: Tensor, marks: Tensor) -> Tensor:
     return people + 12 * tips + 12 * ways
 
 
-def train_hands(scenes: HandScenes, epochs: int, batch: int, checkpoint: Path, out: Path) -> None:
-    """Goes on from the checkpoint if there is one, and exports after every epoch."""
+def train_hands(scenes: HandScenes, course: Course, checkpoint: Path, out: Path) -> None:
     model = HandModel().to(memory_format=torch.channels_last)
-    loader = DataLoader(scenes, batch, shuffle=True, drop_last=True)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.006, epochs * len(loader) + 1, pct_start=0.1)
-    parts: tuple[Any, ...] = model, optimiser, schedule
-    for part, state in zip(parts, torch.load(checkpoint), strict=True) if checkpoint.exists() else ():
-        part.load_state_dict(state)
-    for epoch in range(schedule.last_epoch // len(loader), epochs):
-        model.train()
-        losses = []
-        for pictures, marks in tqdm(loader, f"Hands, epoch {epoch + 1}", mininterval=30):
-            loss = _loss(model(pictures.contiguous(memory_format=torch.channels_last)), marks)
-            optimiser.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
-            optimiser.step()
-            schedule.step()
-            losses.append(loss.item())
-        tqdm.write(f"Loss {np.mean(losses):.3f}")
-        torch.save([part.state_dict() for part in parts], checkpoint)
-        _export(model, out)
-    _export(model, out)
+
+    def losses(_: int) -> Iterator[Tensor]:
+        for pictures, marks in DataLoader(scenes, course.batch, shuffle=True, drop_last=True):
+            yield _loss(model(pictures.contiguous(memory_format=torch.channels_last)), marks)
+
+    fit(model, course, losses, checkpoint, lambda: _export(model, out))
 
 
 def _export(model: nn.Module, out: Path) -> None:

@@ -8,15 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from companion.training.course import FULL, FURTHER, TINY, Course
 from companion.training.offline import keep_offline
-
-
-@dataclass(frozen=True)
-class Course:
-    pictures: int
-    epochs: int
-    batch: int
-    rate: float = 0.003
 
 
 @dataclass(frozen=True)
@@ -28,11 +21,6 @@ class Plan:
     seed: int
 
 
-FULL = {"finder": Course(40_000, 7, 16), "reader": Course(170_000, 7, 96), "hands": Course(15_000, 20, 24)}
-FULL |= {"counter": Course(24_000, 8, 32)}
-FURTHER = FULL | {"finder": Course(12_000, 3, 16, 0.0006), "reader": Course(40_000, 4, 96, 0.001)}
-TINY = {"finder": Course(64, 1, 16), "reader": Course(192, 1, 96), "hands": Course(24, 1, 24)}
-TINY |= {"counter": Course(64, 1, 32)}
 FEATURES_LAYER = {"finder": "/model.10/cv2/act/", "reader": "/model.4/cv2/act/"}  # what a taught deck learns from
 
 
@@ -62,11 +50,10 @@ def _train_one(name: str, course: Course, plan: Plan, threads: int) -> None:
     torch.set_num_threads(threads)
     torch.manual_seed(seed)
     if name == "counter":
-        sizes = course.pictures, course.epochs, course.batch
-        return train_counter(Materials(photos), *sizes, seed, run.with_suffix(".pt"), out / "counter.onnx")
+        return train_counter(Materials(photos), course, seed, run.with_suffix(".pt"), out / "counter.onnx")
     if name == "hands":
         scenes = HandScenes(work, Materials(photos), course.pictures, seed)
-        return train_hands(scenes, course.epochs, course.batch, run.with_suffix(".pt"), out / "hands.onnx")
+        return train_hands(scenes, course, run.with_suffix(".pt"), out / "hands.onnx")
     drawings = (Scenes if name == "finder" else Samples)(work, Materials(photos), course.pictures, seed)
     last = run / "weights" / "last.pt"
     done = torch.load(last, weights_only=False)["epoch"] + 1 if last.exists() else 0

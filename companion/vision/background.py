@@ -30,6 +30,7 @@ class Background:
         self.frame_size = shape[1], shape[0]
         self._resized = scaling(self.size[0] / shape[1], self.size[1] / shape[0])
         self.from_frame = self._resized  # from the latest frame's pixels to these
+        self._to_frame = np.linalg.inv(self.from_frame)
         first = cv2.resize(small, self.size, interpolation=cv2.INTER_AREA)
         self.picture = cv2.convertScaleAbs(first, alpha=float(np.clip(BRIGHTNESS / (first.max() + 1.0), 1, MOST_GAIN)))
         self.table, self._mean = self.picture, self.picture.astype(np.float32)
@@ -39,13 +40,11 @@ class Background:
     def strayed(self) -> float:
         """How far the camera has moved since this background was begun, as a share of the picture's width."""
         corners = np.array([[0, 0], self.size], np.float32)
-        return float(
-            np.abs(moved(corners, self._resized @ np.linalg.inv(self.from_frame)) - corners).max() / self.size[0]
-        )
+        return float(np.abs(moved(corners, self._resized @ self._to_frame) - corners).max() / self.size[0])
 
     def rescaled(self, shape: tuple[int, ...], zoom: float) -> "Background":
         """The same table at another scale, as the camera now sees it."""
-        back = self._resized @ np.linalg.inv(self.from_frame)
+        back = self._resized @ self._to_frame
         table, picture = (
             cv2.warpPerspective(one, back, self.size, borderMode=cv2.BORDER_REPLICATE)
             for one in (self.table, self.picture)
@@ -60,7 +59,8 @@ class Background:
 
     def take(self, small: Picture, shift: Numbers | None) -> None:
         if shift is not None:
-            self.from_frame = self.from_frame @ np.linalg.inv(shift)
+            self._to_frame = shift @ self._to_frame
+            self.from_frame = np.linalg.inv(self._to_frame)
         picture = cv2.resize(
             small, self.size, interpolation=cv2.INTER_AREA if len(small) > 2 * self.size[1] else cv2.INTER_LINEAR
         )
@@ -97,7 +97,7 @@ class Background:
         self._mean[there] = self.picture[there]
 
     def to_frame(self, points: Numbers) -> Numbers:
-        return moved(points, np.linalg.inv(self.from_frame))
+        return moved(points, self._to_frame)
 
     def shares(self, mask: Picture, outlines: list[Numbers], grow: float = 1.0) -> list[float]:
         """How much of each outline in the frame lies in a mask of this picture."""

@@ -81,10 +81,11 @@ class Hands:
         before, self._found = self._found, []
         for (x, y), way, sureness in _fingertips(marks):
             tip = x + window[1].start, y + window[0].start
-            grip = self._grip(tip, way, plane) if plane else tip
-            known = any(math.dist(grip, other) * mm < SWAY_MM for other, _ in before)
             pixel = min(max(round(tip[0]), 0), inside.shape[1] - 1), min(max(round(tip[1]), 0), len(inside) - 1)
-            if inside[pixel[::-1]] and sureness > (SAME_HAND if known else NEW_HAND):
+            if not inside[pixel[::-1]]:
+                continue
+            grip = self._grip(tip, way, plane) if plane else tip
+            if sureness > NEW_HAND or any(math.dist(grip, other) * mm < SWAY_MM for other, _ in before):
                 cv2.circle(self.people, pixel, round(FINGER_MM / mm), [255], -1)  # fingers are too thin for the mask
                 self._found.append((grip, _entry(self.people, inside, tip, way, ARM_MM / mm)))
 

@@ -295,3 +295,19 @@ def test_people_outrank_the_camera():
     table.match.end_round(0, [0, 9, 5])
     table.spread(1, BO, {13: 1.0})
     assert table.result() == ([0, 9, 5], [], {})
+
+
+def test_the_building_piles_are_not_measured():
+    table = Table()
+    table.lay(CENTRE[1], 8)
+    assert point_of(CENTRE[1]) not in [piece.at for piece in table.counting.to_measure()]
+
+
+@pytest.mark.parametrize(("card", "left"), [(7, 1), (3, 2)])
+def test_a_last_card_is_counted_where_the_discards_lay_if_it_is_the_stocks(card, left):
+    table = Table((0, 2, 5))
+    table.lay(STOCKS[1], None)
+    table.lay(DISCARDS[0] + 0.6, card)
+    table.measure(DISCARDS[0] + 0.6, 1, {1: 1.0})
+    table.spread(2, CY, {5: 1.0})
+    assert table.result()[0] == [0, left, 5]

@@ -46,10 +46,10 @@ class Table:
         for _ in range(round(seconds / 0.2)):
             self.look(seconds=0.2, **more)
 
-    def show(self, at, value, by=None, touch=0.4, moved=True, first=None):
+    def show(self, at, value, by=None, touch=0.4, moved=True, first=None, glimpsed=()):
         """A place comes clear, after the hand of seat `by`. `first` is a wrong first reading."""
         hand = {} if by is None else {"touch": touch, "touched_at": self.t, "arm": (at[0], EDGES[by])}
-        self.look(Sighting(at, first or value, moved=moved, **hand))
+        self.look(Sighting(at, first or value, moved=moved, glimpsed=glimpsed, **hand))
         for _ in range(2 if first else 1):
             self.look(Sighting(at, value, moved=False, again=True))
 
@@ -62,7 +62,7 @@ class Table:
         self.wait(0.4)
         self.lay(seat, value, target)
 
-    def reach(self, seat, *stops, covered=()):
+    def reach(self, seat, *stops, covered=(), unmoved=(), seconds=0.35):
         """A hand comes in, stops at each (place, value) and leaves. A place shows its value unless that is HIDDEN."""
         self.arm = edge = (stops[0][0][0], EDGES[seat])
         tip, left = edge, None
@@ -77,7 +77,8 @@ class Table:
             else:
                 self.wait(0.2, hands=hands, covered=covered)
             self.look(hands=hands, covered=covered)
-            left = None if value is HIDDEN else Sighting(at, value, touch=0.35, touched_at=self.t, arm=edge)
+            how = {"moved": at not in unmoved, "touch": seconds, "touched_at": self.t, "arm": edge}
+            left = None if value is HIDDEN else Sighting(at, value, **how)
         self.wait(1, covered=covered)
 
     @property

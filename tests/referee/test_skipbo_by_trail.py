@@ -193,3 +193,30 @@ def test_a_wild_that_starts_a_fifth_pile_is_not_excused_as_a_card_laid_face_down
     table.look(Sighting(build(4), "W", 0.97, touch=0.4, touched_at=table.t, arm=(13, 11), odds=odds))
     table.look(Sighting(build(4), "W", 0.97, moved=False, again=True, odds=odds))
     assert table.fouls == [(0, "too_many_piles", "open")]
+
+
+@pytest.mark.parametrize(
+    ("glimpsed", "cards"),
+    [(("W", 3, 4), ["W", 3]), ((3,), [None, 3]), ((9, 2, 4), [2, None]), ((), [None, None])],
+)
+def test_cards_that_were_glimpsed_under_the_hand_are_named_if_they_fit(glimpsed, cards):
+    table = Table()
+    table.lay(0, 1, build())
+    table.lay(0, 4, build(), touch=1.6, glimpsed=glimpsed)
+    assert (table.moves, table.fouls) == ([f"0 hand {card} build" for card in (1, *cards, 4)], [])
+
+
+@pytest.mark.parametrize(("glimpsed", "fouls"), [((2, 3), 0), ((), 1)])
+def test_a_quick_run_is_no_foul_if_its_cards_were_glimpsed(glimpsed, fouls):
+    table = Table()
+    table.lay(0, 1, build())
+    table.lay(0, 4, build(), glimpsed=glimpsed)
+    assert len(table.fouls) == fouls
+
+
+def test_a_stock_that_shows_its_twin_in_the_same_pose_gave_the_card_that_went_under_the_hand():
+    table = Table(tops=(2, 9))
+    table.reach(0, (build(), 1))
+    table.reach(0, (stock(0), 2), (build(), 3), unmoved=[stock(0)], seconds=1.1)
+    table.reach(0, (discard(0), 8))
+    assert (table.moves[1], table.left) == ("0 stock 2 build", [4, 5])

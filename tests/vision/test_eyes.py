@@ -212,3 +212,11 @@ def test_an_arm_that_rests_across_a_row_of_piles_does_not_empty_them(camera):
         frame, (MIDDLE[0] - 34, 60), (MIDDLE[0] + 34, 540), np.multiply(cv2.mean(WOOD), 0.8).tolist(), -1
     )
     assert [seen for seen in camera.film(3) if seen.value is None] == []
+
+
+def test_a_card_that_shows_between_the_fingers_is_glimpsed():
+    camera = Camera()
+    for value in (8, 9):
+        camera.cards[LEFT] = value, value
+        camera.film(0.5, (LEFT[0] + 22, LEFT[1] - 10))
+    assert [(seen.value, seen.glimpsed[:1]) for seen in camera.film(1) if seen.moved] == [(9, (8,))]

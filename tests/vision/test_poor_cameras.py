@@ -1,14 +1,18 @@
 """What real cameras and slow computers do to a picture changes no sighting, or is said."""
 
+from random import Random
+
 import cv2
 import numpy as np
 import pytest
 
 from benchmarks.spoil import Faults
+from companion.drawing.surfaces import draw_checks
 from companion.simulation import breakers
 from companion.simulation.film import Film
 from companion.vision.eyes import Eyes
 from companion.vision.gate import Gate
+from companion.vision.reading.readings import find_boxes
 from tests.vision.camera import LEFT, MIDDLE, RIGHT, WOOD, Camera, picture
 
 pytestmark = pytest.mark.slow
@@ -107,3 +111,15 @@ def test_a_spoilt_film_is_the_same_each_time_and_differs_by_seed():
     one, again = (Faults.mixed(1, "film").spoilt(WOOD, 1.0) for _ in range(2))
     assert np.array_equal(one, again)
     assert not np.array_equal(one, WOOD)
+
+
+def test_a_blur_is_told_through_grain():
+    camera = Camera(Faults(grain=1))
+    camera.film(1)
+    sharp, soft = (camera.faults.spoilt(cv2.blur(picture(camera.cards), (n, n)), 1.0) for n in (1, 7))
+    assert [camera.eyes._pieces.are_blurred(frame, 0.1) for frame in (sharp, soft)] == [False, True]
+
+
+@pytest.mark.parametrize("seed", [9, 21, 22])
+def test_the_squares_of_a_checked_cloth_are_no_tiles(seed):
+    assert find_boxes(draw_checks(Random(seed), 256, 256), "tile", 1) == []

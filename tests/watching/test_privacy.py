@@ -66,3 +66,10 @@ def test_the_view_closes_in_on_the_piles_and_only_ever_widens():
     moments = [(900, 250), (1000, 300)], [(400, 250)], [], [(0, 0)]
     windows = [close_up.of(np.reshape(corners, (-1, 2)), (1000, 500)) for corners in moments]
     assert [round(window.right - window.left) for window in windows] == [400, 720, 720, 1000]
+
+
+def test_a_card_that_was_only_held_over_a_pile_is_not_cleared_with_it():
+    in_play, look = InPlay(), Look(1, (Sighting(PILE, 4, glimpsed=(11, 4)),))
+    in_play.add(look)
+    in_play.name([0j])
+    assert [(seen.value, seen.glimpsed) for seen in next(in_play.cleared([look])).sightings] == [(4, ())]

@@ -138,11 +138,17 @@ def load_models(folder: Path | None = None) -> tuple[Finder, Reader]:
 
 
 def load_hand_model() -> HandModel:
-    return _hand_model_in(models_folder() if (models_folder() / "hands.onnx").exists() else MODELS)
+    return _hand_model_in(_holding(models_folder(), "hands"))
 
 
 def load_counter() -> Counter:
-    return _counter_in(models_folder() if (models_folder() / "counter.onnx").exists() else MODELS)
+    return _counter_in(_holding(models_folder(), "counter"))
+
+
+@cache
+def _holding(folder: Path, name: str) -> Path:
+    """A family may have trained only the finder and the reader."""
+    return folder if (folder / f"{name}.onnx").exists() else MODELS
 
 
 _hand_model_in, _counter_in = cache(HandModel), cache(Counter)
