@@ -16,6 +16,7 @@ MOST_GAIN = 2.5
 BRIGHTNESS = 200  # to which the lightest parts of a dim picture are raised
 UNLIKE_LEVELS = 20  # of 255
 LEVEL = 4  # of 255; a smaller change of light is not worth levelling
+DRIFT = 0.06  # by which the table may grow lighter or darker than it began
 AROUND = 4.5  # times an outline
 ROW_SPREAD = 0.15  # of the ratios of places that have changed with the light alone
 _GREY = np.full(3, 1 / 3, np.float32)
@@ -34,6 +35,7 @@ class Background:
         first = cv2.resize(small, self.size, interpolation=cv2.INTER_AREA)
         self.picture = cv2.convertScaleAbs(first, alpha=float(np.clip(BRIGHTNESS / (first.max() + 1.0), 1, MOST_GAIN)))
         self.table, self._mean = self.picture, self.picture.astype(np.float32)
+        self._colour = np.array(cv2.mean(self._mean)[:3]) + 1
         self._clear: Picture = np.full(self.size[::-1], 255, np.uint8)
 
     @property
@@ -72,9 +74,11 @@ class Background:
     def _levelled(self, picture: Picture) -> Picture:
         """Exposure and white balance change each colour as a whole, and a flickering lamp changes each row."""
         unlike = (cv2.absdiff(picture[::3, ::8], self.table[::3, ::8])[..., 1] > LEVEL) & (self._clear[::3, ::8] > 0)
-        if unlike.mean() < 0.1:
+        back = self._colour / (np.array(cv2.mean(self.table)[:3]) + 1)  # the table follows the frames, and may fade
+        pull = np.clip(1, back / (1 + DRIFT), back / (1 - DRIFT))
+        if unlike.mean() < 0.1 and (pull == 1).all():
             return picture
-        then, now, clear = self._mean[::2, ::8] + 4, picture[::2, ::8] + np.float32(4), self._clear[::2, ::8] > 0
+        then, now, clear = self._mean[::2, ::8] + 1, picture[::2, ::8] + np.float32(1), self._clear[::2, ::8] > 0
         ratios = (then @ _GREY) / (now @ _GREY)
         usual = clear & (np.abs(ratios / np.median(ratios[clear]) - 1) < ROW_SPREAD) if clear.any() else clear
         gains = (usual.ravel() @ then.reshape(-1, 3) + 1) / (usual.ravel() @ now.reshape(-1, 3) + 1)
@@ -82,7 +86,7 @@ class Background:
         low, middle, high = np.take_along_axis(rest, (clear.sum(1)[:, None] * (0.25, 0.5, 0.75)).astype(int), 1).T
         rows = np.where(high - low < ROW_SPREAD, middle, 1)  # an arm that lies along a row is no flicker
         rows = cv2.resize(cv2.blur(rows[:, None].astype(np.float32), (1, 3)), (1, len(picture)))
-        light = (rows * gains).clip(1 / MOST_GAIN, MOST_GAIN).astype(np.float32)
+        light = (rows * gains * pull).clip(1 / MOST_GAIN, MOST_GAIN).astype(np.float32)
         return cv2.multiply(picture, cv2.repeat(light[:, None], 1, self.size[0]), dtype=cv2.CV_8U)
 
     def learn(self, people: Picture, seconds: float) -> None:

@@ -37,7 +37,7 @@ BARE_LEVELS, LEVELS_A_SECOND = 24, 6  # by which bare table may differ from that
 HANDLESS_SECONDS = 2.5  # and this long if no hand was seen near it: grain and blur are likelier
 SPARSE_SECONDS = 0.2  # between frames: there is then no waiting for a second one
 SURE = 0.9
-SOFT, FOCUS_SECONDS = 0.78, 20.0  # of a piece's crispness, and the time in which a lasting blur comes to be usual
+SOFT, FOCUS_SECONDS = 0.85, 20.0  # of a piece's crispness, and the time in which a lasting blur comes to be usual
 HAND_MM = 85.0  # across; a thumb, or the far end of a set, is this far from the fingers
 ARM_HEIGHT_MM = 90.0  # above the table at the rim; a slanted camera sees an arm beyond where it is
 

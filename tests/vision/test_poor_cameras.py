@@ -10,6 +10,7 @@ from benchmarks.spoil import Faults
 from companion.drawing.surfaces import draw_checks
 from companion.simulation import breakers
 from companion.simulation.film import Film
+from companion.vision.background import Background
 from companion.vision.eyes import Eyes
 from companion.vision.gate import Gate
 from companion.vision.reading.readings import find_boxes
@@ -123,3 +124,13 @@ def test_a_blur_is_told_through_grain():
 @pytest.mark.parametrize("seed", [9, 21, 22])
 def test_the_squares_of_a_checked_cloth_are_no_tiles(seed):
     assert find_boxes(draw_checks(Random(seed), 256, 256), "tile", 1) == []
+
+
+def test_a_dim_picture_stays_as_bright_as_it_was_raised_to():
+    small = cv2.resize(WOOD, (384, 216)) // 3
+    background = Background(small, WOOD.shape, 0.3)
+    bright, nobody = background.picture.mean(), np.zeros(background.size[::-1], np.uint8)
+    for _ in range(900):
+        background.take(small, None)
+        background.learn(nobody, 0.1)
+    assert background.picture.mean() > 0.9 * bright > small.mean()
