@@ -179,7 +179,7 @@ class Pieces:
         if now.seconds > SPARSE_SECONDS and not now.hidden([reading], 1.3)[0]:
             self._take(now, reading, reading)
         else:
-            self._candidates.append(_Candidate(reading, Pose(now.frame, reading.corners), now.t))
+            self._candidates.append(_Candidate(reading, Pose(now.frame, reading.corners, self._kind), now.t))
 
     def _is_blank_beside_a_set(self, tile: Reading) -> bool:
         """A back has no print to bear it out. In the heap it is one; here, more likely a tile's side or the cloth."""
@@ -198,7 +198,9 @@ class Pieces:
             if any(self._lies_as_it_did(now, old.reading, old.pose) for old in self._below(reading)[:1]):
                 continue  # it was a shadow, or a finger
             if not candidate.pose.is_kept(now.frame, reading.corners):
-                if not held and now.t - candidate.since > now.seconds:  # the fingers have let go of it since
+                if now.blurred and not held:
+                    self._candidates.append(candidate)
+                elif not held:  # the fingers have let go of it since, or the last picture was poor
                     self.look_at(now, reading.corners)
             elif not held or (now.t - candidate.since > HELD_SECONDS and self._is_no_hand(now, reading)):
                 self._take(now, reading, self._surveyor.name(now.frame, reading.corners))
@@ -236,7 +238,7 @@ class Pieces:
         old = below[0] if below else None
         piece = Piece(
             first,
-            Pose(now.frame, first.corners),
+            Pose(now.frame, first.corners, self._kind),
             cut(now.frame, first, now.t),
             now.background.colours_around(first.corners, [other.corners for other in near]),
             old.sighted if old else self._bare_since(now, first),
@@ -250,7 +252,7 @@ class Pieces:
                 return self._report(now, piece, moved=False)  # on a new plane
             if not (old.reached or self._touch(now, old, old.sighted).seconds):
                 if old.reading.overlap(first) > 0.9:
-                    piece.reading, piece.pose = old.reading, Pose(now.frame, old.reading.corners, old.pose)
+                    piece.reading, piece.pose = old.reading, Pose(now.frame, old.reading.corners, self._kind, old.pose)
                 return None  # no twin lands without a hand, so it is the light or the camera that has changed
         self._announce(now, piece, second, below)
         if self._kind == "tile" and not old:
@@ -288,7 +290,7 @@ class Pieces:
         reading = self._surveyor.name(now.frame, piece.reading.corners)
         flat = self._surveyor.lies_flat(reading.corners)
         if flat and reading.value == piece.reading.value != "back" and reading.belief * reading.confidence > 0.5:
-            piece.pose = Pose(now.frame, reading.corners, piece.pose)  # half behind a taller pile, say
+            piece.pose = Pose(now.frame, reading.corners, self._kind, piece.pose)  # half behind a taller pile, say
             return self._keep(now, piece)
         named = reading.belief > SURE and reading.confidence > 0.8 and (reading.value != "back" or self._kind == "card")
         if named and flat:
@@ -336,7 +338,7 @@ class Pieces:
             piece.reading, differs = reading, False
             self._report(now, piece, moved=False, again=True)
         if not (pose.is_plain or piece.due):  # the light creeps, and so does the camera
-            piece.pose = Pose(now.frame, piece.reading.corners, pose)
+            piece.pose = Pose(now.frame, piece.reading.corners, self._kind, pose)
         piece.doubted = differs
 
     def _touch(self, now: Moment, piece: Piece, since: float) -> Touch:

@@ -11,14 +11,15 @@ HALF_ALIKE = 0.96  # a finger or a hard shadow spoils one part, and a movement e
 LEAST_LIKENESS = 0.65  # grain and blur take it down this far
 TURNED = 0.03  # by which a card that lies the other way up is more like itself turned round
 MOST_SHIFT = 0.9  # pixels of the crop
+BANDS = {"card": (0.8, 2.5), "tile": (1.6, 4.0)}  # likewise; a tile is so small that finer detail is mostly grain
 HALVES = np.s_[: CROP_SIZE // 2], np.s_[CROP_SIZE // 2 :], np.s_[:, : CROP_SIZE // 2], np.s_[:, CROP_SIZE // 2 :]
 _DOWN, _ACROSS = np.indices((CROP_SIZE, CROP_SIZE), np.float32) / (CROP_SIZE / 2) - 1
 
 
-def _detail(frame: Picture, corners: Numbers) -> Numbers:
+def _detail(frame: Picture, corners: Numbers, kind: str) -> Numbers:
     """A place's fine detail, which light and soft shadows leave alone."""
     grey = cv2.cvtColor(straighten(frame, corners), cv2.COLOR_BGR2GRAY).astype(np.float32)
-    band = cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 2.5)
+    band = np.subtract(*(cv2.GaussianBlur(grey, (0, 0), spread) for spread in BANDS[kind]))
     return np.asarray(band / (cv2.norm(band) + 1e-6))
 
 
@@ -34,14 +35,15 @@ def _is_turned(known: Numbers, fine: Numbers) -> bool:
 
 
 class Pose:
-    def __init__(self, frame: Picture, corners: Numbers, earlier: "Pose | None" = None) -> None:
+    def __init__(self, frame: Picture, corners: Numbers, kind: str, earlier: "Pose | None" = None) -> None:
         """A piece's first look is remembered beside its latest, which a finger or a shadow may have spoilt."""
-        self._looks: list[Numbers] = [*(earlier._looks[:1] if earlier else ()), _detail(frame, corners)]
+        self._looks: list[Numbers] = [*(earlier._looks[:1] if earlier else ()), _detail(frame, corners, kind)]
+        self._kind = kind
         self.is_plain = True  # the latest comparison left no room for another value in the same pose
 
     def is_kept(self, frame: Picture, corners: Numbers) -> bool:
         """Grain, blur and shadows spoil the fine detail, but only a movement is explained by a shift or a turn."""
-        fine = _detail(frame, corners)
+        fine = _detail(frame, corners, self._kind)
         known = max(self._looks, key=lambda look: float(np.vdot(look, fine)))
         likeness = float(np.vdot(known, fine))
         self.is_plain = likeness > ALIKE
