@@ -23,7 +23,7 @@ CLEAR = 0.97  # from here on, a count stands without a question
 IN_COMPANY = 0.03  # where another loser is counting, what looks like a count is this much less often anything else
 ANSWERS = 3
 NEARLY_OUT = 1  # pieces by the reckoning, which may be one too many
-SEAT_WIDTHS = 4.0  # from the middle of a seat's piles to the cards that it counts
+SEAT_WIDTHS = 4.0  # from a seat's piles to the cards that it counts
 DONE_BEATS = 3  # of the player's own pace after the last piece, since people pause
 # In seconds.
 THINK_SECONDS = 0.3
@@ -38,6 +38,7 @@ class Places(NamedTuple):
     middle: complex
     seats: Sequence[tuple[complex, complex]]  # the middle of each one's pieces, and the direction towards its player
     stocks: Mapping[int, complex]
+    piles: Mapping[int, Sequence[complex]] = {}  # by seat
 
 
 @dataclass
@@ -148,9 +149,9 @@ class Counting:
 
     def _seat_at(self, at: complex, places: Places) -> int | None:
         """Cards are counted where their owner's piles lay, and tiles anywhere on their owner's side."""
-        middle, seats, _ = places
+        middle, seats, _, piles = places
         if self._kind == "card":
-            away = [abs(place - at) for place, _ in seats]
+            away = [min(abs(p - at) for p in (place, *piles.get(n, ()))) for n, (place, _) in enumerate(seats)]
             if min(away, default=math.inf) > min(SEAT_WIDTHS, abs(at - middle)):
                 return None
         else:

@@ -1,6 +1,8 @@
 """Finds a loser's tiles among what has been laid out. Each is seen twice: in its row, and by itself."""
 
+import math
 from collections.abc import Sequence
+from statistics import median
 
 from companion.counting.layout import Heap, Layout, Spread
 from companion.counting.odds import LONE, MAYBE_ONE_FEWER, PLAIN, Odds, Part, added, best_of, shares
@@ -11,7 +13,10 @@ FACE_DOWN = 0.5  # of seeing tiles that are all face down where nobody counts, o
 MISTAKEN = 0.003  # that a tile is sighted where there is none, or that there is one more with no room for it
 BESIDE, BESIDE_IF_APART = 0.002, 0.9  # where there are several parts; the latter for one tile, or blank ones
 UNMEASURED = {1: 0.95, 2: 0.05}  # a tile that is in no row may have a neighbour that was not sighted
+BEYOND = {0: 0.985, 1: 0.006, 2: 0.004, 3: 0.003, 4: 0.002}  # blank tiles past a row's end, the colour of the table
+GAPS = 0.05  # that a row's length says nothing
 # In tile widths.
+LENGTH_ERROR = 0.4
 ROOM = 0.75  # a row that runs this far from every sighted tile has room for another
 NEAR = 3.5
 GLIMPSE_SECONDS = 1.0
@@ -59,4 +64,12 @@ def _of_row(spread: Spread, sighted: Sequence[complex]) -> Odds:
     has_room = any(all(abs(at - point) > ROOM for at in sighted) for point in spread.points)
     least = sum(all(abs(at - other) > ROOM for other in sighted[:n]) for n, at in enumerate(sighted))
     weights = {n: p * MISTAKEN ** max(least - n, n > len(sighted) and not has_room) for n, p in spread.odds().items()}
-    return shares(weights)
+    return added(shares({n: w * _by_length(spread, sighted, n) for n, w in weights.items()}), BEYOND)
+
+
+def _by_length(spread: Spread, sighted: Sequence[complex], count: int) -> float:
+    """No seam shows between blank tiles, but they take up as much room as those that were sighted."""
+    if len(sighted) < 4:
+        return 1.0
+    pitch = median(min(abs(at - other) for other in sighted if other is not at) for at in sighted)
+    return GAPS + math.exp(-(((spread.length / max(pitch, ROOM) - count) / LENGTH_ERROR) ** 2) / 2)

@@ -63,9 +63,10 @@ class Referee:
         self.counting.follow(look, self.round_tape.looks)
 
     def _places(self) -> Places:
-        stocks = {seat: place.piles[0].at for seat, place in enumerate(self.seating.seats) if place.piles}
+        piles = {number: [pile.at for pile in seat.piles] for number, seat in enumerate(self.seating.seats)}
+        stocks = {seat: places[0] for seat, places in piles.items() if places}
         stocks |= {label.stock_of: label.at for label in self.interpreter.labels() if label.stock_of is not None}
-        return Places(self.seating.middle, [(seat.at, seat.outward) for seat in self.seating.seats], stocks)
+        return Places(self.seating.middle, [(seat.at, seat.outward) for seat in self.seating.seats], stocks, piles)
 
     @property
     def _t(self) -> float:

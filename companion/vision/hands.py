@@ -139,7 +139,10 @@ class Hands:
         return x, y
 
     def holds(self, piece: Reading) -> bool:
-        return any(cv2.pointPolygonTest(piece.corners, self.in_frame(hand.tip), False) > 0 for hand in self.present)
+        """Fingers are on it or, since a card is held by its edge, at rest just beside it."""
+        beside = GRIP_WIDTHS * piece.width * self._on_piles
+        depths = ((cv2.pointPolygonTest(piece.corners, self.in_frame(h.tip), True), h.resting) for h in self.present)
+        return any(depth > -beside * resting for depth, resting in depths)
 
     def touch(self, piece: Reading, others: Sequence[Reading], since: float, near: float = NEAR_WIDTHS) -> Touch:
         """Fingers after `since` that were within reach of a piece's middle line, or `near` it and no other."""

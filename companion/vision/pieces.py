@@ -36,7 +36,7 @@ MISSED_SECONDS = 0.6  # beside somebody's hand, a piece must stay away this long
 BARE_LEVELS, LEVELS_A_SECOND = 24, 6  # by which bare table may differ from that around; a shadow must not last for ever
 HANDLESS_SECONDS = 2.5  # and this long if no hand was seen near it: grain and blur are likelier
 SPARSE_SECONDS = 0.2  # between frames: there is then no waiting for a second one
-SURE = 0.9
+SURE, GUESS = 0.9, 0.6
 SOFT, FOCUS_SECONDS = 0.85, 20.0  # of a piece's crispness, and the time in which a lasting blur comes to be usual
 HAND_MM = 85.0  # across; a thumb, or the far end of a set, is this far from the fingers
 ARM_HEIGHT_MM = 90.0  # above the table at the rim; a slanted camera sees an arm beyond where it is
@@ -125,7 +125,7 @@ class Pieces:
         for piece, hidden, share in zip(self.all, now.hidden(readings), stirred, strict=True):
             piece.covered, piece.missed = hidden, None if hidden else piece.missed
             piece.due, piece.reached = piece.due or hidden or share > 0.1, piece.reached or hidden
-            if hidden and self._kind == "card" and not self._is_alone(now, piece.reading):
+            if piece.reached and self._kind == "card" and not self._is_alone(now, piece.reading):
                 self._glimpse(now, piece)
         self._confirm(now)
         for piece in list(self.all):
@@ -171,10 +171,12 @@ class Pieces:
             return
         if self._kind == "tile" and self._is_blank_beside_a_set(reading):
             return
-        if now.blurred and (
-            reading.belief * reading.confidence < SURE or any(p.reading.value == reading.value for p in below)
-        ):
+        unsure = reading.belief * reading.confidence < SURE
+        if now.blurred and (unsure or any(p.reading.value == reading.value for p in below)):
             return  # it stays due, and the sweep finds a new one
+        if reading.confidence < GUESS and (old := next(iter(below), None)) and old.pose and not old.reached:
+            old.due = False  # nothing changes without a hand, so this takes more than a guess
+            return
         self._candidates = [other for other in self._candidates if other.reading.overlap(reading) < REPLACES]
         if now.seconds > SPARSE_SECONDS and not now.hidden([reading], 1.3)[0]:
             self._take(now, reading, reading)

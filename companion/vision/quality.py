@@ -16,6 +16,7 @@ BLANK_LEVELS = 14  # from the darkest to the lightest, with a hand on the lens
 LEAST_CONTRAST = 40  # levels; less is no print to judge the focus by
 DARK = 40  # of 255, for the lightest parts of the picture
 BLURRED = 0.21  # by `sharpness`: a blur over a fifth of a piece's width
+MOST_FACES = 6
 SLOW_SECONDS = 0.7  # between frames, in which a card can be laid and covered
 LASTING_SECONDS = 6.0  # over which each fault is averaged
 BEGINS, ENDS = 0.7, 0.4  # shares of that time
@@ -50,7 +51,8 @@ class Quality:
         faces = (
             p for p in pieces if p.value != "back" and np.ptp(straighten(frame, p.corners, 8)[..., 1]) > LEAST_CONTRAST
         )
-        self.blurred = max((sharpness(frame, face) for face in islice(faces, 2)), default=1) < BLURRED
+        soft = [sharpness(frame, face) < BLURRED for face in islice(faces, MOST_FACES)]
+        self.blurred = len(soft) > 1 and all(soft)  # one alone may have pale print
 
     def judge(self, t: float, small: Picture, lost: bool) -> Poor | None:
         seconds, self._t = 0 if self._t is None else t - self._t, t

@@ -101,11 +101,14 @@ def _is_ripe(verdict: Verdict, foul: Foul) -> bool:
     clue, to_beat = verdict.clue, verdict.before.to_beat
     if foul.code == "out_of_turn":
         return clue.last and clue.still  # if the table has played on, more likely we missed the lead
-    if clue.finished or not clue.still or clue.in_pieces or foul.code == "impossible":  # that rests on all the counts
+    if clue.finished or not clue.still or foul.code == "impossible":  # that rests on all the counts
         return clue.finished
+    if clue.in_pieces and (foul.code == "not_a_set" or not to_beat):
+        return False
     if not to_beat and not clue.brisk:
         return False  # a lead may be of any length, and we do not know yet how this player lays one
-    return foul.code == "too_low" or (len(clue.tiles) >= max(2, len(to_beat)) and not _could_grow(verdict))
+    past_mending = len(clue.tiles) >= max(2, len(to_beat)) and not _could_grow(verdict)
+    return past_mending or (foul.code == "too_low" and not clue.in_pieces)
 
 
 def _may_excuse(hidden: set[int | None], verdict: Verdict, foul: Foul) -> bool:

@@ -22,7 +22,8 @@ from companion.vision.reading.readings import SURE_BELIEF, Reading, TaughtDeck, 
 KEPT_OUTLINES = 60
 ENOUGH_OUTLINES = 8  # until then the plane may rest on a card in somebody's hand
 SAME_PLACE_OUTLINES = 3  # at most, so that no one pile or held card outweighs the table
-RAISED = 1.33  # a box that covers this many times the usual area is a piece held up, nearer to the camera
+# A box that covers this many times the usual area is a piece held up, nearer to the camera. A tile's takes in its side.
+RAISED = {"card": 1.33, "tile": 1.8}
 SMALL = 0.65  # piece widths, on the plane
 FARTHEST = 0.48  # in the picture, against the size of near pieces
 REFIT_SHARE = 0.25  # of the outlines are new
@@ -92,7 +93,7 @@ class Surveyor:
         if not (self._plane and self.settled and self._boxes):
             return True
         area, *others = (cv2.contourArea(b) for b in self._plane.places(np.r_[box, *self._boxes]).reshape(-1, 4, 2))
-        return bool(area < RAISED * np.median(others))
+        return bool(area < RAISED[self.kind] * np.median(others))
 
     def name(self, frame: Picture, corners: Numbers) -> Reading:
         assert self._plane
