@@ -63,7 +63,7 @@ def _beside(part: Part, parts: Sequence[Part]) -> float:
 def _as_row(layout: Layout, spread: Spread, on: Sequence[Heap], seat: int) -> Part | None:
     """None if it is a heap, which shows fewer cards than have landed on it."""
     odds, landed = spread.odds(), max((len(heap.landings) for heap in on), default=0)
-    if spread.length < LONGEST_HEAP and landed > (best_of(odds) if spread.length > SHORTEST_ROW else 1):
+    if landed > (best_of(odds) if spread.length > SHORTEST_ROW else 1) + (spread.length >= LONGEST_HEAP):
         return None
     odds = added(odds, *(MAYBE_ONE_FEWER for pile in layout.old_in(spread) if pile is not layout.stocks.get(seat)))
     if spread.length > SHORTEST_ROW:

@@ -18,6 +18,7 @@ from companion.tracking.tape import cut, latest
 # Probabilities.
 RECKONED, ANY_NUMBER = 0.8, 0.001  # of what is left, before it is counted
 SLIPS = {"card": (0.07, 0.3), "tile": (0.03, 0.7)}  # of its being one off, and each further; tiles go astray in sets
+IN_DOUBT = 0.55, 0.15  # of its being right and one off, where the referee was unsure
 SHARED = 0.3  # that one loser's miscount is everybody's: the dealer went round once too often, or too seldom
 CLEAR = 0.97  # from here on, a count stands without a question
 IN_COMPANY = 0.03  # where another loser is counting, what looks like a count is this much less often anything else
@@ -44,6 +45,7 @@ class Places(NamedTuple):
 @dataclass
 class Loser:
     reckoned: int
+    in_doubt: bool = False  # the reckoning, at the win
     begun: bool = False  # to count
     shown: int | None = None
     told: int | None = None
@@ -51,19 +53,20 @@ class Loser:
     off: Odds = field(default_factory=dict)  # from the reckoning, by their own count alone
 
 
-def weighed(seen: Odds, reckoned: int, stray: float, others: Sequence[Odds] = (), kind: str = "card") -> Odds:
+def weighed(seen: Odds, loser: Loser, stray: float, kind: str, others: Sequence[Odds] = ()) -> Odds:
     """The probability that this seat counted, and came to each number. The rest is that it did not count.
 
     `others` has the odds of by how much each other loser's reckoning is off.
     """
     one_off, each_further = SLIPS[kind]
+    right, one_off = IN_DOUBT if loser.in_doubt else (RECKONED, one_off)
 
     def prior(off: int) -> float:
-        alone = max(ANY_NUMBER, one_off * each_further ** (abs(off) - 1)) if off else RECKONED
+        alone = max(ANY_NUMBER, one_off * each_further ** (abs(off) - 1)) if off else right
         shared = {slip: SHARED * p / len(others) for slip, p in sum(map(Counter, others), Counter()).items() if slip}
         return alone * (1 - sum(shared.values())) + shared.get(off, 0)
 
-    weights = {n: p * prior(n - reckoned) for n, p in seen.items() if n > 0}
+    weights = {n: p * prior(n - loser.reckoned) for n, p in seen.items() if n > 0}
     return {n: weight / (sum(weights.values()) + stray) for n, weight in weights.items()}
 
 
@@ -132,7 +135,7 @@ class Counting:
             if not (win and self._tape and self._won < math.inf):
                 return False
             for seat, left in self._match.refereeing.to_count().items():
-                self._losers.setdefault(seat, Loser(left)).reckoned = left
+                self._losers.setdefault(seat, Loser(left, round_.unsure)).reckoned = left
         return True
 
     def _laid_out(self) -> Layout:
@@ -175,11 +178,9 @@ class Counting:
     def _tell(self, seat: int, parts: list[Part], stray: float, quiet: float) -> None:
         loser, seen, pause = self._losers[seat], total_of(parts), DONE_BEATS * max(part.pace for part in parts)
         still = quiet >= max(STILL_SECONDS, pause)  # a count that is growing is always short
-        loser.off = {
-            n - loser.reckoned: p for n, p in weighed(seen, loser.reckoned, stray, kind=self._kind).items() if still
-        }
+        loser.off = {n - loser.reckoned: p for n, p in weighed(seen, loser, stray, self._kind).items() if still}
         others = [one.off for one in self._losers.values() if one is not loser]
-        found = weighed(seen, loser.reckoned, stray, others, self._kind)
+        found = weighed(seen, loser, stray, self._kind, others)
         best, is_a_count = best_of(found), sum(found.values()) > 0.5
         loser.begun |= is_a_count or stray < LONE
         growing = quiet < max(ASK_SECONDS, pause)

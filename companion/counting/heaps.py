@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from statistics import median
 
 from companion.counting.layout import Landing
@@ -11,6 +11,7 @@ from companion.tracking.looks import is_face
 
 # Probabilities.
 UNSEEN = 0.03  # a landing, or the hand that brought it
+UNSEEN_AGAIN = 0.5  # and the next, since whatever hid the one is still there
 PASSING = 0.1  # a hand comes by with no card
 SEEN_TWICE, MISREAD, TWIN = 0.01, 0.02, 0.08  # one card; as another value; the next face being the same
 PAUSE = 0.07  # between two cards
@@ -27,9 +28,11 @@ def pace_of(landings: Sequence[Landing]) -> float:
 
 
 def unseen_first(first: Landing, visits: Sequence[float], pace: float) -> Odds:
-    """How many more cards lie under the first that was seen."""
-    came = sum(first.t - (0.5 + SOON_BEATS) * pace < t <= first.t for t in visits)
-    return shares({more: UNSEEN**more * _by_visits(min(came, 2), 1 + more) for more in range(2)})
+    """How many more cards lie under the first that was seen, by the visits that kept the beat until then."""
+    earlier = {round((first.t - t) / pace - 0.5) for t in visits if t <= first.t}  # a hand comes half a beat before
+    visited = next(beats for beats in count() if beats not in earlier)
+    unseen = [1, *(UNSEEN * UNSEEN_AGAIN**n for n in range(max(1, visited)))]
+    return shares({more: p * _by_visits(visited, 1 + more) for more, p in enumerate(unseen)})
 
 
 def heap_odds(landings: Sequence[Landing], visits: Sequence[float]) -> Odds:

@@ -19,6 +19,7 @@ MEASURE_SECONDS = 5.0  # after its last change, for which a row is measured
 SWEPT_SECONDS = {"card": 0.0, "tile": 7.0}  # from the last play going to the table being gathered; tricks are swept
 SHUFFLE_SECONDS = 3.0  # from the table being gathered; whatever is begun later is the next deal
 MISSED_SECONDS = 2.5  # a heap that is back this soon had not gone
+RARER_MUDDLED = 5  # a long row that lies still, against the counter's drawings, of which one in six is hidden or heaped
 POOL_BACKS = 30  # so many fresh backs are a shuffle
 
 
@@ -78,7 +79,9 @@ class Spread:
         """The mean, since pictures of one row make the same mistakes."""
         mean: Odds = {}
         for row in self.agreed:
-            hidden = {0: 1 - 0.8 * row.muddled, -1: 0.2 * row.muddled, 1: 0.4 * row.muddled, 2: 0.2 * row.muddled}
+            rarer = RARER_MUDDLED if _clear(row) and self.length > LONGEST_HEAP else 1
+            muddled = row.muddled / (row.muddled + rarer * (1 - row.muddled))
+            hidden = {0: 1 - 0.8 * muddled, -1: 0.2 * muddled, 1: 0.4 * muddled, 2: 0.2 * muddled}
             for n, p in added(dict(row.odds), hidden, SLIP).items():
                 mean[n] = mean.get(n, 0) + p / len(self.agreed)
         return mean

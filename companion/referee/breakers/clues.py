@@ -36,6 +36,7 @@ SURFACING_SECONDS = 0.7  # for all of a hidden set to be read once it shows
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
 FINISHED_SECONDS = 2.8  # after the last tile, when other hands stay in the picture
+BRISK_SECONDS, HABIT_LAYS = 1.3, 5  # or after a lone one, where none of this many sets was laid tile by tile
 FIRM, CERTAIN = 2.5, 14.0  # the support below which a tile may be a phantom, and the most that a lay can have
 STAYS_SECONDS = 4.0  # a tile that lies this long is not being held
 
@@ -117,8 +118,9 @@ class Clues:
         # A lone tile may be the first of several at any table where somebody lays one or two at a time.
         handful = min(handfuls.values(), default=math.inf) - 1 if len(lay.tiles) == 1 else handfuls.get(seat, math.inf)
         following = next((later for later in lays[n + 1 :] if self._stray(later, t) > 0), None)
+        brisk = len(lay.tiles) == 1 < handful and seat in handfuls and n >= HABIT_LAYS
         done = lay.removed is not None or (following is not None and _is_followed(lay, following, t))
-        still, finished = (True, True) if done else self._progress(lay, t)
+        still, finished = (True, True) if done else self._progress(lay, t, BRISK_SECONDS if brisk else FINISHED_SECONDS)
         after_gap, guess = self._gap_before(lay, lays[:n])
         return Clue(
             lay=lay.number,
@@ -223,7 +225,7 @@ class Clues:
             ordered.insert(place, lay)
         return ordered
 
-    def _progress(self, lay: Lay, t: float) -> tuple[bool, bool]:
+    def _progress(self, lay: Lay, t: float, patience: float) -> tuple[bool, bool]:
         """Whether nobody is busy with a lay, and whether it is finished too."""
         table, spots, uncovered = self._table, lay.spots, max(tile.covered_at for tile in lay.tiles)
         hidden = uncovered - lay.landed > NEXT_TILE_SECONDS  # more may have been laid there since
@@ -233,7 +235,7 @@ class Clues:
         surfacing = (lay.has_a_hole or seen - lay.landed > NEXT_SET_SECONDS) and t - seen < READ_SECONDS
         if being_read or surfacing or len(lay.lying) < len(spots) or min(quiet, t - uncovered) < PAUSE_SECONDS:
             return False, False
-        waited = t - table.hands.last_seen > HANDS_GONE_SECONDS or quiet > FINISHED_SECONDS
+        waited = t - table.hands.last_seen > HANDS_GONE_SECONDS or quiet > patience
         return True, waited and t - seen > ONE_TOUCH_SECONDS
 
 
