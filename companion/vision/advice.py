@@ -28,9 +28,8 @@ def advice(frame: Picture, pieces: Sequence[Reading], kind: str) -> list[str]:
     faces = [piece for piece in pieces if piece.value != "back"][:12]
     if not faces:
         dark = np.percentile(frame[::16, ::16], 99.5) < LEAST_BRIGHTNESS
-        return [phrase("The picture is too dark: put on more light, and check that nothing covers the lens.")] * bool(
-            dark
-        )
+        words = phrase("The picture is too dark: put on more light, and check that nothing covers the lens.")
+        return [words] if dark else []
     crops = [cv2.cvtColor(straighten(frame, piece.corners, 48), cv2.COLOR_BGR2GRAY) for piece in faces]
     size = np.array(frame.shape[1::-1])
     found: list[str] = []

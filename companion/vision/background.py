@@ -39,16 +39,20 @@ class Background:
         self._clear: Picture = np.full(self.size[::-1], 255, np.uint8)
 
     @property
+    def swayed(self) -> Numbers:
+        """From these pixels to those of a small copy of the latest frame."""
+        return self._resized @ self._to_frame
+
+    @property
     def strayed(self) -> float:
         """How far the camera has moved since this background was begun, as a share of the picture's width."""
         corners = np.array([[0, 0], self.size], np.float32)
-        return float(np.abs(moved(corners, self._resized @ self._to_frame) - corners).max() / self.size[0])
+        return float(np.abs(moved(corners, self.swayed) - corners).max() / self.size[0])
 
     def rescaled(self, shape: tuple[int, ...], zoom: float) -> "Background":
         """The same table at another scale, as the camera now sees it."""
-        back = self._resized @ self._to_frame
         table, picture = (
-            cv2.warpPerspective(one, back, self.size, borderMode=cv2.BORDER_REPLICATE)
+            cv2.warpPerspective(one, self.swayed, self.size, borderMode=cv2.BORDER_REPLICATE)
             for one in (self.table, self.picture)
         )
         other = Background(table, shape, zoom)

@@ -1,4 +1,4 @@
-"""Frames in, looks out. Each frame goes once down the stages: registration, background, hands, gate, pieces."""
+"""Frames in, looks out. Each frame goes once down the stages: registration, background, grain, hands, gate, pieces."""
 
 import math
 from collections import deque
@@ -10,6 +10,7 @@ from companion.images import Numbers, Picture
 from companion.tracking.looks import PIECE_MM, Look, Poor
 from companion.vision.background import Background
 from companion.vision.gate import Gate
+from companion.vision.grain import Smoothing
 from companion.vision.hands import MM_A_PIXEL, Hands
 from companion.vision.pieces import ARM_HEIGHT_MM, Moment, Piece, Pieces
 from companion.vision.plane.geometry import moved
@@ -44,9 +45,9 @@ class Eyes:
         self.kind, self.surveyor = kind, Surveyor(kind, table, deck)
         self.frame: Picture = np.zeros((0, 0, 3), np.uint8)
         self.rim, self._pieces, self._quality = Rim(kind), Pieces(self.surveyor), Quality()
-        self._registration = Registration((1, 1))
+        self._registration, self._smoothing = Registration((1, 1)), Smoothing()
         self._begin(np.zeros((1, 1, 3), np.uint8), (1, 1))
-        self._t, self._frames, self._seen = 0.0, 0, 0.0
+        self._t, self._frames, self._seen, self._blurred = 0.0, 0, 0.0, False
         self._beats: dict[tuple[float, int], tuple[float, int]] = {}
         self._windows: deque[Numbers] = deque()  # of this sweep, in table coordinates
         self._proposals: deque[Numbers] = deque(maxlen=12)
@@ -62,7 +63,7 @@ class Eyes:
     def look(self, frame: Picture, t: float) -> Look:
         seconds = min(1.0, t - self._t) if self._frames else 0.0
         self._t, self._frames, self._pieces.sightings = t, self._frames + 1, []
-        small = self._register(frame)
+        small, frame = self._register(frame), self.frame
         if self._is_blind(small):
             for piece in self.pieces:
                 piece.due = True
@@ -81,8 +82,8 @@ class Eyes:
         if not (plane := self.plane):
             self._find_plane()
             return Look(t, poor=poor)
-        blurred = self._pieces.are_blurred(frame, seconds) or self._registration.blurred or self._quality.blurred
-        now = Moment(t, seconds, frame, blurred, plane, self.background, self.hands)
+        self._blurred = self._pieces.are_blurred(frame, seconds) or self._quality.blurred
+        now = Moment(t, seconds, frame, self._blurred, plane, self.background, self.hands)
         self._pieces.check(now, self._gate.changed)
         self._look_around(now, everywhere=remap is not None)
         return self._on_the_table(now, remap or (), poor)
@@ -95,13 +96,14 @@ class Eyes:
         size = self._registration.size
         # Sampling to twice the size and then averaging costs a third of averaging it all.
         small = cv2.resize(cv2.resize(frame, (size[0] * 2, size[1] * 2)), size, interpolation=cv2.INTER_AREA)
-        shift = self._registration.follow(small, self._t, self._inside, self.hands.people)
+        shift = self._registration.follow(small, self._t, self._inside, self.hands.people, self._blurred)
         if resized and before.size:
             shift = np.diag([*[frame.shape[1] / before.shape[1]] * 2, 1])
         if shift is not None:
             for part in (self.surveyor, self.rim, self._pieces):
                 part.follow(shift)
         self.background.take(small, shift)
+        self.frame = self._smoothing.of(frame, self.background, shift)
         if resized or self.background.strayed > STRAYED:
             self._begin(small, frame.shape)
         return small
@@ -188,7 +190,7 @@ class Eyes:
 
     def _look_around(self, now: Moment, everywhere: bool) -> None:
         """Where fingers have been, where the gate proposes, and window by window over the whole table."""
-        for outline in () if now.blurred else self.hands.left_places():
+        for outline in self.hands.left_places(now.t, now.blurred):
             self._pieces.stir(outline.mean(0).tolist(), math.dist(outline[0], outline[2]))
             self._pieces.look_at(now, now.plane.within_view(outline, *self.frame.shape[1::-1]).astype(np.float32))
         for _ in range(0 if now.blurred else min(PROPOSALS, len(self._proposals))):

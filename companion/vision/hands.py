@@ -27,6 +27,7 @@ GRIP_WIDTHS, FINGERS_HIGH_MM = 0.3, 15.0
 RESTING_SPEED = 4.0  # piece widths a second; a faster hand is only passing over
 IDLE_SECONDS = 1.2  # fingers that stay this long clear of every piece are waiting, or holding a hand of cards
 SWAY_MM = 55.0  # how far they drift meanwhile
+BLURRING_SECONDS = 0.5
 REST_SECONDS = 20.0  # a place where they waited is remembered for this long
 PERSON = -0.4  # log odds from which a pixel is somebody's
 CONTEXT_MM = 130.0  # beyond the rim: fingers that only just cross it are known by their hand
@@ -67,6 +68,7 @@ class Hands:
         self._rests: list[_Rest] = []
         self._trail: deque[Hand] = deque()
         self._stops: deque[Numbers] = deque(maxlen=8)  # what fingers at rest could reach, until it comes clear
+        self._given: deque[tuple[float, Numbers]] = deque(maxlen=4)  # and since when it has
 
     def find(self, inside: Picture, width: float, plane: Plane | None = None) -> None:
         """Run the model on what is `inside` the rim or near it. `width` is a piece's, in the background's pixels."""
@@ -116,11 +118,16 @@ class Hands:
         while self._trail and self._trail[0].t < t - REMEMBER_SECONDS:
             self._trail.popleft()
 
-    def left_places(self) -> list[Numbers]:
+    def left_places(self, t: float, blurred: bool) -> list[Numbers]:
         """Outlines in the frame where fingers may have laid something, each given once, when it has come clear."""
+        if blurred:  # it began before it could be told, so the last ones were not seen well
+            self._stops.extend(stop for when, stop in self._given if t - when < BLURRING_SECONDS)
+            self._given.clear()
+            return []
         stops, outlines = list(self._stops), [self._background.to_frame(stop) for stop in self._stops]
         clear = [share == 0 for share in self._background.shares(self.people, outlines)]
         self._stops = deque(compress(stops, np.logical_not(clear)), self._stops.maxlen)
+        self._given.extend((t, stop) for stop in compress(stops, clear))
         return list(compress(outlines, clear))
 
     def _idles(self, hand: Hand, sway: float, piles: Sequence[Point]) -> bool:

@@ -205,7 +205,11 @@ class Pieces:
                 elif not held:  # the fingers have let go of it since, or the last picture was poor
                     self.look_at(now, reading.corners)
             elif not held or (now.t - candidate.since > HELD_SECONDS and self._is_no_hand(now, reading)):
-                self._take(now, reading, self._surveyor.name(now.frame, reading.corners))
+                second = self._surveyor.name(now.frame, reading.corners)
+                if self._kind == "tile" and _is_unclear(second) and now.t - candidate.since < LYING_SECONDS:
+                    self._candidates.append(replace(candidate, reading=replace(second, belief=reading.belief)))
+                else:
+                    self._take(now, reading, second)
             else:
                 self._candidates.append(candidate)
                 if now.t - candidate.since > LYING_SECONDS:  # being new, it may itself be what looks like fingers
@@ -245,7 +249,6 @@ class Pieces:
             now.background.colours_around(first.corners, [other.corners for other in near]),
             old.sighted if old else self._bare_since(now, first),
             in_play=first.value != "back" or self._kind == "tile" or bool(old and old.in_play),
-            glimpsed=old.glimpsed if old else (),
         )
         self.all = [other for other in self.all if other not in below] + [piece]
         self._surveyor.learn(now.frame, first)
@@ -265,7 +268,7 @@ class Pieces:
         return max([now.t - LAYING_SECONDS, *(when for when, gone in self._emptied if gone.overlap(reading) > 0)])
 
     def _announce(self, now: Moment, piece: Piece, second: Reading, below: list[Piece]) -> None:
-        first = piece.reading
+        first, piece.glimpsed = piece.reading, below[0].glimpsed if below else ()
         # A card hides the one below it; a tile that was pushed off its place leaves it bare.
         for other in below if self._kind == "tile" else below[1:]:
             if math.dist(other.reading.middle, first.middle) > 0.4 * first.width:
@@ -368,3 +371,8 @@ class Pieces:
         )
         piece.sighted, piece.glimpsed = (piece.sighted, piece.glimpsed) if again else (now.t, ())
         self.sightings.append(sighting)
+
+
+def _is_unclear(tile: Reading) -> bool:
+    """Grain clears within a few frames, but no picture tells an unmarked 6 from a 9."""
+    return tile.confidence + (tile.value in (6, 9)) * dict(tile.odds).get(9 if tile.value == 6 else 6, 0) < SURE

@@ -6,7 +6,7 @@ from companion.images import Picture
 from companion.referee.referee import Referee
 from companion.tracking.looks import point_of
 from companion.vision.eyes import Eyes
-from companion.vision.overlay import HAND, label, line, overlay
+from companion.watching.overlay import HAND, label, line, overlay
 
 WHITE = (255, 255, 255)
 BELOW_WIDTHS = 1.2  # a pile's number and role are written clear of its card

@@ -85,8 +85,7 @@ class Calls:
         return next((n for n, (a, b) in pairs if a is not b and self._label(a) != self._label(b)), None)
 
     def _label(self, verdict: Verdict) -> str:
-        played = verdict.fate is Fate.PLAYED
-        return self._names[verdict.move.seat] if played else logged.NOBODY_OR_TAKEN_BACK()
+        return self._names[verdict.move.seat] if verdict.fate is Fate.PLAYED else logged.NOBODY_OR_TAKEN_BACK()
 
 
 def _is_likely(hypotheses: Sequence[Hypothesis], foul: Verdict) -> bool:
@@ -103,9 +102,7 @@ def _is_ripe(verdict: Verdict, foul: Foul) -> bool:
         return clue.last and clue.still  # if the table has played on, more likely we missed the lead
     if clue.finished or not clue.still or foul.code == "impossible":  # that rests on all the counts
         return clue.finished
-    if clue.in_pieces and (foul.code == "not_a_set" or not to_beat):
-        return False
-    if not to_beat and not clue.brisk:
+    if (clue.in_pieces and foul.code == "not_a_set") or (not to_beat and (clue.in_pieces or not clue.brisk)):
         return False  # a lead may be of any length, and we do not know yet how this player lays one
     past_mending = len(clue.tiles) >= max(2, len(to_beat)) and not _could_grow(verdict)
     return past_mending or (foul.code == "too_low" and not clue.in_pieces)

@@ -34,7 +34,7 @@ NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
 TURN_SECONDS = 1.4  # at least, from one player letting go of a set to the next
 SURFACING_SECONDS = 0.7  # for all of a hidden set to be read once it shows
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
-HANDS_GONE_SECONDS = 1.9  # longer than it takes to fetch the next tile
+GONE_SECONDS = 1.9  # with no hand in the picture: longer than it takes to fetch the next tile
 FINISHED_SECONDS = 2.8  # after the last tile, when other hands stay in the picture
 BRISK_SECONDS, HABIT_LAYS = 1.3, 5  # or after a lone one, where none of this many sets was laid tile by tile
 FIRM, CERTAIN = 2.5, 14.0  # the support below which a tile may be a phantom, and the most that a lay can have
@@ -101,7 +101,7 @@ class Clues:
         stops = [s for s in stops if self._owners.is_central(s.at)]
         stops = [s for s in stops if or_missed or table.hands.stayed(s.end, t, SURFACING_SECONDS)]
         hidden = (s for s in stops if not table.was_sighted(s.at, FINGERTIP_WIDTHS, s.start, t - SURFACING_SECONDS))
-        return {self._owners.of_arm(stop.at, stop.arm) if stop.arm else None for stop in hidden}
+        return {self._owners.seating.of_arm(stop.at, stop.arm) if stop.arm else None for stop in hidden}
 
     def _blackouts(self) -> list[Blackout]:
         return [b for b in self._table.blackouts.all if b.end - max(b.start, self._since) >= unseen.UNSEEN_SET_SECONDS]
@@ -118,9 +118,9 @@ class Clues:
         # A lone tile may be the first of several at any table where somebody lays one or two at a time.
         handful = min(handfuls.values(), default=math.inf) - 1 if len(lay.tiles) == 1 else handfuls.get(seat, math.inf)
         following = next((later for later in lays[n + 1 :] if self._stray(later, t) > 0), None)
-        brisk = len(lay.tiles) == 1 < handful and seat in handfuls and n >= HABIT_LAYS
+        brisk = all((len(lay.tiles) == 1 < handful, seat in handfuls, n >= HABIT_LAYS))
         done = lay.removed is not None or (following is not None and _is_followed(lay, following, t))
-        still, finished = (True, True) if done else self._progress(lay, t, BRISK_SECONDS if brisk else FINISHED_SECONDS)
+        still, finished = (True, True) if done else self._progress(lay, t, brisk)
         after_gap, guess = self._gap_before(lay, lays[:n])
         return Clue(
             lay=lay.number,
@@ -162,7 +162,7 @@ class Clues:
             return None  # where the hand goes next will tell
         if blind := next((b for b in self._table.blackouts.all if 0 <= went - b.end < MENDED_SECONDS), None):
             return leaving.unseen(lay, went, blind.start, lays, t)
-        takers = [self._owners.of_arm(tile.at, tile.taker) for tile in lay.tiles if tile.taker is not None]
+        takers = [self._owners.seating.of_arm(tile.at, tile.taker) for tile in lay.tiles if tile.taker is not None]
         by_another = bool(takers) and self._owners.of(lay) not in takers
         return leaving.watched(lay, went, lays, by_another, bool(following and following.landed < went), t)
 
@@ -225,7 +225,7 @@ class Clues:
             ordered.insert(place, lay)
         return ordered
 
-    def _progress(self, lay: Lay, t: float, patience: float) -> tuple[bool, bool]:
+    def _progress(self, lay: Lay, t: float, brisk: bool) -> tuple[bool, bool]:
         """Whether nobody is busy with a lay, and whether it is finished too."""
         table, spots, uncovered = self._table, lay.spots, max(tile.covered_at for tile in lay.tiles)
         hidden = uncovered - lay.landed > NEXT_TILE_SECONDS  # more may have been laid there since
@@ -235,7 +235,7 @@ class Clues:
         surfacing = (lay.has_a_hole or seen - lay.landed > NEXT_SET_SECONDS) and t - seen < READ_SECONDS
         if being_read or surfacing or len(lay.lying) < len(spots) or min(quiet, t - uncovered) < PAUSE_SECONDS:
             return False, False
-        waited = t - table.hands.last_seen > HANDS_GONE_SECONDS or quiet > patience
+        waited = quiet > (BRISK_SECONDS if brisk else FINISHED_SECONDS) or t - table.hands.last_seen > GONE_SECONDS
         return True, waited and t - seen > ONE_TOUCH_SECONDS
 
 

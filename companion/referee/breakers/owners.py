@@ -27,7 +27,7 @@ RIM_WIDTHS = 13.5  # mugs and the heap lie out there
 
 class Owners:
     def __init__(self, players: int, seating: Seating) -> None:
-        self._players, self._seating = players, seating
+        self._players, self.seating = players, seating
         self._learnt: list[Mark] = []
         self._habits = False, False  # tiles face their player, and lie on their side
         self._known: dict[tuple[Mark, bool, bool], tuple[float, ...]] = {}  # the same lays are weighed again and again
@@ -37,7 +37,7 @@ class Owners:
 
     def learn(self, lays: Sequence[Lay]) -> bool:
         """Fits the seating to these lays and those of earlier rounds. Gives whether there was anything new."""
-        seating, marks = self._seating, [*self._seating.marks, *witnessed(lays)]
+        seating, marks = self.seating, [*self.seating.marks, *witnessed(lays)]
         if not marks or marks == self._learnt:
             return False
         self._learnt, self._known, self._habits = marks, {}, (False, False)
@@ -59,7 +59,7 @@ class Owners:
 
     def _fits(self, mark: Mark, way: complex) -> tuple[bool, bool]:
         """Whether it faces the seat that lies that way, and whether it is on that side."""
-        on_that_side = degrees_between(mark.at - self._seating.middle, way) < 1.5 * SIDE_DEGREES
+        on_that_side = degrees_between(mark.at - self.seating.middle, way) < 1.5 * SIDE_DEGREES
         return _askew(mark.axis, way) < 1.5 * FACING_DEGREES, on_that_side
 
     def costs(self, lay: Lay) -> tuple[float, ...]:
@@ -72,11 +72,8 @@ class Owners:
     def of(self, lay: Lay) -> int:
         return self.costs(lay).index(0)
 
-    def of_arm(self, at: complex, arm: complex) -> int:
-        return self._seating.of_arm(at, arm)
-
     def _costs(self, mark: Mark, confirmed: bool, in_doubt: bool) -> tuple[float, ...]:
-        seating, (upright, own_side), found = self._seating, self._habits, []
+        seating, (upright, own_side), found = self.seating, self._habits, []
         offset = mark.at - seating.middle
         arms = seating.degrees_off(mark.at, mark.arm) if mark.arm else [0.0] * self._players
         for seat, degrees in zip(seating.seats, arms, strict=True):
@@ -90,10 +87,10 @@ class Owners:
         return tuple(cost - min(found) for cost in found)
 
     def is_central(self, spot: complex, widths: float = PLAY_WIDTHS) -> bool:
-        return abs(spot - self._seating.middle) < widths or not (self._seating.given or self._learnt)
+        return abs(spot - self.seating.middle) < widths or not (self.seating.given or self._learnt)
 
     def areas(self) -> Areas | None:
-        seating, wedge = self._seating, (0.1, cmath.rect(1, -math.pi / 5), cmath.rect(1, math.pi / 5))
+        seating, wedge = self.seating, (0.1, cmath.rect(1, -math.pi / 5), cmath.rect(1, math.pi / 5))
         if seating.given or not self._learnt:
             return seating.given
         corners = [[seating.middle + RIM_WIDTHS * seat.outward * turn for turn in wedge] for seat in seating.seats]

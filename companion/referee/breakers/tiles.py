@@ -17,6 +17,7 @@ SAME_PLACE_WIDTHS = 0.55  # tiles in a row lie one width apart
 OVERLAP_WIDTHS, SIDE_BY_SIDE_WIDTHS = 0.8, 1.2
 ROW_DEGREES = 15.0  # by which tiles in a row may be turned against each other
 NUDGE_WIDTHS = 2.5  # a tile that leaves one place and is found this near, at the same time, was only pushed
+SAME_SPOT_WIDTHS, UNSEEN_SECONDS = 0.15, 12.0  # nobody lays a tile this exactly where its twin has just lain
 LONE_WIDTHS = 5.0  # nobody puts down one tile face down this far from the others
 EVEN = 2.5  # a value that costs less than this is as good a reading as the likeliest
 GUESS: Odds = {WILD: 0.3}  # for a back where a face must be: it is the one face that looks like a back
@@ -231,6 +232,8 @@ class Tiles:
         alike = old.value in new.likely and abs(old.at - new.at) <= NUDGE_WIDTHS
         if old.gone is None or old.seen >= new.seen or not alike:
             return False
+        if abs(old.at - new.at) < SAME_SPOT_WIDTHS and new.seen - old.gone < UNSEEN_SECONDS and not new.unwatched:
+            return True  # it never left, though we lost sight of it
         start, end = sorted((old.gone, new.landed))
         watched = not new.unwatched and start > self.clear_since + READ_SECONDS
         return watched and end - start < READ_SECONDS and self.hands.stayed(start, end - 2 * BRUSH_SECONDS)

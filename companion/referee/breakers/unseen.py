@@ -20,7 +20,8 @@ def lost_a_set(blackout: Blackout, lays: Sequence[Lay], table: Tiles, owners: Ow
     played = [lay for lay in lays if min(lay.times) < start and owners.is_central(lay.at, RIM_WIDTHS)]
     lying = _lying(blackout, played)
     cleared = [lay for lay in lying if lay.removed is not None and lay.removed < end + MENDED_SECONDS]
-    half_laid = any(start - lay.landed < NEXT_TILE_SECONDS and _may_grow(lay, lying) for lay in cleared)
+    short = (lay for lay in cleared if lay.alone or any(len(other.tiles) > len(lay.tiles) for other in lying))
+    half_laid = any(start - lay.landed < NEXT_TILE_SECONDS for lay in short)
     long_enough = end - start > UNSEEN_TRICK_SECONDS and bool(cleared or not lying)
     traces = (not lying and _heap_grew(blackout, played, table)) or any(_was_replaced(blackout, lay) for lay in lying)
     return half_laid or long_enough or traces or _swept_a_stranger(blackout, lays, table, owners)
@@ -34,10 +35,6 @@ def may_have_ended_a_trick(blackout: Blackout, before: Sequence[Lay]) -> bool:
 
 def _lying(blackout: Blackout, lays: Sequence[Lay]) -> list[Lay]:
     return [lay for lay in lays if lay.removed is None or lay.removed > blackout.start]
-
-
-def _may_grow(lay: Lay, trick: Sequence[Lay]) -> bool:
-    return lay.alone or any(len(other.tiles) > len(lay.tiles) for other in trick)
 
 
 def _was_replaced(blackout: Blackout, lay: Lay) -> bool:

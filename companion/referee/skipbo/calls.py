@@ -113,11 +113,8 @@ def recent_of(hyp: Hypothesis) -> list[Entry]:
 
 def _is_certain(hypotheses: list[Hypothesis], foul: Entry) -> bool:
     """Every hypothesis counts that blames that seat for that change, under whatever name."""
-
-    def blames(hyp: Hypothesis) -> bool:
-        return any(one.foul and (one.clue, one.move.seat) == (foul.clue, foul.move.seat) for one in recent_of(hyp))
-
-    return probability(hypotheses, blames) >= CALL
+    who = foul.clue, foul.move.seat
+    return probability(hypotheses, lambda h: any(e.foul and (e.clue, e.move.seat) == who for e in recent_of(h))) >= CALL
 
 
 def _notes(last: Entry | None, t: float, unsure: bool) -> dict[Hashable, tuple[Logged, int | None]]:

@@ -172,19 +172,14 @@ class Clues:
     def about(self, change: Change) -> Clue:
         pile, usual = change.pile, median(self._touches)
         when, arm, visits = self._hand(change)
-        returns = sum(later.start - earlier.end > RETURN_SECONDS for earlier, later in pairwise(visits))
         rested, found = change.touch >= 0.55 * usual, zones.weighed(self._seating, mark_of(pile))
         if self._seating.given:  # an area reaches to where people hold their hand, or lay it open
             found = {z: c + costs.HELD * zones.behind_row(self._seating, z, pile.base) for z, c in found.items()}
-        # A pile that is only tidied may be read while the fingers are still there, which cuts its touch in two.
-        stayed = max((v.end - v.start for v in visits if change.moved and change.shown == change.before), default=0)
-        spare = max(returns, (max(change.touch, stayed) - usual) / NEXT_CARD_SECONDS)
-        if isinstance(change.shown, int) and found[CENTRE] < 1:  # fingers are often placed just beside a pile
-            spare = max(spare, (self._visits.lingered(pile, when) - usual) / NEXT_CARD_SECONDS)
         under = _on_the_way(change, self._full) if found[CENTRE] < 1 else ()
-        glimpsed = tuple(card for card in change.glimpsed if card in under)  # any other was only held there
+        glimpsed = tuple(filter(under.__contains__, change.glimpsed))  # any other was only held there
         brought = (change.shown, *under) if isinstance(change.before, int) and change.shown != WILD else (change.shown,)
-        unseen = self._blackouts.hid(change)
+        unseen, held = self._blackouts.hid(change), self._held(change, visits, when, found[CENTRE] < 1)
+        returns = sum(later.start - earlier.end > RETURN_SECONDS for earlier, later in pairwise(visits))
         self._remember(change, when, min(found, key=found.__getitem__))
         around = self._around(when, self._piles.voting)
         self.witnessed[around.number] = mark_of(pile), arm
@@ -198,11 +193,11 @@ class Clues:
             moved=change.moved,
             handled=change.touched_at is not None,
             rested=rested,
-            spare=max(spare, len(glimpsed)) if glimpsed else spare,
+            spare=max(returns, len(glimpsed), (held - usual) / NEXT_CARD_SECONDS),
             glimpsed=glimpsed,
             zones=found,
             along={zone: zones.along(self._seating, zone, pile.base) for zone in found},
-            arms=self._arms(pile, [arm, *(visit.arm for visit in visits if visit.arm and arm)]),
+            arms=self._arms(pile, arm, visits),
             came_from=tuple(n for n in self._visits.origins(visits, brought) if n != pile.number),
             face_down=pile in self._turned,
             visits=len(visits) or int(unseen and change.touch > 0 and change.when > self._blackouts.ended),
@@ -213,8 +208,15 @@ class Clues:
             unseen=unseen,
         )
 
-    def _arms(self, pile: Pile, arms: list[complex | None]) -> tuple[float, ...]:
+    def _held(self, change: Change, visits: list[Stop], when: float, in_the_centre: bool) -> float:
+        """For how long. A tidied pile may be read under the fingers, and they are often placed just beside a pile."""
+        stayed = [visit.end - visit.start for visit in visits if change.moved and change.shown == change.before]
+        beside = self._visits.lingered(change.pile, when) if isinstance(change.shown, int) and in_the_centre else 0
+        return max(change.touch, beside, *stayed)
+
+    def _arms(self, pile: Pile, last: complex | None, visits: list[Stop]) -> tuple[float, ...]:
         """Of several that stopped there, any may have made the change."""
+        arms = [last, *(visit.arm for visit in visits if visit.arm and last)]
         return tuple(map(min, zip(*(arm_costs(self._seating, pile.at, arm) for arm in arms), strict=True)))
 
     def _hand(self, change: Change) -> tuple[float, complex | None, list[Stop]]:

@@ -59,7 +59,8 @@ def _disbelieved(hyp: Hypothesis, clue: Clue, role: Role | None) -> Ways:
     """The pile is as it was, and either this reading or the last one is wrong."""
     differs, building = clue.shown != clue.before, role if role and role.seat == CENTRE else None
     expected = differs and any(lift.card == clue.shown for lift in hyp.lifts if lift.card)
-    way = hyp.plus(_doubt(clue) + clue.idle * differs + costs.ANY_VALUE * expected)
+    doubt = clue.reading.against(clue.before) + clue.idle if differs else clue.reading.other
+    way = hyp.plus(doubt + costs.ANY_VALUE * expected)
     yield way.unsure_of(building) if building and hyp.top(building) != clue.shown else way
     if not (role and differs and is_face(clue.shown) and clue.before):
         return
@@ -72,11 +73,6 @@ def _disbelieved(hyp: Hypothesis, clue: Clue, role: Role | None) -> Ways:
         yield hyp.unsure_of(role).plus(cost)
     elif is_face(hyp.top(role)) and not hyp.lifted(role):
         yield hyp.adjusted(role.patch(top=card_of(clue.shown)), clue, cost)
-
-
-def _doubt(clue: Clue) -> float:
-    """The cost of the pile showing what it did before or, if that is what was read, something else."""
-    return clue.reading.other if clue.shown == clue.before else clue.reading.against(clue.before)
 
 
 def _misreadings(hyp: Hypothesis, clue: Clue, role: Role | None) -> Iterator[tuple[Shown, float]]:

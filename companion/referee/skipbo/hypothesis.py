@@ -168,8 +168,7 @@ class Hypothesis(Struct, frozen=True, eq=False):
         return replace(self, leeway={**self.leeway, role: (low + lower, high + higher)}) if lower or higher else self
 
     def without_leeway(self, role: Role) -> "Hypothesis":
-        rest = {other: span for other, span in self.leeway.items() if other != role}
-        return replace(self, leeway=rest) if role in self.leeway else self
+        return replace(self, leeway={**self.leeway, role: (0, 0)}) if role in self.leeway else self
 
     def adjusted(self, patch: Json, clue: Clue, cost: float = 0.0, note: Logged | None = None) -> "Hypothesis":
         entry = linked(self.last, self.state, clue.when, patch=patch, note=note, clue=clue.number)

@@ -28,8 +28,6 @@ JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in 
 AWAIT_SECONDS = 0.2  # between looks for a deal
 BUILT_AFTER_THE_END = 2  # so many cards in sequence are play, and not gathering
 NAMING_STOCKS = 3  # fewer leave it open where the missing player sits
-GATHERED = logged.GATHERED()
-LOST = logged.CANNOT_FOLLOW()
 
 
 class Interpreter:
@@ -96,8 +94,8 @@ class Interpreter:
         self._following, self._ended, self._crowded = None, self._t, math.inf
         self._start = Hypothesis(0.0, following.best.state, {}, following.best.last)
         if following.gave_up and following.best.latest():
-            question = Question(GATHERED, who_won(self._position.names, self._t))
-            self._findings = self._findings._replace(unsure=True, questions={GATHERED: question})
+            question = Question(logged.GATHERED(), who_won(self._position.names, self._t))
+            self._findings = self._findings._replace(unsure=True, questions={question.text: question})
         return self._findings
 
     def _await_deal(self) -> Findings | None:
@@ -202,7 +200,7 @@ class Interpreter:
             return None
         proven = self._following and self._following.trust.was_proven
         if state.over or proven or not 0 < len(self._dealt) < state.players:
-            return LOST
+            return logged.CANNOT_FOLLOW()
         if len(self._dealt) < max(NAMING_STOCKS, state.players - 1):
             return logged.TOO_FEW_STOCKS(seen=len(self._dealt), players=state.players)
         return logged.STOCK_UNSEEN(name=names[self._unseen_seat()])

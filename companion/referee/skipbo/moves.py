@@ -120,10 +120,9 @@ def runs(
     """
     if hyp.cost >= beam.limit or hyp.state.over:
         return
-    one_touch = clue.spare < ONE_TOUCH
     if not hidden:
         for way in plays(hyp, clue, beam, seat, card, target):  # the top of a packet is from the hand like the rest
-            fetched = spare is None and one_touch and next(way.moves()).move.source != HAND
+            fetched = spare is None and clue.spare < ONE_TOUCH and next(way.moves()).move.source != HAND
             yield way.plus(costs.PACKET_FROM_A_PILE * fetched)
         return
     for way, rest in _under_the_hand(hyp, clue, beam, seat, target, hidden, spare):
@@ -146,8 +145,7 @@ def _under_the_hand(
         cost = costs.HIDDEN * (1 - haste) + packet(hyp, clue) * haste
         rest = None if haste > 0.5 else spare - QUICKEST
         hyp = replace(hyp, packets=True) if haste > 0.5 and one_touch else hyp
-    in_its_place = [card for card in clue.glimpsed[-hidden:][:1] if card in fits and len(clue.glimpsed) >= hidden]
-    card = fits[0] if fits[0] in clue.glimpsed else next(iter(in_its_place), None)
+    card = fits[0] if fits[0] in clue.glimpsed else WILD if clue.glimpsed[::-1][hidden - 1 :][:1] == (WILD,) else None
     yield from_hand(hyp, clue, seat, card, target, cost), rest
     yield from ((way, rest) for way in _from_unread_piles(hyp.plus(cost), clue, beam, seat, fits, target))
 

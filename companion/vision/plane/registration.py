@@ -19,7 +19,6 @@ LEAST_LIKENESS = 0.55
 BUMP = 3.0  # a larger shift changes the perspective too
 KEY_SECONDS = 2.0  # a key frame goes out of date as cards are laid
 SEARCH_SECONDS = 0.5  # between tries to find a table that has jumped
-BLURRED = 0.72  # of the key frame's sharpness
 AROUND = np.mgrid[-3:4, -3:4].reshape(2, -1).T.astype(np.float32)
 
 
@@ -28,45 +27,42 @@ class Registration:
         self._scale = min(1.0, math.sqrt(PIXELS / (shape[0] * shape[1])))
         self.size = max(1, round(shape[1] * self._scale)), max(1, round(shape[0] * self._scale))
         self.from_frame = scaling(self.size[0] / shape[1], self.size[1] / shape[0])
-        self.blurred = self.lost = False
+        self.lost = False
         self._key: Picture | None = None
         self._corners: Numbers = np.zeros((0, 2), np.float32)
         self._found: Numbers = np.eye(3)  # from the key frame to the latest
         self._told: Numbers = np.eye(3)  # and as much of that as has been passed on
         self._keyed = self._searched = -math.inf
-        self._key_focus: Numbers = np.zeros((2, 0))
         self._clear: Picture = np.zeros((0, 0), np.uint8)  # of people, in the key frame
         self._places: Numbers | None = None  # around each corner
         self._patches: Picture | None = None
 
-    def follow(self, small: Picture, t: float, table: Picture, people: Picture) -> Numbers | None:
-        """The homography from the last frame's pixels to this one's, if it moved. The last two are masks."""
+    def follow(self, small: Picture, t: float, table: Picture, people: Picture, blurred: bool) -> Numbers | None:
+        """The homography from the last frame's pixels to this one's, if it moved. `table` and `people` are masks."""
         grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
         still = self._keeps_still(grey)
         if still and t - self._keyed < KEY_SECONDS:
             self.lost = False
             return None
-        softer, floor = cv2.blur(grey, (9, 9)), np.array([20.0])
-        detail = cv2.divide(cv2.add(grey, floor), cv2.add(softer, floor), scale=128)  # the same in any light
+        raised = cv2.add(grey, np.array([20.0]))
+        detail = cv2.divide(raised, cv2.blur(raised, (9, 9)), scale=128)  # the same in any light
         found = self._tracked(detail)
         found = self._aligned(detail) if found is None and not still else found
         self.lost = found is None and not still and len(self._corners) >= LEAST_CORNERS
         if self.lost and t - self._searched > SEARCH_SECONDS:
             self._searched, found = t, self._matched(detail)
         self._found = found if found is not None and self._is_borne_out(found, detail) else self._found
-        self.blurred = self._is_blurred(grey, softer)
         step = self._found @ np.linalg.inv(self._told)
         has_moved = _reach(step, self.size) > LEAST_SHIFT
         self._told = self._found if has_moved else self._told
         stale = t - self._keyed > KEY_SECONDS or _reach(self._found, self.size) > BUMP
-        if stale and (not self.blurred or t - self._keyed > 2 * KEY_SECONDS) and grey.std() > 4:
+        if stale and (not blurred or t - self._keyed > 2 * KEY_SECONDS) and grey.std() > 4:
             self._clear = cv2.erode(cv2.resize(~people, self.size), np.ones((CLEARANCE, CLEARANCE), np.uint8))
             clear = cv2.bitwise_and(self._clear, cv2.resize(table, self.size))
             corners = cv2.goodFeaturesToTrack(detail, CORNERS, 0.003, self.size[0] / 30, mask=clear)
             self._corners = np.reshape(() if corners is None else corners, (-1, 2)).astype(np.float32)
             self._key, self._keyed = detail, t
             self._found, self._told = np.eye(3), self._told @ np.linalg.inv(self._found)
-            self._key_focus = self._focus(grey, softer)
         self._places = moved(self._corners, self._found)[:, None] + AROUND if len(self._corners) else None
         self._patches = self._patches_of(grey)
         return np.linalg.inv(self.from_frame) @ step @ self.from_frame if has_moved else None
@@ -147,20 +143,6 @@ class Registration:
             for shift in (found, self._found)
         )
         return bool(with_it < without)
-
-    def _focus(self, grey: Picture, softer: Picture) -> Numbers:
-        """The fine and the coarse detail at each corner."""
-        if not len(self._corners):
-            return np.zeros((2, 0))
-        soft, places = cv2.blur(grey, (3, 3)), moved(self._corners, self._found)[:, None] + AROUND
-        details = [cv2.remap(cv2.absdiff(soft, other), places, None, cv2.INTER_NEAREST) for other in (grey, softer)]
-        return np.asarray(np.sum(details, axis=2) + 10.0)
-
-    def _is_blurred(self, grey: Picture, softer: Picture) -> bool:
-        """Blur takes the fine detail from every corner at once. A corner that has gone has lost the coarse too."""
-        fine, coarse = self._focus(grey, softer) / self._key_focus
-        there = coarse > 0.4
-        return bool(there.sum() >= LEAST_CORNERS and np.median((fine / coarse)[there]) < BLURRED)
 
 
 def scaling(across: float, down: float) -> Numbers:
