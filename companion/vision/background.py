@@ -13,7 +13,7 @@ MOST_PIXELS = 304 * 176
 FOLLOW_SECONDS = 0.7  # in which the background takes up a change
 BEHIND_SECONDS = 30.0  # and one behind somebody, so that no mistake about where people are can last
 MOST_GAIN = 2.5
-BRIGHTNESS = 200  # to which the lightest parts of a dim picture are raised
+BRIGHTNESS, BURNT = 200, 255  # to which the lightest parts of a dim picture are raised, and at most
 UNLIKE_LEVELS = 20  # of 255
 LEVEL = 4  # of 255; a smaller change of light is not worth levelling
 DRIFT = 0.06  # by which the table may grow lighter or darker than it began
@@ -90,6 +90,8 @@ class Background:
         low, middle, high = np.take_along_axis(rest, (clear.sum(1)[:, None] * (0.25, 0.5, 0.75)).astype(int), 1).T
         rows = np.where(high - low < ROW_SPREAD, middle, 1)  # an arm that lies along a row is no flicker
         rows = cv2.resize(cv2.blur(rows[:, None].astype(np.float32), (1, 3)), (1, len(picture)))
+        if gains.min() > 1 + DRIFT and int(picture.max()) * (gains * pull).max() > BURNT:
+            self._colour *= 1 - DRIFT  # it was a dark table, and no dim picture
         light = (rows * gains * pull).clip(1 / MOST_GAIN, MOST_GAIN).astype(np.float32)
         return cv2.multiply(picture, cv2.repeat(light[:, None], 1, self.size[0]), dtype=cv2.CV_8U)
 

@@ -134,3 +134,13 @@ def test_a_dim_picture_stays_as_bright_as_it_was_raised_to():
         background.take(small, None)
         background.learn(nobody, 0.1)
     assert background.picture.mean() > 0.9 * bright > small.mean()
+
+
+def test_a_dark_table_is_raised_only_until_a_piece_shows_that_the_light_is_good():
+    small = cv2.resize(WOOD, (384, 216)) // 3
+    background = Background(small, WOOD.shape, 0.3)
+    small[100:110, 100:180] = 190
+    for _ in range(30):
+        background.take(small, None)
+        background.learn(np.zeros(background.size[::-1], np.uint8), 0.1)
+    assert 190 <= background.picture.max() < 255
