@@ -23,7 +23,8 @@ class Smoothing:
             if np.median(np.abs(change - np.median(change))) >= GRAINY:
                 size = frame.shape[1::-1]
                 before = last[1] if shift is None else cv2.warpAffine(last[1], shift[:2] / shift[2, 2], size)
-                moved = cv2.dilate((cv2.absdiff(small, last[2]).max(2) > MOVED).view(np.uint8), np.ones((3, 3)))
+                unlike = cv2.absdiff(cv2.blur(small, (2, 2)), cv2.blur(last[2], (2, 2))).max(2) > MOVED
+                moved = cv2.dilate(unlike.view(np.uint8), np.ones((3, 3)))
                 moved = cv2.warpPerspective(moved, background.swayed, background.size)
                 smooth = cv2.addWeighted(before, EARLIER, frame, 1 - EARLIER, 0)
                 frame = cv2.copyTo(frame, cv2.resize(moved, size, interpolation=cv2.INTER_NEAREST), smooth)

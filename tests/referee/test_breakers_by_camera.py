@@ -11,7 +11,7 @@ from companion.simulation.breakers.rows import free_row
 from companion.simulation.eye import FLAWLESS, looks_of
 from companion.simulation.script import CALM, Span
 from companion.simulation.trials import NAMES, follow, match_for
-from companion.tracking.looks import Sighting
+from companion.tracking.looks import Look, Sighting
 from tests.referee.breakers_table import Table
 
 
@@ -455,3 +455,41 @@ def test_a_foul_is_taken_back_whole_though_one_tile_is_seen_to_have_gone_only_la
     table.meddle = lambda look: replace(look, sightings=tuple(late.pop(0) for _ in late[:]))
     assert table.watch().left == (17, 20, 20)
     assert table.fouls == [(1, "too_low", "taken_back")]
+
+
+def test_a_set_that_was_lost_from_sight_is_not_played_again_when_it_shows_where_it_lay():
+    table, seen = Table(), []
+    table.meddle = lambda look: seen.extend(s for s in look.sightings if not s.again) or look
+    table.lay(0, 3, 3)
+    table.lay(1, 9, 9)
+    table.watch()
+    nines = [tile for tile in seen if tile.value == 9][:2]
+    for after, value, again in ((0.1, None, False), (0.2, None, True), (4, 9, False), (4.1, 9, True)):
+        touch = {"touch": 0.3, "touched_at": table.watched + after, "arm": nines[0].arm}
+        tiles = (Sighting(tile.at, value, angle=tile.angle, again=again, **touch) for tile in nines)
+        table.referee.follow(Look(table.watched + after, tuple(tiles)))
+    table.referee.follow(Look(table.watched + 9))
+    assert (table.sets, table.fouls, table.match.state.left) == ([(0, [3, 3]), (1, [9, 9])], [], (18, 18, 20))
+
+
+def seconds_to_the_call(table, seat, *tiles):
+    table.lay(seat, *tiles)
+    landed = table.stage.script.changes[-1].t
+    table.watch()
+    return table.match.report()["fouls"][-1]["t"] - landed
+
+
+def test_a_set_that_no_tile_could_mend_is_called_at_once_though_its_player_lays_others_in_parts():
+    table = Table()
+    table.lay(0, 1, 2, 3)
+    table.lay(1, 4, 5, 6, one_by_one=True)
+    table.lay(2, 7, 8, 9)
+    assert seconds_to_the_call(table, 1, 2, 3, 4) < 1.5
+
+
+@pytest.mark.parametrize(("one_by_one", "soon"), [(False, True), (True, False)])
+def test_a_lone_tile_is_waited_for_longer_where_sets_are_laid_tile_by_tile(one_by_one, soon):
+    table = Table()
+    for n in range(5):
+        table.lay(n % 3, n + 1, n + 1, one_by_one=one_by_one)
+    assert (seconds_to_the_call(table, 2, 9) < 2.3) == soon
