@@ -146,8 +146,8 @@ class Hands:
         return x, y
 
     def holds(self, piece: Reading) -> bool:
-        """Fingers are on it or, since a card is held by its edge, at rest just beside it."""
-        beside = GRIP_WIDTHS * piece.width * self._on_piles
+        """Fingers are on it or, since a card is held by its edge, at rest beside it. A back is about to be turned."""
+        beside = GRIP_WIDTHS * piece.width * self._on_piles * (2 if piece.value == "back" else 1)
         depths = ((cv2.pointPolygonTest(piece.corners, self.in_frame(h.tip), True), h.resting) for h in self.present)
         return any(depth > -beside * resting for depth, resting in depths)
 
