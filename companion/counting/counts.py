@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from companion.counting import cards, tiles
 from companion.counting.layout import MEASURE_SECONDS, Layout
-from companion.counting.odds import LONE, PLAIN, Odds, Part, best_of, total_of
+from companion.counting.odds import LONE, LONE_TILE, PLAIN, Odds, Part, best_of, total_of
 from companion.history import Match
 from companion.tracking.looks import Look, Sighting
 from companion.tracking.tape import cut, latest
@@ -191,7 +191,8 @@ class Counting:
                 self._match.refereeing.count(seat, best, self._t)
         elif is_a_count and not (growing or loser.told or loser.asked):
             loser.asked, likely = True, sorted(found, key=found.__getitem__, reverse=True)
-            self._match.refereeing.ask_count(seat, [best_of(seen), *likely[:ANSWERS]], self._t, likeliest=best)
+            stands = best if _stray(parts) < LONE or abs(best - loser.reckoned) < 2 else None  # a stray piece does not
+            self._match.refereeing.ask_count(seat, [best_of(seen), *likely[:ANSWERS]], self._t, likeliest=stands)
         self._show(seat, best_of(seen) or None if loser.begun and growing and not loser.told else None)
 
     def _show(self, seat: int, so_far: int | None) -> None:
@@ -202,4 +203,4 @@ class Counting:
 
 def _stray(parts: Sequence[Part]) -> float:
     """Pieces that are laid out one beside another are as plain a count as a row."""
-    return PLAIN if sum(part.stray == LONE for part in parts) > 2 else min(part.stray for part in parts)
+    return PLAIN if sum(part.stray in (LONE, LONE_TILE) for part in parts) > 2 else min(part.stray for part in parts)

@@ -8,6 +8,7 @@ Odds = dict[int, float]
 SLIP = {-1: 0.001, 0: 0.998, 1: 0.001}  # however plain a count looks: two cards may stick together
 MAYBE_ONE_FEWER = {0: 0.5, -1: 0.5}
 PLAIN, LONE = 1e-4, 0.015  # of seeing a row or a dealt heap where nobody counts, and a piece by itself
+LONE_TILE = 0.04  # it may as well be the winning one
 NEGLIGIBLE = 1e-6
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from companion.counting.layout import Heap, Layout, Spread
-from companion.counting.odds import LONE, MAYBE_ONE_FEWER, PLAIN, Odds, Part, added, best_of, shares
+from companion.counting.odds import LONE, LONE_TILE, MAYBE_ONE_FEWER, PLAIN, Odds, Part, added, best_of, shares
 from companion.tracking.looks import is_face
 
 # Probabilities.
@@ -46,7 +46,7 @@ def _beside(part: Part, parts: Sequence[Part]) -> float:
 def _stray(tiles: Sequence[Heap], count: int, swept: bool) -> float:
     if not any(is_face(landing.value) for tile in tiles for landing in tile.landings):
         return FACE_DOWN if swept or count == 1 else LONE
-    return PLAIN if count > 1 else LONE
+    return PLAIN if count > 1 else LONE_TILE
 
 
 def _at_once(tiles: Sequence[Heap]) -> list[Heap]:
@@ -69,7 +69,7 @@ def _of_row(spread: Spread, sighted: Sequence[complex]) -> Odds:
 
 def _by_length(spread: Spread, sighted: Sequence[complex], count: int) -> float:
     """No seam shows between blank tiles, but they take up as much room as those that were sighted."""
-    if len(sighted) < 4:
+    if not 4 <= len(sighted) < best_of(spread.odds()):  # too few to show it, or none was missed
         return 1.0
     pitch = median(min(abs(at - other) for other in sighted if other is not at) for at in sighted)
     return GAPS + math.exp(-(((spread.length / max(pitch, ROOM) - count) / LENGTH_ERROR) ** 2) / 2)

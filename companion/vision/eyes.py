@@ -186,7 +186,8 @@ class Eyes:
         found = read_around(self.frame, self.kind, (left, top, right, bottom), self.surveyor.mirror)
         held = self.background.shares(self.hands.people, [reading.corners for reading in found], 1.2)
         lying = [reading for reading, share in zip(found, held, strict=True) if share < 0.1]
-        self.surveyor.start_from(self.frame, [r for r in lying if all(r.overlap(p.reading) == 0 for p in self.pieces)])
+        known = [piece.reading for piece in self.pieces if piece.reading.value != "back"]
+        self.surveyor.start_from(self.frame, [r for r in lying if all(r.overlap(other) == 0 for other in known)])
 
     def _look_around(self, now: Moment, everywhere: bool) -> None:
         """Where fingers have been, where the gate proposes, and window by window over the whole table."""
@@ -198,6 +199,8 @@ class Eyes:
             seen = self._pieces.look_at(now, outline, care="glance")
             if not (seen or self.surveyor.settled) and self._beat(NEAR_SEARCH_BEAT):
                 self._search(outline)
+        if not self.surveyor.has_seen_faces and self._beat(SEARCH_BEAT):  # a box may have passed for a stock
+            self._search(np.array([[0, 0], self.frame.shape[1::-1]]))
         if everywhere:
             self._windows.clear()
             self._pieces.look_at(now, now.plane.in_view(*self.frame.shape[1::-1]).astype(np.float32), care="sweep")

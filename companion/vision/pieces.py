@@ -292,6 +292,8 @@ class Pieces:
 
     def _miss(self, now: Moment, piece: Piece) -> None:
         """The finder no longer sees a piece. Before calling its place bare, ask the reader, and look again."""
+        if now.hands.holds(piece.reading):
+            return None  # the fingers are too thin for the hand model's mask
         reading = self._surveyor.name(now.frame, piece.reading.corners)
         flat = self._surveyor.lies_flat(reading.corners)
         if flat and reading.value == piece.reading.value != "back" and reading.belief * reading.confidence > 0.5:

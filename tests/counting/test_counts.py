@@ -279,7 +279,8 @@ def test_a_row_that_has_fewer_tiles_than_were_sighted_in_it_outranks_nothing():
     for n in range(5):
         table.see(BO - 1.05j * n, 4)
     table.measure(BO, 5.2, {4: 1.0})
-    assert table.result()[0] == [0, 5, 5]  # and its length bears the sightings out
+    left, to_count, asked = table.result()
+    assert (left, to_count, list(asked)) == ([0, 5, 5], [1, 2], [1])
 
 
 def test_a_set_that_comes_into_view_only_after_the_win_is_no_count():
@@ -346,3 +347,11 @@ def test_a_count_that_leans_to_the_reckoning_bears_out_only_a_sure_one(unsure, t
     table = Table(unsure=unsure)
     table.spread(1, BO, {12: 0.8, 11: 0.2})
     assert table.result()[1] == to_count
+
+
+def test_one_tile_by_itself_checks_nothing_since_it_may_be_the_winning_one():
+    table = Table((0, 1, 5), "breakers")
+    table.see(BO, 4, touch=0.3, touched_at=table.t)
+    table.measure(BO, 1, {1: 1.0})
+    left, to_count, asked = table.result()
+    assert (left, to_count, list(asked)) == ([0, 1, 5], [1, 2], [1])

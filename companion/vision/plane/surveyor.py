@@ -60,6 +60,10 @@ class Surveyor:
         return len(self._outlines) >= ENOUGH_OUTLINES
 
     @property
+    def has_seen_faces(self) -> bool:
+        return len(self._outlines) > 1
+
+    @property
     def areas(self) -> Areas | None:
         return self.plane.areas(self.table, self._shift) if self.plane and self.table else None
 
