@@ -26,7 +26,7 @@ SAME_PLACE_OUTLINES = 3  # at most, so that no one pile or held card outweighs t
 RAISED = {"card": 1.33, "tile": 1.8}
 SMALL = 0.65  # piece widths, on the plane
 FARTHEST = 0.48  # in the picture, against the size of near pieces
-REFIT_SHARE = 0.25  # of the outlines are new
+REFIT_SHARE = 0.25  # of the outlines are new; while they are few, any one is
 DISTORTION = 0.08  # a smaller change of the plane is not worth refereeing the round again
 Care = Literal["sweep", "glance", "close"]  # a sweep is large and coarse; a close look finds faint pieces too
 log = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ class Surveyor:
 
     @property
     def has_seen_faces(self) -> bool:
-        return len(self._outlines) > 1
+        return len(self._outlines) >= ENOUGH_OUTLINES / 2
 
     @property
     def areas(self) -> Areas | None:
@@ -145,9 +145,9 @@ class Surveyor:
         if self._stand_ins and not (self._plane or self._outlines):
             self._plane = self._fitted(frame, self._stand_ins)
             return True
-        if self._unfitted <= REFIT_SHARE * len(self._outlines):
+        if self._unfitted <= REFIT_SHARE * len(self._outlines) * self.settled:
             return False
-        stand_ins = self._stand_ins if len(self._outlines) < ENOUGH_OUTLINES / 2 else []
+        stand_ins = [] if self.has_seen_faces else self._stand_ins
         new, self._unfitted = self._fitted(frame, [*self._outlines, *stand_ins]), 0
         if self._plane and self._plane.distortion(new, np.mean(self._outlines, axis=1)) < DISTORTION:
             return False
