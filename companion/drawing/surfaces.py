@@ -36,7 +36,7 @@ def draw_checks(rng: Random, width: int, height: int) -> Picture:
     inked = rng.choice([warp / 2 + weft / 2] * 4 + [warp | weft, warp ^ weft, warp, dots, ~dots])[..., None]
     ground, ink = any_colour(rng, (0, 0.15), (0.8, 1)), any_colour(rng, (0.1, 0.9), (0.15, 0.85))
     weave = 1 + clouds(rng, width, height, width // 2, height // 3)[..., None] * rng.uniform(0, 0.03)
-    return cv2.convertScaleAbs((ground + inked * np.subtract(ink, ground)) * weave)
+    return np.asarray(cv2.convertScaleAbs((ground + inked * np.subtract(ink, ground)) * weave))
 
 
 def draw_surface(rng: Random, width: int, height: int) -> Picture:
