@@ -79,7 +79,8 @@ def spoil(film: Path, out: Path, faults: Faults) -> None:
     capture = cv2.VideoCapture(str(film))
     rate, count = Fraction(capture.get(cv2.CAP_PROP_FPS)).limit_denominator(1001), 0
     with av.open(str(out), "w") as file:
-        stream = file.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "26"})
+        # With more threads, the same seed would give another film on another computer.
+        stream = file.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "26", "threads": "1"})
         stream.width, stream.height = (
             round(capture.get(n)) for n in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
         )
