@@ -463,13 +463,18 @@ def test_a_set_that_was_lost_from_sight_is_not_played_again_when_it_shows_where_
     table.lay(0, 3, 3)
     table.lay(1, 9, 9)
     table.watch()
-    nines = [tile for tile in seen if tile.value == 9][:2]
-    for after, value, again in ((0.1, None, False), (0.2, None, True), (4, 9, False), (4.1, 9, True)):
-        touch = {"touch": 0.3, "touched_at": table.watched + after, "arm": nines[0].arm}
-        tiles = (Sighting(tile.at, value, angle=tile.angle, again=again, **touch) for tile in nines)
-        table.referee.follow(Look(table.watched + after, tuple(tiles)))
-    table.referee.follow(Look(table.watched + 9))
-    assert (table.sets, table.fouls, table.match.state.left) == ([(0, [3, 3]), (1, [9, 9])], [], (18, 18, 20))
+    nines, t = [tile for tile in seen if tile.value == 9][:2], table.watched
+    for value in (None, 9):
+        hand = {"touch": 0.4, "touched_at": t, "arm": nines[0].arm}
+        for after, again in ((0.1, False), (0.2, True)):
+            tiles = (Sighting(tile.at, value, angle=tile.angle, again=again, **hand) for tile in nines)
+            table.referee.follow(Look(t + after, tuple(tiles)))
+        for after in range(1, 6):
+            table.referee.follow(Look(t + after))
+        t += 5
+    played = [move["t"] for move in table.match.report()["moves"] if move["tiles"]]
+    assert (table.sets, table.fouls) == ([(0, [3, 3]), (1, [9, 9])], [])
+    assert played[1] < table.watched
 
 
 def seconds_to_the_call(table, seat, *tiles):
