@@ -25,11 +25,11 @@ from companion.teaching.order import in_rows
 from companion.teaching.scenes import SEEN_WIDTHS, Scene, Scenes, faces_of
 from companion.teaching.taps import with_taps
 from companion.tracking.looks import Point, Value
-from companion.vision.advice import PLURALS
 from companion.vision.annotate import annotated
 from companion.vision.reading.deck import Deck, Outdated
 from companion.vision.reading.readings import Reading, name_pieces, read_window
 
+PLURALS = {"card": phrase("cards"), "tile": phrase("tiles")}
 VALUES = {"card": CARD_VALUES, "tile": TILE_VALUES}
 THINNEST = 25  # length over width; one row of all the pieces is about 12
 LESSON_SCENES = 600

@@ -9,7 +9,7 @@ from companion.images import Numbers, Picture
 from companion.vision.plane.geometry import moved
 from companion.vision.plane.registration import scaling
 
-MOST_PIXELS = 304 * 176
+LEAST_PIXELS, MOST_PIXELS = 64 * 48, 304 * 176  # no table is smaller than the least, whatever one card suggests
 FOLLOW_SECONDS = 0.7  # in which the background takes up a change
 BEHIND_SECONDS = 30.0  # and one behind somebody, so that no mistake about where people are can last
 MOST_GAIN = 2.5
@@ -17,16 +17,29 @@ BRIGHTNESS, BURNT = 200, 255  # to which the lightest parts of a dim picture are
 UNLIKE_LEVELS = 20  # of 255
 LEVEL = 4  # of 255; a smaller change of light is not worth levelling
 DRIFT = 0.06  # by which the table may grow lighter or darker than it began
+SCANT = 0.25  # of the strongest colour
 AROUND = 4.5  # times an outline
 ROW_SPREAD = 0.15  # of the ratios of places that have changed with the light alone
 _GREY = np.full(3, 1 / 3, np.float32)
 _STEPS = np.mgrid[-1:1:5j, -1:1:7j].reshape(2, -1, 1)
 
 
+def _ground_colour(table: Picture) -> Numbers:
+    """Of the middle half of its levels: white cards on a dark cloth must not pass for more light."""
+    levels = np.sort(table[::5, ::7].reshape(-1, 3).T, kind="stable")
+    return np.asarray(levels[:, levels.shape[1] // 4 :][:, : levels.shape[1] // 2 + 1].mean(1) + 1)
+
+
+def _ratio(then: Numbers, now: Numbers) -> Numbers:
+    """A red cloth has too little green to measure the light by, so its red speaks for that too."""
+    return np.where(np.minimum(then / then.max(), now / now.max()) < SCANT, then.max() / now.max(), then / now)
+
+
 class Background:
     def __init__(self, small: Picture, shape: tuple[int, ...], zoom: float) -> None:
         """`zoom` is the wanted scale, from a frame of this `shape`."""
-        self.zoom, fitted = zoom, min(zoom, 1.0, math.sqrt(MOST_PIXELS / (shape[0] * shape[1])))
+        least, most = (math.sqrt(pixels / (shape[0] * shape[1])) for pixels in (LEAST_PIXELS, MOST_PIXELS))
+        self.zoom, fitted = zoom, min(max(zoom, least), 1.0, most)
         self.size = max(1, round(shape[1] * fitted)), max(1, round(shape[0] * fitted))
         self.frame_size = shape[1], shape[0]
         self._resized = scaling(self.size[0] / shape[1], self.size[1] / shape[0])
@@ -35,7 +48,7 @@ class Background:
         first = cv2.resize(small, self.size, interpolation=cv2.INTER_AREA)
         self.picture = cv2.convertScaleAbs(first, alpha=float(np.clip(BRIGHTNESS / (first.max() + 1.0), 1, MOST_GAIN)))
         self.table, self._mean = self.picture, self.picture.astype(np.float32)
-        self._colour = np.array(cv2.mean(self._mean)[:3]) + 1
+        self._colour = _ground_colour(self.table)
         self._clear: Picture = np.full(self.size[::-1], 255, np.uint8)
 
     @property
@@ -78,14 +91,14 @@ class Background:
     def _levelled(self, picture: Picture) -> Picture:
         """Exposure and white balance change each colour as a whole, and a flickering lamp changes each row."""
         unlike = (cv2.absdiff(picture[::3, ::8], self.table[::3, ::8])[..., 1] > LEVEL) & (self._clear[::3, ::8] > 0)
-        back = self._colour / (np.array(cv2.mean(self.table)[:3]) + 1)  # the table follows the frames, and may fade
+        back = _ratio(self._colour, _ground_colour(self.table))  # the table follows the frames, and may fade
         pull = np.clip(1, back / (1 + DRIFT), back / (1 - DRIFT))
         if unlike.mean() < 0.1 and (pull == 1).all():
             return picture
         then, now, clear = self._mean[::2, ::8] + 1, picture[::2, ::8] + np.float32(1), self._clear[::2, ::8] > 0
-        ratios = (then @ _GREY) / (now @ _GREY)
-        usual = clear & (np.abs(ratios / np.median(ratios[clear]) - 1) < ROW_SPREAD) if clear.any() else clear
-        gains = (usual.ravel() @ then.reshape(-1, 3) + 1) / (usual.ravel() @ now.reshape(-1, 3) + 1)
+        lighter = np.median(((then @ _GREY) / (now @ _GREY))[clear]) if clear.any() else 1
+        usual = clear & (abs(now * lighter - then) @ _GREY < ROW_SPREAD * (then @ _GREY))  # skin on a red cloth is not
+        gains = _ratio(usual.ravel() @ then.reshape(-1, 3) + 1, usual.ravel() @ now.reshape(-1, 3) + 1)
         rest = np.sort(np.where(clear, (then @ _GREY) / (now @ (gains * _GREY)), np.nan), axis=1)
         low, middle, high = np.take_along_axis(rest, (clear.sum(1)[:, None] * (0.25, 0.5, 0.75)).astype(int), 1).T
         rows = np.where(high - low < ROW_SPREAD, middle, 1)  # an arm that lies along a row is no flicker

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from companion.vision.hands import MM_A_PIXEL, Hands
 from companion.vision.pieces import ARM_HEIGHT_MM, Moment, Piece, Pieces
 from companion.vision.plane.geometry import moved
 from companion.vision.plane.plane import Plane
-from companion.vision.plane.registration import Registration
+from companion.vision.plane.registration import Registration, small_copy
 from companion.vision.plane.rim import Rim
 from companion.vision.plane.surveyor import Surveyor
 from companion.vision.plane.table_file import TableFile
@@ -24,8 +25,9 @@ from companion.vision.reading.readings import Reading, TaughtDeck, read_around
 
 # Beats are counted in frames as well as seconds, so on a slow computer they give way to the hands and the piles.
 HANDS_BEAT = 0.5, 1  # between runs of the hand model while the gate sees no motion
-SWEEP_BEAT = 0.6, 6  # from one window of the table to the next
-FOCUS_BEAT = 0.7, 2
+SWEEP_BEAT = {"card": (1.0, 10), "tile": (0.6, 6)}  # from one window of the table to the next; the gate misses tiles
+FOCUS_BEAT, BLIND_BEAT = (0.7, 2), (0.6, 6)
+BRISK_SECONDS = 0.12  # between frames, of which one can be spared
 SEARCH_BEAT = 3.0, 30  # between searches of the whole picture, while the plane is unknown
 NEAR_SEARCH_BEAT = 1.0, 10  # and of one change, while the plane may be wrong
 PROPOSALS = 2  # of the gate's that are looked at in a frame
@@ -46,8 +48,9 @@ class Eyes:
         self.frame: Picture = np.zeros((0, 0, 3), np.uint8)
         self.rim, self._pieces, self._quality = Rim(kind), Pieces(self.surveyor), Quality()
         self._registration, self._smoothing = Registration((1, 1)), Smoothing()
-        self._begin(np.zeros((1, 1, 3), np.uint8), (1, 1))
+        self._begin(np.zeros((1, 1, 3), np.uint8))
         self._t, self._frames, self._seen, self._blurred = 0.0, 0, 0.0, False
+        self._last, self._is_calm = Look(0.0), False
         self._beats: dict[tuple[float, int], tuple[float, int]] = {}
         self._windows: deque[Numbers] = deque()  # of this sweep, in table coordinates
         self._proposals: deque[Numbers] = deque(maxlen=12)
@@ -60,10 +63,21 @@ class Eyes:
     def pieces(self) -> list[Piece]:
         return self._pieces.all
 
-    def look(self, frame: Picture, t: float) -> Look:
+    def look(self, frame: Picture, t: float, small: Picture | None = None) -> Look:
+        """While nobody reaches in and nothing awaits a verdict, every other frame will do."""
         seconds = min(1.0, t - self._t) if self._frames else 0.0
         self._t, self._frames, self._pieces.sightings = t, self._frames + 1, []
-        small, frame = self._register(frame), self.frame
+        if self._is_calm and seconds < BRISK_SECONDS:
+            self._is_calm = False
+            return replace(self._last, t=t)
+        before, self._last = self._last, (look := self._look(frame, small, t, seconds))
+        stirs = look.hands or look.sightings or look.remap or look.blind or len(look.covered) != len(before.covered)
+        self._is_calm = self.surveyor.has_seen_faces and self._pieces.are_settled and not (stirs or self._proposals)
+        return look
+
+    def _look(self, frame: Picture, small: Picture | None, t: float, seconds: float) -> Look:
+        self._register(frame, small := small_copy(frame) if small is None else small)
+        frame = self.frame
         if self._is_blind(small):
             for piece in self.pieces:
                 piece.due = True
@@ -82,20 +96,17 @@ class Eyes:
         if not (plane := self.plane):
             self._find_plane()
             return Look(t, poor=poor)
-        self._blurred = self._pieces.are_blurred(frame, seconds) or self._quality.blurred
+        self._blurred = self._pieces.are_blurred(frame, t) or self._quality.blurred
         now = Moment(t, seconds, frame, self._blurred, plane, self.background, self.hands)
         self._pieces.check(now, self._gate.changed)
         self._look_around(now, everywhere=remap is not None)
         return self._on_the_table(now, remap or (), poor)
 
-    def _register(self, frame: Picture) -> Picture:
-        """Brings all that is known into this frame's pixels, and gives a small copy of it."""
+    def _register(self, frame: Picture, small: Picture) -> None:
+        """Brings all that is known into this frame's pixels."""
         before, self.frame = self.frame, frame
         if resized := frame.shape != before.shape:
             self._registration = Registration(frame.shape)
-        size = self._registration.size
-        # Sampling to twice the size and then averaging costs a third of averaging it all.
-        small = cv2.resize(cv2.resize(frame, (size[0] * 2, size[1] * 2)), size, interpolation=cv2.INTER_AREA)
         shift = self._registration.follow(small, self._t, self._inside, self.hands.people, self._blurred)
         if resized and before.size:
             shift = np.diag([*[frame.shape[1] / before.shape[1]] * 2, 1])
@@ -105,11 +116,14 @@ class Eyes:
         self.background.take(small, shift)
         self.frame = self._smoothing.of(frame, self.background, shift)
         if resized or self.background.strayed > STRAYED:
-            self._begin(small, frame.shape)
-        return small
+            self._begin(small if resized or self.background.strayed > 2 * STRAYED else None)
 
-    def _begin(self, small: Picture, shape: tuple[int, ...]) -> None:
-        self.background = Background(small, shape, self._zoom())
+    def _begin(self, small: Picture | None) -> None:
+        """A background from this picture, with whoever is in it, or else from the table as it is known."""
+        shape, zoom = np.maximum(self.frame.shape, 1).tolist(), self._zoom()
+        self.background: Background = (
+            self.background.rescaled(shape, zoom) if small is None else Background(small, shape, zoom)
+        )
         self.hands, self._gate = Hands(self.background, self.kind, PIECE_MM[self.kind]), Gate(self.background)
         self._draw_rim()
         for piece in self.pieces:
@@ -140,9 +154,9 @@ class Eyes:
             return True
         if self.background.differs() < UPSET_SHARE:
             self._seen = self._t
-        elif self._beat(SWEEP_BEAT) and (self._t - self._seen > BLIND_SECONDS or self._shows_pieces()):
+        elif self._beat(BLIND_BEAT) and (self._t - self._seen > BLIND_SECONDS or self._shows_pieces()):
             self._seen = self._t
-            self._begin(small, self.frame.shape)
+            self._begin(small)
         return self._seen < self._t
 
     def _shows_pieces(self) -> bool:
@@ -159,9 +173,7 @@ class Eyes:
         if remap is None:
             return None
         if abs(math.log(self._zoom() / self.background.zoom)) > math.log(RESCALE):
-            self.background = self.background.rescaled(self.frame.shape, self._zoom())
-            self.hands, self._gate = Hands(self.background, self.kind, PIECE_MM[self.kind]), Gate(self.background)
-            self._draw_rim()
+            self._begin(None)
         for piece in self.pieces:  # a better plane may outline them differently
             piece.pose, piece.due = None, True
         return tuple(remap.ravel().tolist()) if known else ()
@@ -204,7 +216,7 @@ class Eyes:
         if everywhere:
             self._windows.clear()
             self._pieces.look_at(now, now.plane.in_view(*self.frame.shape[1::-1]).astype(np.float32), care="sweep")
-        elif not now.blurred and self._beat(SWEEP_BEAT):
+        elif not now.blurred and self._beat(SWEEP_BEAT[self.kind]):
             self._windows = self._windows or deque(self.rim.windows(now.plane, *self.frame.shape[1::-1]))
             window = now.plane.pixels(self._windows.popleft())
             within = [p for p in self.pieces if cv2.pointPolygonTest(window, p.reading.middle, False) > 0]

@@ -20,7 +20,7 @@ class Smoothing:
         last, sample, small = self._last, frame[::24, ::24, 1].astype(np.int16), background.picture
         if last and last[1].shape == frame.shape and last[2].shape == small.shape:
             change = sample - last[0]
-            if np.median(np.abs(change - np.median(change))) >= GRAINY:
+            if 2 * np.count_nonzero(change) > change.size and np.median(abs(change - np.median(change))) >= GRAINY:
                 size = frame.shape[1::-1]
                 before = last[1] if shift is None else cv2.warpAffine(last[1], shift[:2] / shift[2, 2], size)
                 unlike = cv2.absdiff(cv2.blur(small, (2, 2)), cv2.blur(last[2], (2, 2))).max(2) > MOVED

@@ -37,7 +37,11 @@ BARE_LEVELS, LEVELS_A_SECOND = 24, 6  # by which bare table may differ from that
 HANDLESS_SECONDS = 2.5  # and this long if no hand was seen near it: grain and blur are likelier
 SPARSE_SECONDS = 0.2  # between frames: there is then no waiting for a second one
 SURE, GUESS = 0.9, 0.6
-SOFT, FOCUS_SECONDS = 0.85, 20.0  # of a piece's crispness, and the time in which a lasting blur comes to be usual
+ODD_CARD = (
+    0.2  # the reader's belief in what a hand has left on a pile, from which it is a card though the finder sees none
+)
+SOFT, CRISP, FOCUS_SECONDS = 0.85, 0.92, 20.0  # of a piece's crispness, and the time in which a blur becomes usual
+PITCH = 1.03  # widths, from one tile of a set to the next
 HAND_MM = 85.0  # across; a thumb, or the far end of a set, is this far from the fingers
 ARM_HEIGHT_MM = 90.0  # above the table at the rim; a slanted camera sees an arm beyond where it is
 
@@ -76,7 +80,8 @@ class Piece:
     missed: float | None = None  # since when the models have not seen it
     doubted: bool = False  # its latest reading was another
     glimpsed: tuple[Value, ...] = ()  # between the fingers, since it was last checked
-    crispest: float = 1e-6  # that it has lately been
+    crispest: float = 0.0  # that it has lately been
+    focused: float = 0.0  # when that was last measured
 
 
 @dataclass(eq=False)
@@ -100,6 +105,10 @@ class Pieces:
     def _placed(self) -> list[Piece | _Candidate]:
         return [*self.all, *self._candidates]
 
+    @property
+    def are_settled(self) -> bool:
+        return not self._candidates and all(piece.covered for piece in self.all if piece.due)
+
     def awaits_a_set(self, t: float) -> bool:
         """New tiles seem to be under a hand. The rest of their set may be judged any moment, so that must be so."""
         return self._kind == "tile" and any(t - candidate.since < SHADOW_SECONDS for candidate in self._candidates)
@@ -109,23 +118,27 @@ class Pieces:
         for piece in self._placed:
             piece.reading = replace(piece.reading, corners=moved(piece.reading.corners, shift))
 
-    def are_blurred(self, frame: Picture, seconds: float) -> bool:
-        """Against how they have lately looked. Faces tell best."""
-        shares = []
-        for piece in sorted((p for p in self.all if not p.due), key=lambda p: p.reading.value == "back")[:3]:
-            crisp = crispness(frame, piece.reading.corners)
-            piece.crispest = max(crisp, piece.crispest * math.exp(-seconds / FOCUS_SECONDS))
+    def are_blurred(self, frame: Picture, t: float) -> bool:
+        """Against how they have lately looked. Faces tell best, and one that is as crisp as ever settles it."""
+        clear, shares = sorted((p for p in self.all if not p.due), key=lambda p: p.reading.value == "back")[:3], []
+        for piece in sorted(clear, key=lambda p: p.focused):
+            crisp, faded = crispness(frame, piece.reading.corners), math.exp((piece.focused - t) / FOCUS_SECONDS)
+            known, piece.crispest, piece.focused = piece.crispest, max(crisp, piece.crispest * faded, 1e-6), t
             shares.append(crisp / piece.crispest)
+            if known and min(shares) > CRISP:
+                break
         return median_high(shares or [1]) < SOFT
 
     def check(self, now: Moment, changed: Picture) -> None:
         """Ask of each pile that may have changed, once it is clear, whether it has."""
         readings = [piece.reading for piece in self.all]
         stirred = now.background.shares(changed, [reading.corners for reading in readings])
-        for piece, hidden, share in zip(self.all, now.hidden(readings), stirred, strict=True):
+        under = now.background.shares(now.hands.people, [reading.corners for reading in readings], 1.05)
+        for piece, covered, share in zip(self.all, under, stirred, strict=True):
+            hidden = covered > COVERED_SHARE
             piece.covered, piece.missed = hidden, None if hidden else piece.missed
             piece.due, piece.reached = piece.due or hidden or share > 0.1, piece.reached or hidden
-            if piece.reached and self._kind == "card" and not self._is_alone(now, piece.reading):
+            if piece.reached and piece.in_play and covered < GLIMPSE_SHARE and self._kind == "card":
                 self._glimpse(now, piece)
         self._confirm(now)
         for piece in list(self.all):
@@ -139,9 +152,8 @@ class Pieces:
 
     def _glimpse(self, now: Moment, piece: Piece) -> None:
         """Cards that go down under one hand each show for a moment. So does one that is only held there."""
-        corners = piece.reading.corners
-        if now.background.shares(now.hands.people, [corners])[0] < GLIMPSE_SHARE:
-            reading = self._surveyor.name(now.frame, corners)
+        if not self._is_alone(now, piece.reading):
+            reading = self._surveyor.name(now.frame, piece.reading.corners)
             is_new = reading.value not in ("back", (piece.reading.value, *piece.glimpsed)[-1])
             piece.glimpsed += (reading.value,) * (is_new and reading.belief * reading.confidence > SURE)
 
@@ -170,6 +182,9 @@ class Pieces:
         if below and self._lies_as_it_did(now, below[0].reading, below[0].pose):
             return
         if self._kind == "tile" and self._is_blank_beside_a_set(reading):
+            return
+        is_new_face = self._kind == "card" and not below and reading.value != "back"
+        if is_new_face and self._surveyor.is_on_a_screen(now.frame, reading):
             return
         unsure = reading.belief * reading.confidence < SURE
         if now.blurred and (unsure or any(p.reading.value == reading.value for p in below)):
@@ -206,7 +221,7 @@ class Pieces:
                     self.look_at(now, reading.corners)
             elif not held or (now.t - candidate.since > HELD_SECONDS and self._is_no_hand(now, reading)):
                 second = self._surveyor.name(now.frame, reading.corners)
-                if self._kind == "tile" and _is_unclear(second) and now.t - candidate.since < LYING_SECONDS:
+                if _is_unclear(second) and now.t - candidate.since < LYING_SECONDS:
                     self._candidates.append(replace(candidate, reading=replace(second, belief=reading.belief)))
                 else:
                     self._take(now, reading, second)
@@ -237,6 +252,7 @@ class Pieces:
             self._report(now, piece, moved=False)
         piece.due, piece.reached, piece.stirred, piece.missed = False, False, False, None
         piece.glimpsed = ()
+        self._read_beside(now, piece.reading)
 
     def _take(self, now: Moment, first: Reading, second: Reading) -> None:
         below, near = self._below(first), [other.reading for other in self._placed]
@@ -284,6 +300,17 @@ class Pieces:
             beside = math.dist(other.reading.middle, tile.middle) < NEIGHBOUR_WIDTHS * tile.width
             other.doubted |= beside and other.reading.value in (6, 9)
         self.look_at(now, tile.corners + (tile.corners[[0, 1, 1, 0]] - tile.corners[[1, 0, 0, 1]]) * 2)
+        self._read_beside(now, tile)
+
+    def _read_beside(self, now: Moment, tile: Reading) -> None:
+        """The finder may miss a tile of the table's own colour, which the reader makes out in its place in the set."""
+        step = (tile.corners[1] + tile.corners[2] - tile.corners[0] - tile.corners[3]) / 2 * PITCH
+        for way in (-1, 1) if self._kind == "tile" and tile.value != "back" else ():
+            slot = Reading("", 0, tile.corners + way * step)
+            if all(slot.overlap(other.reading) < REPLACES for other in self._placed) and not now.hidden([slot])[0]:
+                reading = self._surveyor.name(now.frame, slot.corners)
+                if reading.value != "back" and reading.belief > SURE and not _is_unclear(reading):
+                    self._note(now, reading)
 
     def _settled(self, now: Moment, reading: Reading, near: list[Reading]) -> Reading:
         if self._kind == "card":
@@ -307,9 +334,10 @@ class Pieces:
         if a_face > 0.5 and now.t - piece.missed < HANDLESS_SECONDS:
             return None  # it cannot be made out just now
         unlike = np.abs(now.background.colours_in(piece.reading.corners)[:, None] - piece.around).max(2)
-        if np.percentile(unlike.min(1, initial=255), 75) > BARE_LEVELS + LEVELS_A_SECOND * (now.t - piece.missed):
-            return None  # something lies over it that the hand model does not know
         near = now.hidden([piece.reading], 1.6)[0]
+        if np.percentile(unlike.min(1, initial=255), 75) > BARE_LEVELS + LEVELS_A_SECOND * (now.t - piece.missed):
+            laid = piece.reached and not near and now.t - piece.missed >= MISSED_SECONDS and self._kind == "card"
+            return self._note(now, reading) if laid and reading.belief > ODD_CARD else None  # or somebody's sleeve
         if not (piece.reached or piece.stirred) and now.t - piece.missed < HANDLESS_SECONDS:
             return None
         if (now.t - piece.missed >= MISSED_SECONDS) if near else (not first or now.seconds > SPARSE_SECONDS):
@@ -333,6 +361,7 @@ class Pieces:
             piece.due |= not kept
             if piece.pose and not (piece.due or now.hidden([piece.reading], 1.6)[0]):
                 self._name_again(now, piece, piece.pose)
+                self._read_beside(now, piece.reading)
 
     def _name_again(self, now: Moment, piece: Piece, pose: Pose) -> None:
         reading = self._surveyor.name(now.frame, piece.reading.corners)
@@ -375,6 +404,6 @@ class Pieces:
         self.sightings.append(sighting)
 
 
-def _is_unclear(tile: Reading) -> bool:
-    """Grain clears within a few frames, but no picture tells an unmarked 6 from a 9."""
-    return tile.confidence + (tile.value in (6, 9)) * dict(tile.odds).get(9 if tile.value == 6 else 6, 0) < SURE
+def _is_unclear(piece: Reading) -> bool:
+    """Grain clears within a few frames, and a card in the air moves on; but no picture tells an unmarked 6 from a 9."""
+    return piece.confidence + (piece.value in (6, 9)) * dict(piece.odds).get(9 if piece.value == 6 else 6, 0) < SURE

@@ -51,12 +51,12 @@ class Quality:
         faces = (
             p for p in pieces if p.value != "back" and np.ptp(straighten(frame, p.corners, 8)[..., 1]) > LEAST_CONTRAST
         )
-        soft = [sharpness(frame, face) < BLURRED for face in islice(faces, MOST_FACES)]
-        self.blurred = len(soft) > 1 and all(soft)  # one alone may have pale print
+        soft = (sharpness(frame, face) < BLURRED for face in islice(faces, MOST_FACES))
+        self.blurred = next(soft, False) and next(soft, False) and all(soft)  # one alone may have pale print
 
     def judge(self, t: float, small: Picture, lost: bool) -> Poor | None:
         seconds, self._t = 0 if self._t is None else t - self._t, t
-        faults = small[::3, ::3].max() < DARK, lost, self.blurred, seconds > SLOW_SECONDS
+        faults = small[::3].max() < DARK, lost, self.blurred, seconds > SLOW_SECONDS
         weight = 1 - math.exp(-min(seconds, 2) / LASTING_SECONDS)
         for cause, fault in zip(self._shares, faults, strict=True):
             self._shares[cause] += weight * (bool(fault) - self._shares[cause])

@@ -9,8 +9,8 @@ from companion.images import Numbers, Picture
 from companion.language import phrase
 from companion.referee.watchdog import POOR
 from companion.tracking.looks import Look, Poor, is_face
-from companion.vision.advice import Verdict, advice, verdict
 from companion.vision.eyes import Eyes
+from companion.watching.advice import Verdict, advice, verdict
 
 ADVICE_SECONDS = 3.0
 BLOCKED_SECONDS = 1.0  # an arm passes the lens sooner

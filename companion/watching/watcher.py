@@ -75,7 +75,8 @@ class Watcher:
                 return
             if frame:
                 arrived = time.monotonic()
-                self._take(frame._replace(image=self._turning.undone(frame.image)) if self.match else frame)
+                upright = self._turning.undone(frame.image, frame.small) if self.match else frame.image
+                self._take(frame if upright is frame.image else Frame(frame.t, upright))
                 continue
             with self.lock:
                 if self.following and self.t is not None:
@@ -147,7 +148,7 @@ class Watcher:
     def _look_at(self, frame: Frame) -> Look:
         if self.t is None:
             self.eyes.surveyor.table = self.table and self.table.scaled_to(frame.image.shape[1], frame.image.shape[0])
-        look, self.t = self.eyes.look(frame.image, frame.t), frame.t
+        look, self.t = self.eyes.look(frame.image, frame.t, frame.small), frame.t
         self.adviser.follow(look)
         if not self.match:
             self.propping.follow(frame.image, frame.t)

@@ -1,6 +1,7 @@
 """Drawn frames through the real eyes."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,11 +10,11 @@ import pytest
 from companion.drawing.cards import CARD_SHAPE
 from companion.drawing.paint import box, lay
 from companion.drawing.tiles import TileStyle
-from companion.vision.advice import advice
 from companion.vision.eyes import Eyes
-from companion.vision.plane.geometry import moved
+from companion.vision.plane.geometry import moved, outline
 from companion.vision.plane.plane import Plane, flatten_by_pieces
 from companion.vision.reading.readings import Reading, in_reading_order, read_picture
+from companion.watching.advice import advice
 from tests.vision.camera import LEFT, MIDDLE, RIGHT, STYLE, WIDTH, WOOD, Camera, picture
 
 pytestmark = pytest.mark.slow
@@ -220,3 +221,37 @@ def test_a_card_that_shows_between_the_fingers_is_glimpsed():
         camera.cards[LEFT] = value, value
         camera.film(0.5, (LEFT[0] + 22, LEFT[1] - 10))
     assert [(seen.value, seen.glimpsed[:1]) for seen in camera.film(1) if seen.moved] == [(9, (8,))]
+
+
+def test_a_small_card_with_table_all_round_it_is_no_white_card(camera):
+    frame, surveyor = picture({LEFT: (7, 2)}), camera.eyes.surveyor
+    lay(frame, STYLE.draw(8), box(*MIDDLE, 0.42 * WIDTH, 0.42 * WIDTH * CARD_SHAPE))
+    boxed = [Reading(8, 1, box(*at, WIDTH, WIDTH * CARD_SHAPE), belief=0.6) for at in (MIDDLE, LEFT)]
+    assert [surveyor.is_on_a_screen(frame, reading) for reading in boxed] == [True, False]
+
+
+def test_a_card_that_the_finder_cannot_see_does_not_leave_its_pile_as_it_was(camera, monkeypatch):
+    monkeypatch.setattr(camera.eyes.surveyor, "read", lambda *_: [])
+    name = camera.eyes.surveyor.name
+    monkeypatch.setattr(camera.eyes.surveyor, "name", lambda *given: replace(name(*given), belief=0.3))
+    assert [seen.value for seen in camera.reach(LEFT, (8, 2)) + camera.film(1) if seen.moved] == [8]
+
+
+def test_a_tile_that_the_finder_misses_is_read_in_its_place_in_the_set(monkeypatch):
+    style, eyes, frame = TileStyle(STYLE.lettering, 5), Eyes("tile"), WOOD.copy()
+    for n in range(4):
+        lay(frame, style.draw(2 + n), box(400 + 52 * n, 270, 50, 50 * style.shape))
+    read = eyes.surveyor.read
+    monkeypatch.setattr(eyes.surveyor, "read", lambda *a, **k: [tile for tile in read(*a, **k) if tile.value != 5])
+    for n in range(30):
+        eyes.look(frame, n / 15)
+    assert sorted(piece.reading.value for piece in eyes.pieces) == [2, 3, 4, 5]
+
+
+def test_an_outline_keeps_near_its_box_whatever_is_printed_there():
+    corners = box(100, 100, 40, 62)
+    for seed in range(60):
+        frame, rng = np.full((200, 200, 3), 128, np.uint8), np.random.default_rng(seed)
+        for start, end in rng.integers(40, 160, (12, 2, 2)).tolist():
+            cv2.line(frame, start, end, (255, 255, 255), 3)
+        assert np.linalg.norm(outline(frame, corners) - corners, axis=1).max() < 40

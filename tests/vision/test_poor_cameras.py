@@ -144,3 +144,30 @@ def test_a_dark_table_is_raised_only_until_a_piece_shows_that_the_light_is_good(
         background.take(small, None)
         background.learn(np.zeros(background.size[::-1], np.uint8), 0.1)
     assert 190 <= background.picture.max() < 255
+
+
+@pytest.mark.parametrize("cloth", [(5, 4, 180), (30, 70, 20)], ids=["red", "dark green"])
+def test_white_cards_keep_their_colour_however_many_are_laid_on_a_strong_cloth(cloth):
+    small = np.full((216, 384, 3), cloth, np.uint8)
+    small[20:60, 20:50] = 210
+    background, nobody = Background(small, WOOD.shape, 0.3), np.zeros((162, 288), np.uint8)
+    for n in range(80):
+        small[100:140, 20 : 20 + 4 * n] = 210
+        background.take(cv2.add(small, (n // 10, n // 10, 0)), None)  # glare adds to the faint colours
+        background.learn(nobody, 0.1)
+    assert background.picture[30, 26].tolist() == pytest.approx([210] * 3, abs=35)
+
+
+def test_a_close_view_leaves_the_hand_model_enough_pixels():
+    assert min(Background(WOOD, WOOD.shape, 0.02).size) >= 40
+
+
+def test_a_table_at_rest_is_looked_at_in_every_other_frame_and_a_busy_one_in_each(monkeypatch):
+    camera, taken = Camera(), []
+    camera.reach(MIDDLE, (1, 0))
+    camera.reach(MIDDLE, (2, 0))
+    monkeypatch.setattr(Gate, "sees_motion", lambda *_: not taken.append(1))
+    camera.film(2)
+    at_rest = len(taken)
+    camera.film(2, (LEFT[0], LEFT[1] - 25))
+    assert (at_rest, len(taken) - at_rest) == pytest.approx((15, 30), abs=2)

@@ -10,6 +10,7 @@ from companion.tracking.looks import Point
 
 SIDE_STEPS, DEPTH_STEPS = 16, 41  # samples along a side of a box, and across it
 DEPTH_WIDTHS = 0.3  # how far from a box's side the piece's edge may lie
+ASTRAY_WIDTHS = 0.8  # a corner this far from the box's is where two lines of the print meet
 OUTWARD = 1.0  # against a line inside the box: a printed panel has stronger edges than its card
 ALONG = np.linspace(0.2, 0.8, SIDE_STEPS)  # the corners are round
 
@@ -23,7 +24,8 @@ def outline(picture: Picture, box: Numbers) -> Numbers:
     width = float(np.linalg.norm(box - np.roll(box, 1, 0), axis=1).min())
     lines = np.array([_edge(picture, box[n], box[(n + 1) % 4], width) for n in range(4)])
     corners = np.cross(np.roll(lines, 1, 0), lines)
-    return np.asarray(corners[:, :2] / corners[:, 2:], np.float32)
+    corners = np.asarray(corners[:, :2] / corners[:, 2:], np.float32)
+    return corners if np.linalg.norm(corners - box, axis=1).max() < ASTRAY_WIDTHS * width else box
 
 
 def _edge(picture: Picture, start: Numbers, end: Numbers, width: float) -> Numbers:

@@ -16,11 +16,11 @@ class Turning:
         self._last: Numbers | None = None
         self._began_wide = self._wide = True
 
-    def undone(self, picture: Picture) -> Picture:
-        wide, thumbnail = picture.shape[1] >= picture.shape[0], _thumbnail(picture)
+    def undone(self, picture: Picture, small: Picture | None = None) -> Picture:
+        wide, thumbnail = picture.shape[1] >= picture.shape[0], _thumbnail(picture if small is None else small)
         if (last := self._last) is None:
             self._began_wide = wide
-        else:
+        elif wide != self._wide or self._quarters or np.vdot(thumbnail, last) < UNLIKE * last.size:
             ways = (1, 3) if wide != self._began_wide else (0, 2) if wide != self._wide else range(4)
             likeness = {quarters: float((np.rot90(thumbnail, quarters) * last).mean()) for quarters in ways}
             best = max(ways, key=likeness.__getitem__)

@@ -24,8 +24,7 @@ AROUND = np.mgrid[-3:4, -3:4].reshape(2, -1).T.astype(np.float32)
 
 class Registration:
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self._scale = min(1.0, math.sqrt(PIXELS / (shape[0] * shape[1])))
-        self.size = max(1, round(shape[1] * self._scale)), max(1, round(shape[0] * self._scale))
+        self.size = _small_size(shape)
         self.from_frame = scaling(self.size[0] / shape[1], self.size[1] / shape[0])
         self.lost = False
         self._key: Picture | None = None
@@ -143,6 +142,17 @@ class Registration:
             for shift in (found, self._found)
         )
         return bool(with_it < without)
+
+
+def _small_size(shape: tuple[int, ...]) -> tuple[int, int]:
+    scale = min(1.0, math.sqrt(PIXELS / (shape[0] * shape[1])))
+    return max(1, round(shape[1] * scale)), max(1, round(shape[0] * scale))
+
+
+def small_copy(frame: Picture) -> Picture:
+    """Sampling to twice the size and then averaging costs a third of averaging it all."""
+    width, height = _small_size(frame.shape)
+    return cv2.resize(cv2.resize(frame, (2 * width, 2 * height)), (width, height), interpolation=cv2.INTER_AREA)
 
 
 def scaling(across: float, down: float) -> Numbers:

@@ -24,7 +24,7 @@ ENOUGH_OUTLINES = 8  # until then the plane may rest on a card in somebody's han
 SAME_PLACE_OUTLINES = 3  # at most, so that no one pile or held card outweighs the table
 # A box that covers this many times the usual area is a piece held up, nearer to the camera. A tile's takes in its side.
 RAISED = {"card": 1.33, "tile": 1.8}
-SMALL = 0.65  # piece widths, on the plane
+SMALL, ON_A_SCREEN = 0.65, 0.42  # piece widths, on the plane
 FARTHEST = 0.48  # in the picture, against the size of near pieces
 REFIT_SHARE = 0.25  # of the outlines are new; while they are few, any one is
 DISTORTION = 0.08  # a smaller change of the plane is not worth refereeing the round again
@@ -99,6 +99,13 @@ class Surveyor:
         area, *others = (cv2.contourArea(b) for b in self._plane.places(np.r_[box, *self._boxes]).reshape(-1, 4, 2))
         return bool(area < RAISED[self.kind] * np.median(others))
 
+    def is_on_a_screen(self, frame: Picture, card: Reading) -> bool:
+        """A small card with table all round it passes for a white one, but is likelier at its own size."""
+        assert self._plane
+        patch = self._plane.patch(frame, card.corners, 0.1)
+        small = read_window(patch.picture, self.kind, ON_A_SCREEN * patch.width, None, self.mirror)
+        return any(inner.belief > max(card.belief, SURE_BELIEF) for inner in small)
+
     def name(self, frame: Picture, corners: Numbers) -> Reading:
         assert self._plane
         patch = self._plane.patch(frame, corners, 0.2)
@@ -164,8 +171,9 @@ class Surveyor:
 
     def _fitted(self, frame: Picture, outlines: list[Numbers]) -> Plane:
         """Without the small copies that a screen in view shows."""
-        sizes = np.array([cv2.minEnclosingCircle(corners)[1] for corners in outlines])
-        outlines = list(compress(outlines, sizes >= FARTHEST * np.percentile(sizes, 75)))
+        rows, sizes = np.array([(y, size) for (_, y), size in map(cv2.minEnclosingCircle, outlines)]).T
+        beyond = np.array([np.percentile(sizes[rows < row + sizes], 90) for row in rows])  # which should be no larger
+        outlines = list(compress(outlines, sizes >= np.maximum(FARTHEST * np.percentile(sizes, 75), SMALL * beyond)))
         if self.table:
             return Plane.sized_by(flatten_by_file(self.table) @ np.linalg.inv(self._shift), outlines)
         return Plane.sized_by(flatten_by_pieces(outlines, self.kind, frame.shape[1], frame.shape[0]), outlines)

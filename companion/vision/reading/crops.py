@@ -19,10 +19,9 @@ MARGIN = 0.06  # of the crop on each side, so that a slightly wrong box loses no
 def upright(corners: Numbers) -> Numbers:
     """The same corners, clockwise, starting along a short side."""
     corners = np.asarray(corners, np.float32)
-    if cv2.contourArea(corners, oriented=True) < 0:
-        corners = corners[::-1]
-    sides = [math.dist(corners[n], corners[(n + 1) % 4]) for n in range(4)]
-    return np.roll(corners, -1 if sides[0] + sides[2] > sides[1] + sides[3] else 0, axis=0)
+    a, b, c, d = corners[:: -1 if cv2.contourArea(corners, oriented=True) < 0 else 1].tolist()
+    long_first = math.dist(a, b) + math.dist(c, d) > math.dist(b, c) + math.dist(d, a)
+    return np.array((b, c, d, a) if long_first else (a, b, c, d), np.float32)
 
 
 def straighten(picture: Picture, corners: Numbers, size: int = CROP_SIZE) -> Picture:

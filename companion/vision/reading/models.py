@@ -16,7 +16,7 @@ from companion.vision.reading.crops import KINDS, LABELS, WAYS, stretched
 
 STRIDE = 16  # pixels; the finder's input is padded to a multiple of it
 LEAST_SCORE = 0.25  # weaker boxes are not worth reading
-SURE_ODDS = 0.995
+SURE_ODDS, NO_PIECE_ODDS = 0.995, 0.9
 FORMAT_1 = MODELS / "format-1"  # the weights that decks of format 1 were taught with, and need for good
 HAND_CELL = 4  # pixels a side of each cell that the hand model marks
 HAND_BORDER = 8  # the edge is drawn out by this much, which gives a hand that only just shows an arm
@@ -94,9 +94,9 @@ class Reader:
         return ways.sum(2), features
 
     def odds(self, crops: Sequence[Picture]) -> Numbers:
-        """The odds of each label. A crop that leaves any doubt is also read the other way up."""
+        """The odds of each label. A piece that leaves any doubt is also read the other way up."""
         odds = self.look(crops)[0]
-        doubtful = np.flatnonzero(odds.max(1) < SURE_ODDS)
+        doubtful = np.flatnonzero((odds.max(1) < SURE_ODDS) & (odds[:, -1] < NO_PIECE_ODDS))
         if len(doubtful):
             turned = self.look([cv2.rotate(crops[index], cv2.ROTATE_180) for index in doubtful.tolist()])[0]
             odds[doubtful] = np.sqrt(odds[doubtful] * turned) + 1e-9

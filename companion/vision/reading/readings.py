@@ -103,7 +103,8 @@ def find_boxes(
     left, top, right, bottom = window or (0, 0, picture.shape[1], picture.shape[0])
     part = picture[top:bottom, left:right]
     size = max(1, round(part.shape[1] * zoom)), max(1, round(part.shape[0] * zoom))
-    small = cv2.resize(part, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    method = cv2.INTER_AREA if zoom < 0.5 else cv2.INTER_LINEAR if zoom < 1 else cv2.INTER_CUBIC  # averaging is slow
+    small = cv2.resize(part, size, interpolation=method)
     if gain != 1:
         small = cv2.addWeighted(small, gain, small, 0, 128 - gain * float(np.median(small[::4, ::4])))
     scale = part.shape[1] / size[0], part.shape[0] / size[1]

@@ -19,6 +19,7 @@ EXIT_SECONDS = 27.0  # longer than any of OpenCV's timeouts
 class Frame(NamedTuple):
     t: float  # seconds since the source began
     image: Picture  # may be handed out again, so never draw on it
+    small: Picture | None = None  # its `small_copy`, if the thread that decoded it had the time
 
 
 class Source(ABC):

@@ -13,6 +13,7 @@ import cv2
 from companion.errors import BadInput
 from companion.language import phrase
 from companion.vision.pictures import check_file
+from companion.vision.plane.registration import small_copy
 from companion.vision.sources.base import FRAME_SECONDS, Frame, Source, Thinner, check_frame_size
 from companion.vision.sources.capture import open_video, square_pixels
 from companion.vision.sources.movie_header import movie_header
@@ -100,13 +101,13 @@ class Recording(Source):
         for t in self._times():
             if last and t - last.t > GAP_SECONDS:
                 repeats = round(min(t - last.t, REPEAT_SECONDS) / FRAME_SECONDS)
-                yield from (Frame(last.t + n * FRAME_SECONDS, last.image) for n in range(1, repeats))
+                yield from (last._replace(t=last.t + n * FRAME_SECONDS) for n in range(1, repeats))
                 last = None
             if not thinner.wants(t):
                 continue  # decoded, as later frames build on it, but never turned into BGR
             decoded, image = self._capture.retrieve()
             if decoded:
-                last = Frame(t, square_pixels(self._capture, image))
+                last = Frame(t, shown := square_pixels(self._capture, image), small_copy(shown))
                 yield last
         if self.seconds and t < self.seconds - CUT_OFF_SECONDS and not self._closed.is_set():
             self.status = phrase(

@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from companion.vision.advice import verdict
 from companion.vision.plane.plane import Plane
 from companion.vision.reading.readings import Reading
+from companion.watching.advice import verdict
 
 
 def cards(*widths):

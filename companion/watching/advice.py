@@ -10,12 +10,12 @@ import numpy as np
 
 from companion.images import Picture
 from companion.language import phrase
+from companion.teaching.lesson import PLURALS
 from companion.vision.plane.plane import Plane
 from companion.vision.quality import sharpness
 from companion.vision.reading.crops import straighten
 from companion.vision.reading.readings import Reading
 
-PLURALS = {"card": phrase("cards"), "tile": phrase("tiles")}
 LEAST_WIDTH = {"card": 40, "tile": 28}  # pixels; the reader was trained down to 26
 LEAST_BRIGHTNESS = 65  # of 255, for the whitest part of a piece
 LEAST_SHARPNESS = 0.27
