@@ -26,6 +26,12 @@ def draw_wood(rng: Random, width: int, height: int) -> Picture:
     return _tinted(rng, grain * rng.uniform(0.02, 0.07), wooden=True)
 
 
+def toned(rng: Random, surface: Picture, piece: Picture) -> Picture:
+    """In the colour of this piece, which then shows by little more than its print and its shadow."""
+    colour = np.median(piece[..., :3], (0, 1)) * rng.uniform(0.8, 1)
+    return np.asarray((colour + (surface - surface.mean((0, 1))) * rng.uniform(0.2, 0.8)).clip(0, 255), np.uint8)
+
+
 def draw_checks(rng: Random, width: int, height: int) -> Picture:
     """Gingham, a chessboard, stripes or dots. Their pale squares are as large and as blank as a tile's back."""
     period, share = rng.uniform(24, 120), rng.choice([0.5, 0.5, rng.uniform(0.2, 0.7)])

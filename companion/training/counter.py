@@ -14,6 +14,7 @@ from companion.training.course import Course
 from companion.training.datasets import drawn
 from companion.training.loop import fit
 from companion.training.materials import Materials
+from companion.training.onward import take_up
 from companion.training.strips import LENGTH, Strip, drawn_strips
 from companion.vision.counting import strips
 from companion.vision.reading.crops import KINDS
@@ -121,9 +122,13 @@ def _strips(work: Path, materials: Materials, count: int, seed: int) -> list[Str
     ]
 
 
-def train_counter(materials: Materials, course: Course, seed: int, checkpoint: Path, out: Path) -> None:
+def train_counter(
+    materials: Materials, course: Course, seed: int, checkpoint: Path, out: Path, start: Path | None
+) -> None:
     drawings = _strips(checkpoint.parent, materials, course.pictures, seed)
     counter = Counter().to(memory_format=torch.channels_last)
+    if start:
+        take_up(start, counter, torch.from_numpy(strips.levelled(np.array([s.picture for s in drawings[:256]]))))
 
     def losses(epoch: int) -> Iterator[Tensor]:
         rng = Random(f"epoch {seed} {epoch}")

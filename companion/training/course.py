@@ -17,7 +17,11 @@ FULL = {
     "hands": Course(15_000, 20, 24, 0.006),
     "counter": Course(24_000, 8, 32, 0.006),
 }
-FURTHER = FULL | {"finder": Course(12_000, 3, 16, 0.0006), "reader": Course(40_000, 4, 96, 0.001)}
+FURTHER = FULL | {
+    "finder": Course(12_000, 3, 16, 0.0006),
+    "reader": Course(40_000, 4, 96, 0.001),
+    "counter": Course(32_000, 8, 32, 0.003),
+}
 TINY = {
     "finder": Course(64, 1, 16),
     "reader": Course(192, 1, 96),

@@ -35,6 +35,7 @@ def train(names: list[str], plan: Plan, tiny: bool) -> None:
 
 def _train_one(name: str, course: Course, plan: Plan, threads: int) -> None:
     out, work, photos, seed = plan.out, plan.work.resolve(), plan.photos, plan.seed
+    start = plan.start and plan.start / f"{name}.onnx"
     keep_offline(work / "settings")
     import cv2
     import torch
@@ -50,7 +51,7 @@ def _train_one(name: str, course: Course, plan: Plan, threads: int) -> None:
     torch.set_num_threads(threads)
     torch.manual_seed(seed)
     if name == "counter":
-        return train_counter(Materials(photos), course, seed, run.with_suffix(".pt"), out / "counter.onnx")
+        return train_counter(Materials(photos), course, seed, run.with_suffix(".pt"), out / "counter.onnx", start)
     if name == "hands":
         scenes = HandScenes(work, Materials(photos), course.pictures, seed)
         return train_hands(scenes, course, run.with_suffix(".pt"), out / "hands.onnx")
@@ -82,21 +83,25 @@ def _train_one(name: str, course: Course, plan: Plan, threads: int) -> None:
         }
         trainer = (FinderTrainer if name == "finder" else ReaderTrainer)(overrides=settings)
         trainer.drawings = drawings
-        if plan.start and not done:
-            trainer.add_callback("on_train_start", partial(start_from, plan.start / f"{name}.onnx"))
+        if start and not done:
+            trainer.add_callback("on_train_start", partial(start_from, start))
         trainer.add_callback("on_train_start", in_half_precision)
         torch.set_num_threads(threads)
         trainer.train()  # type: ignore[no-untyped-call]
-    export(name, last, out)
+    export(name, last, out, start)
 
 
-def export(name: str, weights: Path, out: Path) -> None:
+def export(name: str, weights: Path, out: Path, start: Path | None = None) -> None:
     import onnx
     from ultralytics import YOLO  # type: ignore[attr-defined]
+
+    from companion.training.onward import meet_halfway
 
     task, size = ("obb", 160) if name == "finder" else ("classify", 64)
     exported = Path(YOLO(weights, task=task).export(format="onnx", imgsz=size, dynamic=True, opset=17))
     model = onnx.load(exported)
+    if start and name == "finder":
+        meet_halfway(start, model)
     layer = [node for node in model.graph.node if node.name.startswith(FEATURES_LAYER[name])][-1]
     model.graph.node.append(onnx.helper.make_node("Identity", [layer.output[0]], ["features"]))
     shape = ["batch", "channels", "rows", "columns"]

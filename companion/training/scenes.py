@@ -12,7 +12,7 @@ from companion.drawing.camera import photograph
 from companion.drawing.cards import CARD_SHAPE, CARD_VALUES
 from companion.drawing.paint import any_colour, box, cut_out, fill, lay, shade
 from companion.drawing.sleeves import sleeve
-from companion.drawing.surfaces import draw_clutter
+from companion.drawing.surfaces import draw_clutter, toned
 from companion.drawing.tiles import TILE_VALUES, TileStyle
 from companion.images import Numbers, Picture
 from companion.tracking.looks import Value
@@ -29,7 +29,8 @@ class Scene:
 
     def __init__(self, rng: Random, materials: Materials, kind: str, size: int, width: float) -> None:
         self.rng, self.materials, self.kind, self.size, self.width = rng, materials, kind, size, width
-        self.picture = materials.surface(rng, size)
+        self.bare = materials.surface(rng, size)
+        self.picture = self.bare.copy()
         self.owners = np.zeros((size, size), np.uint8)
         self.pieces: list[Numbers] = []
         self.style = materials.style(rng, kind)
@@ -52,10 +53,14 @@ class Scene:
 
     def picture_back(self) -> None:
         """Some decks have a photograph on their backs."""
-        photo = self.materials.room(self.rng, 96)[:, 17:79]
+        tint = np.diag([self.rng.uniform(0.45, 1.3) for _ in "bgr"])
+        photo = cv2.transform(self.materials.room(self.rng, 96), tint)[:, 17:79]
         edge = self.rng.choice([0, 0, 3, 5])
         framed = cv2.copyMakeBorder(photo, edge, edge, edge, edge, cv2.BORDER_CONSTANT, value=(240, 240, 240))
         self._sprites["back"] = cut_out(np.ascontiguousarray(framed), 5)
+
+    def match_the_table(self) -> None:
+        self.picture = toned(self.rng, self.picture, self.style.draw("back", 56))
 
     def put(self, x: float, y: float, degrees: float, value: Value | None = None) -> Numbers:
         value = value or self.any_value()
@@ -105,6 +110,19 @@ class Scene:
         corners = box(x, y, sprite.shape[1] * scale, sprite.shape[0] * scale, self.rng.uniform(0, 360))
         lay(self.picture, sprite, corners, self.shadow, self.owners, 255)
 
+    def screen(self, x: float, y: float) -> None:
+        """A tablet that shows a table from afar. Its small pieces are none, and its corner is no card's."""
+        rng = self.rng
+        shown = Scene(rng, self.materials, self.kind, rng.randint(60, 130), rng.uniform(7, 13))
+        if rng.random() < 0.5:  # this very table
+            shown.picture = cv2.resize(self.bare, (shown.size, shown.size), interpolation=cv2.INTER_AREA)
+        for _ in range(rng.randint(3, 9)):
+            shown.put(rng.uniform(0, shown.size), rng.uniform(0, shown.size), rng.uniform(0, 360))
+        rim, colour = rng.randint(2, 8), any_colour(rng, (0, 0.3), rng.choice([(0, 0.25), (0, 1)]))
+        framed = cv2.copyMakeBorder(shown.picture, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=colour)
+        corners = box(x, y, len(framed), len(framed), rng.uniform(0, 360))
+        lay(self.picture, cut_out(framed, 2), corners, self.shadow, self.owners, 255)
+
     def showing(self, index: int) -> float:
         return int(np.count_nonzero(self.owners == index + 1)) / cv2.contourArea(self.pieces[index])
 
@@ -148,8 +166,8 @@ def drawn_scene(rng: Random, materials: Materials) -> Labelled:
     kind = "card" if rng.random() < 0.62 else "tile"
     width = PIECE_WIDTHS[0] * (PIECE_WIDTHS[1] / PIECE_WIDTHS[0]) ** rng.random()
     scene = Scene(rng, materials, kind, SCENE_SIZE, width)
-    if kind == "card" and rng.random() < 0.15:
-        scene.picture_back()
+    if rng.random() < 0.25:
+        (scene.picture_back if kind == "card" else scene.match_the_table)()
     if rng.random() < 0.15:  # the table ends here
         beyond = np.zeros_like(scene.owners)
         x, y = rng.choice([0, SCENE_SIZE]), rng.choice([0, SCENE_SIZE])
@@ -157,10 +175,12 @@ def drawn_scene(rng: Random, materials: Materials) -> Labelled:
         cv2.copyTo(materials.room(rng, SCENE_SIZE), beyond, scene.picture)
     for _ in range(rng.choice([0, 0, 0, 1, 2])):
         scene.clutter(rng.uniform(0, SCENE_SIZE), rng.uniform(0, SCENE_SIZE))
+    if screened := width > 24 and rng.random() < 0.12:
+        scene.screen(rng.uniform(0, SCENE_SIZE), rng.uniform(0, SCENE_SIZE))
     taken: list[tuple[float, float]] = []
     if pooled := kind == "tile" and rng.random() < 0.25:
         _lay_pool(scene)
-    for _ in range(0 if pooled or rng.random() < 0.05 else rng.randint(2, 5)):
+    for _ in range(0 if pooled or rng.random() < 0.05 else 1 if screened else rng.randint(2, 5)):
         _lay_row(scene, taken)
     if rng.random() < 0.3:
         scene.arm(rng.uniform(0, SCENE_SIZE), rng.uniform(0, SCENE_SIZE))

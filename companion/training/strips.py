@@ -11,9 +11,9 @@ import numpy as np
 from companion.drawing.arms import arm_corners, draw_arm
 from companion.drawing.camera import photograph
 from companion.drawing.cards import CARD_VALUES, EDITIONS, CardStyle
-from companion.drawing.paint import any_colour, box, cut_out, lay
+from companion.drawing.paint import box, cut_out, lay
 from companion.drawing.rows import Laid, lay_row, piled, spread, tipped
-from companion.drawing.surfaces import draw_clutter
+from companion.drawing.surfaces import draw_checks, draw_clutter, toned
 from companion.drawing.tiles import TILE_VALUES
 from companion.images import Numbers, Picture
 from companion.training.materials import Materials
@@ -35,22 +35,20 @@ class Strip(NamedTuple):
 
 def drawn_strips(rng: Random, materials: Materials) -> Iterator[Strip]:
     while True:
-        kind = "card" if rng.random() < 0.75 else "tile"
+        kind = "card" if rng.random() < 0.65 else "tile"
         deck, arm = _deck(rng, materials, kind), draw_arm(rng, 130, 3)
-        surfaces = [materials.surface(rng, LENGTH) if rng.random() < 0.8 else _cloth(rng) for _ in range(4)]
+        surfaces = [_surface(rng, materials, deck[-1]) for _ in range(4)]
         for n in range(STRIPS_A_DECK):
             cover = arm if rng.random() < 0.8 else draw_clutter(rng, materials.lettering(rng))
             yield _strip(rng, kind, deck, np.rot90(surfaces[n % 4], n // 4)[:HEIGHT].copy(), cover)
 
 
-def _cloth(rng: Random) -> Picture:
-    """Checks, stripes or spots of about a piece's size, which are easily taken for more of the row."""
-    places = (np.arange(LENGTH) + 1j * np.arange(LENGTH)[:, None]) / (PIXELS * 2 ** rng.uniform(-1, 2))
-    places *= np.exp(1j * rng.choice([rng.gauss(0, 0.1), rng.uniform(0, 7)]))
-    x, y, bold = places.real % 1, places.imag % 1, rng.uniform(0.2, 0.5)
-    inked = rng.choice([(x < bold) / 2 + (y < bold) / 2, x < bold, np.hypot(x - 0.5, y - 0.5) < 0.8 * bold])
-    pale, ink = rng.sample([any_colour(rng, (0, 0.15), (0.8, 1)), any_colour(rng)], 2)
-    return np.asarray(np.add(pale, inked[..., None] * np.subtract(ink, pale)), np.uint8)
+def _surface(rng: Random, materials: Materials, back: Picture) -> Picture:
+    """Checks of a piece's size pass for more of the row, and a blank tile is lost on a table of its own colour."""
+    if rng.random() < 0.2:
+        return draw_checks(rng, LENGTH, LENGTH)
+    surface = materials.surface(rng, LENGTH)
+    return toned(rng, surface, back) if rng.random() < 0.2 else surface
 
 
 def _deck(rng: Random, materials: Materials, kind: str) -> list[Picture]:

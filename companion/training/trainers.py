@@ -1,19 +1,17 @@
 """Ultralytics' trainers, fed from our drawn datasets in place of folders of files."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import onnx
 import torch
-from onnx import numpy_helper
 from ultralytics.data import build_dataloader
 from ultralytics.models.yolo.classify import ClassificationTrainer
 from ultralytics.models.yolo.obb import OBBTrainer
 
 from companion.training.datasets import Samples, Scenes
+from companion.training.onward import unfold, weights_of
 from companion.vision.reading.crops import KINDS, LABELS, WAYS
 
 
@@ -38,25 +36,13 @@ def any_right_answer(scores: torch.Tensor, batch: dict[str, torch.Tensor]) -> tu
 
 
 def start_from(exported: Path, trainer: Any) -> None:
-    """Take up an ONNX file's weights. Its normalisations were folded away, so each is set to change nothing."""
-    known = {part.name: torch.tensor(numpy_helper.to_array(part)) for part in onnx.load(exported).graph.initializer}
+    known, layers = weights_of(exported), trainer.model.named_modules()
     for name, weight in trainer.model.named_parameters():
         if name in known:  # an earlier reader has one answer for all the ways up
             weight.data.copy_(known[name].repeat_interleave(len(weight) // len(known[name]), 0))
-
-    def neutral(name: str, layer: torch.nn.BatchNorm2d, given: tuple[torch.Tensor]) -> None:
-        spread, mean = torch.var_mean(given[0], (0, 2, 3))
-        layer.running_mean, layer.running_var = mean, spread
-        layer.weight.data.copy_((spread + layer.eps).sqrt())
-        layer.bias.data.copy_(known[f"{name.removesuffix('bn')}conv.bias"] + mean)
-
-    layers = [(name, layer) for name, layer in trainer.model.named_modules() if name.endswith(".bn")]
-    hooks = [layer.register_forward_pre_hook(partial(neutral, name)) for name, layer in layers]
+    biases = {layer: known[f"{name.removesuffix('bn')}conv.bias"] for name, layer in layers if name.endswith(".bn")}
     batches = [trainer.preprocess_batch(batch)["img"] for batch in islice(trainer.train_loader, 6)]
-    with torch.no_grad():
-        trainer.model.eval()(torch.cat(batches))
-    for hook in hooks:
-        hook.remove()
+    unfold(trainer.model, biases, torch.cat(batches))
     trainer.ema.ema.load_state_dict(trainer.model.state_dict())
 
 
