@@ -96,7 +96,9 @@ class Marker:
         return [choice for both in self._disputes.values() for choice in both]
 
     def forecasts(self) -> list[Forecast]:
-        return [Forecast("foul", share, self._fouled(*key)) for key, (_, share) in self._blamed.items()]
+        """No picture tells a packet from a jump, and both are to be called, so either bears a foul out."""
+        packets = self._truth.get("packets", ())
+        return [Forecast("foul", share, self._fouled(*key, packets)) for key, (_, share) in self._blamed.items()]
 
     def _forecast(self, costs: list[float], claims: list[list[Claim]], t: float) -> None:
         """Fouls by one seat at about one time are the same foul, under whatever name."""
@@ -112,8 +114,9 @@ class Marker:
             if t - (since := self._blamed.get(key, (t, 0.0))[0]) <= TOLD_SECONDS:
                 self._blamed[key] = since, min(1.0, share)
 
-    def _fouled(self, when: float, seat: int) -> bool:
-        return any(foul["seat"] == seat and -1 < when - foul["t"] < APART_SECONDS for foul in self._truth["fouls"])
+    def _fouled(self, when: float, seat: int, also: Sequence[Json] = ()) -> bool:
+        fouls = (*self._truth["fouls"], *also)
+        return any(foul["seat"] == seat and -1 < when - foul["t"] < APART_SECONDS for foul in fouls)
 
     def _marks(self, claims: list[Claim], t: float) -> tuple[int, int]:
         """How many are true, and how many false."""

@@ -100,7 +100,5 @@ class Interpreter(Protocol):
 
     def tracks(self) -> tuple[Sequence[Pile], Sequence[Hand]]: ...
 
-    def rivals(self) -> list[str]: ...
-
     def areas(self) -> Areas | None:
         """The layout as given, or as found so far."""

@@ -28,7 +28,6 @@ class Referee:
         self._put_off: list[Look] = []  # what happens in a pause is not play, but we must know what lies where
         self._look, self._replayed, self._watchdog = Look(0.0), 0.0, Watchdog(match)
         self.findings = Findings(None)  # the latest
-        self._rivals: list[str] = []
         self.counting = Counting(match, self._places)
         with match.reading():
             self._start_round()
@@ -143,9 +142,6 @@ class Referee:
 
     def _report(self, findings: Findings | None, acts: int | None = None) -> None:
         """Unless people have acted since the search began, when they had made this many `acts`."""
-        if findings and log.isEnabledFor(logging.DEBUG) and self._rivals != (rivals := self.interpreter.rivals()):
-            self._rivals = rivals
-            log.debug("%.1f s:\n  %s", self._t, "\n  ".join(rivals))
         with self.match.reading() as ledger:
             if len(ledger.acts_by_people) != (acts or self._acts):
                 return

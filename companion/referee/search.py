@@ -2,14 +2,11 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from companion.games.core import Foul, Json
 from companion.language import Logged
 from companion.referee.odds import NEVER, either
-
-SHOWN_RIVALS = 4
 
 
 class Entry(NamedTuple):
@@ -127,17 +124,3 @@ class Search(Generic[H, C]):
             alike.setdefault(new.key(), []).append(new)
         joined = (best.with_rivals(rivals) if rivals else best for best, *rivals in alike.values())
         return sorted(joined, key=lambda hyp: hyp.cost)[: self._width]
-
-    def rivals(self, describe: Callable[[Any], str], more: Callable[[H], list[str]]) -> list[str]:
-        """The last steps of the likeliest few, each with its probability."""
-
-        def told(entry: Entry) -> str:
-            move = entry.move and f"seat {entry.move.seat} {describe(entry.move)}"
-            return f"{move or entry.patch}{' (foul)' * entry.standing}"
-
-        total = either(*(hyp.cost for hyp in self.hypotheses))
-        return [
-            f"{math.exp(total - rival.cost):.1%} "
-            + "; ".join([*map(told, [*islice(entries(rival.last), 2)][::-1]), *more(rival)])
-            for rival in self.hypotheses[:SHOWN_RIVALS]
-        ]

@@ -1,9 +1,15 @@
 """Shows why: what vision and the referee make of one frame, drawn on it, with the rival hypotheses below."""
 
+import math
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
 
 from companion.images import Picture
+from companion.referee.odds import either
 from companion.referee.referee import Referee
+from companion.referee.search import entries
 from companion.tracking.looks import point_of
 from companion.vision.eyes import Eyes
 from companion.watching.overlay import HAND, label, line, overlay
@@ -34,8 +40,17 @@ def explained(eyes: Eyes, referee: Referee, frosted: Picture | None = None, riva
         line(picture, plane.pixels(list(map(point_of, trail))), WHITE, closed=False)
         if hand.arm and seating.seats:
             write(f"Seat {seating.of_arm(hand.at, hand.arm)}", hand.at, HAND)
-    rows = ["Rivals, with what each costs more:", *interpreter.rivals()] if rivals else [HIDDEN]
+    rows = ["The likeliest hypotheses:", *likeliest(referee)] if rivals else [HIDDEN]
     return np.vstack([picture, _panel(rows, picture.shape[1])])
+
+
+def likeliest(referee: Referee) -> Iterator[str]:
+    """The last steps of a few hypotheses, each with its probability."""
+    hypotheses, describe = referee.findings.hypotheses, referee.match.game.rules.describe
+    for rival in hypotheses[: ROWS - 1]:
+        steps = [*islice(entries(rival.last), 2)][::-1]
+        told = (f"seat {e.move.seat} {describe(e.move)}{' (foul)' * e.standing}" if e.move else e.patch for e in steps)
+        yield f"{math.exp(either(*(hyp.cost for hyp in hypotheses)) - rival.cost):.1%} {'; '.join(map(str, told))}"
 
 
 def _panel(rows: list[str], width: int) -> Picture:

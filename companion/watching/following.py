@@ -1,5 +1,6 @@
 """Takes looks to the referee, and keeps what calls and reports need: which pieces are in play, and how they looked."""
 
+import logging
 from dataclasses import replace
 
 from companion.bundles.reports import report
@@ -10,8 +11,11 @@ from companion.tracking.looks import Areas, Look, Point
 from companion.vision.eyes import Eyes
 from companion.vision.views import Cutting
 from companion.watching.album import Album
+from companion.watching.debug_view import likeliest
 from companion.watching.move_pictures import MovePictures
 from companion.watching.privacy import InPlay, Pile, piles_among
+
+log = logging.getLogger(__name__)
 
 
 class Following:
@@ -20,12 +24,16 @@ class Following:
         self._in_play, self._album = InPlay(), Album()
         self._move_pictures = MovePictures(match, self._album)
         self._named: list[Label] = []
+        self._rivals: list[str] = []
         self.referee = Referee(match, areas, self._pictures)
 
     def follow(self, look: Look) -> None:
         self._t = look.t
         self._in_play.add(look)
         self.referee.follow(look)
+        if log.isEnabledFor(logging.DEBUG) and self._rivals != (rivals := list(likeliest(self.referee))):
+            self._rivals = rivals
+            log.debug("%.1f s:\n  %s", look.t, "\n  ".join(rivals))
         self._note_piles(bool(look.sightings))
         self._move_pictures.follow(look.t)
 

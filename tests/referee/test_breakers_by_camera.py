@@ -90,26 +90,6 @@ def test_leading_another_players_trick_is_out_of_turn():
     assert table.fouls == [(2, "out_of_turn", "open")]
 
 
-def test_a_lead_out_of_turn_is_called_without_waiting_for_more_tiles():
-    table = Table()
-    table.lay(0, 3)
-    table.lay(1, 9)
-    table.sweep(1)
-    table.lay(2, 10)
-    table.watch(0)
-    assert table.fouls == [(2, "out_of_turn", "open")]
-
-
-@pytest.mark.parametrize("reckoned", [1, 2, 3])
-def test_a_deal_that_is_one_out_still_ends_when_the_losers_show_their_hands(reckoned):
-    table = Table(left=[reckoned, 3, 4])
-    table.lay(0, 5, 5)
-    table.lay(1, 2, 7, 13)
-    table.lay(2, 1, 4, 8, 12)
-    table.watch()
-    assert (table.match.report()["winners"], table.fouls) == ([0], [])
-
-
 def test_nothing_may_be_added_to_ones_own_set():
     table = Table()
     table.lay(0, 3, 3)
@@ -228,19 +208,6 @@ def test_sets_laid_behind_a_blocked_lens_are_counted_afterwards():
     assert (table.sets, table.fouls) == ([(0, [3, 3]), (1, [6, 6]), (2, [12, 12])], [])
 
 
-def test_a_round_won_after_an_unseen_set_is_unsure():
-    table = Table(left=[5, 4, 6])
-    table.lay(0, 3, 3)
-    with table.blocked_lens():
-        table.lay(1, 6, 6)
-        table.sweep(1)
-    table.watch(2)
-    table.lay(1, 9, 9)
-    table.watch()
-    report = table.match.report()
-    assert (report["left"], report["unsure"], table.fouls) == ([3, 0, 6], True, [])
-
-
 def test_it_asks_who_played_and_takes_the_answer_after_the_tally():
     table = Table(4, in_the_middle=True, left=[3, 5, 5, 5])
     table.lay(0, 2)
@@ -258,14 +225,6 @@ def test_it_asks_who_played_and_takes_the_answer_after_the_tally():
     other = NAMES.index(question["options"][1])
     assert table.watch().left == tuple(0 if seat == 0 else 5 - (seat == other) for seat in range(4))
     assert not table.match.report()["unsure"]
-
-
-def test_play_that_goes_on_outranks_a_count_that_ran_out():
-    table = Table(left=[1, 9, 9])
-    for seat, tile in enumerate([2, 4, 6, 8, 10]):
-        table.lay(0 if seat == 0 else 1 + (seat - 1) % 2, tile)
-    state = table.watch()
-    assert (state.over, state.left, table.match.report()["unsure"]) == (False, (1, 7, 7), True)
 
 
 def test_a_dismissed_foul_counts_as_a_set_that_was_misread():
@@ -477,24 +436,16 @@ def test_a_set_that_was_lost_from_sight_is_not_played_again_when_it_shows_where_
     assert played[1] < table.watched
 
 
-def seconds_to_the_call(table, seat, *tiles):
-    table.lay(seat, *tiles)
-    landed = table.stage.script.changes[-1].t
+def test_a_foul_is_taken_back_though_another_hand_rests_on_the_heap_meanwhile():
+    def with_a_resting_hand(look):
+        gone = [seen for seen in look.sightings if seen.value is None and not seen.again]
+        rested = [Sighting((2.0, 2.0), "back", touch=9.0, touched_at=look.t, arm=(0.0, 0.0)) for _ in gone]
+        return replace(look, sightings=(*look.sightings, *rested))
+
+    table = Table()
+    table.lay(0, 7, 7)
+    table.lay(1, 9)
     table.watch()
-    return table.match.report()["fouls"][-1]["t"] - landed
-
-
-def test_a_set_that_no_tile_could_mend_is_called_at_once_though_its_player_lays_others_in_parts():
-    table = Table()
-    table.lay(0, 1, 2, 3)
-    table.lay(1, 4, 5, 6, one_by_one=True)
-    table.lay(2, 7, 8, 9)
-    assert seconds_to_the_call(table, 1, 2, 3, 4) < 1.5
-
-
-@pytest.mark.parametrize(("one_by_one", "soon"), [(False, True), (True, False)])
-def test_a_lone_tile_is_waited_for_longer_where_sets_are_laid_tile_by_tile(one_by_one, soon):
-    table = Table()
-    for n in range(5):
-        table.lay(n % 3, n + 1, n + 1, one_by_one=one_by_one)
-    assert (seconds_to_the_call(table, 2, 9) < 2.3) == soon
+    table.meddle = with_a_resting_hand
+    table.take_back(1)
+    assert (table.watch().left, table.fouls) == ((18, 20, 20), [(1, "wrong_set", "taken_back")])

@@ -220,3 +220,11 @@ def test_a_stock_that_shows_its_twin_in_the_same_pose_gave_the_card_that_went_un
     table.reach(0, (stock(0), 2), (build(), 3), unmoved=[stock(0)], seconds=1.1)
     table.reach(0, (discard(0), 8))
     assert (table.moves[1], table.left) == ("0 stock 2 build", [4, 5])
+
+
+def test_a_discard_that_uncovers_the_stocks_twin_accuses_nobody_while_its_card_is_on_the_way():
+    table = with_discards(1, tops=(12, 9))
+    table.reach(0, (stock(0), HIDDEN), (discard(0), 12), (build(), 1), covered=(stock(0),))
+    table.show(stock(0), 12, 0, moved=False)
+    table.wait(2)
+    assert table.fouls == []

@@ -52,6 +52,7 @@ class Clue(NamedTuple):
     seats: tuple[float, ...]  # the cost of each having laid it
     stray: float  # the cost of its being no play at all; below zero, of its being one
     alone: bool  # the table was bare
+    aside: bool  # it lies well behind its player's other sets, where their hand stands
     adds_to: int | None  # the lay that it touches
     unwatched: bool  # its landing was not seen
     patchy: bool  # it was seen late or with a gap, so a tile may have been missed
@@ -133,6 +134,7 @@ class Clues:
             seats=self._owners.costs(lay),
             stray=self._stray(lay, t),
             alone=lay.alone,
+            aside=self._owners.is_aside(lay, lays[:n]),
             adds_to=lay.beside.number if lay.beside else None,
             unwatched=lay.found or any(tile.unwatched for tile in lay.tiles),
             patchy=lay.has_a_hole or min(tile.seen for tile in lay.tiles) - lay.landed > READ_SECONDS,

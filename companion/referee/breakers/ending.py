@@ -16,12 +16,19 @@ def ranked(hypotheses: Sequence[Hypothesis], silent: bool) -> list[Hypothesis]:
     return sorted(weighed, key=lambda hyp: hyp.cost)
 
 
-def brought_up_to_date(best: Hypothesis, silent: bool, shuffling: bool, t: float) -> Hypothesis:
+def won_unseen(hyp: Hypothesis, seat: int) -> Hypothesis:
+    """This player was out with the last set, whatever we still count them."""
+    cost = costs.OUT_UNSEEN + costs.EACH_TILE_UNSEEN * (hyp.state.left[seat] - 1)
+    cost += costs.OUT_AFTER_ANOTHER * any(play.move.seat != seat for play in hyp.plays[-1:])
+    return hyp.adjusted({"winner": seat}, hyp.last.t if hyp.last else 0.0).plus(cost).doubting(costs.COUNT_GUESSED)
+
+
+def brought_up_to_date(best: Hypothesis, silent: bool, shuffling: bool) -> Hypothesis:
     """With what has happened since its last set."""
     last = best.plays[-1].move.seat if best.plays else best.state.holder
     gathered = shuffling and best.legal_sets >= best.state.players  # with fewer, it may be another game altogether
     if not best.state.over and last is not None and (gathered or (silent and _may_be_out(best, last))):
-        return best.adjusted({"winner": last}, t).doubting(costs.COUNT_GUESSED)
+        return won_unseen(best, last)
     return best.passing(None, best.top.leaving.t) if best.top and best.top.leaving else best
 
 

@@ -8,6 +8,7 @@ from companion.games.breakers import Move, State
 from companion.games.breakers.sets import HIGHEST, Tiles
 from companion.games.core import WILD, Foul
 from companion.language import Template, logged
+from companion.referee.breakers import ending
 from companion.referee.breakers.clues import Clue
 from companion.referee.breakers.costs import costs
 from companion.referee.breakers.hypothesis import Fate, Hypothesis, Verdict
@@ -26,11 +27,16 @@ MENDED = 1.0  # the players are told of a reading that costs more than this
 def explain(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
     stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
     if old.state.over:  # losers show what they have left
-        yield old.judging(stray).plus(min(max(0, clue.stray), _after_the_end(old, stray.move)))
+        shown = _after_the_end(old, stray.move) + costs.SHOWN_IN_PLACE * (not clue.aside)
+        yield old.judging(stray).plus(min(max(0, clue.stray), shown))
         return
     real = clue.stray > (0 if clue.unwatched and clue.finished and not clue.gone else REAL)  # it lies there still
     yield old.judging(stray).plus(max(0, clue.stray)).doubting(costs.COUNT_OFF_BY_A_STRAY, real)
-    for seat, cost in enumerate(cost - min(0, clue.stray) for cost in clue.seats):
+    if clue.stray > 0 and old.legal_sets and (clue.aside or len(clue.tiles) >= RUN_TILES):
+        others = set(range(old.state.players)) - {stray.move.seat, *old.state.away}  # this may be a loser's hand
+        ended = (ending.won_unseen(old, seat) for seat in others)
+        yield from (way for over in ended if over.cost < beam.limit for way in explain(over, clue, beam))
+    for seat, cost in enumerate(cost - min(0, clue.stray) + costs.PLAYED_ASIDE * clue.aside for cost in clue.seats):
         if old.cost + cost < beam.limit and seat not in old.state.away:
             ways = (way for start in _as_dealt(old, seat, clue) for way in _laid(start, seat, clue, cost, beam))
             yield from (way for way in ways if not way.state.over or way.legal_sets)
@@ -132,6 +138,7 @@ def _fates(old: Hypothesis, ready: Hypothesis, verdict: Verdict) -> Iterator[Hyp
         yield unplayed.judging(verdict._replace(assumed=None))
         if spare > 0:
             return
+    if foul and spare <= 0:
         ready = ready.plus(costs.WON_BY_A_FOUL).doubting(costs.COUNT_GUESSED)
     yield from _played(ready, verdict._replace(fate=Fate.PLAYED), foul)
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from companion.games import breakers
 from companion.games.breakers.table import TILES
 from companion.games.core import WILD
 from companion.language import Logged, logged
@@ -119,7 +118,7 @@ class Interpreter:
         shuffling = self._is_being_shuffled()
         silent = ended or shuffling or t - self._table.changed > SILENCE_SECONDS
         best, *rivals = hypotheses = ending.ranked(self._search.hypotheses, silent)
-        told = ending.brought_up_to_date(best.with_rivals(rivals), silent, shuffling, t)
+        told = ending.brought_up_to_date(best.with_rivals(rivals), silent, shuffling)
         self._mind_the_edge(best, lays)
         self._playing_on = best.sets_after_the_end >= UNCOUNTED_SETS
         calls.review(hypotheses, t, trusted=not self.trouble())
@@ -167,9 +166,6 @@ class Interpreter:
 
     def tracks(self) -> tuple[list[Pile], list[Hand]]:
         return self._table.piles.all, self._table.hands.present
-
-    def rivals(self) -> list[str]:
-        return self._search.rivals(breakers.describe, lambda h: [f"last lay {v.fate.value}" for v in h.verdicts[-1:]])
 
     def areas(self) -> Areas | None:
         return self._owners.areas()

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Sequence
+from statistics import median_low
 
 from companion.referee.breakers.costs import costs
 from companion.referee.breakers.lay import Lay
@@ -22,6 +23,7 @@ BESIDE_AN_ARM = 0.4  # the weight of a set's side and facing, where an arm was s
 DOUBTFUL_ARM = 0.45  # the weight of an arm that may be another hand's
 HABIT_SHARE = 0.8
 PLAY_WIDTHS = 9.0  # from the middle: beyond it, people hold their tiles
+ASIDE_WIDTHS = 3.0  # farther out than a player usually lays
 RIM_WIDTHS = 13.5  # mugs and the heap lie out there
 
 
@@ -85,6 +87,10 @@ class Owners:
             weak, beside = in_doubt or not mark.arm, 1 if upright and own_side else BESIDE_AN_ARM
             found.append(by_tiles + DOUBTFUL_ARM * by_arm if weak else beside * by_tiles + by_arm)
         return tuple(cost - min(found) for cost in found)
+
+    def is_aside(self, lay: Lay, earlier: Sequence[Lay]) -> bool:
+        own = [abs(other.at - self.seating.middle) for other in earlier if self.of(other) == self.of(lay)]
+        return abs(lay.at - self.seating.middle) > (median_low(own) + ASIDE_WIDTHS if own else RIM_WIDTHS)
 
     def is_central(self, spot: complex, widths: float = PLAY_WIDTHS) -> bool:
         return abs(spot - self.seating.middle) < widths or not (self.seating.given or self._learnt)

@@ -154,7 +154,8 @@ class Tiles:
             self._backs.setdefault(change.pile, when - STIR_SECONDS)
         else:
             self._backs[change.pile] = when
-            self.back_moves.extend([when] if change.touched_at or unwatched else [])  # else it was only found now
+            put_down = change.touched_at and change.touch < ABOUT_SECONDS  # not only found, nor under a resting hand
+            self.back_moves.extend([when] if put_down or unwatched else [])
 
     def _landed(self, change: Change, shown: Value, unwatched: bool, on_bare_table: bool) -> Tile:
         pile, when = change.pile, change.when if on_bare_table else self._when_taken(change)
@@ -197,7 +198,7 @@ class Tiles:
         nudged = abs(pile.at - old.at) < SAME_PLACE_WIDTHS / 2 and in_line(pile.angle, old.angle)
         if change.shown == WILD != old.value and nudged and change.moved:
             return "back"  # it is being turned over
-        alike = nudged and (change.shown in old.likely or not old.borne_out)
+        alike = change.shown in old.likely or (nudged and not old.borne_out)
         if is_face(change.shown) and (alike or not change.moved):
             return old.value  # the same tile, read again
         handled = unwatched or change.touch or change.t - max(self.hands.last_seen, old.covered_at) < ABOUT_SECONDS

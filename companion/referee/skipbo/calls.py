@@ -13,6 +13,7 @@ from companion.referee.search import Entry, entries, probability
 from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.hypothesis import Hypothesis, Role, doubt_of, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
+from companion.tracking.visits import CARRY_SECONDS
 
 CALL_SECONDS = 8.0  # a foul that only becomes certain later than this is let go
 PLAYED_ON_SECONDS = 3.0  # and sooner, if play has gone on
@@ -50,7 +51,7 @@ class Calls:
     def _call(self, hypotheses: list[Hypothesis], t: float) -> None:
         for n, entry in enumerate(takewhile(lambda entry: t - entry.t < CALL_SECONDS, hypotheses[0].moves())):
             fresh = entry.t not in self._calls and (n == 0 or t - entry.t < PLAYED_ON_SECONDS)
-            if entry.foul and fresh and _is_certain(hypotheses, entry):
+            if entry.foul and fresh and _is_certain(hypotheses, entry) and not _may_be_a_lift(hypotheses[0], entry, t):
                 places = self._places([source_of(entry.move), target_of(entry.move)])
                 self._calls[entry.t] = Call(entry.move, entry.foul, entry.t, t, places)
 
@@ -115,6 +116,12 @@ def _is_certain(hypotheses: list[Hypothesis], foul: Entry) -> bool:
     """Every hypothesis counts that blames that seat for that change, under whatever name."""
     who = foul.clue, foul.move.seat
     return probability(hypotheses, lambda h: any(e.foul and (e.clue, e.move.seat) == who for e in recent_of(h))) >= CALL
+
+
+def _may_be_a_lift(best: Hypothesis, foul: Entry, t: float) -> bool:
+    """Its source has yet to show that it gave a card, and the discard that it covers may be on its way to a pile."""
+    target, early = target_of(foul.move), t - foul.t < CARRY_SECONDS and source_of(foul.move) in best.owed
+    return early and target.place.kind == "discard" and any(map(best.can_build, best.discards(target)[-2:-1]))
 
 
 def _notes(last: Entry | None, t: float, unsure: bool) -> dict[Hashable, tuple[Logged, int | None]]:

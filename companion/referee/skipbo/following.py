@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from companion.games.skipbo import STOCK, describe
+from companion.games.skipbo import STOCK
 from companion.language import logged
 from companion.referee.interpreter import Findings
 from companion.referee.odds import ASK, cost_of
@@ -79,9 +79,6 @@ class Following:
             self._weigh(self.clues.lull(t + THINKING_SECONDS)._replace(unseen=True))
         self._fall_silent(t)
         return self.calls.findings(self.search.hypotheses, t, self.trust.proven, final=self.best.state.over)
-
-    def rivals(self) -> list[str]:
-        return self.search.rivals(describe, lambda hyp: [f"{lift.card} in the air" for lift in hyp.lifts])
 
     def _add(self, change: Change) -> None:
         state = self.best.state  # a leaver's cards are theirs to clear away

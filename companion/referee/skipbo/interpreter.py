@@ -228,8 +228,5 @@ class Interpreter:
     def tracks(self) -> tuple[list[Pile], list[Hand]]:
         return self._piles.all, self._following.clues.hands if self._following else []
 
-    def rivals(self) -> list[str]:
-        return self._following.rivals() if self._following else []
-
     def areas(self) -> Areas | None:
         return zones.areas(self._seating)
