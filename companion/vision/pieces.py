@@ -131,15 +131,7 @@ class Pieces:
 
     def check(self, now: Moment, changed: Picture) -> None:
         """Ask of each pile that may have changed, once it is clear, whether it has."""
-        readings = [piece.reading for piece in self.all]
-        stirred = now.background.shares(changed, [reading.corners for reading in readings])
-        under = now.background.shares(now.hands.people, [reading.corners for reading in readings], 1.05)
-        for piece, covered, share in zip(self.all, under, stirred, strict=True):
-            hidden = covered > COVERED_SHARE
-            piece.covered, piece.missed = hidden, None if hidden else piece.missed
-            piece.due, piece.reached = piece.due or hidden or share > 0.1, piece.reached or hidden
-            if piece.reached and piece.in_play and covered < GLIMPSE_SHARE and self._kind == "card":
-                self._glimpse(now, piece)
+        self._note_covered(now, changed)
         self._confirm(now)
         for piece in list(self.all):
             waits = any(piece.reading.overlap(other.reading) >= REPLACES for other in self._candidates)
@@ -149,6 +141,17 @@ class Pieces:
                 self._keep(now, piece)
             elif not self.look_at(now, piece.reading.corners, piece) and not now.blurred:
                 self._miss(now, piece)
+
+    def _note_covered(self, now: Moment, changed: Picture) -> None:
+        outlines = [piece.reading.corners for piece in self.all]
+        under = now.background.shares(now.hands.people, outlines, 1.05)
+        stirred = now.background.shares(changed, outlines)
+        for piece, covered, share in zip(self.all, under, stirred, strict=True):
+            hidden = covered > COVERED_SHARE
+            piece.covered, piece.missed = hidden, None if hidden else piece.missed
+            piece.due, piece.reached = piece.due or hidden or share > 0.1, piece.reached or hidden
+            if piece.reached and piece.in_play and covered < GLIMPSE_SHARE and self._kind == "card":
+                self._glimpse(now, piece)
 
     def _glimpse(self, now: Moment, piece: Piece) -> None:
         """Cards that go down under one hand each show for a moment. So does one that is only held there."""
@@ -181,10 +184,7 @@ class Pieces:
         below = self._below(reading)
         if below and self._lies_as_it_did(now, below[0].reading, below[0].pose):
             return
-        if self._kind == "tile" and self._is_blank_beside_a_set(reading):
-            return
-        is_new_face = self._kind == "card" and not below and reading.value != "back"
-        if is_new_face and self._surveyor.is_on_a_screen(now.frame, reading):
+        if self._is_blank_beside_a_set(reading) if self._kind == "tile" else self._is_pictured(now, reading):
             return
         unsure = reading.belief * reading.confidence < SURE
         if now.blurred and (unsure or any(p.reading.value == reading.value for p in below)):
@@ -197,6 +197,9 @@ class Pieces:
             self._take(now, reading, reading)
         else:
             self._candidates.append(_Candidate(reading, Pose(now.frame, reading.corners, self._kind), now.t))
+
+    def _is_pictured(self, now: Moment, card: Reading) -> bool:
+        return card.value != "back" and not self._below(card) and self._surveyor.is_on_a_screen(now.frame, card)
 
     def _is_blank_beside_a_set(self, tile: Reading) -> bool:
         """A back has no print to bear it out. In the heap it is one; here, more likely a tile's side or the cloth."""
@@ -329,18 +332,20 @@ class Pieces:
         named = reading.belief > SURE and reading.confidence > 0.8 and (reading.value != "back" or self._kind == "card")
         if named and flat:
             return self._note(now, reading)
+        return self._await_bare(now, piece, reading)
+
+    def _await_bare(self, now: Moment, piece: Piece, reading: Reading) -> None:
         first, piece.missed = piece.missed is None, piece.missed or now.t
+        missed, near = now.t - piece.missed, now.hidden([piece.reading], 1.6)[0]
         a_face = reading.belief * (1 - dict(reading.odds).get("back", 0))
-        if a_face > 0.5 and now.t - piece.missed < HANDLESS_SECONDS:
-            return None  # it cannot be made out just now
+        if missed < HANDLESS_SECONDS and (a_face > 0.5 or not (piece.reached or piece.stirred)):
+            return  # it cannot be made out just now
         unlike = np.abs(now.background.colours_in(piece.reading.corners)[:, None] - piece.around).max(2)
-        near = now.hidden([piece.reading], 1.6)[0]
-        if np.percentile(unlike.min(1, initial=255), 75) > BARE_LEVELS + LEVELS_A_SECOND * (now.t - piece.missed):
-            laid = piece.reached and not near and now.t - piece.missed >= MISSED_SECONDS and self._kind == "card"
-            return self._note(now, reading) if laid and reading.belief > ODD_CARD else None  # or somebody's sleeve
-        if not (piece.reached or piece.stirred) and now.t - piece.missed < HANDLESS_SECONDS:
-            return None
-        if (now.t - piece.missed >= MISSED_SECONDS) if near else (not first or now.seconds > SPARSE_SECONDS):
+        if np.percentile(unlike.min(1, initial=255), 75) > BARE_LEVELS + LEVELS_A_SECOND * missed:
+            laid = self._kind == "card" and piece.reached and not near and missed >= MISSED_SECONDS
+            if laid and reading.belief > ODD_CARD:  # or else it is a sleeve that the hand model does not know
+                self._note(now, reading)
+        elif (missed >= MISSED_SECONDS) if near else (not first or now.seconds > SPARSE_SECONDS):
             self.all.remove(piece)
             self._emptied.append((now.t, piece.reading))
             self._report(now, piece, bare=True)

@@ -32,10 +32,9 @@ def explain(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
         return
     real = clue.stray > (0 if clue.unwatched and clue.finished and not clue.gone else REAL)  # it lies there still
     yield old.judging(stray).plus(max(0, clue.stray)).doubting(costs.COUNT_OFF_BY_A_STRAY, real)
-    if clue.stray > 0 and old.legal_sets and (clue.aside or len(clue.tiles) >= RUN_TILES):
-        others = set(range(old.state.players)) - {stray.move.seat, *old.state.away}  # this may be a loser's hand
-        ended = (ending.won_unseen(old, seat) for seat in others)
-        yield from (way for over in ended if over.cost < beam.limit for way in explain(over, clue, beam))
+    if clue.stray > 0 and old.legal_sets and (clue.aside or len(clue.tiles) >= RUN_TILES):  # it may be a loser's hand
+        for seat in set(range(old.state.players)) - {stray.move.seat, *old.state.away}:
+            yield from explain(ending.won_unseen(old, seat), clue, beam)
     for seat, cost in enumerate(cost - min(0, clue.stray) + costs.PLAYED_ASIDE * clue.aside for cost in clue.seats):
         if old.cost + cost < beam.limit and seat not in old.state.away:
             ways = (way for start in _as_dealt(old, seat, clue) for way in _laid(start, seat, clue, cost, beam))
