@@ -89,8 +89,10 @@ class Owners:
         return tuple(cost - min(found) for cost in found)
 
     def is_aside(self, lay: Lay, earlier: Sequence[Lay]) -> bool:
+        """Well behind its player's other sets, and not only for want of room beside the last one."""
         own = [abs(other.at - self.seating.middle) for other in earlier if self.of(other) == self.of(lay)]
-        return abs(lay.at - self.seating.middle) > (median_low(own) + ASIDE_WIDTHS if own else RIM_WIDTHS)
+        usual = max(median_low(own), own[-1] - ASIDE_WIDTHS / 3) + ASIDE_WIDTHS if own else RIM_WIDTHS
+        return abs(lay.at - self.seating.middle) > usual
 
     def is_central(self, spot: complex, widths: float = PLAY_WIDTHS) -> bool:
         return abs(spot - self.seating.middle) < widths or not (self.seating.given or self._learnt)

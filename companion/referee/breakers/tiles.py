@@ -20,6 +20,7 @@ NUDGE_WIDTHS = 2.5  # a tile that leaves one place and is found this near, at th
 SAME_SPOT_WIDTHS, UNSEEN_SECONDS = 0.15, 12.0  # nobody lays a tile this exactly where its twin has just lain
 LONE_WIDTHS = 5.0  # nobody puts down one tile face down this far from the others
 EVEN = 2.5  # a value that costs less than this is as good a reading as the likeliest
+FAINT = 0.7  # a reading
 GUESS: Odds = {WILD: 0.3}  # for a back where a face must be: it is the one face that looks like a back
 BRUSH_SECONDS = 0.25  # a hand that only passes over
 READ_SECONDS = 1.7  # from fingers leaving a place to its being read, unless it stays covered
@@ -178,7 +179,8 @@ class Tiles:
         """What has come to a place where no face lay."""
         pile = change.pile
         if pile in self._backs and is_face(change.shown):
-            turned_up = change.confirmed and change.moved and change.t - self._backs[pile] > SWEPT_SECONDS
+            faint = all(odds.get("back", 0) < FAINT for odds in change.earlier)  # so it may never have been a back
+            turned_up = change.confirmed and change.moved and (faint or change.t - self._backs[pile] > SWEPT_SECONDS)
             return change.shown if turned_up else None if change.moved else "back"
         return WILD if pile not in self._backs and change.shown == "back" and self._is_laid(change) else change.shown
 
