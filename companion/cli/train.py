@@ -20,7 +20,7 @@ MODELS = ["finder", "reader", "hands", "counter"]
 @click.option(
     "--start",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Go on from the finder and reader in this folder.",
+    help="Go on from the finder, reader and counter in this folder.",
 )
 @click.option(
     "--seed", type=click.IntRange(0), default=0, show_default=True, help="Seeds the drawings and the training."

@@ -132,6 +132,8 @@ class Counting:
                     self._show(seat, None)
                 self._win, self._layout, self._losers = win, None, {}
                 self._noticed, self._won = self._t, (win and round_.steps[-1].t) or self._t
+            elif win and (last := round_.steps[-1]).move and (last.t or 0) > self._won + WIN_SECONDS:
+                self._layout, self._won = None, last.t or 0  # the same player won later, so what came between was play
             if not (win and self._tape and self._won < math.inf):
                 return False
             for seat, left in self._match.refereeing.to_count().items():
@@ -191,7 +193,9 @@ class Counting:
                 self._match.refereeing.count(seat, best, self._t)
         elif is_a_count and not (growing or loser.told or loser.asked):
             loser.asked, likely = True, sorted(found, key=found.__getitem__, reverse=True)
-            stands = best if _stray(parts) < LONE or abs(best - loser.reckoned) < 2 else None  # a stray piece does not
+            # One card may be a whole stock that was moved, whoever else is counting.
+            plain = (stray if self._kind == "tile" else _stray(parts)) < LONE
+            stands = best if plain or abs(best - loser.reckoned) < 2 else None
             self._match.refereeing.ask_count(seat, [best_of(seen), *likely[:ANSWERS]], self._t, likeliest=stands)
         self._show(seat, best_of(seen) or None if loser.begun and growing and not loser.told else None)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.paths import CALIBRATION
+from companion.tracking.geometry import degrees_between, middle_of
 from companion.tracking.looks import PIECE_MM, Areas, Polygon, point_of
 from companion.tracking.tape import Matrix, remapped
 
@@ -28,16 +29,8 @@ TURNS = np.arange(0, 360, 5)  # a camera on a shelf is seldom square with the ta
 LEANS, LEAN_DEGREES = range(-30, 31, 10), 20.0  # an arm starts at a shoulder, so it comes from beside its seat
 
 
-def degrees_between(one: complex, other: complex) -> float:
-    return abs(math.degrees(cmath.phase(one * other.conjugate())))
-
-
 def unit(direction: complex) -> complex:
     return direction / abs(direction) if direction else PICTURE_BOTTOM
-
-
-def middle_of(points: Sequence[complex]) -> complex:
-    return sum(points) / len(points)
 
 
 class Mark(NamedTuple):

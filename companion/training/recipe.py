@@ -51,6 +51,7 @@ def _train_one(name: str, course: Course, plan: Plan, threads: int) -> None:
     torch.set_num_threads(threads)
     torch.manual_seed(seed)
     if name == "counter":
+        start = start if start and start.exists() else None  # a family may have trained only the finder and the reader
         return train_counter(Materials(photos), course, seed, run.with_suffix(".pt"), out / "counter.onnx", start)
     if name == "hands":
         scenes = HandScenes(work, Materials(photos), course.pictures, seed)

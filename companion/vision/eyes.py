@@ -70,19 +70,19 @@ class Eyes:
         if self._is_calm and seconds < BRISK_SECONDS:
             self._is_calm = False
             return replace(self._last, t=t)
-        before, self._last = self._last, (look := self._look(frame, small, t, seconds))
-        stirs = look.hands or look.sightings or look.remap or look.blind or len(look.covered) != len(before.covered)
-        self._is_calm = self.surveyor.has_seen_faces and self._pieces.are_settled and not (stirs or self._proposals)
+        look = self._look(frame, small_copy(frame) if small is None else small, t, seconds)
+        stirs = look.hands or look.sightings or look.remap or look.blind or len(look.covered) != len(self._last.covered)
+        settled = self.surveyor.has_seen_faces and self._pieces.are_settled and not self._proposals
+        self._last, self._is_calm = look, settled and not stirs
         return look
 
-    def _look(self, frame: Picture, small: Picture | None, t: float, seconds: float) -> Look:
-        self._register(frame, small := small_copy(frame) if small is None else small)
-        frame = self.frame
+    def _look(self, frame: Picture, small: Picture, t: float, seconds: float) -> Look:
+        self._register(frame, small)
         if self._is_blind(small):
             for piece in self.pieces:
                 piece.due = True
             return Look(t, blind=True)
-        remap = self._refit(small)
+        remap = self._refit()
         width = self._width() * self.background.from_frame[0, 0]
         if self._gate.sees_motion(self._inside) | self._beat(HANDS_BEAT) or self._pieces.awaits_a_set(t):
             self.hands.find(self._inside, width, self.plane)
@@ -91,13 +91,13 @@ class Eyes:
         self._proposals += self._gate.propose(self.hands.people, self._inside, known, width)
         self.background.learn(self.hands.people, seconds)
         if self._beat(FOCUS_BEAT):
-            self._quality.judge_pieces(frame, [piece.reading for piece in reversed(self.pieces) if not piece.covered])
+            self._quality.judge_pieces(self.frame, [p.reading for p in reversed(self.pieces) if not p.covered])
         poor = self._quality.judge(t, small, self._registration.lost)
         if not (plane := self.plane):
             self._find_plane()
             return Look(t, poor=poor)
-        self._blurred = self._pieces.are_blurred(frame, t) or self._quality.blurred
-        now = Moment(t, seconds, frame, self._blurred, plane, self.background, self.hands)
+        self._blurred = self._pieces.are_blurred(self.frame, t) or self._quality.blurred
+        now = Moment(t, seconds, self.frame, self._blurred, plane, self.background, self.hands)
         self._pieces.check(now, self._gate.changed)
         self._look_around(now, everywhere=remap is not None)
         return self._on_the_table(now, remap or (), poor)
@@ -164,7 +164,7 @@ class Eyes:
             return True
         return bool(self.surveyor.read(self.frame, self.plane.in_view(*self.frame.shape[1::-1]), 0, care="sweep"))
 
-    def _refit(self, small: Picture) -> tuple[float, ...] | None:
+    def _refit(self) -> tuple[float, ...] | None:
         """None unless the plane is new; then the matrix from the old one's coordinates, if there was one."""
         known, remap = self.plane, self.surveyor.refit(self.frame)
         lain = [p.reading.middle for p in self.pieces if p.in_play and not p.due and self._t - p.sighted > LAIN_SECONDS]

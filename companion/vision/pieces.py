@@ -332,7 +332,7 @@ class Pieces:
         named = reading.belief > SURE and reading.confidence > 0.8 and (reading.value != "back" or self._kind == "card")
         if named and flat:
             return self._note(now, reading)
-        return self._await_bare(now, piece, reading)
+        self._await_bare(now, piece, reading)
 
     def _await_bare(self, now: Moment, piece: Piece, reading: Reading) -> None:
         first, piece.missed = piece.missed is None, piece.missed or now.t

@@ -355,3 +355,12 @@ def test_one_tile_by_itself_checks_nothing_since_it_may_be_the_winning_one():
     table.measure(BO, 1, {1: 1.0})
     left, to_count, asked = table.result()
     assert (left, to_count, list(asked)) == ([0, 1, 5], [1, 2], [1])
+
+
+def test_one_tile_stands_unchecked_far_from_the_reckoning_if_the_others_show_theirs_too():
+    table = Table((0, 5, 3), "breakers")
+    table.see(BO, 4, touch=0.3, touched_at=table.t)
+    for n in range(3):
+        table.see(CY + n, 7 + n, touch=0.3, touched_at=table.t)
+    assert table.result()[0] == [0, 1, 3]
+    assert table.match.report()["unsure"]

@@ -66,3 +66,19 @@ def test_a_last_set_that_is_laid_aside_still_wins():
     table = after_two_tricks([5, 2])
     table.lay(1, row=free_row(table.stage, 1, [12], in_the_middle=False, back=RACK_MM))
     assert table.watch().winners == (1,)
+
+
+def test_a_hand_that_falls_over_in_mid_round_is_no_play_and_no_foul():
+    table = after_two_tricks([12, 12])
+    table.lay(1, row=free_row(table.stage, 1, [1, 4, 8, 12, 13], in_the_middle=False, back=RACK_MM))
+    assert (table.watch().left, table.fouls) == ((10, 11), [])
+
+
+def test_a_set_laid_between_a_seeming_win_and_the_true_one_is_no_part_of_the_count():
+    table = after_two_tricks([2, 5])
+    table.lay(1, 13)
+    table.lay(0, 15)
+    table.watch(3)
+    table.lay(1, row=free_row(table.stage, 1, [2, 7, 12], in_the_middle=False, back=RACK_MM))
+    table.watch(10)
+    assert table.match.report()["left"] == [0, 3]

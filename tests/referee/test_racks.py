@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.referee.seating import middle_of
+from companion.tracking.geometry import middle_of
 from companion.tracking.looks import Sighting, point_of
 from tests.referee.breakers_table import Table
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from companion.referee.breakers.costs import costs
 from companion.referee.breakers.hypothesis import Hypothesis
+from companion.referee.odds import either
 
 LAST_SET_TILES = 6  # after a guess, a player whom we count this few may well be out
 STRAYED_TILES = 2  # and after sets that were seen late or in part
@@ -18,7 +19,9 @@ def ranked(hypotheses: Sequence[Hypothesis], silent: bool) -> list[Hypothesis]:
 
 def won_unseen(hyp: Hypothesis, seat: int) -> Hypothesis:
     """This player was out with the last set, whatever we still count them."""
-    cost = costs.OUT_UNSEEN + costs.EACH_TILE_UNSEEN * (hyp.state.left[seat] - 1)
+    cost = either(
+        costs.OUT_UNSEEN + costs.EACH_TILE_UNSEEN * (hyp.state.left[seat] - 1), hyp.doubt + costs.OUT_IN_DOUBT
+    )
     cost += costs.OUT_AFTER_ANOTHER * any(play.move.seat != seat for play in hyp.plays[-1:])
     return hyp.adjusted({"winner": seat}, hyp.last.t if hyp.last else 0.0).plus(cost).doubting(costs.COUNT_GUESSED)
 

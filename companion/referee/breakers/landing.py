@@ -6,7 +6,7 @@ from typing import NamedTuple
 from companion.referee.breakers.costs import costs
 from companion.referee.breakers.lay import NEXT_TILE_SECONDS, OTHER_ARM_DEGREES, Lay
 from companion.referee.breakers.tiles import BRUSH_SECONDS, READ_SECONDS, SIDE_BY_SIDE_WIDTHS, Tile, Tiles
-from companion.referee.seating import degrees_between, middle_of
+from companion.tracking.geometry import degrees_between, middle_of
 from companion.tracking.hands import Hands, Stop
 
 HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight

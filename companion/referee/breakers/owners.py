@@ -7,16 +7,8 @@ from statistics import median_low
 
 from companion.referee.breakers.costs import costs
 from companion.referee.breakers.lay import Lay
-from companion.referee.seating import (
-    ARM_DEGREES,
-    FACING_DEGREES,
-    OFF_CENTRE_WIDTHS,
-    SIDE_DEGREES,
-    Mark,
-    Seating,
-    degrees_between,
-    middle_of,
-)
+from companion.referee.seating import ARM_DEGREES, FACING_DEGREES, OFF_CENTRE_WIDTHS, SIDE_DEGREES, Mark, Seating
+from companion.tracking.geometry import degrees_between, middle_of
 from companion.tracking.looks import Areas, point_of
 
 BESIDE_AN_ARM = 0.4  # the weight of a set's side and facing, where an arm was seen and the table has no such habits

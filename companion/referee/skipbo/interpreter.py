@@ -9,7 +9,7 @@ from companion.games.skipbo import STOCK
 from companion.language import Logged, logged
 from companion.referee.interpreter import Findings, Label, Position, Question
 from companion.referee.search import entries
-from companion.referee.seating import Seating, degrees_between, middle_of
+from companion.referee.seating import Seating
 from companion.referee.skipbo import opening, zones
 from companion.referee.skipbo.calls import Trust
 from companion.referee.skipbo.clues import Clue, mark_of
@@ -17,6 +17,7 @@ from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.following import Following
 from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Role
 from companion.referee.watchdog import who_won
+from companion.tracking.geometry import degrees_between, middle_of
 from companion.tracking.hands import Hand
 from companion.tracking.looks import Areas, Look, is_face
 from companion.tracking.piles import Change, Pile, Piles

@@ -145,7 +145,8 @@ def _under_the_hand(
         cost = costs.HIDDEN * (1 - haste) + packet(hyp, clue) * haste
         rest = None if haste > 0.5 else spare - QUICKEST
         hyp = replace(hyp, packets=True) if haste > 0.5 and one_touch else hyp
-    card = fits[0] if fits[0] in clue.glimpsed else WILD if clue.glimpsed[::-1][hidden - 1 :][:1] == (WILD,) else None
+    wild_there = hidden <= len(clue.glimpsed) and clue.glimpsed[-hidden] == WILD  # a number tells its own place
+    card = fits[0] if fits[0] in clue.glimpsed else WILD if wild_there else None
     yield from_hand(hyp, clue, seat, card, target, cost), rest
     yield from ((way, rest) for way in _from_unread_piles(hyp.plus(cost), clue, beam, seat, fits, target))
 

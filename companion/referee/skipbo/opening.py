@@ -13,12 +13,13 @@ from companion.games.skipbo.table import HIGHEST
 from companion.language import logged
 from companion.referee.interpreter import Position
 from companion.referee.search import entries
-from companion.referee.seating import Mark, Seating, middle_of
+from companion.referee.seating import Mark, Seating
 from companion.referee.skipbo import zones
 from companion.referee.skipbo.clues import Clue, mark_of
 from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Role, card_of, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
+from companion.tracking.geometry import middle_of
 from companion.tracking.piles import Pile
 
 ANY_HEIGHT = (0, HIGHEST)

@@ -1,13 +1,10 @@
 """Whose part of the table a pile lies in: as costs, since that can be unclear."""
 
-import cmath
-import math
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise
 
-from companion.referee.seating import Mark, Seat, Seating, middle_of, unit
+from companion.referee.seating import Mark, Seat, Seating, unit
 from companion.referee.skipbo.costs import costs
+from companion.tracking.geometry import middle_of, outside
 from companion.tracking.looks import Areas, Polygon, point_of
 
 CENTRE = -1  # in place of a seat
@@ -15,18 +12,6 @@ ROW_WIDTHS = 6.8  # a stock and four discard piles reach this far from the stock
 START_WIDTHS = 1.6  # a pile starts within a card's length of its row, however far it is fanned later
 FAN_WIDTHS = 2.2  # behind a seat's row there are only hands
 CROSSWAYS = 0.45  # the cosine between a pile and the way from the middle, below which it does not face its owner
-
-
-@lru_cache(maxsize=512)  # a pile is weighed again at each change
-def _outside(polygon: Polygon, point: complex) -> float:
-    """How far the point is from the polygon; 0 inside it."""
-    corners = [complex(*corner) for corner in polygon]
-    nearest, winding = math.inf, 0.0
-    for start, end in pairwise([*corners, corners[0]]):
-        share = min(1, max(0, ((point - start) / (end - start)).real)) if end != start else 0
-        nearest = min(nearest, abs(start + share * (end - start) - point))
-        winding += cmath.phase((end - point) * (start - point).conjugate())
-    return 0.0 if abs(winding) > math.pi else nearest
 
 
 def seat_of(piles: Sequence[Mark], middle: complex) -> Seat:
@@ -65,7 +50,7 @@ def learn(seating: Seating, number: int, pile: Mark) -> None:
 def weighed(seating: Seating, pile: Mark) -> dict[int, float]:
     if given := seating.given:
         polygons = {**dict(enumerate(given.seats)), CENTRE: given.centre or (point_of(seating.middle),) * 3}
-        away = {zone: _outside(polygon, pile.at) for zone, polygon in polygons.items()}
+        away = {zone: outside(polygon, pile.at) for zone, polygon in polygons.items()}
         return {zone: costs.OUTSIDE_AN_AREA * (far + min(1, far - min(away.values()))) for zone, far in away.items()}
     found = {CENTRE: costs.FAR_FROM_THE_MIDDLE * max(0, abs(pile.at - seating.middle) - ROW_WIDTHS)}
     for number, seat in enumerate(seating.seats):

@@ -13,6 +13,7 @@ from numpy.polynomial import Polynomial
 from companion.images import Numbers, Picture
 from companion.tracking.looks import Look, Point, Row, Sighting
 from companion.vision.counting import strips
+from companion.vision.counting.cloth import Cloth, View, is_cloth
 from companion.vision.counting.strips import ACROSS_WIDTHS, BEGINS, CELLS, FILLED, MUDDLED, OFFSET, PIXELS
 from companion.vision.plane.plane import Plane
 from companion.vision.reading.crops import KINDS
@@ -49,33 +50,39 @@ class RowMeter:
     """Adds rows to a camera's looks, on a slow beat."""
 
     def __init__(self, kind: str) -> None:
-        self._kind, self._measured = kind, -math.inf
+        self._kind, self._measured, self._cloth = kind, -math.inf, Cloth()
 
     def added_to(
         self, look: Look, frame: Picture, plane: Plane | None, wanted: Callable[[], Sequence[Sighting]]
     ) -> Look:
+        if plane and self._kind == "tile":  # a card's back may lie just where another did
+            self._cloth.follow(look, frame, plane)
         if not plane or look.blind or look.remap or look.t - self._measured < MEASURE_SECONDS:
             return look
         self._measured = look.t
-        return replace(look, rows=measure_rows(frame, plane, self._kind, wanted()))
+        return replace(look, rows=measure_rows(frame, plane, self._kind, wanted(), next(iter(self._cloth.views), None)))
 
 
-def measure_rows(frame: Picture, plane: Plane, kind: str, pieces: Sequence[Sighting]) -> tuple[Row, ...]:
+def measure_rows(
+    frame: Picture, plane: Plane, kind: str, pieces: Sequence[Sighting], earlier: View | None = None
+) -> tuple[Row, ...]:
     """The rows that these pieces lie in, each row once."""
     rows: list[Row] = []
     for piece in pieces:
         if all(math.dist(piece.at, point) > 0.5 for row in rows for point in row.path):
             across = cmath.rect(1, math.radians(piece.angle - 90))
-            row = _measure(frame, plane, kind, Line(complex(*piece.at), across, Polynomial([0])))
+            row = _measure(frame, plane, kind, Line(complex(*piece.at), across, Polynomial([0])), earlier)
             rows += [row] if row else []
     return tuple(rows)
 
 
-def _measure(frame: Picture, plane: Plane, kind: str, line: Line) -> Row | None:
+def _measure(frame: Picture, plane: Plane, kind: str, line: Line, earlier: View | None) -> Row | None:
     low, high = -STRIDE, STRIDE
     for _ in range(MOST_STRIDES):
         picture, seen = _cut(frame, plane, *line.strip(low, high, PIXELS))
         said = _says(picture, kind)
+        if earlier:
+            said[FILLED, is_cloth(picture, _cut(*earlier, *line.strip(low, high, PIXELS))[0])[:: PIXELS // CELLS]] = -1
         if not (run := _run(said[FILLED] > 0, -low * CELLS, round(BREAK[kind] * CELLS))):
             return None
         cells, (places, across) = slice(*run), line.strip(low, high, CELLS)

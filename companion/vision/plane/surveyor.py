@@ -1,6 +1,5 @@
 """Finds the table's plane from every face seen so far, and reads pieces as if from straight above."""
 
-import logging
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -29,7 +28,6 @@ FARTHEST = 0.48  # in the picture, against the size of near pieces
 REFIT_SHARE = 0.25  # of the outlines are new; while they are few, any one is
 DISTORTION = 0.08  # a smaller change of the plane is not worth refereeing the round again
 Care = Literal["sweep", "glance", "close"]  # a sweep is large and coarse; a close look finds faint pieces too
-log = logging.getLogger(__name__)
 
 
 def _plain_face(reading: Reading) -> bool:
@@ -158,7 +156,6 @@ class Surveyor:
         new, self._unfitted = self._fitted(frame, [*self._outlines, *stand_ins]), 0
         if self._plane and self._plane.distortion(new, np.mean(self._outlines, axis=1)) < DISTORTION:
             return False
-        log.debug("The plane now rests on %d outlines", len(self._outlines))
         self._plane = new
         return True
 

@@ -1,0 +1,29 @@
+"""Places and directions on the table, as complex numbers."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from companion.tracking.looks import Polygon
+
+
+def degrees_between(one: complex, other: complex) -> float:
+    return abs(math.degrees(cmath.phase(one * other.conjugate())))
+
+
+def middle_of(points: Sequence[complex]) -> complex:
+    return sum(points) / len(points)
+
+
+@lru_cache(maxsize=512)  # a pile is weighed again at each change
+def outside(polygon: Polygon, point: complex) -> float:
+    """How far the point is from the polygon; 0 inside it."""
+    corners = [complex(*corner) for corner in polygon]
+    nearest, winding = math.inf, 0.0
+    for start, end in pairwise([*corners, corners[0]]):
+        share = min(1, max(0, ((point - start) / (end - start)).real)) if end != start else 0
+        nearest = min(nearest, abs(start + share * (end - start) - point))
+        winding += cmath.phase((end - point) * (start - point).conjugate())
+    return 0.0 if abs(winding) > math.pi else nearest
