@@ -52,6 +52,8 @@ def _stray(tiles: Sequence[Heap], count: int, swept: bool) -> float:
 def _at_once(tiles: Sequence[Heap]) -> list[Heap]:
     """The most that lay there together, so that none counts twice for being moved, or not at all for being gathered."""
     tiles = [tile for tile in tiles if tile.gone - tile.begun > GLIMPSE_SECONDS]
+    taken = min((tile.gone for tile in tiles if is_face(tile.landings[0].value)), default=math.inf)
+    tiles = [tile for tile in tiles if tile.begun < taken or is_face(tile.landings[0].value)]  # or else it is the pool
     most: list[Heap] = []
     for t in sorted({tile.begun for tile in tiles}):
         if 2 * sum(tile.gone <= t for tile in most) > len(most) > 1:

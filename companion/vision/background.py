@@ -133,13 +133,16 @@ class Background:
             cv2.fillConvexPoly(mask, corners.round().astype(np.int32), [255])
         return np.asarray(cv2.dilate(mask, np.ones((3, 3), np.uint8)))
 
-    def colours_in(self, outline: Numbers) -> Numbers:
-        return np.asarray(self.picture[self._grid([outline], 0.9)][0], np.float32)
+    def unlike(self, outline: Numbers, around: Numbers) -> float:
+        """By how many levels most of an outline differs from the nearest of those `colours_around`."""
+        colours, bare = self.picture[self._grid([outline], 0.9)][0], around * _ground_colour(self.table).max()
+        return float(np.percentile(np.abs(colours[:, None] - bare).max(2).min(1, initial=255), 75))
 
     def colours_around(self, outline: Numbers, pieces: list[Numbers]) -> Numbers:
-        """Of the bare table."""
+        """Of the bare table, as shares of its brightness, since a later background may be raised by more or less."""
         points = self._grid([outline], AROUND)
-        return np.asarray(self.picture[points][(self._clear & ~self.mask([outline, *pieces]))[points] > 0], np.float32)
+        bare = (self._clear & ~self.mask([outline, *pieces]))[points] > 0
+        return np.asarray(self.picture[points][bare] / _ground_colour(self.table).max())
 
     def _grid(self, outlines: list[Numbers], grow: float) -> tuple[Numbers, Numbers]:
         corners = moved(np.array(outlines), self.from_frame).reshape(-1, 4, 1, 2).transpose(1, 0, 2, 3)

@@ -340,8 +340,7 @@ class Pieces:
         a_face = reading.belief * (1 - dict(reading.odds).get("back", 0))
         if missed < HANDLESS_SECONDS and (a_face > 0.5 or not (piece.reached or piece.stirred)):
             return  # it cannot be made out just now
-        unlike = np.abs(now.background.colours_in(piece.reading.corners)[:, None] - piece.around).max(2)
-        if np.percentile(unlike.min(1, initial=255), 75) > BARE_LEVELS + LEVELS_A_SECOND * missed:
+        if now.background.unlike(piece.reading.corners, piece.around) > BARE_LEVELS + LEVELS_A_SECOND * missed:
             laid = self._kind == "card" and piece.reached and not near and missed >= MISSED_SECONDS
             if laid and reading.belief > ODD_CARD:  # or else it is a sleeve that the hand model does not know
                 self._note(now, reading)

@@ -364,3 +364,14 @@ def test_one_tile_stands_unchecked_far_from_the_reckoning_if_the_others_show_the
         table.see(CY + n, 7 + n, touch=0.3, touched_at=table.t)
     assert table.result()[0] == [0, 1, 3]
     assert table.match.report()["unsure"]
+
+
+def test_the_pool_that_is_shuffled_where_the_tiles_lay_is_no_part_of_their_count():
+    table = Table((0, 5, 3), "breakers")
+    for n in range(4):
+        table.see(BO + n * 1j, 7 + n, touch=0.3, touched_at=table.t)
+    table.wait(1.5)
+    table.see(BO, None, touch=0.3, touched_at=table.t)
+    for n in range(12):
+        table.see(BO + 2 + 1.5 * (n // 4) + n % 4 * 1j, "back", touch=0.3, touched_at=table.t)
+    assert table.result()[0][1] in (4, 5)

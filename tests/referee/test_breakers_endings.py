@@ -82,3 +82,9 @@ def test_a_set_laid_between_a_seeming_win_and_the_true_one_is_no_part_of_the_cou
     table.lay(1, row=free_row(table.stage, 1, [2, 7, 12], in_the_middle=False, back=RACK_MM))
     table.watch(10)
     assert table.match.report()["left"] == [0, 3]
+
+
+def test_two_tiles_of_many_that_are_laid_aside_are_a_foul_and_end_nothing():
+    table = after_two_tricks([3, 9])
+    table.lay(1, row=free_row(table.stage, 1, [4, 13], in_the_middle=False, back=RACK_MM))
+    assert (table.watch().over, table.fouls) == (False, [(1, "not_a_set", "open")])

@@ -171,3 +171,10 @@ def test_a_table_at_rest_is_looked_at_in_every_other_frame_and_a_busy_one_in_eac
     at_rest = len(taken)
     camera.film(2, (LEFT[0], LEFT[1] - 25))
     assert (at_rest, len(taken) - at_rest) == pytest.approx((15, 30), abs=2)
+
+
+def test_bare_table_is_known_again_in_a_background_that_is_raised_by_less():
+    small, outline = cv2.resize(WOOD, (384, 216)) // 3, np.float32([[400, 200], [450, 200], [450, 280], [400, 280]])
+    around = Background(small, WOOD.shape, 0.3).colours_around(outline, [])
+    small[10:20, 10:40] = 220
+    assert Background(small, WOOD.shape, 0.3).unlike(outline, around) < 10

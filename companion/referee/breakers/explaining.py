@@ -34,18 +34,19 @@ def explain(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
     a_hand = clue.aside and len(clue.tiles) > RUN_TILES and not breakers.readings(clue.tiles, old.state.rules)
     no_play = min(clue.stray, costs.HAND_SHOWN_EARLY) if a_hand else clue.stray
     yield old.judging(stray).plus(max(0, no_play)).doubting(costs.COUNT_OFF_BY_A_STRAY, real)
-    yield from _ended_unseen(old, clue, beam)
-    yield from () if a_hand else _as_a_play(old, clue, beam)
+    enough = len(clue.tiles) >= min(RUN_TILES + 1, old.state.left[stray.move.seat] - 1)  # to be a loser's hand
+    yield from _ended_unseen(old, clue, beam) if enough else ()
+    yield from () if a_hand else _as_a_play(old.plus(costs.PLAYED_ASIDE * (clue.aside and enough)), clue, beam)
 
 
 def _ended_unseen(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
-    if clue.stray > 0 and old.legal_sets and (clue.aside or len(clue.tiles) >= RUN_TILES):  # it may be a loser's hand
+    if clue.stray > 0 and old.legal_sets and (clue.aside or len(clue.tiles) >= RUN_TILES):
         for seat in set(range(old.state.players)) - {clue.seats.index(0), *old.state.away}:
             yield from explain(ending.won_unseen(old, seat), clue, beam)
 
 
 def _as_a_play(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
-    for seat, cost in enumerate(cost - min(0, clue.stray) + costs.PLAYED_ASIDE * clue.aside for cost in clue.seats):
+    for seat, cost in enumerate(cost - min(0, clue.stray) for cost in clue.seats):
         if old.cost + cost < beam.limit and seat not in old.state.away:
             ways = (way for start in _as_dealt(old, seat, clue) for way in _laid(start, seat, clue, cost, beam))
             yield from (way for way in ways if not way.state.over or way.legal_sets)

@@ -128,7 +128,8 @@ def watched(lay: Lay, went: float, lays: Sequence[Lay], by_another: bool, follow
 
     together = _with_others(lay, lays)
     signs = costs.TURNED_OVER * lay.heaped + costs.TO_THE_HEAP * to_the_heap(lay) + costs.WITH_OTHERS * together
-    swept = 0.0 if signs else _without_signs([other.heaped or to_the_heap(other) for other in others if other.removed])
+    earlier = (other for other in others if (other.removed or went) < went)  # a new heap may be found only later
+    swept = 0.0 if signs else _without_signs([other.heaped or to_the_heap(other) for other in earlier])
     if not (together or any(tile.turned_over for tile in lay.tiles)) and _answered_set_stayed(lay, went, lays, t):
         swept += costs.OTHERS_STAYED
     taken_back = signs + costs.OTHER_HAND * by_another + costs.FOLLOWED * followed

@@ -145,9 +145,9 @@ def flatten_by_pieces(outlines: Sequence[Numbers], kind: str, width: int, height
     centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, max(width, height)]])
     rays = np.c_[np.reshape(outlines, (-1, 2)), np.ones(4 * len(outlines))] @ centred.T
     usual = np.array([0, 0, math.log(FOCAL[0]), math.log(SHAPES[kind][0])])
+    spread = np.array([TILT_ERROR, ROLL_ERROR, FOCAL[1], SHAPES[kind][1]])
 
     def misfits(camera: Numbers) -> Numbers:
-        spread = TILT_ERROR if camera[0] > 0 else ROLL_ERROR, ROLL_ERROR, FOCAL[1], SHAPES[kind][1]
         flat = rays @ _looking_down(camera).T
         short, long, skew = _sides((flat[:, :2] / np.maximum(flat[:, 2:], 1e-3)).reshape(-1, 4, 2))
         sizes = np.log([short, long]) - [[0], [camera[3]]]

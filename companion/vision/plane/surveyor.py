@@ -117,7 +117,7 @@ class Surveyor:
             self._boxes.append(reading.corners)
             patch = self._plane.patch(frame, reading.corners, 0.5)
             self._outlines.append(patch.to_frame(outline(patch.picture, patch.from_frame(reading.corners))))
-            self._unfitted += 1
+            self._unfitted += 1 if there else 2  # a new place tells more of the slant
 
     def start_from(self, frame: Picture, readings: Sequence[Reading]) -> None:
         """From pieces found in the slanted picture itself. Their boxes fit badly, so each is found again from above."""
