@@ -2,6 +2,8 @@
 
 import pytest
 
+from companion.games.core import Foul
+from companion.referee.breakers.calls import _is_likely
 from tests.referee.breakers_table import Table
 
 
@@ -36,3 +38,14 @@ def test_a_lone_tile_is_waited_for_longer_where_sets_are_laid_tile_by_tile(one_b
     for n in range(5):
         table.lay(n % 3, n + 1, n + 1, one_by_one=one_by_one)
     assert (seconds_to_the_call(table, 2, 9) < 2.3) == soon
+
+
+def test_a_lead_that_may_be_in_turn_is_not_called_for_being_half_laid():
+    table = Table()
+    table.lay(0, 4, 4)
+    table.watch()
+    (verdict,) = (best := table.referee.findings.hypotheses[0]).verdicts
+    half = verdict._replace(clue=verdict.clue._replace(finished=False, in_pieces=True))
+    out_of_turn, no_set = (half._replace(foul=Foul(code, "")) for code in ("out_of_turn", "not_a_set"))
+    rivals = [best._replace(verdicts=(one,)) for one in (out_of_turn, no_set)]
+    assert [_is_likely(some, out_of_turn) for some in (rivals[:1], rivals)] == [True, False]

@@ -89,10 +89,13 @@ class Calls:
 
 
 def _is_likely(hypotheses: Sequence[Hypothesis], foul: Verdict) -> bool:
-    """Every hypothesis counts that blames that seat for that lay, under whatever name."""
-    who = foul.clue.lay, foul.move.seat
-    blame = probability(hypotheses, lambda h: any(v.foul and (v.clue.lay, v.move.seat) == who for v in h.verdicts))
-    return blame >= CALL
+    """Every hypothesis counts that blames that seat for that lay, under whatever name, unless it may be half laid."""
+
+    def blames(other: Verdict) -> bool:
+        same = (other.clue.lay, other.move.seat) == (foul.clue.lay, foul.move.seat)
+        return same and other.foul is not None and _is_ripe(other, other.foul)
+
+    return probability(hypotheses, lambda hyp: any(map(blames, hyp.verdicts))) >= CALL
 
 
 def _is_ripe(verdict: Verdict, foul: Foul) -> bool:
