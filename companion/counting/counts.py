@@ -21,6 +21,7 @@ SLIPS = {"card": (0.07, 0.3), "tile": (0.03, 0.7)}  # of its being one off, and 
 IN_DOUBT = 0.55, 0.15  # of its being right and one off, where the referee was unsure
 SHARED = 0.3  # that one loser's miscount is everybody's: the dealer went round once too often, or too seldom
 CLEAR = 0.97  # from here on, a count stands without a question
+WORTH_ASKING = 0.3  # that it is a count at all
 IN_COMPANY = 0.03  # where another loser is counting, what looks like a count is this much less often anything else
 ANSWERS = 3
 NEARLY_OUT = 1  # pieces by the reckoning, which may be one too many
@@ -183,7 +184,7 @@ class Counting:
         loser.off = {n - loser.reckoned: p for n, p in weighed(seen, loser, stray, self._kind).items() if still}
         others = [one.off for one in self._losers.values() if one is not loser]
         found = weighed(seen, loser, stray, self._kind, others)
-        best, is_a_count = best_of(found), sum(found.values()) > 0.5
+        best, is_a_count = best_of(found), sum(found.values()) > WORTH_ASKING
         loser.begun |= is_a_count or stray < LONE
         growing = quiet < max(ASK_SECONDS, pause)
         if found.get(best, 0) >= CLEAR and quiet >= max(DONE_SECONDS, pause):

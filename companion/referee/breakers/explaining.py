@@ -12,7 +12,7 @@ from companion.referee.breakers import ending
 from companion.referee.breakers.clues import Clue
 from companion.referee.breakers.costs import costs
 from companion.referee.breakers.hypothesis import Fate, Hypothesis, Verdict
-from companion.referee.breakers.lay import ONE_TOUCH_SECONDS
+from companion.referee.breakers.lay import NEXT_TILE_SECONDS, ONE_TOUCH_SECONDS
 from companion.referee.odds import either
 from companion.referee.search import Beam
 
@@ -27,14 +27,14 @@ MENDED = 1.0  # the players are told of a reading that costs more than this
 def explain(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
     stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
     if old.state.over:  # losers show what they have left
-        shown = _after_the_end(old, stray.move) + costs.SHOWN_IN_PLACE * (not clue.aside)
+        shown = _after_the_end(old, stray.move, clue.t) + costs.SHOWN_IN_PLACE * (not clue.aside)
         yield old.judging(stray).plus(min(max(0, clue.stray), shown))
         return
     real = clue.stray > (0 if clue.unwatched and clue.finished and not clue.gone else REAL)  # it lies there still
     a_hand = clue.aside and len(clue.tiles) > RUN_TILES and not breakers.readings(clue.tiles, old.state.rules)
     no_play = min(clue.stray, costs.HAND_SHOWN_EARLY) if a_hand else clue.stray
     yield old.judging(stray).plus(max(0, no_play)).doubting(costs.COUNT_OFF_BY_A_STRAY, real)
-    enough = len(clue.tiles) >= min(RUN_TILES + 1, old.state.left[stray.move.seat] - 1)  # to be a loser's hand
+    enough = len(clue.tiles) >= min(RUN_TILES, old.state.left[stray.move.seat] - 1)  # to be a loser's hand
     yield from _ended_unseen(old, clue, beam) if enough else ()
     yield from () if a_hand else _as_a_play(old.plus(costs.PLAYED_ASIDE * (clue.aside and enough)), clue, beam)
 
@@ -69,11 +69,11 @@ def _laid(old: Hypothesis, seat: int, clue: Clue, cost: float, beam: Beam) -> It
                 yield from _fates(old, way, Verdict(clue, Fate.OPEN, Move(seat, tiles), ready.state, None, note))
 
 
-def _after_the_end(hyp: Hypothesis, shown: Move) -> float:
+def _after_the_end(hyp: Hypothesis, shown: Move, t: float) -> float:
     """Against these being tiles that a loser shows, or that the winner gathers, and not a play."""
     left, size = hyp.state.left[shown.seat], len(shown.tiles)
     is_set = bool(breakers.readings(shown.tiles, hyp.state.rules))
-    if any(last.before.over and last.move.seat == shown.seat for last in hyp.verdicts[-1:]):
+    if any(v.before.over and v.move.seat == shown.seat and t - v.clue.t < NEXT_TILE_SECONDS for v in hyp.verdicts[-1:]):
         return costs.SHOWN_IN_PARTS
     if size == left or (size >= SHOWN_TILES and not is_set):
         return costs.SHOWN_IN_PARTS * is_set

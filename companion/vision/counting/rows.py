@@ -29,7 +29,6 @@ ON_THE_LINE = 0.12
 MEASURE_SECONDS = 0.4
 MOST_STRIDES = 10
 LEAST_ODDS = 1e-4
-SHARPER = 2  # on drawn rows, the counter is wrong only as often as the square of its odds says
 
 
 class Line(NamedTuple):
@@ -94,9 +93,9 @@ def _measure(frame: Picture, plane: Plane, kind: str, line: Line, earlier: View 
         high = math.ceil(before + run[1] / CELLS + (MARGIN + 0.1 if run[1] < len(places) - CELLS else STRIDE))
     assert run
     around = slice(max(0, run[0] - CELLS // 8), run[1] + CELLS // 8)
-    # Read from either end, the row has its pieces begin at different edges: a second opinion.
+    # Read from either end, the row has its pieces begin at different edges: a second, independent opinion.
     both = said[:, around], _says(picture[::-1, ::-1], kind)[:, ::-1][:, around]
-    odds = np.mean([strips.count_odds(one[BEGINS], strips.NEAREST_CELLS[kind]) for one in both], 0) ** SHARPER
+    odds = np.prod([strips.count_odds(one[BEGINS], strips.NEAREST_CELLS[kind]) + 1e-12 for one in both], 0)
     odds /= odds.sum()
     muddled = np.convolve(np.mean([one[MUDDLED] for one in both], 0), np.ones(5) / 5, "valid").max()
     whole = room and seen[:: PIXELS // CELLS][around].all()
