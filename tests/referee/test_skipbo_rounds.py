@@ -181,3 +181,10 @@ def test_one_card_more_than_counted_is_believed_until_the_table_falls_silent(sec
     table.wait(seconds)
     report = table.match.report()
     assert (report["winners"], report["unsure"]) == (winners, bool(winners))
+
+
+def test_a_back_that_is_faintly_read_as_a_wild_is_not_the_first_stock_to_be_turned_up():
+    table = Table(tops=("back", "back"))
+    table.look(*(Sighting(stock(1), "W", 0.65, again=again) for again in (False, True)))
+    table.wait(4)
+    assert table.match.state.stocks[1].top is None

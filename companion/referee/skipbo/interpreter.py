@@ -23,7 +23,7 @@ from companion.tracking.looks import Areas, Look, is_face
 from companion.tracking.piles import Change, Pile, Piles
 
 DEALT_SECONDS = 0.6  # the stocks have lain this long, so the deal is done
-LEAST_CONFIDENCE = 0.6  # for a card to count towards a deal at once
+LEAST_CONFIDENCE = 0.6, 0.9  # for a number to count towards a deal at once, and a wild, which a back may pass for
 SETTLED_SECONDS = 2.0  # after which a faint card counts too, and the other stocks are staying face down for now
 JOIN_SECONDS = 2.5  # a table that stays fuller than a deal for this long is in mid-round
 AWAIT_SECONDS = 0.2  # between looks for a deal
@@ -130,7 +130,7 @@ class Interpreter:
 
     def _settled_faces(self, players: int) -> list[Pile]:
         """None while cards are still being turned. Faint ones count only if they make up the number."""
-        faces = [pile for pile in self._faces() if pile.confidence > LEAST_CONFIDENCE]
+        faces = [pile for pile in self._faces() if pile.confidence > LEAST_CONFIDENCE[pile.shown == WILD]]
         faint = [pile for pile in self._faces() if pile not in faces and self._t - pile.since > SETTLED_SECONDS]
         faces += faint if len(faces) + len(faint) == players else []
         return faces if all(self._t - pile.since >= DEALT_SECONDS for pile in faces) else []
