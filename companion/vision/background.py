@@ -96,10 +96,11 @@ class Background:
         if unlike.mean() < 0.1 and (pull == 1).all():
             return picture
         then, now, clear = self._mean[::2, ::8] + 1, picture[::2, ::8] + np.float32(1), self._clear[::2, ::8] > 0
-        lighter = np.median(((then @ _GREY) / (now @ _GREY))[clear]) if clear.any() else 1
-        usual = clear & (abs(now * lighter - then) @ _GREY < ROW_SPREAD * (then @ _GREY))  # skin on a red cloth is not
+        grey = then @ _GREY
+        lighter = np.median((grey / (now @ _GREY))[clear]) if clear.any() else 1
+        usual = clear & (abs(now * lighter - then) @ _GREY < ROW_SPREAD * grey)  # skin on a red cloth is not
         gains = _ratio(usual.ravel() @ then.reshape(-1, 3) + 1, usual.ravel() @ now.reshape(-1, 3) + 1)
-        rest = np.sort(np.where(clear, (then @ _GREY) / (now @ (gains * _GREY)), np.nan), axis=1)
+        rest = np.sort(np.where(clear, grey / (now @ (gains * _GREY)), np.nan), axis=1)
         low, middle, high = np.take_along_axis(rest, (clear.sum(1)[:, None] * (0.25, 0.5, 0.75)).astype(int), 1).T
         rows = np.where(high - low < ROW_SPREAD, middle, 1)  # an arm that lies along a row is no flicker
         rows = cv2.resize(cv2.blur(rows[:, None].astype(np.float32), (1, 3)), (1, len(picture)))

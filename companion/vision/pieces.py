@@ -37,9 +37,7 @@ BARE_LEVELS, LEVELS_A_SECOND = 24, 6  # by which bare table may differ from that
 HANDLESS_SECONDS = 2.5  # and this long if no hand was seen near it: grain and blur are likelier
 SPARSE_SECONDS = 0.2  # between frames: there is then no waiting for a second one
 SURE, GUESS = 0.9, 0.6
-ODD_CARD = (
-    0.2  # the reader's belief in what a hand has left on a pile, from which it is a card though the finder sees none
-)
+ODD_CARD = 0.2  # the reader's belief from which what a hand left on a pile is a card, though the finder sees none
 SOFT, CRISP, FOCUS_SECONDS = 0.85, 0.92, 20.0  # of a piece's crispness, and the time in which a blur becomes usual
 PITCH = 1.03  # widths, from one tile of a set to the next
 HAND_MM = 85.0  # across; a thumb, or the far end of a set, is this far from the fingers
