@@ -15,10 +15,8 @@ from companion.games import catalog
 @click.option("--seed", default=1_000_000, show_default=True, help="The first round's; the others count up from it.")
 def fit(bundles: tuple[Path, ...], game: str, rounds: int, seed: int) -> None:
     """Fit the referee's costs to simulated rounds and to these bundles, and print their table."""
-    from tqdm import tqdm
-
     from companion.fitting.fit import fit as fitted
-    from companion.fitting.labelled import from_bundle, from_simulator
+    from companion.fitting.labelled import from_bundle
 
     name, recorded = catalog.find(game).name, [from_bundle(path) for path in bundles]
     for path, labelled in zip(bundles, recorded, strict=True):
@@ -26,5 +24,4 @@ def fit(bundles: tuple[Path, ...], game: str, rounds: int, seed: int) -> None:
             raise BadInput(f"{path} is a game of {catalog.find(labelled.game).title}: give --game {labelled.game}.")
     if not (rounds or bundles):
         raise BadInput("There is nothing to fit to: give bundles, or --rounds above 0.")
-    seeds = tqdm(range(seed, seed + rounds), unit="round", leave=False, disable=None)
-    click.echo(fitted(name, (from_simulator(name, one) for one in seeds), recorded), nl=False)
+    click.echo(fitted(name, range(seed, seed + rounds), recorded), nl=False)

@@ -26,6 +26,7 @@ IN_COMPANY = 0.03  # where another loser is counting, what looks like a count is
 ANSWERS = 3
 NEARLY_OUT = 1  # pieces by the reckoning, which may be one too many
 SEAT_WIDTHS = 4.0  # from a seat's piles to the cards that it counts
+ASKEW = 0.6  # radians off a seat's side that tell as much against it as a tile that lies crossways
 DONE_BEATS = 3  # of the player's own pace after the last piece, since people pause
 # In seconds.
 THINK_SECONDS = 0.3
@@ -51,6 +52,7 @@ class Loser:
     shown: int | None = None
     told: int | None = None
     asked: bool = False
+    question: int | None = None
     off: Odds = field(default_factory=dict)  # from the reckoning, by their own count alone
 
 
@@ -81,6 +83,7 @@ class Counting:
         self._losers: dict[int, Loser] = {}
         self._layout: Layout | None = None
         self._tape: list[Look] = []
+        self._finished = False
         self._t = self._won = self._noticed = self._thought = -math.inf
 
     @property
@@ -121,7 +124,7 @@ class Counting:
         """No more will be counted in this round."""
         if self._is_won():
             self._think(self._layout or self._laid_out(), ended=True)
-            self._layout, self._won = None, math.inf
+            self._layout, self._finished = None, True
 
     def _is_won(self) -> bool:
         """And its count not finished."""
@@ -129,17 +132,24 @@ class Counting:
             round_ = ledger.rounds[-1]
             win = (round_.number, round_.state.winners) if round_.state.winners else None
             if win != self._win:
-                for seat in self._losers:
-                    self._show(seat, None)
-                self._win, self._layout, self._losers = win, None, {}
-                self._noticed, self._won = self._t, (win and round_.steps[-1].t) or self._t
+                self._forget(undone=bool(self._win and self._win[0] == round_.number))
+                self._win, self._noticed, self._won = win, self._t, (win and round_.steps[-1].t) or self._t
             elif win and (last := round_.steps[-1]).move and (last.t or 0) > self._won + WIN_SECONDS:
-                self._layout, self._won = None, last.t or 0  # the same player won later, so what came between was play
-            if not (win and self._tape and self._won < math.inf):
+                self._forget(undone=True)  # the same player won later, so what came between was play
+                self._won = last.t or 0
+            if not (win and self._tape) or self._finished:
                 return False
             for seat, left in self._match.refereeing.to_count().items():
                 self._losers.setdefault(seat, Loser(left, round_.unsure)).reckoned = left
         return True
+
+    def _forget(self, undone: bool) -> None:
+        """A question outlasts its round, but not the win that it was about."""
+        for seat, loser in self._losers.items():
+            self._show(seat, None)
+            if undone and loser.question is not None:
+                self._match.refereeing.withdraw(loser.question, self._t)
+        self._layout, self._losers, self._finished = None, {}, False
 
     def _laid_out(self) -> Layout:
         self._places = self._find_places()
@@ -149,19 +159,19 @@ class Counting:
             layout.update(look)
         return layout
 
-    def _loser_at(self, at: complex) -> int | None:
-        seat = self._seat_at(at, self._places)
+    def _loser_at(self, at: complex, axis: complex) -> int | None:
+        seat = self._seat_at(at, self._places, axis)
         return seat if seat in self._losers else None
 
-    def _seat_at(self, at: complex, places: Places) -> int | None:
-        """Cards are counted where their owner's piles lay, and tiles anywhere on their owner's side."""
+    def _seat_at(self, at: complex, places: Places, axis: complex = 0) -> int | None:
+        """Cards are counted where their owner's piles lay, and tiles on their owner's side, lengthways to them."""
         middle, seats, _, piles = places
         if self._kind == "card":
             away = [min(abs(p - at) for p in (place, *piles.get(n, ()))) for n, (place, _) in enumerate(seats)]
             if min(away, default=math.inf) > min(SEAT_WIDTHS, abs(at - middle)):
                 return None
         else:
-            away = [abs(cmath.phase((at - middle) / outward)) for _, outward in seats]
+            away = [abs(cmath.phase((at - middle) / way)) + ASKEW * abs((axis / way).imag) for _, way in seats]
         return away.index(min(away)) if away else None
 
     def _think(self, layout: Layout, ended: bool = False) -> None:
@@ -197,7 +207,8 @@ class Counting:
             # One card may be a whole stock that was moved, whoever else is counting.
             plain = (stray if self._kind == "tile" else _stray(parts)) < LONE
             stands = best if plain or abs(best - loser.reckoned) < 2 else None
-            self._match.refereeing.ask_count(seat, [best_of(seen), *likely[:ANSWERS]], self._t, likeliest=stands)
+            answers = [best_of(seen), *likely[:ANSWERS]]
+            loser.question = self._match.refereeing.ask_count(seat, answers, self._t, likeliest=stands)
         self._show(seat, best_of(seen) or None if loser.begun and growing and not loser.told else None)
 
     def _show(self, seat: int, so_far: int | None) -> None:

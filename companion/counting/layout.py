@@ -105,12 +105,12 @@ def _holds(row: Row, at: complex) -> bool:
 
 
 class Layout:
-    """`loser_at` gives the loser, if any, in front of whom a place is."""
+    """`loser_at` gives the loser, if any, in front of whom a piece lies, given its long side."""
 
     def __init__(
-        self, kind: str, won: Look, stocks: Mapping[int, complex], loser_at: Callable[[complex], int | None]
+        self, kind: str, won: Look, stocks: Mapping[int, complex], loser_at: Callable[[complex, complex], int | None]
     ) -> None:
-        self._kind, self.loser_at, self._piles, self.t = kind, loser_at, Piles(kind), won.t
+        self._kind, self._loser_at, self._piles, self.t = kind, loser_at, Piles(kind), won.t
         self._won = won.t  # what was laid before it is play, however late it comes into view
         self._piles.update(won)
         self._piles.flush(won.t)
@@ -123,7 +123,13 @@ class Layout:
         self.spreads: list[Spread] = []
         self.trail: list[Look] = []
         self.gathered = math.inf
-        self._played = [pile for pile in self.old if (pile.face_up if kind == "tile" else loser_at(pile.at) is None)]
+        self._played = [
+            pile for pile in self.old if (pile.face_up if kind == "tile" else self.loser_at(pile.at) is None)
+        ]
+
+    def loser_at(self, at: complex) -> int | None:
+        pile = self._piles.nearest(at, reach=2)
+        return self._loser_at(at, pile.axis if pile else 0)
 
     def update(self, look: Look) -> None:
         self.t = look.t

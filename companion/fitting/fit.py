@@ -4,11 +4,15 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from tqdm import tqdm
 
-from companion.fitting.labelled import Labelled
+from companion.fitting.labelled import Labelled, from_simulator
 from companion.fitting.observing import Observed, observe
 from companion.fitting.slopes import Vector, followed, slopes_of
 from companion.games import catalog
@@ -32,19 +36,34 @@ class Moment(NamedTuple):
     weight: float
 
 
-def fit(game: str, simulated: Iterable[Labelled], recorded: Iterable[Labelled]) -> str:
-    """The game's table as CSV."""
-    costs: Costs = catalog.find(game).load_interpreter().costs
-    rows = list(csv.DictReader(costs.file.read_text("utf-8").splitlines()))
-    values = np.array([cost_of(float(row["guess"])) for row in rows])
-    for games, trust in ((simulated, SIMULATOR_TRUST), (recorded, 1.0)):
-        with followed(costs, {row["name"]: value for row, value in zip(rows, values.tolist(), strict=True)}):
-            moments = [moment for labelled in games for moment in moments_of(observe(labelled), values)]
-        values = values + trust * (likeliest(moments, values) - values)
+def fit(game: str, seeds: Sequence[int], recorded: Iterable[Labelled]) -> str:
+    """The game's table as CSV, from the simulated rounds of these seeds and then these games."""
+    rows = list(csv.DictReader(_costs_of(game).file.read_text("utf-8").splitlines()))
+    names, values = [row["name"] for row in rows], np.array([cost_of(float(row["guess"])) for row in rows])
+    with ProcessPoolExecutor() as pool:
+        rounds = tqdm(
+            pool.map(partial(simulated_moments, game, names, values), seeds), None, len(seeds), False, disable=None
+        )
+        values = values + SIMULATOR_TRUST * (likeliest([*chain.from_iterable(rounds)], values) - values)
+    values = likeliest([moment for labelled in recorded for moment in _moments(labelled, names, values)], values)
     writer = csv.DictWriter(text := io.StringIO(), list(rows[0]), lineterminator="\n")
     writer.writeheader()
     writer.writerows(row | {"probability": f"{math.exp(-cost):.2g}"} for row, cost in zip(rows, values, strict=True))
     return text.getvalue()
+
+
+def _costs_of(game: str) -> Costs:
+    costs: Costs = catalog.find(game).load_interpreter().costs
+    return costs
+
+
+def simulated_moments(game: str, names: list[str], values: Vector, seed: int) -> list[Moment]:
+    return _moments(from_simulator(game, seed), names, values)
+
+
+def _moments(labelled: Labelled, names: list[str], values: Vector) -> list[Moment]:
+    with followed(_costs_of(labelled.game), dict(zip(names, values.tolist(), strict=True))):
+        return moments_of(observe(labelled), values)
 
 
 def moments_of(observed: Observed, values: Vector) -> list[Moment]:

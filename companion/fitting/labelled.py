@@ -11,13 +11,13 @@ from companion.games import catalog
 from companion.games.core import Json
 from companion.history import Match, Store
 from companion.simulation.eye import EYES, areas_of, looks_of
-from companion.simulation.script import NATURAL
+from companion.simulation.script import COUNTING, NATURAL
 from companion.simulation.trials import match_for, simulated
 from companion.tracking.looks import Areas, Look
 from companion.tracking.looks_file import read_looks
 from companion.watching.replaying import dealt
 
-KINDS = ("usual", "rough", "usual", "habits", "usual", "no-areas")  # of simulated round, in turn
+KINDS = ("usual", "rough", "counting", "habits", "usual", "no-areas")  # of simulated round, in turn
 HABITS_A_FAMILY = 4
 
 
@@ -38,6 +38,7 @@ def from_simulator(game: str, seed: int, kind: str | None = None) -> Labelled:
     manner = NATURAL if kind else replace(NATURAL, packets=0)
     kind, known = kind or KINDS[seed % len(KINDS)], catalog.find(game).load_script().HABITS
     habits = Random(seed).sample(sorted(known), min(len(known), HABITS_A_FAMILY)) if kind == "habits" else ()
+    manner = replace(COUNTING, packets=manner.packets) if kind == "counting" else manner
     script = simulated(game, seed, manner=replace(manner, habits=tuple(habits)))
     truth, looks = script.truths[0], looks_of(script, seed, EYES.get(kind, EYES["usual"]))
     areas = None if kind == "no-areas" else areas_of(script)

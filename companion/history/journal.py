@@ -227,6 +227,7 @@ class Journal:
         events = list(self.ledger.act(act))
         if events[0].kind in ("undo", "redo"):
             events = list(self.ledger.act(events[0].data["act"]))
+        events += [self.ledger.events[event.data["event"] - 1] for event in events if event.kind == "close"]
         changed = {event.data["round"] for event in events if event.kind in RESULT_KINDS or "likeliest" in event.data}
         lowest_wins = bool(self.ledger.seating["setup"]["rules"].get("lowest_wins"))
         for round_ in self.ledger.rounds:

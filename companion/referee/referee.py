@@ -42,7 +42,10 @@ class Referee:
     def follow(self, look: Look) -> None:
         self._look = look
         halted = not self._yield_to_people()
-        self._keep(look, halted)
+        kept = self.round_tape.looks
+        if kept and (self.round_tape.round != self._position.round or look.t - kept[0].t > 2 * TAPE_SECONDS):
+            self._start_tape(kept[-1].t)
+        self.round_tape.add(look, halted)
         if look.remap:
             for looks in (self._put_off, *(stretch.looks for stretch in self._stretches)):
                 looks[:] = [remapped_look(old, look.remap) for old in looks]
@@ -95,18 +98,8 @@ class Referee:
             if len(ledger.rounds) == self._position.round and not self._is_overruled():
                 self._report(findings._replace(next_round=None), len(ledger.acts_by_people))  # a pause changes nothing
 
-    def _keep(self, look: Look, halted: bool) -> None:
-        kept = self.round_tape
-        if kept.looks and (kept.round != self._position.round or look.t - kept.looks[0].t > 2 * TAPE_SECONDS):
-            kept = self._start_tape(kept.looks[-1].t)
-        if look.remap:
-            kept.looks = [remapped_look(old, look.remap) for old in kept.looks]
-        kept.looks.append(replace(look, remap=()))
-        kept.pauses += [look.t] * (halted != len(kept.pauses) % 2)
-
-    def _start_tape(self, t: float, shuffled: float = -math.inf) -> RoundTape:
+    def _start_tape(self, t: float, shuffled: float = -math.inf) -> None:
         self.round_tape = RoundTape(self._position.round, self.match.version, cut(self.round_tape.looks, t, shuffled))
-        return self.round_tape
 
     def finish(self) -> None:
         if self._yield_to_people():

@@ -6,16 +6,14 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from companion.paths import CALIBRATION
-from companion.tracking.geometry import degrees_between, middle_of
+from companion.tracking.geometry import PICTURE_BOTTOM, Mark, degrees_between, middle_of, unit
 from companion.tracking.looks import PIECE_MM, Areas, Polygon, point_of
 from companion.tracking.tape import Matrix, remapped
 
-PICTURE_BOTTOM = 1j  # from the table's middle towards seat 0
 UPSIDE_DOWN_DEGREES = 120.0  # a seat 0 that a better plane puts this far from there was chosen on a wrong one
 SHOULDER_MM = 345.0  # behind a seat's piles
 SEAT_MM = 300.0  # from the middle to a seat, if only its direction is known
@@ -27,18 +25,6 @@ ARM_COST, PIECE_COST, UNUSUAL_COST, TURNED_COST = 7.0, 2.0, 1.0, 2.0
 OFF_CENTRE_WIDTHS = 1.5  # a piece nearer the middle than this is on nobody's side
 TURNS = np.arange(0, 360, 5)  # a camera on a shelf is seldom square with the table
 LEANS, LEAN_DEGREES = range(-30, 31, 10), 20.0  # an arm starts at a shoulder, so it comes from beside its seat
-
-
-def unit(direction: complex) -> complex:
-    return direction / abs(direction) if direction else PICTURE_BOTTOM
-
-
-class Mark(NamedTuple):
-    """A piece that somebody laid."""
-
-    at: complex
-    axis: complex  # its long side
-    arm: complex | None = None
 
 
 @dataclass(eq=False)

@@ -18,6 +18,8 @@ SPARSE_SECONDS = 0.11  # between looks: a stop may then show only as a slow step
 SAME_STOP_MM = 34.0
 ON_PILE_MM = 17.0
 REMEMBER_SECONDS = 20.0
+LEAVING_SECONDS = 0.5  # from the end of a stop until the fingers are clear of the place
+GRASP_WIDTHS = 2.2  # from where a hand stopped to tiles that it picked up
 
 
 @dataclass(eq=False)
@@ -30,6 +32,9 @@ class Stop:
     previous: "Stop | None"  # the same hand's
     read: float = math.inf  # when the first change sighted at its pile since was made
     left_lying: Value | None = None  # the face that then lay there just as before
+
+    def covers(self, t: float) -> bool:
+        return self.start - LEAVING_SECONDS / 2 <= t <= self.end + LEAVING_SECONDS
 
     @property
     def is_last(self) -> bool:
@@ -111,6 +116,11 @@ class Hands:
 
     def stops_between(self, start: float, end: float) -> list[Stop]:
         return [stop for stop in self.stops if stop.end >= start and stop.start <= end]
+
+    def stop_at(self, spots: Sequence[complex], t: float) -> Stop | None:
+        """That of the hand which left these spots at this time."""
+        apart = [(abs(stop.at - at), stop) for stop in self.stops_between(t - LEAVING_SECONDS, t) for at in spots]
+        return min((one for one in apart if one[0] < GRASP_WIDTHS), key=lambda one: one[0], default=(0, None))[1]
 
     def last_near(self, places: Sequence[complex], widths: float, until: float = math.inf) -> float:
         near = (t for t, tips in reversed(self._trail) for tip in tips for at in places if abs(tip - at) < widths)

@@ -11,12 +11,14 @@ from itertools import count
 from statistics import fmean
 from typing import NamedTuple
 
+from companion.tracking.geometry import Mark
 from companion.tracking.looks import Look, Point, Sighting, Value, is_face
 
 # Piece widths along and across a pile, beyond which a piece starts another. Discards are fanned; tiles lie in rows.
 REACH = {"card": (1.25, 0.7), "tile": (0.55, 0.55)}
 VOTE_SECONDS = 0.45  # how long to wait for a second reading
 REREAD_SECONDS = 1.0  # a place read this soon, with no hand there in between, shows the same change
+GLIMPSE_SECONDS = 0.4  # a pile that is clear for less may not have been read
 MOST_READINGS = 4  # of one piece that are kept
 UNNAMED = 0.01  # in a vote, the probability of a value that a reading does not name
 AS_BEFORE = 1.2  # and the odds for the value that lay there
@@ -48,6 +50,10 @@ class Pile:
     @property
     def axis(self) -> complex:
         return cmath.rect(1, math.radians(self.angle))
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.base, self.axis)
 
 
 class Change(NamedTuple):
@@ -95,7 +101,8 @@ class Piles:
             nearest = (self.nearest(complex(*point)) for point in look.covered)
             self._covered_points, self.covered = look.covered, frozenset(pile for pile in nearest if pile)
         for pile in self.covered:
-            pile.covered = pile.covered[0] if pile in before else look.t, look.t
+            still = pile in before or look.t - pile.covered[1] < GLIMPSE_SECONDS
+            pile.covered = pile.covered[0] if still else look.t, look.t
         return changes
 
     def flush(self, t: float) -> list[Change]:

@@ -21,6 +21,12 @@ class RoundTape:
     looks: list[Look] = field(default_factory=list)
     pauses: list[float] = field(default_factory=list)  # when play was paused and went on, in turn
 
+    def add(self, look: Look, paused: bool) -> None:
+        if look.remap:
+            self.looks = [remapped_look(old, look.remap) for old in self.looks]
+        self.looks.append(replace(look, remap=()))
+        self.pauses += [look.t] * (paused != len(self.pauses) % 2)
+
 
 def remapped(at: complex, matrix: Matrix) -> complex:
     x, y, scale = (matrix[n] * at.real + matrix[n + 1] * at.imag + matrix[n + 2] for n in (0, 3, 6))

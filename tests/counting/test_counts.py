@@ -3,6 +3,7 @@
 import pytest
 
 from companion.counting.counts import Counting, Places
+from companion.games.breakers import Move
 from companion.history import Step, Store
 from companion.tracking.looks import Look, Row, Sighting, point_of
 
@@ -33,7 +34,8 @@ class Table:
             self.look(**news)
 
     def see(self, at, value, **more):
-        self.look(sightings=(Sighting(point_of(at), value, **more), Sighting(point_of(at), value, again=True)))
+        seen = Sighting(point_of(at), value, **more)
+        self.look(sightings=(seen, Sighting(seen.at, value, angle=seen.angle, again=True)))
 
     def lay(self, at, value, touch=0.3, seen=True, earlier=0.0):
         """None takes the pile away."""
@@ -375,3 +377,25 @@ def test_the_pool_that_is_shuffled_where_the_tiles_lay_is_no_part_of_their_count
     for n in range(12):
         table.see(BO + 2 + 1.5 * (n // 4) + n % 4 * 1j, "back", touch=0.3, touched_at=table.t)
     assert table.result()[0][1] in (4, 5)
+
+
+@pytest.mark.parametrize("gathered", [False, True])
+def test_a_question_about_a_count_goes_when_play_has_gone_on_after_all(gathered):
+    table = Table((0, 2, 5), "breakers")
+    table.see(BO, 4, touch=0.3, touched_at=table.t)
+    assert list(table.result()[2]) == [1]
+    if gathered:
+        table.counting.finish()
+    (win,) = table.match.steps
+    played_on = [Step(patch={"left": [1, 4, 5], "turn": 0}, t=0.0), Step(Move(0, (9,)), t=table.t)]
+    table.match.refereeing.revise([win.id], played_on)
+    assert table.result() == ([0, 4, 5], [1, 2], {})
+
+
+@pytest.mark.parametrize(("angle", "counted"), [(0, 1), (90, 2)])
+def test_tiles_between_two_losers_are_those_of_the_one_whom_they_face(angle, counted):
+    table = Table((0, 3, 3), "breakers")
+    for n in range(3):
+        table.see(-5 - 5j + (n - 1) * (1 if angle else 1j), 7 + n, angle=angle, touch=0.3, touched_at=table.t)
+    left, to_count, asked = table.result()
+    assert (left, {1, 2} - set(to_count) | set(asked)) == ([0, 3, 3], {counted})

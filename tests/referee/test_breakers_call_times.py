@@ -32,12 +32,12 @@ def test_a_set_that_no_tile_could_mend_is_called_at_once_though_its_player_lays_
     assert seconds_to_the_call(table, 1, 2, 3, 4) < 1.5
 
 
-@pytest.mark.parametrize(("one_by_one", "soon"), [(False, True), (True, False)])
-def test_a_lone_tile_is_waited_for_longer_where_sets_are_laid_tile_by_tile(one_by_one, soon):
+@pytest.mark.parametrize(("one_by_one", "lone", "soon"), [(False, 4, True), (True, 4, False), (False, 9, False)])
+def test_a_lone_tile_is_waited_for_if_it_may_grow_or_sets_are_laid_tile_by_tile(one_by_one, lone, soon):
     table = Table()
     for n in range(5):
         table.lay(n % 3, n + 1, n + 1, one_by_one=one_by_one)
-    assert (seconds_to_the_call(table, 2, 9) < 2.3) == soon
+    assert (seconds_to_the_call(table, 2, lone) < 2.3) == soon
 
 
 def test_a_lead_that_may_be_in_turn_is_not_called_for_being_half_laid():

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from companion.referee.breakers.owners import Owners
-from companion.referee.seating import Mark, Seat, Seating
+from companion.referee.seating import Seat, Seating
+from companion.tracking.geometry import Mark
 
 
 def lay(degrees, lean):

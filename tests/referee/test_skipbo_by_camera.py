@@ -25,14 +25,15 @@ def test_cards_are_followed_from_hand_stock_and_discards(areas):
     assert (table.left, table.match.state.stocks[0].top, table.fouls) == ([4, 5], 8, [])
 
 
-def test_a_stock_that_shows_late_revises_a_play_from_the_hand():
-    table = Table(tops=(1, 9))
-    table.look(Sighting(build(), 1, touch=0.4, touched_at=table.t), covered=(stock(0),))
-    table.look(Sighting(build(), 1, moved=False, again=True), covered=(stock(0),))
+@pytest.mark.parametrize(("card", "at_first"), [("W", "hand"), (1, "stock")])
+def test_a_card_is_from_a_covered_stock_at_once_if_it_was_due_and_else_when_that_shows(card, at_first):
+    table = Table(tops=(card, 9))
+    table.look(Sighting(build(), card, touch=0.4, touched_at=table.t), covered=(stock(0),))
+    table.look(Sighting(build(), card, moved=False, again=True), covered=(stock(0),))
     table.wait(1, covered=(stock(0),))
-    assert table.moves == ["0 hand 1 build"]
+    assert table.moves == [f"0 {at_first} {card} build"]
     table.lay(0, 6, stock(0))
-    assert table.moves == ["0 stock 1 build"]
+    assert table.moves == [f"0 stock {card} build"]
 
 
 def test_a_stock_that_reveals_the_same_number_is_counted_down():

@@ -116,7 +116,7 @@ def test_a_card_built_behind_a_blocked_lens_is_no_stock_card_if_a_discard_pile_l
 
 
 @pytest.mark.parametrize("sighted", [True, False])
-@pytest.mark.parametrize(("built", "questions"), [(2, 1), (None, 0)])
+@pytest.mark.parametrize(("built", "questions"), [(3, 1), (None, 0)])
 def test_a_face_down_stock_is_in_doubt_if_cards_were_built_behind_a_blocked_lens(sighted, built, questions):
     table = Table(tops=(1, 9))
     table.move(0, 1, stock(0), build(), leaving="back")

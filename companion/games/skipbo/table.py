@@ -176,6 +176,13 @@ class State(NamedTuple):
         piles = self.discards[seat]
         return piles[pile] if pile < len(piles) else ()
 
+    @property
+    def may_be_dry(self) -> bool:
+        """Whether the other hands could hold every card that is not on a pile, so that there is none to draw."""
+        piled = sum(stock.left for stock in self.stocks) + sum(pile.height for pile in self.builds)
+        piled += sum(len(pile) for row in self.discards for pile in row)
+        return DECK - piled <= (HAND_SIZE - 1) * (self.players - 1)
+
     def is_out(self, seat: int) -> bool:
         """Whether this seat's side has emptied the stocks that it must."""
         empty = (self.stocks[member].left == 0 for member in self.sides[seat])

@@ -48,7 +48,7 @@ class Calls:
             return False
         if any(lay == clue.lay and len(call.move.tiles) > len(clue.tiles) for (lay, *_), call in self.made.items()):
             return False  # it has been called, and is being taken back
-        if any(other.foul or other.clue.t < clue.t for other in in_flux):
+        if any(other.foul or other.clue.t < clue.t for other in in_flux) or self._is_after_a_misreading(best, clue.t):
             return False
         before = next((play.clue for play in reversed(best.plays) if play.clue.t < clue.t), None)
         follows_a_hidden_set = before and before.patchy and before.lay > clue.lay
@@ -56,6 +56,11 @@ class Calls:
             return False  # what has changed since then is more likely our view of it
         hidden = self._clues.hidden_sets(before.t if before else 0.0, clue.t, t, or_missed=foul.code == "out_of_turn")
         return foul.code == "not_a_set" or bool(clue.adds_to) or not _may_excuse(hidden, verdict, foul)
+
+    def _is_after_a_misreading(self, best: Hypothesis, t: float) -> bool:
+        """A foul that stood uncalled is more likely a set that we saw only in part."""
+        before = [play for play in best.plays if play.clue.t < t][-1:]
+        return any(play.foul and all(key[0] != play.clue.lay for key in self.made) for play in before)
 
     def notes(self, best: Hypothesis) -> dict[Hashable, tuple[Logged, int | None]]:
         finished = [play for play in best.plays if play.clue.finished]

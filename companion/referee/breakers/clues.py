@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from companion.games.breakers import readings
 from companion.games.breakers.sets import Tiles
-from companion.games.breakers.table import TILES
+from companion.games.breakers.table import TILES, rank
 from companion.referee.breakers import leaving, unseen
 from companion.referee.breakers.costs import costs
-from companion.referee.breakers.landing import FINGERTIP_WIDTHS, HIDDEN_SECONDS, LEAVING_SECONDS, RESTING_SECONDS
+from companion.referee.breakers.landing import FINGERTIP_WIDTHS, HIDDEN_SECONDS, RESTING_SECONDS
 from companion.referee.breakers.lay import (
     HEAP_SECONDS,
     MENDED_SECONDS,
@@ -28,6 +28,7 @@ from companion.referee.breakers.owners import RIM_WIDTHS, Owners
 from companion.referee.breakers.tiles import BRUSH_SECONDS, READ_SECONDS, Tile
 from companion.referee.odds import Reading
 from companion.tracking.blackouts import Blackout
+from companion.tracking.hands import LEAVING_SECONDS
 
 FINGERS_WIDTHS = 4.0  # a hand this near may be about to add a tile
 NEXT_SET_SECONDS = 1.0  # tiles that land sooner may belong to the same set
@@ -36,7 +37,7 @@ SURFACING_SECONDS = 0.7  # for all of a hidden set to be read once it shows
 PAUSE_SECONDS = 0.3  # with nothing happening at a set, before even a quick call
 GONE_SECONDS = 1.9  # with no hand in the picture: longer than it takes to fetch the next tile
 FINISHED_SECONDS = 2.8  # after the last tile, when other hands stay in the picture
-BRISK_SECONDS, HABIT_LAYS = 1.3, 5  # or after a lone one, where none of this many sets was laid tile by tile
+BRISK_SECONDS, HABIT_LAYS = 1.3, 5  # or after a lone low one, where none of this many sets was laid tile by tile
 FIRM, CERTAIN = 2.5, 14.0  # the support below which a tile may be a phantom, and the most that a lay can have
 STAYS_SECONDS = 4.0  # a tile that lies this long is not being held
 
@@ -119,7 +120,7 @@ class Clues:
         # A lone tile may be the first of several at any table where somebody lays one or two at a time.
         handful = min(handfuls.values(), default=math.inf) - 1 if len(lay.tiles) == 1 else handfuls.get(seat, math.inf)
         following = next((later for later in lays[n + 1 :] if self._stray(later, t) > 0), None)
-        brisk = all((len(lay.tiles) == 1 < handful, seat in handfuls, n >= HABIT_LAYS))
+        brisk = all((len(lay.tiles) == 1 < handful, seat in handfuls, n >= HABIT_LAYS, _is_under(lay, lays[n - 1])))
         done = lay.removed is not None or (following is not None and _is_followed(lay, following, t))
         still, finished = (True, True) if done else self._progress(lay, t, brisk)
         after_gap, guess = self._gap_before(lay, lays[:n])
@@ -243,6 +244,11 @@ class Clues:
 
 def _weakly_read(tile: Tile) -> tuple[object, ...]:
     return () if tile.borne_out and tile.support >= FIRM and len(tile.likely) == 1 else tile.likely
+
+
+def _is_under(lay: Lay, last: Lay) -> bool:
+    """Whether its tiles are lower than all of the last set, so that only a Breaker could still come of them."""
+    return max(map(rank, lay.values)) < min(map(rank, last.values))
 
 
 def _is_followed(lay: Lay, following: Lay, t: float) -> bool:

@@ -17,6 +17,7 @@ from companion.referee.odds import either
 from companion.referee.search import Beam
 
 SWEEP_SOON_SECONDS = 20.0
+ANSWER_SECONDS = 5.0
 RUN_TILES = 3
 SHOWN_TILES = 8  # this many that form no set are a loser's hand
 VALUES = (*range(1, HIGHEST + 1), WILD)
@@ -28,6 +29,7 @@ def explain(old: Hypothesis, clue: Clue, beam: Beam) -> Iterator[Hypothesis]:
     stray = Verdict(clue, Fate.STRAY, Move(clue.seats.index(0), clue.tiles), old.state)
     if old.state.over:  # losers show what they have left
         shown = _after_the_end(old, stray.move, clue.t) + costs.SHOWN_IN_PLACE * (not clue.aside)
+        shown += costs.SHOWN_AS_AN_ANSWER * (not clue.aside and _would_answer(old, stray.move, clue.t))
         yield old.judging(stray).plus(min(max(0, clue.stray), shown))
         return
     real = clue.stray > (0 if clue.unwatched and clue.finished and not clue.gone else REAL)  # it lies there still
@@ -79,6 +81,12 @@ def _after_the_end(hyp: Hypothesis, shown: Move, t: float) -> float:
         return costs.SHOWN_IN_PARTS * is_set
     part = costs.SHOWN_NO_SET if not is_set else costs.SHOWN_SET if size > 1 else costs.SHOWN_SINGLE
     return part if left else costs.GATHERED_BY_THE_WINNER
+
+
+def _would_answer(hyp: Hypothesis, shown: Move, t: float) -> bool:
+    """Whether these tiles follow the winning set, as soon as a play would."""
+    playing_on = hyp.state._replace(turn=shown.seat, left=tuple(count or 1 for count in hyp.state.left))
+    return bool(hyp.top and t - hyp.top.t < ANSWER_SECONDS) and not breakers.check(playing_on, shown)
 
 
 def _turns_to(old: Hypothesis, seat: int, clue: Clue) -> Iterator[tuple[Hypothesis, Template | None]]:

@@ -7,14 +7,12 @@ from companion.referee.breakers.costs import costs
 from companion.referee.breakers.lay import NEXT_TILE_SECONDS, OTHER_ARM_DEGREES, Lay
 from companion.referee.breakers.tiles import BRUSH_SECONDS, READ_SECONDS, SIDE_BY_SIDE_WIDTHS, Tile, Tiles
 from companion.tracking.geometry import degrees_between, middle_of
-from companion.tracking.hands import Hands, Stop
+from companion.tracking.hands import GRASP_WIDTHS, Stop
 
 HIDDEN_SECONDS = 11.0  # for which a set may stay out of sight
 USUAL_WIDTHS, FINGERTIP_WIDTHS = 0.7, 1.6  # from where a hand stopped to the tile that it laid: as a rule, and at most
-GRASP_WIDTHS = 2.2  # and to tiles that it picked up
 CONTESTED = 2.0  # the cost within which another hand may as well have laid it
 HANDLED_WIDTHS = 3.0
-LEAVING_SECONDS = 0.5  # from the end of a stop until the fingers are clear of the place
 RESTING_SECONDS = 1.0  # putting tiles down takes less
 
 
@@ -50,7 +48,7 @@ def landing_of(tiles: Sequence[Tile], table: Tiles) -> Landing:
     seen, firmest = min(tile.seen for tile in tiles), max(tiles, key=lambda tile: tile.touch)
     touches = [tile.last_touched for tile in tiles if tile.touch] or [seen]
     stops = table.hands.stops_between(seen - HIDDEN_SECONDS, max(seen, *touches))
-    own = [stop for stop in stops if _widths(stop, tiles) < GRASP_WIDTHS and any(_during(stop, t) for t in touches)]
+    own = [stop for stop in stops if _widths(stop, tiles) < GRASP_WIDTHS and any(stop.covers(t) for t in touches)]
     cost, last = _likeliest(own, tiles, table)
     others = [stop for stop in stops if stop.end < min(touches) and all(stop.hand is not one.hand for one in own)]
     rival_cost, rival = _likeliest([stop for stop in others if _could_have_hidden(stop, tiles, table)], tiles, table)
@@ -71,23 +69,13 @@ def _likeliest(stops: Sequence[Stop], tiles: Sequence[Tile], table: Tiles) -> tu
     return min(((cost(stop), stop) for stop in stops), key=lambda one: one[0], default=(costs.UNSEEN_STOP, None))
 
 
-def stop_at(hands: Hands, spots: Sequence[complex], t: float) -> Stop | None:
-    """That of the hand which left these spots at this time."""
-    apart = [(abs(stop.at - at), stop) for stop in hands.stops_between(t - LEAVING_SECONDS, t) for at in spots]
-    return min(((w, stop) for w, stop in apart if w < GRASP_WIDTHS), key=lambda one: one[0], default=(0, None))[1]
-
-
 def _widths(stop: Stop, tiles: Sequence[Tile]) -> float:
     spots = [tile.at for tile in tiles]
     return min(abs(stop.at - spot) for spot in (*spots, middle_of(spots)))
 
 
-def _during(stop: Stop, when: float) -> bool:
-    return stop.start - LEAVING_SECONDS / 2 <= when <= stop.end + LEAVING_SECONDS
-
-
 def _has_other_business(stop: Stop, tiles: Sequence[Tile], table: Tiles) -> bool:
-    then = (handling for handling in table.handlings if _during(stop, handling.t) and handling.tile not in tiles)
+    then = (handling for handling in table.handlings if stop.covers(handling.t) and handling.tile not in tiles)
     apart = (h for h in then if not h.tile or all(abs(h.at - tile.at) > SIDE_BY_SIDE_WIDTHS for tile in tiles))
     return any(abs(h.at - stop.at) < (_widths(stop, tiles) if h.tile else GRASP_WIDTHS) for h in apart)
 

@@ -10,9 +10,8 @@ from itertools import islice, pairwise, product
 
 from companion.games.breakers import readings
 from companion.games.breakers.sets import HIGHEST, Switches, Tiles
-from companion.referee.breakers.tiles import SIDE_BY_SIDE_WIDTHS, Tile, in_line
-from companion.referee.seating import Mark
-from companion.tracking.geometry import degrees_between, middle_of
+from companion.referee.breakers.tiles import SIDE_BY_SIDE_WIDTHS, Tile
+from companion.tracking.geometry import Mark, degrees_between, in_line, middle_of
 from companion.tracking.hands import Stop
 
 HOLE_WIDTHS = 1.6  # between the middles of neighbours in a row, with room for a tile between them

@@ -83,8 +83,8 @@ class Lays:
             return form_a_set([*lay.tiles, tile], self.rules) and lay.removed is None
         if not tile.touch or len(lay.lying) < len(lay.tiles) or not form_a_set(lay.tiles, self.rules):
             return True
-        before = landing.stop_at(self.table.hands, lay.spots, lay.landed)
-        now = landing.stop_at(self.table.hands, [tile.at], tile.landed)
+        before = self.table.hands.stop_at(lay.spots, lay.landed)
+        now = self.table.hands.stop_at([tile.at], tile.landed)
         away = now.hand.came - (before.hand.went if before else lay.landed) if now else 0
         return pause < NEXT_TILE_SECONDS and away < FETCH_SECONDS
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.games.breakers.sets import Switches
 from companion.referee.breakers.costs import costs
-from companion.referee.breakers.landing import HANDLED_WIDTHS, stop_at
+from companion.referee.breakers.landing import HANDLED_WIDTHS
 from companion.referee.breakers.lay import (
     HAND_WIDTHS,
     HEAP_SECONDS,
@@ -65,7 +65,7 @@ def _is_done_with(lay: Lay, lays: Sequence[Lay], first_gone: float, went: float)
 
 
 def _follow_the_taker(lay: Lay, went: float, table: Tiles) -> None:
-    lay.taken_at = took = stop_at(table.hands, lay.spots, went)
+    lay.taken_at = took = table.hands.stop_at(lay.spots, went)
 
     def by_the_same_hand(when: float) -> bool:
         stayed = when - READ_SECONDS < took.hand.went if took else table.hands.stayed(went, when - READ_SECONDS)

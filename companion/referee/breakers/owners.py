@@ -7,8 +7,8 @@ from statistics import median_low
 
 from companion.referee.breakers.costs import costs
 from companion.referee.breakers.lay import Lay
-from companion.referee.seating import ARM_DEGREES, FACING_DEGREES, OFF_CENTRE_WIDTHS, SIDE_DEGREES, Mark, Seating
-from companion.tracking.geometry import degrees_between, middle_of
+from companion.referee.seating import ARM_DEGREES, FACING_DEGREES, OFF_CENTRE_WIDTHS, SIDE_DEGREES, Seating
+from companion.tracking.geometry import Mark, degrees_askew, degrees_between, middle_of
 from companion.tracking.looks import Areas, point_of
 
 BESIDE_AN_ARM = 0.4  # the weight of a set's side and facing, where an arm was seen and the table has no such habits
@@ -54,7 +54,7 @@ class Owners:
     def _fits(self, mark: Mark, way: complex) -> tuple[bool, bool]:
         """Whether it faces the seat that lies that way, and whether it is on that side."""
         on_that_side = degrees_between(mark.at - self.seating.middle, way) < 1.5 * SIDE_DEGREES
-        return _askew(mark.axis, way) < 1.5 * FACING_DEGREES, on_that_side
+        return degrees_askew(mark.axis, way) < 1.5 * FACING_DEGREES, on_that_side
 
     def costs(self, lay: Lay) -> tuple[float, ...]:
         """For each seat; the likeliest costs nothing."""
@@ -72,7 +72,7 @@ class Owners:
         arms = seating.degrees_off(mark.at, mark.arm) if mark.arm else [0.0] * self._players
         for seat, degrees in zip(seating.seats, arms, strict=True):
             facing, side = (costs.TURNED_AWAY, costs.TURNED_ANY_WAY), (costs.ON_ANOTHERS_SIDE, costs.OFF_THEIR_SIDE)
-            by_tiles = _cost(_askew(mark.axis, seat.outward), FACING_DEGREES, facing[not upright])
+            by_tiles = _cost(degrees_askew(mark.axis, seat.outward), FACING_DEGREES, facing[not upright])
             if abs(offset) > OFF_CENTRE_WIDTHS:
                 by_tiles += _cost(degrees_between(offset, seat.outward), SIDE_DEGREES, side[not own_side])
             by_arm = _cost(degrees, ARM_DEGREES, costs.PLAINLY_WRONG_ARM if confirmed else costs.WRONG_ARM)
@@ -99,10 +99,6 @@ class Owners:
 
 def witnessed(lays: Sequence[Lay]) -> list[Mark]:
     return [lay.mark for lay in lays if lay.arm and lay.touch and not lay.is_copy]
-
-
-def _askew(axis: complex, way: complex) -> float:
-    return min(degrees_between(axis, way), degrees_between(-axis, way))
 
 
 def _cost(degrees: float, usual: float, most: float) -> float:

@@ -9,13 +9,13 @@ from companion.games.core import WILD
 from companion.referee.breakers.costs import costs
 from companion.referee.odds import OTHER_VALUES, Reading, weighed
 from companion.tracking.blackouts import Blackouts
+from companion.tracking.geometry import in_line
 from companion.tracking.hands import Hands
 from companion.tracking.looks import Look, Value, is_face
 from companion.tracking.piles import MOST_READINGS, Change, Odds, Pile, Piles
 
 SAME_PLACE_WIDTHS = 0.55  # tiles in a row lie one width apart
 OVERLAP_WIDTHS, SIDE_BY_SIDE_WIDTHS = 0.8, 1.2
-ROW_DEGREES = 15.0  # by which tiles in a row may be turned against each other
 NUDGE_WIDTHS = 2.5  # a tile that leaves one place and is found this near, at the same time, was only pushed
 SAME_SPOT_WIDTHS, UNSEEN_SECONDS = 0.15, 12.0  # nobody lays a tile this exactly where its twin has just lain
 LONE_WIDTHS = 5.0  # nobody puts down one tile face down this far from the others
@@ -240,7 +240,3 @@ class Tiles:
         start, end = sorted((old.gone, new.landed))
         watched = not new.unwatched and start > self.clear_since + READ_SECONDS
         return watched and end - start < READ_SECONDS and self.hands.stayed(start, end - 2 * BRUSH_SECONDS)
-
-
-def in_line(angle: float, other: float) -> bool:
-    return abs((angle - other + 90) % 180 - 90) < ROW_DEGREES

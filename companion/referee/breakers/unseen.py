@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from companion.referee.breakers.landing import FINGERTIP_WIDTHS, LEAVING_SECONDS
+from companion.referee.breakers.landing import FINGERTIP_WIDTHS
 from companion.referee.breakers.lay import HEAP_SECONDS, MENDED_SECONDS, NEXT_TILE_SECONDS, Lay
 from companion.referee.breakers.owners import RIM_WIDTHS, Owners
 from companion.referee.breakers.tiles import Tiles
 from companion.tracking.blackouts import Blackout
+from companion.tracking.hands import LEAVING_SECONDS
 
 UNSEEN_SET_SECONDS = 2.0  # a blackout in which a last set can be laid
 AFTER_A_SWEEP_SECONDS = 7.0  # one that leaves time for it after finishing the sweep in which it began

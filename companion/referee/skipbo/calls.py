@@ -22,7 +22,6 @@ DOUBT_SECONDS = 3.0  # a doubt that lasts this long is worth a question
 RECENT_ENTRIES = 12
 STRAIN_SECONDS, SURPRISES_TO_BE_LOST = 30.0, 3  # a surprise is a change that costs more than a plain foul
 PROOF_MOVES, PROOF_COST = 10, 1.0  # so many in a row, at no more than this cost each, bear a layout out
-COUNT_FIRST = logged.COUNT_THE_STOCKS()
 
 
 class Calls:
@@ -44,9 +43,8 @@ class Calls:
         if trusted:
             self._call(hypotheses, t)
         questions = self._questions(best, doubts, t) if trusted or best.state.over else {}
-        return Findings(
-            last, unsure, self._calls, questions, _notes(last, t, unsure), hypotheses=hypotheses, doubt=doubt
-        )
+        notes = _notes(last, t, unsure)
+        return Findings(last, unsure, self._calls, questions, notes, hypotheses=hypotheses, doubt=doubt)
 
     def _call(self, hypotheses: list[Hypothesis], t: float) -> None:
         for n, entry in enumerate(takewhile(lambda entry: t - entry.t < CALL_SECONDS, hypotheses[0].moves())):
@@ -125,7 +123,7 @@ def _may_be_a_lift(best: Hypothesis, foul: Entry, t: float) -> bool:
 
 
 def _notes(last: Entry | None, t: float, unsure: bool) -> dict[Hashable, tuple[Logged, int | None]]:
-    notes: dict[Hashable, tuple[Logged, int | None]] = {COUNT_FIRST: (COUNT_FIRST, None)} if unsure else {}
+    notes: dict[Hashable, tuple[Logged, int | None]] = {"count": (logged.COUNT_THE_STOCKS(), None)} if unsure else {}
     recent = takewhile(lambda entry: t - entry.t < 2 * CALL_SECONDS, entries(last))
     return notes | {(entry.t, entry.note): (entry.note, _concerns(entry)) for entry in recent if entry.note}
 

@@ -1,31 +1,26 @@
 """Turns changes into clues: whose part of the table it is, whose arm, where the hand came from, what was hidden."""
 
-from collections import deque
-from collections.abc import Mapping
-from itertools import count, pairwise
-from statistics import median
+from collections import Counter, deque
+from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from companion.games.core import WILD
 from companion.referee.odds import Reading, weighed
-from companion.referee.seating import Mark, Seating
+from companion.referee.seating import Seating
 from companion.referee.skipbo import zones
 from companion.referee.skipbo.costs import costs
+from companion.referee.skipbo.unseen import Built, Run
 from companion.referee.skipbo.zones import CENTRE
 from companion.tracking.blackouts import OLD_NEWS_SECONDS, Blackouts
+from companion.tracking.geometry import Mark
+from companion.tracking.handling import Handlings
 from companion.tracking.hands import Hand, Stop
 from companion.tracking.looks import Look, Value, is_face
 from companion.tracking.piles import Change, Pile, Piles
 from companion.tracking.visits import NEAR_WIDTHS, RECENT, Visits
 
-USUAL_TOUCH_SECONDS = 0.35  # to lay one card, until this table has shown its own pace
-NEXT_CARD_SECONDS = 0.55  # for each further card under the same hand
 CARRIED_SECONDS = 5.0  # a pile that a hand came to this lately may have yet to show its card
-PASSING_SECONDS = 0.9  # of touch that hands on their way elsewhere may add
-READ_SECONDS = 0.7  # a pile that comes clear is read by then
-RETURN_SECONDS = 0.7  # a hand that was away this long may have fetched another card
-LONG_SECONDS = 2.0  # a pile that was covered this long may hide anything
-SHOWING_SECONDS = 6.0  # from the start of a pile until it shows
 UNREAD_SECONDS = 10.0  # a card that a hand left has shown by then
 IDLE_SECONDS = 1.0  # a hand that stays this long is resting, not laying a card
 ONE_REACH_SECONDS = 1.0  # changes this close together may be the two ends of one short move
@@ -60,15 +55,21 @@ class Clue(NamedTuple):
     loose_origins: frozenset[Stop] = frozenset()  # where the hand came from, if that was between piles
     withdrawn: frozenset[tuple[int, float]] = frozenset()  # recent changes, from which the hand left the picture
     face_down: bool = False  # this pile has shown a back before, so its cards need turning
+    face_up: bool = False  # it has not, and one card has shown under another
     visited: Mapping[int, float] = {}  # by zone, when a hand last stopped where a card may lie unseen
     cleared: bool = False  # a pile with a 12 or a wild on top has just gone from its place
     unseen: bool = False  # it happened in a blackout
-    built: tuple[Value | None, ...] | None = None  # then, what was built unseen, once all the centre has shown
+    built: Built | None = None  # then, what was built unseen, once all the centre has shown
 
     @property
     def laid(self) -> bool:
         """Whether fingers stopped here, and did not just pass."""
         return self.handled and bool(self.rested or self.visits)
+
+    @property
+    def is_a_draw(self) -> bool:
+        """If the pile is nobody's stock."""
+        return self.before == self.shown == "back" and self.rested and self.visits > 0 and not self.came_from
 
     @property
     def zone(self) -> int:
@@ -87,6 +88,11 @@ class Clue(NamedTuple):
         passed_over = self.tracked and not self.visits and not self.unseen
         return costs.SAME_POSE + costs.TWIN_IN_PASSING * (not self.rested) + costs.TWIN_UNVISITED * passed_over
 
+    def without_trips(self, piles: Sequence[int | None]) -> "Clue":
+        """Less the trips from these piles and their time, which cards that landed unseen account for."""
+        came_from = tuple((Counter(self.came_from) - Counter(filter(None, piles))).elements())
+        return self._replace(came_from=came_from, spare=max(0.0, self.spare - len(piles))) if piles else self
+
     def having_seen(self, late: "Clue") -> "Clue":
         """This clue, once a late one has told what its pile was hiding."""
         started = late.zone if late.pile and late.before is None else None
@@ -94,6 +100,8 @@ class Clue(NamedTuple):
         kept_its_card = is_face(late.shown) and late.before == late.shown != self.shown and not late.moved
         came_from = tuple(pile for pile in self.came_from if not (kept_its_card and pile == late.pile))
         came_from += (late.pile,) * len(late.stops & self.loose_origins)
+        if late.stops & self.stops and self.shown == self.before and late.shown != late.before:  # the stop was for that
+            came_from = ()
         return self._replace(touched=self.touched - {late.pile}, visited=visited, came_from=came_from)
 
 
@@ -120,21 +128,14 @@ def _comes_before(clue: Clue, other: Clue) -> bool:
     return clue.when < other.when
 
 
-def mark_of(pile: Pile) -> Mark:
-    return Mark(pile.base, pile.axis)
-
-
 class Clues:
     def __init__(self, piles: Piles, seating: Seating, full: int) -> None:
         self.witnessed: dict[int, tuple[Mark, complex | None]] = {}  # by clue, its pile and the arm
         self._piles, self._seating, self._full = piles, seating, full
         self._blackouts, self._visits = Blackouts(piles), Visits(piles)
-        self._numbers = count(1)
-        self._touches = deque([USUAL_TOUCH_SECONDS] * 2, maxlen=21)
+        self._handlings, self._numbers = Handlings(piles, self._visits), count(1)
         self._t, self._cleared_at = 0.0, -CARRIED_SECONDS
         self._in_zones: deque[tuple[Stop, int]] = deque(maxlen=RECENT)  # where a card could go unnoticed
-        self._counted: dict[Pile, float] = {}
-        self._turned: set[Pile] = set()
 
     @property
     def hands(self) -> list[Hand]:
@@ -148,7 +149,7 @@ class Clues:
             bare = all(abs(other.at - stop.at) > NEAR_WIDTHS for other in self._piles.all if other.shown)
             if bare and (zone := zones.room_at(self._seating, stop.at)) is not None:
                 self._in_zones.append((stop, zone))
-            if pile and (zone := zones.zone_of(self._seating, mark_of(pile))) is not None and zone != CENTRE:
+            if pile and (zone := zones.zone_of(self._seating, pile.mark)) is not None and zone != CENTRE:
                 self._in_zones.append((stop, zone))
         return self._blackouts.backs(look.t)
 
@@ -157,32 +158,27 @@ class Clues:
         return self._around(t, [])._replace(came_from=self._visits.carried_since(t - CARRIED_SECONDS), unseen=unseen)
 
     def _around(self, when: float, voting: list[Pile]) -> Clue:
-        """What was known of the rest of the table. A pile that was covered for long has had no time yet to show."""
-        hidden = (p for p in self._piles.all if self._was_covered(p) and p.covered[1] - p.covered[0] > LONG_SECONDS)
-        busy, visits = frozenset(pile.number for pile in (*self._piles.covered, *hidden, *voting)), self._visits
+        """What was known of the rest of the table."""
+        busy, visits = frozenset(pile.number for pile in (*self._handlings.hidden(self._t), *voting)), self._visits
         touched = visits.touched(when) if visits.tracked else busy
         recent = ((s, zone) for s, zone in self._in_zones if when - UNREAD_SECONDS < s.start < when < s.read)
         visited = {zone: s.end for s, zone in recent if zone == CENTRE or s.end - s.start < IDLE_SECONDS}
         clue = Clue(next(self._numbers), when, busy=busy, touched=touched, tracked=visits.tracked)
         return clue._replace(withdrawn=visits.withdrawn(), visited=visited)
 
-    def _was_covered(self, pile: Pile) -> bool:
-        return max(self._t - READ_SECONDS, self._counted.get(pile, 0)) < pile.covered[1]
-
     def about(self, change: Change) -> Clue:
-        pile, usual = change.pile, median(self._touches)
-        when, arm, visits = self._hand(change)
-        rested, found = change.touch >= 0.55 * usual, zones.weighed(self._seating, mark_of(pile))
+        pile, found = change.pile, zones.weighed(self._seating, change.pile.mark)
         if self._seating.given:  # an area reaches to where people hold their hand, or lay it open
             found = {z: c + costs.HELD * zones.behind_row(self._seating, z, pile.base) for z, c in found.items()}
-        under = _on_the_way(change, self._full) if found[CENTRE] < 1 else ()
+        hand = self._handlings.of(change, self._t, may_be_a_run=isinstance(change.shown, int) and found[CENTRE] < 1)
+        under, visits = _on_the_way(change, self._full) if found[CENTRE] < 1 else (), hand.stops
         glimpsed = tuple(filter(under.__contains__, change.glimpsed))  # any other was only held there
-        brought = (change.shown, *under) if isinstance(change.before, int) and change.shown != WILD else (change.shown,)
-        unseen, held = self._blackouts.hid(change), self._held(change, visits, when, found[CENTRE] < 1)
-        returns = sum(later.start - earlier.end > RETURN_SECONDS for earlier, later in pairwise(visits))
-        self._remember(change, when, min(found, key=found.__getitem__))
-        around = self._around(when, self._piles.voting)
-        self.witnessed[around.number] = mark_of(pile), arm
+        numbers = isinstance(change.before, int) and change.shown != WILD  # else only the time tells of hidden cards
+        brought, unseen = (change.shown, *under * (numbers or hand.lingered)), self._blackouts.hid(change)
+        if change.before in (self._full, WILD) and not pile.face_up and found[CENTRE] == min(found.values()):
+            self._cleared_at = hand.when
+        around = self._around(hand.when, self._piles.voting)
+        self.witnessed[around.number] = pile.mark, hand.arm
         return around._replace(
             touched=around.touched - {pile.number},
             pile=pile.number,
@@ -192,55 +188,22 @@ class Clues:
             earlier=weighed(change.earlier, costs),
             moved=change.moved,
             handled=change.touched_at is not None,
-            rested=rested,
-            spare=max(returns, len(glimpsed), (held - usual) / NEXT_CARD_SECONDS),
+            rested=hand.rested,
+            spare=max(hand.spare, len(glimpsed)),
             glimpsed=glimpsed,
             zones=found,
             along={zone: zones.along(self._seating, zone, pile.base) for zone in found},
-            arms=self._arms(pile, arm, visits),
+            arms=tuple(map(min, zip(*(arm_costs(self._seating, pile.at, arm) for arm in hand.arms), strict=True))),
             came_from=tuple(n for n in self._visits.origins(visits, brought) if n != pile.number),
-            face_down=pile in self._turned,
+            face_down=pile in self._handlings.turned,
+            face_up=self._handlings.lies_face_up(pile),
             visits=len(visits) or int(unseen and change.touch > 0 and change.when > self._blackouts.ended),
             stops=frozenset(visits if change.moved else ()),
             loose_origins=self._visits.loose_origins(visits, brought),
             began=visits[0].start if visits else 0.0,
-            cleared=when - self._cleared_at < CARRIED_SECONDS,
+            cleared=hand.when - self._cleared_at < CARRIED_SECONDS,
             unseen=unseen,
         )
-
-    def _held(self, change: Change, visits: list[Stop], when: float, in_the_centre: bool) -> float:
-        """For how long. A tidied pile may be read under the fingers, and they are often placed just beside a pile."""
-        stayed = [visit.end - visit.start for visit in visits if change.moved and change.shown == change.before]
-        beside = self._visits.lingered(change.pile, when) if isinstance(change.shown, int) and in_the_centre else 0
-        return max(change.touch, beside, *stayed)
-
-    def _arms(self, pile: Pile, last: complex | None, visits: list[Stop]) -> tuple[float, ...]:
-        """Of several that stopped there, any may have made the change."""
-        arms = [last, *(visit.arm for visit in visits if visit.arm and last)]
-        return tuple(map(min, zip(*(arm_costs(self._seating, pile.at, arm) for arm in arms), strict=True)))
-
-    def _hand(self, change: Change) -> tuple[float, complex | None, list[Stop]]:
-        """When the hand that made a change left, its arm, and its stops there."""
-        pile, arm = change.pile, change.arm if change.touch or change.t - change.when < LONG_SECONDS else None
-        when = change.when if change.touch else change.t  # fingers that only passed may have done so earlier
-        since = change.t - SHOWING_SECONDS if change.before is None else 0.0
-        since = pile.covered[0] if self._was_covered(pile) else since
-        visits = self._visits.to(change, since - READ_SECONDS, when) if change.touched_at is not None else []
-        stayed = sum(visit.end - visit.start + PASSING_SECONDS for visit in visits)
-        if visits and visits[-1].end < when - 0.5 and change.touch < stayed:
-            when, arm = visits[-1].end, None  # since then fingers have only passed over it, and the arm is theirs
-        self._visits.account_for(change, visits, when)
-        return when, visits[-1].arm if visits and arm is None else arm, visits
-
-    def _remember(self, change: Change, when: float, zone: int) -> None:
-        pile = change.pile
-        self._counted[pile] = self._t
-        if change.before == "back" or (change.shown == "back" and change.confirmed):
-            self._turned.add(pile)
-        if change.before in (self._full, WILD) and not pile.face_up and zone == CENTRE:
-            self._cleared_at = when
-        if change.touch and pile.face_up and change.before not in (change.shown, "back"):
-            self._touches.append(change.touch)
 
     def with_unseen_builds(self, clues: list[Clue]) -> list[Clue]:
         """A stock's count is in doubt only if cards were built in a blackout, which shows once all the centre has."""
@@ -249,34 +212,29 @@ class Clues:
         waiting = [clue for clue in since if clue.built is None and clue.zone != CENTRE]
         if not waiting or self._t - self._blackouts.ended <= OLD_NEWS_SECONDS:
             return clues
-        if any(zones.zone_of(self._seating, mark_of(pile)) == CENTRE for pile in self._blackouts.unseen):
+        if any(zones.zone_of(self._seating, pile.mark) == CENTRE for pile in self._blackouts.unseen):
             return clues
         return [clue._replace(built=self._built(clue, since)) if clue in waiting else clue for clue in clues]
 
-    def _built(self, about: Clue, clues: list[Clue]) -> tuple[Value | None, ...]:
-        """The new tops in the centre, but for single cards that a hand was seen to lay or another pile has lost."""
-        lost = [c.before for c in clues if c.pile != about.pile and c.zone != CENTRE and c.shown != c.before]
-        built = []
-        for clue in (clue for clue in clues if clue.zone == CENTRE and _may_be_built_on(clue, self._full)):
-            one_card = isinstance(below := clue.before or 0, int) and clue.shown == below + 1
-            watched = clue.came_from or (clue.visits and not 0 < clue.began - self._blackouts.ended < FETCH_SECONDS)
-            if one_card and clue.shown in lost:
-                lost.remove(clue.shown)
-            elif not (watched and (one_card or clue.shown == WILD)):
-                built.append(clue.shown)
-        return tuple(built)
+    def _built(self, about: Clue, clues: list[Clue]) -> Built:
+        runs = (Run(c.before, c.shown) for c in clues if c.zone == CENTRE and self._was_built_unseen(c))
+        lost = (c.before for c in clues if c.pile != about.pile and c.zone != CENTRE and c.shown != c.before)
+        return Built(tuple(runs), tuple(filter(is_face, lost)))
+
+    def _was_built_unseen(self, clue: Clue) -> bool:
+        if clue.shown == "back" or (clue.shown is None and clue.before in (self._full, "back")):
+            return False
+        watched = clue.came_from or (
+            clue.visits and clue.rested and not 0 <= clue.began - self._blackouts.ended < FETCH_SECONDS
+        )
+        one_card = Run(clue.before, clue.shown).size(self._full) == 1 and clue.before != WILD
+        return (clue.shown != clue.before or (clue.moved and clue.shown == WILD)) and not (watched and one_card)
 
 
 def _on_the_way(change: Change, full: int) -> tuple[Value, ...]:
     """The cards that may have been built under the one that shows."""
     low, high = (v if isinstance(v, int) else end for v, end in ((change.before, 0), (change.shown, full + 1)))
     return (*range(low + 1, high), WILD) if low + 1 < high else ()
-
-
-def _may_be_built_on(clue: Clue, full: int) -> bool:
-    if clue.shown == clue.before:
-        return clue.moved and clue.shown == WILD
-    return clue.shown != "back" and not (clue.shown is None and clue.before in (full, "back"))
 
 
 def arm_costs(seating: Seating, at: complex, arm: complex | None) -> tuple[float, ...]:

@@ -18,7 +18,7 @@ from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.discards import at_discard_pile, discarded
 from companion.referee.skipbo.hypothesis import UNREAD, Hypothesis, Lift, Role, Shown, card_of, source_of, target_of
 from companion.referee.skipbo.lifts import Ways, as_it_lies, empty_trips, origins, put_back, taken_back, unexplained
-from companion.referee.skipbo.moves import ONE_TOUCH, TAKING, TURNING
+from companion.referee.skipbo.moves import QUICKEST, TAKING, TURNING
 from companion.referee.skipbo.stocks import at_stock, with_each_stock
 from companion.referee.skipbo.zones import CENTRE
 from companion.tracking.looks import Value, is_face
@@ -28,7 +28,7 @@ CLEARING_SECONDS = 6.0  # a completed pile is mostly set aside by then
 
 
 def explain(hyp: Hypothesis, clue: Clue, beam: Beam) -> Ways:
-    if hyp.cost - costs.SOURCE_LATE * bool(hyp.owed) - costs.SLID < beam.limit:  # the most that can be refunded
+    if hyp.cost - costs.SOURCE_LATE * bool(hyp.owed) - costs.SLID < beam.limit:  # about the most that is refunded
         yield from (way for way in _ways(hyp, clue, beam) if hyp.state.over or not way.state.over or _was_played(way))
 
 
@@ -82,9 +82,8 @@ def _misreadings(hyp: Hypothesis, clue: Clue, role: Role | None) -> Iterator[tup
         others = dict.fromkeys([*clue.reading.named, *([hyp.below(stock)] if stock and clue.rested else [])], 0.0)
         if "back" in others and not (stock or clue.face_down):
             others["back"] = costs.FACE_DOWN
-        yield from (
-            (other, clue.reading.against(other) + cost) for other, cost in others.items() if other != clue.shown
-        )
+        others.pop(clue.shown, None)
+        yield from ((other, clue.reading.against(other) + cost) for other, cost in others.items())
         yield from [(UNREAD, clue.reading.other + costs.UNREAD)] if clue.shown != clue.before else ()
 
 
@@ -120,7 +119,8 @@ def _showing(hyp: Hypothesis, clue: Clue, beam: Beam, shown: Shown) -> Ways:
     role, time = hyp.roles.get(clue.pile), clue.spare + TAKING * clue.handled
     if role and (owed := hyp.owed.get(role)):
         time -= TAKING * owed.taken + TURNING * owed.unknown * clue.face_down
-        hyp = _paid(hyp, clue, role, shown, time)
+        hyp, clue = _paid(hyp, clue, role, shown, time), clue.without_trips(owed.brought)
+        time -= len(owed.brought)
         if shown == hyp.top(role) and role.place != STOCK:
             yield hyp
             hyp = hyp.plus(costs.MORE_IN_TIME if time > 0.5 else costs.MORE_IN_NO_TIME)
@@ -142,7 +142,7 @@ def _showing(hyp: Hypothesis, clue: Clue, beam: Beam, shown: Shown) -> Ways:
 def _paid(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown, time: float) -> Hypothesis:
     """A pile shows at last, from which or to which a card was taken to have gone."""
     owed, hyp = hyp.owed[role], hyp.owing(role, None)
-    too_late = costs.TOUCHED_TOO_LATE * bool(clue.began > owed.t and clue.spare < ONE_TOUCH and owed.taken)
+    too_late = costs.TOUCHED_TOO_LATE * bool(clue.began > owed.t and clue.spare < QUICKEST and owed.taken)
     lingered = clue.spare > 1 and time > -0.5  # so the card below may lie just as the last one did
     if not clue.moved and shown == clue.before and not lingered:
         return hyp.plus(too_late + (costs.FETCHED_UNSHOWN if clue.handled else costs.SOURCE_UNTOUCHED))
@@ -178,15 +178,17 @@ def _at_a_free_place(hyp: Hypothesis, clue: Clue, beam: Beam, shown: Shown) -> W
 def _no_pile(hyp: Hypothesis, clue: Clue, shown: Shown, nearest: float) -> Hypothesis:
     """It is the draw pile, a completed pile or clutter. No hand brings a card to those."""
     ends_a_pile, anywhere = shown in (hyp.full, WILD), Role(CENTRE, build(0))
+    if clue.is_a_draw:
+        return hyp.plus(min(costs.DRAWN_BY_ANOTHER, clue.arms[hyp.state.turn]) * hyp.knows_the_turn)
     if not is_face(shown) or (shown == clue.before and (ends_a_pile or not (clue.moved and clue.laid))):
         brought = is_face(shown) and clue.moved and empty_trips(hyp, clue, anywhere)
         return unexplained(hyp, clue, anywhere) if brought else hyp
+    hyp = unexplained(hyp, clue, anywhere) if empty_trips(hyp, clue, anywhere) else hyp
     if ends_a_pile and _is_being_cleared(hyp, clue):
         return hyp.placed(clue.pile, None).plus(costs.SET_ASIDE)
     among_piles = min(1.0, max(0.0, (ELSEWHERE - float(nearest)) / (ELSEWHERE - ASKEW)))
     clutter = (costs.CLUTTER if clue.handled else costs.CLUTTER_UNHANDLED) * among_piles
     in_the_air = any(lift.card == shown and clue.when - lift.t < CLEARING_SECONDS for lift in hyp.lifts)
-    hyp = unexplained(hyp, clue, anywhere) if empty_trips(hyp, clue, anywhere) else hyp
     return hyp.placed(clue.pile, None).plus(clutter + costs.ANY_VALUE * (in_the_air and clue.laid))
 
 
@@ -221,7 +223,8 @@ def _pile_in(hyp: Hypothesis, clue: Clue, beam: Beam, zone: int, shown: Value) -
 
 def _new_pile(hyp: Hypothesis, clue: Clue, beam: Beam, free: list[Role], shown: Value) -> Ways:
     """It is numbered by where it lies, so that the page shows the piles in the table's order."""
-    role = min(free, key=lambda r: (r.place.pile >= PILES, abs(r.place.pile + 0.5 - PILES * clue.along[r.seat])))
+    left, along = origins(hyp, clue), PILES * clue.along[free[0].seat] - 0.5
+    role = min(free, key=lambda r: (r.place.pile >= PILES, r in left, abs(r.place.pile - along)))
     hyp = hyp.placed(clue.pile, role).without_leeway(role)
     if role.seat == CENTRE:
         yield from built(hyp, clue, beam, role, shown)
@@ -242,7 +245,7 @@ def _with_room(hyp: Hypothesis, clue: Clue, beam: Beam, in_use: list[Role]) -> W
             yield replace(hyp.adjusted(empty, clue, costs.PILE_GONE), lifts=hyp.lifts * (role.seat == CENTRE))
         elif role.seat == CENTRE and (pile in clue.busy or not missing):
             cost = costs.PILE_GONE + costs.BUILT_COVERED * missing
-            cost += (costs.GONE_IN_VIEW + costs.BUILT_COVERED * short) * (pile not in clue.busy)
+            cost += (costs.GONE_IN_VIEW + costs.BUILT_COVERED * short) * (pile not in clue.busy & clue.touched)
             yield hyp.adjusted(role.patch(height=0), clue, cost).placed(pile, None)
     if any(lift.role in in_use for lift in hyp.lifts):
         yield from lifts.settled(hyp, clue, beam, in_use[0].seat)

@@ -14,7 +14,7 @@ from companion.referee.search import Search
 from companion.referee.seating import Seating
 from companion.referee.skipbo import zones
 from companion.referee.skipbo.calls import Calls, Trust, recent_of
-from companion.referee.skipbo.clues import Clue, Clues, arm_costs, inserted, mark_of
+from companion.referee.skipbo.clues import Clue, Clues, arm_costs, inserted
 from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.explaining import explain
 from companion.referee.skipbo.hypothesis import Hypothesis, Role, source_of, target_of
@@ -82,12 +82,12 @@ class Following:
 
     def _add(self, change: Change) -> None:
         state = self.best.state  # a leaver's cards are theirs to clear away
-        if state.away and zones.zone_of(self._seating, mark_of(change.pile)) not in (None, CENTRE, *state.in_play):
+        if state.away and zones.zone_of(self._seating, change.pile.mark) not in (None, CENTRE, *state.in_play):
             return
         if is_face(change.before) and not change.pile.face_up:
             self._losses.append(change.t)
         clue, in_play = self.clues.about(change), any(change.pile.number in h.roles for h in self.search.hypotheses)
-        if in_play or change.pile.face_up or (change.before is None and min(clue.zones.values()) < 1):
+        if in_play or change.pile.face_up or clue.is_a_draw or (change.before is None and min(clue.zones.values()) < 1):
             pile, arm = self.clues.witnessed[clue.number]
             seat = arm_costs(self._seating, pile.at, arm).index(0)
             self._judged[clue.number] = clue.zone if change.before is None else None, seat

@@ -60,6 +60,7 @@ class Owed(NamedTuple):
     taken: int = 0  # cards, which account for some of the `spare` time that its next clue will show
     unknown: int = 0  # of those, the ones that were never seen on top
     fetched: bool = False  # the hand was seen to come from there
+    brought: tuple[int | None, ...] = ()  # for each card that went there, the pile that it came from
 
 
 def card_of(shown: Shown) -> Piece:
@@ -88,6 +89,7 @@ class Hypothesis(Struct, frozen=True, eq=False):
     doubts: Mapping[int, float] = {}  # by seat, the cost of its stock having another count than the state's
     undiscarded: frozenset[int] = frozenset()  # seats whose last turn ended with no discard that we saw
     packets: bool = False  # this table lays several cards in one touch
+    deposit: tuple[int, float] = 0, 0.0  # the clue of the last such packet, and what comes back once play goes on
     returned: float | None = None  # the time of the last move that was taken back
     led: float = 0.0  # when it was last the best, or parted from it
 
@@ -103,7 +105,7 @@ class Hypothesis(Struct, frozen=True, eq=False):
         in_use = tuple(sorted(pile.height for pile in state.builds))
         stocks = tuple((min(left, NEARLY_OUT), top) for left, top in state.stocks)
         lifts = tuple((*lift[:4], lift.returning) for lift in self.lifts)
-        return state.turn, stocks, piles, in_use, lifts, frozenset(self.owed), ending
+        return state.turn, stocks, piles, in_use, lifts, frozenset(self.owed), ending, bool(self.deposit[1])
 
     def with_rivals(self, rivals: Sequence["Hypothesis"]) -> "Hypothesis":
         """What they say about the counts lives on in its doubts."""
@@ -178,19 +180,38 @@ class Hypothesis(Struct, frozen=True, eq=False):
         """With this move made. A foul is made too, at a price: the card does lie there."""
         foul, latest = skipbo.check(self.state, move), self.latest()
         if foul:
-            cost += costs.FOUL + costs.NO_HAND * (not clue.laid) + costs.FOUL_UNSEEN * clue.unseen
+            kinds = {"out_of_turn": costs.OUT_OF_TURN, "taken_into_hand": costs.KEPT}
+            cost += kinds.get(foul.code, costs.WRONGLY_DISCARDED if foul.code.endswith("_to_discard") else costs.FOUL)
+            cost += costs.NO_HAND * (not (clue.laid and move.card)) + costs.FOUL_UNSEEN * clue.unseen
             if foul.code == "out_of_turn" and skipbo.check(self.state._replace(turn=move.seat), move):
                 cost += costs.SECOND_FAULT
             cost += costs.NEITHER_PILE * (move.owner is not None and move.onto is not None)
             cost += costs.NO_ARM * (foul.code == "not_your_pile" and not any(clue.arms))
-        if latest and latest.foul:
-            cost += costs.JUMP_STANDS if _is_jump(latest) else costs.STANDS
+        cost += costs.STANDS * bool(latest and latest.foul) + (0.0 if foul else self._passing_over(move))
         entry = linked(self.last, self.state, clue.when, move=move, standing=bool(foul), foul=foul, clue=clue.number)
-        return replace(self, cost=self.cost + cost, state=skipbo.let_stand(self.state, move), last=entry)
+        hyp = self.playing_on(clue)
+        return replace(hyp, cost=hyp.cost + cost, state=skipbo.let_stand(self.state, move), last=entry)
+
+    def playing_on(self, clue: Clue) -> "Hypothesis":
+        paid_at, deposit = self.deposit
+        return replace(self, cost=self.cost - deposit, deposit=(0, 0.0)) if deposit and paid_at != clue.number else self
+
+    def _passing_over(self, move: Move) -> float:
+        """The stock is what wins, so a card of it that fits is played before any other."""
+        top = self.state.stocks[move.seat].top
+        if move.source == STOCK or not top or self.lifted(Role(move.seat, STOCK)):
+            return 0.0
+        if move.target.kind == "build":
+            return costs.PASSED_OVER * (top == self.state.building_pile(move.target.pile).needs)
+        return costs.PASSED_OVER * (move.seat == self.state.turn and self.can_build(top))
 
     def can_build(self, card: Piece) -> bool:
         """Whether this card fits a building pile. An unknown one may."""
         return card in (None, WILD) or any(pile.needs == card for pile in self.state.builds)
+
+    @property
+    def knows_the_turn(self) -> bool:
+        return TURN not in self.uncertain
 
     @property
     def full(self) -> int:
@@ -231,10 +252,3 @@ def doubt_of(hypotheses: Sequence[Hypothesis], seat: int) -> float:
     """The cost of that stock having another count than the first of these gives it."""
     left = hypotheses[0].state.stocks[seat].left
     return believed(hypotheses, lambda hyp: hyp.doubts.get(seat, NEVER) if hyp.state.stocks[seat].left == left else 0.0)
-
-
-def _is_jump(entry: Entry) -> bool:
-    """Whether a foul looks just like a packet of cards laid in one touch."""
-    if not (entry.foul and entry.foul.code == "out_of_sequence" and isinstance(card := entry.move.card, int)):
-        return False
-    return bool(0 < card - entry.before.building_pile(entry.move.target.pile).needs < skipbo.table.HAND_SIZE)

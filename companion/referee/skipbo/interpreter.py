@@ -12,7 +12,7 @@ from companion.referee.search import entries
 from companion.referee.seating import Seating
 from companion.referee.skipbo import opening, zones
 from companion.referee.skipbo.calls import Trust
-from companion.referee.skipbo.clues import Clue, mark_of
+from companion.referee.skipbo.clues import Clue
 from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.following import Following
 from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Role
@@ -76,7 +76,7 @@ class Interpreter:
             return False
         self._dealt.append(pile)
         if found := not at_the_deal and len(self._dealt) == self._start.state.players and self._is_deal_in_doubt():
-            self._seating.stocks = list(map(mark_of, self._dealt))
+            self._seating.stocks = [pile.mark for pile in self._dealt]
         return found
 
     def _is_deal_in_doubt(self) -> bool:
@@ -136,7 +136,7 @@ class Interpreter:
         return faces if all(self._t - pile.since >= DEALT_SECONDS for pile in faces) else []
 
     def _deal(self, stocks: list[Pile], backs: list[Pile], of_the_next_round: bool) -> Findings | None:
-        plain, marks = bool(self._seating.given) or opening.is_plain_deal(stocks), list(map(mark_of, stocks))
+        plain, marks = bool(self._seating.given) or opening.is_plain_deal(stocks), [pile.mark for pile in stocks]
         self._seating.stocks = marks if plain and of_the_next_round else []
         if of_the_next_round:
             return self._findings._replace(next_round=self._t, shuffled=min(s.since for s in stocks) - SETTLED_SECONDS)
@@ -156,8 +156,8 @@ class Interpreter:
         seating, state = self._seating, self._start.state
         known = bool(seating.seats)
         if not known:
-            zones.seat_by_rows(seating, list(map(mark_of, faces)), state.players)
-        in_view = {zones.zone_of(seating, mark_of(pile)) for pile in faces}
+            zones.seat_by_rows(seating, [pile.mark for pile in faces], state.players)
+        in_view = {zones.zone_of(seating, pile.mark) for pile in faces}
         if in_view.issuperset(seat for seat in state.in_play if state.stocks[seat].left):
             pinned = opening.set_by_people(self._position)
             hyp = opening.in_mid_round(self._start, faces, seating, Clue(0, self._t), pinned)
@@ -208,7 +208,7 @@ class Interpreter:
 
     def _unseen_seat(self) -> int:
         """The one that no stock lies towards, in the usual seating that fits the others."""
-        stocks, players = list(map(mark_of, self._dealt)), self._start.state.players
+        stocks, players = [pile.mark for pile in self._dealt], self._start.state.players
         middle = middle_of([pile.at for pile in self._piles.all if pile not in self._dealt] or [stocks[0].at])
         trial = Seating("skipbo", "card", None)
         trial.take(middle, trial.usual(players, middle, stocks))

@@ -7,15 +7,15 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from companion.games.core import Json, Piece
-from companion.games.skipbo import HAND, PILES, STOCK, Move, State, build
-from companion.games.skipbo.table import DECK, HAND_SIZE
+from companion.games.skipbo import HAND, PILES, STOCK, Move, build
 from companion.language import Logged, logged
 from companion.referee.odds import NEVER, either
 from companion.referee.search import Beam, Entry, entries
-from companion.referee.skipbo.clues import ONE_REACH_SECONDS, READ_SECONDS, Clue
+from companion.referee.skipbo.clues import ONE_REACH_SECONDS, Clue
 from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Lift, Owed, Role, Shown, card_of, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
+from companion.tracking.handling import READ_SECONDS
 from companion.tracking.looks import is_face
 from companion.tracking.visits import CARRY_SECONDS
 
@@ -31,10 +31,10 @@ Ways = Iterator[Hypothesis]
 
 def lift_off(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown, doubt: float | None = None) -> Hypothesis:
     """`doubt` is the cost of its never having left, where the readings do not tell that."""
-    turn, latest, off_turn = hyp.state.turn, hyp.latest(), costs.OFF_TURN * (TURN not in hyp.uncertain)
+    turn, latest, off_turn = hyp.state.turn, hyp.latest(), costs.OFF_TURN * hyp.knows_the_turn
     in_turn = LIFTERS_ARM * clue.arms[turn] + off_turn * (role.seat not in hyp.state.sides[turn])
     cost, plain = min(in_turn, LIFTERS_ARM * clue.arms[role.seat] + off_turn), doubt is None
-    doubt = clue.reading.against(hyp.top(role)) + costs.UNREAD if doubt is None else doubt
+    doubt = clue.reading.against(hyp.top(role)) + costs.UNREAD + clue.idle if doubt is None else doubt
     lift = Lift(role, card_of(hyp.top(role)), shown, clue.when, doubt, clue.earlier, plain, followed=bool(clue.visits))
     if latest and clue.when - latest.t < LATE_SECONDS and plain:
         twin = latest.move.source == HAND and latest.move.card == lift.card
@@ -80,7 +80,7 @@ def taken_back(hyp: Hypothesis, clue: Clue, role: Role) -> Ways:
         if move.source != HAND and source not in hyp.owed:
             returning = Lift(source, move.card, hyp.top(source), clue.when, costs.LOST, plain=True, returning=True)
             lifts = (*(lift for lift in lifts if lift.role != source), returning)
-        cost = costs.TAKEN_BACK * (not latest.foul) + clue.arms[move.seat] / 4
+        cost = clue.arms[move.seat] / 4 if latest.foul else costs.TAKEN_BACK + clue.arms[move.seat]
         yield replace(undone(hyp, clue, latest), lifts=lifts).plus(cost)
 
 
@@ -162,7 +162,8 @@ def _built_unseen(hyp: Hypothesis, clue: Clue, beam: Beam, lift: Lift, target: R
     else:
         hyp = hyp.plus(costs.LANDED_UNSEEN * (1 + gap))
     if gap >= 0 and hyp.cost < beam.limit:
-        hyp, seat = hyp.owing(target, Owed(math.inf)), hyp.state.turn
+        brought = (*hyp.owed.get(target, Owed(0)).brought, hyp.pile_of(lift.role))
+        hyp, seat = hyp.owing(target, Owed(math.inf, brought=brought)), hyp.state.turn
         for _ in range(gap):
             hyp = hyp.after(Move(seat, HAND, None, target.place), clue)
         yield land(hyp, clue, lift, seat, target)
@@ -172,7 +173,7 @@ def turn_ended(hyp: Hypothesis, clue: Clue, seat: int) -> float:
     """The cost of this seat's turn having ended with no discard that we saw."""
     if _was_at_the_discards(hyp, clue, seat):
         return costs.DISCARD_COVERED
-    if _may_have_no_card(hyp.state):
+    if hyp.state.may_be_dry:
         return costs.NO_CARD
     if seat == hyp.state.turn and hyp.state.built:
         return costs.DISCARD_FORGOTTEN
@@ -182,19 +183,12 @@ def turn_ended(hyp: Hypothesis, clue: Clue, seat: int) -> float:
 
 
 def forgot_to_discard(hyp: Hypothesis, clue: Clue) -> bool:
-    return hyp.state.built and not (_was_at_the_discards(hyp, clue, hyp.state.turn) or _may_have_no_card(hyp.state))
+    return hyp.state.built and not (_was_at_the_discards(hyp, clue, hyp.state.turn) or hyp.state.may_be_dry)
 
 
 def _was_at_the_discards(hyp: Hypothesis, clue: Clue, seat: int) -> bool:
     latest = hyp.latest()
     return clue.visited.get(seat, -1.0) > (latest.t if latest else 0.0) - SAME_TOUCH_SECONDS
-
-
-def _may_have_no_card(state: State) -> bool:
-    """Whether the other hands could hold every card that is not on a pile, so that the draw pile is dry."""
-    piled = sum(stock.left for stock in state.stocks) + sum(pile.height for pile in state.builds)
-    piled += sum(len(pile) for row in state.discards for pile in row)
-    return DECK - piled <= (HAND_SIZE - 1) * (state.players - 1)
 
 
 def origins(hyp: Hypothesis, clue: Clue) -> list[Role]:
@@ -268,10 +262,9 @@ def unexplained(hyp: Hypothesis, clue: Clue, target: Role) -> Hypothesis:
         cost += costs.LANDED_ELSEWHERE if hidden else costs.IN_THE_AIR
     if any(role.seat != CENTRE and hyp.pile_of(role) is None for role in hyp.owed):  # a pile is on the move
         cost += costs.IN_THE_AIR
-    for source in empty_trips(hyp, clue, target):
+    cleared = clue.visits > 1 and not is_face(clue.shown)  # so the last trip may have been to take the pile away
+    for source in empty_trips(hyp, clue, target)[cleared:]:
         cost += costs.EMPTY_HANDED if source.place == STOCK else costs.PASSED_BY
-        if source.place == STOCK and target.seat == CENTRE:  # a card of that stock may have been built all the same
-            hyp = hyp.doubting(costs.COUNT_OFF_AFTER_A_TRIP, source.seat)
     return hyp.plus(cost)
 
 

@@ -23,7 +23,7 @@ ONE_TOUCH = 0.4  # with less to spare, the hand did not linger
 
 def players(hyp: Hypothesis, clue: Clue, beam: Beam) -> Iterator[tuple[Hypothesis, int]]:
     """Each seat that may have played: in turn, after turns that ended unseen, or out of turn."""
-    state, arms, any_turn = hyp.state, clue.arms, TURN in hyp.uncertain
+    state, arms, any_turn = hyp.state, clue.arms, not hyp.knows_the_turn
     known = replace(hyp, uncertain=hyp.uncertain - {TURN}) if any_turn and not clue.unseen else hyp
     yield known.plus(arms[state.turn]), state.turn
     if hyp.cost + min(arms[: state.turn] + arms[state.turn + 1 :]) >= beam.limit:
@@ -142,7 +142,7 @@ def _under_the_hand(
     cost, rest = costs.IN_A_PACKET, None
     if spare is not None:
         haste = min(1.0, max(0.0, (QUICKEST * hidden - spare) / 0.35))
-        cost = costs.HIDDEN * (1 - haste) + packet(hyp, clue) * haste
+        hyp, cost = in_a_packet(hyp, clue, haste), costs.HIDDEN * (1 - haste)
         rest = None if haste > 0.5 else spare - QUICKEST
         hyp = replace(hyp, packets=True) if haste > 0.5 and one_touch else hyp
     wild_there = hidden <= len(clue.glimpsed) and clue.glimpsed[-hidden] == WILD  # a number tells its own place
@@ -151,8 +151,11 @@ def _under_the_hand(
     yield from ((way, rest) for way in _from_unread_piles(hyp.plus(cost), clue, beam, seat, fits, target))
 
 
-def packet(hyp: Hypothesis, clue: Clue) -> float:
-    """The cost of cards that went down with no time to spare for them."""
-    if clue.spare > QUICKEST:  # the hand did stay, and we cannot say how quick it is
-        return costs.QUICK_HAND
-    return costs.USUAL_PACKET if hyp.packets or clue.spare > 0.3 else costs.PACKET
+def in_a_packet(hyp: Hypothesis, clue: Clue, share: float = 1.0) -> Hypothesis:
+    """Cards went down with no time to spare. That looks just like a jump, so it pays as a foul until play goes on."""
+    if clue.spare > QUICKEST or not share:  # the hand did stay, and we cannot say how quick it is
+        return hyp.plus(costs.QUICK_HAND * share)
+    hyp, at_once = hyp.playing_on(clue), clue.spare <= 0.3
+    cost = costs.USUAL_PACKET if hyp.packets else costs.PACKET if at_once else costs.QUICK_HAND
+    deposit = costs.FOUL * share * (1 if at_once else 0.5)
+    return replace(hyp, cost=hyp.cost + cost * share + deposit, deposit=(clue.number, hyp.deposit[1] + deposit))

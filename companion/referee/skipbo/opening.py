@@ -13,13 +13,13 @@ from companion.games.skipbo.table import HIGHEST
 from companion.language import logged
 from companion.referee.interpreter import Position
 from companion.referee.search import entries
-from companion.referee.seating import Mark, Seating
+from companion.referee.seating import Seating
 from companion.referee.skipbo import zones
-from companion.referee.skipbo.clues import Clue, mark_of
+from companion.referee.skipbo.clues import Clue
 from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.hypothesis import TURN, Hypothesis, Role, card_of, source_of, target_of
 from companion.referee.skipbo.zones import CENTRE
-from companion.tracking.geometry import middle_of
+from companion.tracking.geometry import Mark, middle_of
 from companion.tracking.piles import Pile
 
 ANY_HEIGHT = (0, HIGHEST)
@@ -45,15 +45,15 @@ def _is_a_deal(trial: Seating, stocks: Sequence[Pile], faces: Sequence[Pile], ba
     """Each seat has one of these, and any other card that lies face up is beyond the rows, in somebody's hand."""
     draw_piles = [back.at for back in backs if back not in stocks]
     if not trial.given:
-        zones.seat_round(trial, list(map(mark_of, stocks)), draw_piles)
+        zones.seat_round(trial, [pile.mark for pile in stocks], draw_piles)
         crowded = any(abs(one.at - other.at) < APART_WIDTHS for one, other in combinations(stocks, 2))
         central = all(abs(at - trial.middle) < abs(at - stock.at) for at in draw_piles for stock in stocks)
         if crowded or not (central or len(faces) >= len(stocks)):
             return False
-    seats = {zones.zone_of(trial, mark_of(stock), 4.0 if trial.given else math.inf): stock for stock in stocks}
+    seats = {zones.zone_of(trial, stock.mark, 4.0 if trial.given else math.inf): stock for stock in stocks}
 
     def is_held(pile: Pile) -> bool:
-        zone = zones.zone_of(trial, mark_of(pile), 4.0 if trial.given else 40.0)
+        zone = zones.zone_of(trial, pile.mark, 4.0 if trial.given else 40.0)
         if zone is None or zone == CENTRE:
             return zone is None
         return ((pile.base - seats[zone].base) / trial.seats[zone].outward).real > zones.FAN_WIDTHS
@@ -105,7 +105,7 @@ def from_deal(hyp: Hypothesis, stocks: dict[int, Pile], clue: Clue, pinned: set[
 def in_mid_round(hyp: Hypothesis, faces: Sequence[Pile], seating: Seating, clue: Clue, pinned: set[Role]) -> Hypothesis:
     """Match the piles in view with those that the state has, and take the rest as they lie, but for `pinned` ones."""
     for zone in (CENTRE, *range(hyp.state.players)):
-        piles = [pile for pile in faces if zones.zone_of(seating, mark_of(pile)) == zone]
+        piles = [pile for pile in faces if zones.zone_of(seating, pile.mark) == zone]
         hyp = _with_roles(hyp, zone, sorted(piles, key=lambda pile: zones.along(seating, zone, pile.base)), pinned)
     shown = {role: pile.shown for pile in faces if (role := hyp.roles.get(pile.number))}
     unseen = [Role(CENTRE, build(n)) for n in range(PILES)]

@@ -1,5 +1,7 @@
 """The ways to explain a change at a stock. These decide the score."""
 
+from itertools import islice
+
 from msgspec.structs import replace
 
 from companion.games.core import WILD
@@ -8,9 +10,9 @@ from companion.language import logged
 from companion.referee.search import Beam
 from companion.referee.skipbo.clues import Clue
 from companion.referee.skipbo.costs import costs
-from companion.referee.skipbo.hypothesis import UNREAD, Hypothesis, Role, Shown, card_of
+from companion.referee.skipbo.hypothesis import UNREAD, Hypothesis, Role, Shown, card_of, source_of
 from companion.referee.skipbo.lifts import Ways, as_it_lies, lift_off, put_back, recounted, slid
-from companion.referee.skipbo.moves import TAKING, TURNING
+from companion.referee.skipbo.moves import ONE_TOUCH, TAKING, TURNING
 from companion.tracking.looks import is_face
 
 
@@ -26,32 +28,37 @@ def _left(hyp: Hypothesis, stock: Role) -> int:
 def at_stock(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown, time: float) -> Ways:
     """`time` is how long fingers were there, beyond what is accounted for."""
     top = hyp.top(role)
-    untaken = clue.built == () and (clue.visits or shown == top or (shown and not is_face(top)))
-    untouched = is_face(top) and shown == top and not clue.moved  # one back looks just like the next
-    if clue.unseen and _left(hyp, role) > 0 and not (untaken or untouched):
-        yield from _after_a_blackout(hyp, clue, beam, role, shown, time)
-        return
+    if clue.unseen and _left(hyp, role) > 0:
+        hyp = _doubted(hyp, clue, role, shown)
+        yield from _after_a_blackout(hyp, clue, beam, role, shown) if shown != top else ()
     yield from put_back(hyp, clue, role, shown)
     if shown == top:
         yield from _the_same(hyp, clue, role, time)
         return
     if top in ("back", UNREAD) and is_face(shown):
-        yield _turned(hyp, clue, role, shown, time - TURNING * (clue.face_down or clue.visits > 1))
+        again = hyp.plus(costs.OPEN_STOCK_HANDLED * (clue.face_up and time > TAKING / 2))
+        yield _turned(again, clue, role, shown, time - TURNING * (clue.face_down or clue.visits > 1))
     if top is not None:
         yield from _taken(hyp, clue, role, shown, time)
-    yield from _miscounted(hyp, clue, beam, role, shown)
+    yield from () if clue.unseen and _left(hyp, role) > 0 else _miscounted(hyp, clue, beam, role, shown)
 
 
-def _after_a_blackout(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown, time: float) -> Ways:
-    """Any number of cards may have gone. One is the best guess, and certain if nothing was built after it."""
-    gave = shown != (top := hyp.top(role)) and is_face(top)
-    count = max(1, _left(hyp, role) - gave) if shown else 0
-    sure = gave and not hyp.lifted(role) and clue.built == (top,)
-    sure &= not clue.visits or (clue.face_down and is_face(shown) and time < 2 * TURNING)
-    note = logged.STOCK_GUESSED(count=count)
+def _doubted(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> Hypothesis:
+    """Any card that was built unseen may have been turned up and played, though its stock shows no sign of that."""
+    top, built = hyp.top(role), clue.built
+    if is_face(top) and shown == top:  # it would have been played if it fitted, and its twin may have lain below
+        fitted = built and role.seat in hyp.state.sides[hyp.state.turn] and built.holds(top, hyp.full)
+        return hyp.doubting(costs.COUNT_GUESSED, role.seat) if fitted else hyp
+    for _ in range(built.after(top, hyp.full) if built else 1):
+        hyp = hyp.doubting(costs.COUNT_OFF_IN_A_BLACKOUT, role.seat)
+    return hyp
+
+
+def _after_a_blackout(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> Ways:
+    """Its card went where we could not see."""
+    count = max(1, _left(hyp, role) - is_face(hyp.top(role))) if shown else 0
     patch = role.patch(count=count, top=card_of(shown))
-    hyp = hyp if sure else hyp.doubting(costs.COUNT_OFF_IN_A_BLACKOUT, role.seat)
-    yield from as_it_lies(hyp, clue, beam, role, patch, note)
+    yield from as_it_lies(hyp, clue, beam, role, patch, logged.STOCK_GUESSED(count=count))
 
 
 def _the_same(hyp: Hypothesis, clue: Clue, role: Role, time: float) -> Ways:
@@ -73,7 +80,9 @@ def _turned(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown, extra: float)
     for lift in hyp.lifted(role)[-1:]:
         same_again = lift.card == shown and (lift.returning or extra < -0.2)
         return hyp.swapped(lift, lift._replace(shown=shown)).plus(costs.ANY_VALUE * same_again)
-    return hyp.adjusted(role.patch(top=card_of(shown)), clue)
+    played = next((entry.move for entry in islice(hyp.moves(), 2) if source_of(entry.move) == role), None)
+    same_again = played is not None and played.card == shown and clue.spare < ONE_TOUCH  # like a take-back
+    return hyp.adjusted(role.patch(top=card_of(shown)), clue, costs.ANY_VALUE * same_again)
 
 
 def _taken(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown, time: float) -> Ways:

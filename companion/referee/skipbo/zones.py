@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from companion.referee.seating import Mark, Seat, Seating, unit
+from companion.referee.seating import Seat, Seating
 from companion.referee.skipbo.costs import costs
-from companion.tracking.geometry import middle_of, outside
+from companion.tracking.geometry import Mark, middle_of, outside, unit
 from companion.tracking.looks import Areas, Polygon, point_of
 
 CENTRE = -1  # in place of a seat
