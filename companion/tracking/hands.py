@@ -31,7 +31,7 @@ class Stop:
     arm: complex | None  # where the arm came in
     previous: "Stop | None"  # the same hand's
     read: float = math.inf  # when the first change sighted at its pile since was made
-    left_lying: Value | None = None  # the face that then lay there just as before
+    left_lying: Value | None = None  # the face that then lay there just as before, or was turned up
 
     def covers(self, t: float) -> bool:
         return self.start - LEAVING_SECONDS / 2 <= t <= self.end + LEAVING_SECONDS

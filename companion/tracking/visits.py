@@ -60,6 +60,8 @@ class Visits:
         for stop in [*visits, *(stop for stop, held in self._at_piles if held is pile and stop.start <= when)]:
             if when < stop.read:
                 stop.read, stop.left_lying = when, change.shown if change.is_as_before else None
+        if visits and change.before == "back" and pile.face_up:  # the last one turned that card up
+            visits[-1].left_lying = change.shown
         self._changes += [(pile, when, visits)] if visits and change.moved else []
 
     def touched(self, when: float) -> frozenset[int]:
@@ -82,7 +84,8 @@ class Visits:
         """Fingers may lie on one pile while the thumb lifts a card beside it."""
         if stop.left_lying is None or stop.left_lying in cards:
             return self._piles.nearest(stop.at)
-        return next((pile for pile, _, visits in self._changes if stop in visits), None)
+        changed = (pile for pile, _, visits in self._changes if stop in visits)
+        return next((pile for pile in changed if pile.shown != stop.left_lying), None)
 
     def carried_since(self, t: float) -> tuple[int, ...]:
         return self.origins([stop for stop, _ in self._at_piles if stop.end > t])

@@ -25,7 +25,7 @@ def at_building_pile(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown:
     if shown == top or (top == UNREAD and shown in (hyp.height(role), WILD)):
         tidied = hyp.with_leeway(role, 0, (shown == WILD) * (clue.rested + hyp.full * clue.unseen)).plus(clue.idle)
         yield unexplained(tidied, clue, role) if clue.idle and empty_trips(hyp, clue, role) else tidied
-    twin = hyp.plus(clue.twin * (shown == top))
+    twin = hyp.plus(clue.twin * (shown == top or shown == clue.before))  # even if we took that for a misreading
     yield from unbuilt(twin, clue, role, shown)
     if latest and latest.foul and is_face(shown) and shown != top:  # a wrong card was swapped for another
         for back in taken_back(hyp.plus(costs.SWAPPED if clue.spare > 0.5 else costs.QUICK_HAND), clue, role):

@@ -144,7 +144,7 @@ def _under_the_hand(
         haste = min(1.0, max(0.0, (QUICKEST * hidden - spare) / 0.35))
         hyp, cost = in_a_packet(hyp, clue, haste), costs.HIDDEN * (1 - haste)
         rest = None if haste > 0.5 else spare - QUICKEST
-        hyp = replace(hyp, packets=True) if haste > 0.5 and one_touch else hyp
+        hyp = replace(hyp, packets=True) if haste > 0.5 and one_touch and clue.shown != WILD else hyp
     wild_there = hidden <= len(clue.glimpsed) and clue.glimpsed[-hidden] == WILD  # a number tells its own place
     card = fits[0] if fits[0] in clue.glimpsed else WILD if wild_there else None
     yield from_hand(hyp, clue, seat, card, target, cost), rest
