@@ -34,7 +34,10 @@ def parts_of(layout: Layout, seat: int) -> list[Part]:
             found.append(part)
             piled, taken = [heap for heap in piled if heap not in on], taken or in_place
     for heap in (heap for heap in piled if len(heap.landings) > 1 and _is_dealt(layout, heap, seat)):
-        odds, last = heaps.heap_odds(heap.landings, list(_visits(layout, heap, seat))), heap.landings[-1]
+        first, *later = heap.landings
+        a_discard = len(later) > 1 and first.t < min(since, later[0].t - 2 * LAIN_SECONDS)  # moved there earlier
+        visits = [t for t in _visits(layout, heap, seat) if t > since or not a_discard]
+        odds, last = heaps.heap_odds(heap.landings[a_discard:], visits), heap.landings[-1]
         found.append(Part(odds, PLAIN, last.t, [heap.at], heaps.pace_of(heap.landings)))
     return [part._replace(beside=_beside(part, found)) for part in found] if taken else []
 

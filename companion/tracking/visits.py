@@ -13,6 +13,7 @@ BESIDE_WIDTHS = 1.6
 FINGER_REACH = 1.4  # times a pile's own outline: fingertips are placed less exactly than cards
 CARRY_SECONDS = 1.1  # from a pile to the place where its card lands
 CARRY_SPEED = 10.0  # card widths a second, for a longer way
+TURNING_SECONDS = 0.55  # at least, to turn a card over
 RECENT = 24
 
 
@@ -60,8 +61,8 @@ class Visits:
         for stop in [*visits, *(stop for stop, held in self._at_piles if held is pile and stop.start <= when)]:
             if when < stop.read:
                 stop.read, stop.left_lying = when, change.shown if change.is_as_before else None
-        if visits and change.before == "back" and pile.face_up:  # the last one turned that card up
-            visits[-1].left_lying = change.shown
+        if visits and change.before == "back" and isinstance(change.shown, int) and change.touch > TURNING_SECONDS:
+            visits[-1].left_lying = change.shown  # it was turned up; a wild may be a misread back
         self._changes += [(pile, when, visits)] if visits and change.moved else []
 
     def touched(self, when: float) -> frozenset[int]:

@@ -399,3 +399,11 @@ def test_tiles_between_two_losers_are_those_of_the_one_whom_they_face(angle, cou
         table.see(-5 - 5j + (n - 1) * (1 if angle else 1j), 7 + n, angle=angle, touch=0.3, touched_at=table.t)
     left, to_count, asked = table.result()
     assert (left, {1, 2} - set(to_count) | set(asked)) == ([0, 3, 3], {counted})
+
+
+def test_a_discard_that_was_handled_before_the_stock_is_no_part_of_the_heap_on_its_place():
+    table = Table((0, 4, 5))
+    table.lay(BO, 5)
+    table.wait(4)
+    table.deal(1, BO, ["back"] * 4)
+    assert table.result()[:2] == ([0, 4, 5], [2])

@@ -49,7 +49,7 @@ class Calls:
     def _call(self, hypotheses: list[Hypothesis], t: float) -> None:
         for n, entry in enumerate(takewhile(lambda entry: t - entry.t < CALL_SECONDS, hypotheses[0].moves())):
             fresh = entry.t not in self._calls and (n == 0 or t - entry.t < PLAYED_ON_SECONDS)
-            if entry.foul and fresh and _is_certain(hypotheses, entry) and not _may_be_a_lift(hypotheses[0], entry, t):
+            if entry.foul and fresh and _is_certain(hypotheses, entry) and not _is_too_soon(hypotheses[0], entry, t):
                 places = self._places([source_of(entry.move), target_of(entry.move)])
                 self._calls[entry.t] = Call(entry.move, entry.foul, entry.t, t, places)
 
@@ -116,10 +116,12 @@ def _is_certain(hypotheses: list[Hypothesis], foul: Entry) -> bool:
     return probability(hypotheses, lambda h: any(e.foul and (e.clue, e.move.seat) == who for e in recent_of(h))) >= CALL
 
 
-def _may_be_a_lift(best: Hypothesis, foul: Entry, t: float) -> bool:
-    """Its source has yet to show that it gave a card, and the discard that it covers may be on its way to a pile."""
-    target, early = target_of(foul.move), t - foul.t < CARRY_SECONDS and source_of(foul.move) in best.owed
-    return early and target.place.kind == "discard" and any(map(best.can_build, best.discards(target)[-2:-1]))
+def _is_too_soon(best: Hypothesis, foul: Entry, t: float) -> bool:
+    """The card may yet show on the pile beside its twin, or the discard that it covers on its way to a pile."""
+    target, early = target_of(foul.move), t - foul.t < CARRY_SECONDS
+    if target.place.kind != "discard":
+        return early and target.seat == CENTRE and foul.before.building_pile(target.place.pile).top == foul.move.card
+    return early and source_of(foul.move) in best.owed and any(map(best.can_build, best.discards(target)[-2:-1]))
 
 
 def _notes(last: Entry | None, t: float, unsure: bool) -> dict[Hashable, tuple[Logged, int | None]]:

@@ -262,9 +262,9 @@ def unexplained(hyp: Hypothesis, clue: Clue, target: Role) -> Hypothesis:
         cost += costs.LANDED_ELSEWHERE if hidden else costs.IN_THE_AIR
     if any(role.seat != CENTRE and hyp.pile_of(role) is None for role in hyp.owed):  # a pile is on the move
         cost += costs.IN_THE_AIR
-    cleared = clue.visits > 1 and not is_face(clue.shown)  # so the last trip may have been to take the pile away
-    for source in empty_trips(hyp, clue, target)[cleared:]:
-        cost += costs.EMPTY_HANDED if source.place == STOCK else costs.PASSED_BY
+    cleared = clue.visits > 1 and not is_face(clue.shown)  # so a hand may have come to take the pile away
+    for source in empty_trips(hyp, clue, target):
+        cost += costs.EMPTY_HANDED if source.place == STOCK else costs.PASSED_BY * (not cleared)
     return hyp.plus(cost)
 
 
