@@ -69,7 +69,9 @@ def trace(game: str, kind: str, seed: int) -> None:
 @click.option("--game", "games", type=click.Choice(list(GAMES)), multiple=True, help="One game only.")
 @click.option("--rounds", type=click.IntRange(1), default=200, show_default=True, help="For each game.")
 @click.option("--seed", default=0, show_default=True, help="The first round's seed; the others count up from it.")
-@click.option("--kind", type=click.Choice([*EYES, "habits", "no-areas"]), default="usual", help="Of camera or table.")
+@click.option(
+    "--kind", type=click.Choice([*EYES, "habits", "counting", "no-areas"]), default="usual", help="Of camera or table."
+)
 @click.option("--flaws", "list_flaws", is_flag=True, help="List each round that went wrong, with its seed.")
 @click.option("--trace", "traced", is_flag=True, help="Print the round of --seed event by event instead.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Processes to use.")

@@ -2,8 +2,10 @@
 
 import pytest
 
+from companion.referee.odds import cost_of
+from companion.referee.search import probability
 from companion.tracking.looks import Sighting
-from tests.referee.skipbo_table import HIDDEN, Table, build, discard, stock
+from tests.referee.skipbo_table import ASIDE, HIDDEN, Table, build, discard, stock
 
 
 def with_discards(*cards, tops=(7, 9)):
@@ -228,3 +230,33 @@ def test_a_discard_that_uncovers_the_stocks_twin_accuses_nobody_while_its_card_i
     table.show(stock(0), 12, 0, moved=False)
     table.wait(2)
     assert table.fouls == []
+
+
+def test_a_draw_by_the_next_player_shows_that_a_twin_was_discarded():
+    table = with_discards(5)
+    table.show(ASIDE, "back")
+    table.reach(0, (discard(0), 5))
+    table.reach(1, (ASIDE, "back"))
+    assert table.moves[-1] == "0 hand 5 discard"
+    assert probability(table.referee.findings.hypotheses, lambda hyp: hyp.state.turn == 1) > 0.99
+
+
+def test_a_hand_that_has_just_turned_the_stock_up_may_go_on_to_discard():
+    table = Table(tops=(1, 9))
+    table.reach(0, (stock(0), "back"), (build(), 1))
+    table.reach(0, (stock(0), 8), (discard(0), 5), seconds=1.5)
+    table.wait(4)
+    assert (table.moves[-1], table.fouls, table.left) == ("0 hand 5 discard", [], [4, 5])
+
+
+def test_the_trip_of_a_card_that_landed_unseen_brings_no_second_card():
+    table = Table(tops=(2, 9))
+    for card, pile in ((1, 0), (1, 1), (2, 1), (3, 1)):
+        table.reach(0, (build(pile), card))
+    table.reach(0, (stock(0), 4), (build(0), HIDDEN), covered=(build(0),))
+    table.reach(0, (stock(0), 8), (build(1), 4), covered=(build(0),))
+    table.reach(0, (build(0), 3), seconds=0.8)
+    table.reach(0, (discard(0), 5))
+    table.wait(5)
+    assert (table.left, table.heights, table.fouls) == ([3, 5], [3, 4], [])
+    assert table.referee.findings.doubt > cost_of(0.05)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.referee.skipbo.unseen import Built, Run
 from companion.tracking.looks import Sighting
 from tests.referee.skipbo_table import Table, build, built_up_to, discard, stock
 
@@ -142,3 +143,29 @@ def test_a_stock_that_was_overlooked_and_mistaken_for_a_discard_pile_is_found_ag
         table.lay(0, card, build())
     table.wait(3)
     assert table.match.report()["winners"] == [0]
+
+
+def test_a_stock_card_that_is_played_as_the_lens_clears_is_counted_once():
+    table = Table(tops=(2, 9))
+    table.wait(4, blind=True)
+    table.show(build(), 1)
+    table.reach(0, (stock(0), "back"), (build(), 2))
+    table.wait(10)
+    assert (table.left, table.moves[-1], table.match.report()["questions"]) == ([4, 5], "0 stock 2 build", [])
+
+
+@pytest.mark.parametrize(
+    ("runs", "given", "top", "after"),
+    [
+        ([(3, 6)], (), 6, 0),
+        ([(3, 6)], (), 4, 2),
+        ([(3, 6)], (5,), 4, 1),
+        ([(3, 6)], (), 9, 0),
+        ([(3, 6), (None, 2)], (), 6, 2),
+        ([(10, None)], (), 11, 1),
+        ([(3, 6)], (), "back", 3),
+        ([(3, "W")], (), "W", 0),
+    ],
+)
+def test_only_cards_built_after_a_stocks_top_card_can_have_lain_under_it(runs, given, top, after):
+    assert Built(tuple(Run(*run) for run in runs), given).after(top, 12) == after

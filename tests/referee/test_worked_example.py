@@ -10,7 +10,7 @@ def test_a_nine_on_a_one_is_called_as_the_manual_says_and_clears_when_taken_back
     table.lay(0, 1, build())
     table.lay(0, 5, discard(0))
     table.reach(1, (build(), 9))
-    assert round(costs.FOUL, 1) == 6.5
+    assert round(costs.FOUL, 1) == 6.8
     assert probability(table.referee.findings.hypotheses, lambda hyp: hyp.latest().standing) > 0.95
     assert [foul["reason"] for foul in table.match.report()["fouls"]] == ["That pile needs a 2, not a 9."]
     table.reach(1, (build(), 1))
