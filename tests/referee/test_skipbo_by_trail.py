@@ -247,6 +247,7 @@ def test_a_hand_that_has_just_turned_the_stock_up_may_go_on_to_discard():
     table.reach(0, (stock(0), 8), (discard(0), 5), seconds=1.5)
     table.wait(4)
     assert (table.moves[-1], table.fouls, table.left) == ("0 hand 5 discard", [], [4, 5])
+    assert table.referee.findings.doubt > cost_of(0.01)
 
 
 def test_the_trip_of_a_card_that_landed_unseen_brings_no_second_card():

@@ -15,7 +15,7 @@ from companion.referee.search import Entry, believed, entries, linked
 from companion.referee.skipbo.clues import Clue
 from companion.referee.skipbo.costs import costs
 from companion.referee.skipbo.zones import CENTRE
-from companion.tracking.looks import Value
+from companion.tracking.looks import Value, is_face
 
 UNREAD = "unread"  # a card lies there, but we do not trust its reading
 NEARLY_OUT = 3  # cards in a stock; with more, their number has no bearing on the next moves
@@ -188,7 +188,8 @@ class Hypothesis(Struct, frozen=True, eq=False):
             cost += costs.NEITHER_PILE * (move.owner is not None and move.onto is not None)
             cost += costs.NO_ARM * (foul.code == "not_your_pile" and not any(clue.arms))
         cost += costs.STANDS * bool(latest and latest.foul) + (0.0 if foul else self._passing_over(move))
-        entry = linked(self.last, self.state, clue.when, move=move, standing=bool(foul), foul=foul, clue=clue.number)
+        seen = foul if move.target.kind == "hand" or is_face(clue.shown) else None  # nobody is accused of a guess
+        entry = linked(self.last, self.state, clue.when, move=move, standing=bool(foul), foul=seen, clue=clue.number)
         hyp = self.playing_on(clue)
         return replace(hyp, cost=hyp.cost + cost, state=skipbo.let_stand(self.state, move), last=entry)
 

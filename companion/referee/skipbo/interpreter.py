@@ -183,7 +183,7 @@ class Interpreter:
             self._following, self._ended = None, self._t if following.best.latest() else -math.inf
         else:
             if foul := position.open_foul:
-                hyp = hyp.after(foul.move, Clue(0, foul.landed, handled=True, rested=True))
+                hyp = hyp.after(foul.move, Clue(0, foul.landed, shown=foul.move.card, handled=True, rested=True))
             hyp, counted = opening.corrected(hyp, following.best, self._piles.all), following.best.state.stocks
             recounted = {seat for seat, stock in enumerate(state.stocks) if stock.left != counted[seat].left}
             settled = position.answered | recounted
