@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import click
 
-from companion import heap
+from companion import memory
 from companion.cli.failures import error_line, explain
 
 COMMANDS = {
@@ -85,7 +85,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if next((word for word in sys.argv[1:] if not word.startswith("-")), None) != "train":
-        heap.share_one()
+        memory.share_one()
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
         os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # likewise
     # A polite kill tidies up as Ctrl-C does. Ctrl-C is set too, since a script's background job starts deaf to it.

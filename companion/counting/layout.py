@@ -123,9 +123,7 @@ class Layout:
         self.spreads: list[Spread] = []
         self.trail: list[Look] = []
         self.gathered = math.inf
-        self._played = [
-            pile for pile in self.old if (pile.face_up if kind == "tile" else self.loser_at(pile.at) is None)
-        ]
+        self._played = [p for p in self.old if (p.face_up if kind == "tile" else self.loser_at(p.at) is None)]
 
     def loser_at(self, at: complex) -> int | None:
         pile = self._piles.nearest(at, reach=2)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from companion import heap
+from companion import memory
 from companion.drawing.cards import CARD_VALUES
 from companion.drawing.tiles import TILE_VALUES
 from companion.errors import BadInput
@@ -120,7 +120,7 @@ def _learn(faces: Sequence[Picture], game: str) -> tuple[Deck, Marks, Marks]:
     if _share_right(plainer) > _share_right(after) - BETTER_BY:
         deck, after = reading_only, plainer
     del drawn, exam
-    heap.trim()
+    memory.trim()
     return deck, before, after
 
 

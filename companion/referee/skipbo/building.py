@@ -60,9 +60,7 @@ def built(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown) -> 
 def _hidden_cards(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> list[tuple[int, float]]:
     """How many cards may have gone down under the one that shows, each number with its cost."""
     height, spare = hyp.height(role), clue.spare
-    if is_face(shown) and not isinstance(
-        shown, int
-    ):  # a wild says nothing of the height, but the time that the hand stayed does
+    if shown in (WILD, UNREAD):  # that says nothing of the height, but the time that the hand stayed does
         counts = range(min(MOST_HIDDEN, hyp.full - 1 - height) + 1)
         return [(n, costs.OFF_THE_TIME * min(2.3, abs(n - spare)) - 0.7 * costs.HIDDEN * min(n, spare)) for n in counts]
     hidden = ((shown if isinstance(shown, int) else hyp.full) - 1 - height) % hyp.full

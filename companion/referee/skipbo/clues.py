@@ -224,9 +224,8 @@ class Clues:
     def _was_built_unseen(self, clue: Clue) -> bool:
         if clue.shown == "back" or (clue.shown is None and clue.before in (self._full, "back")):
             return False
-        watched = clue.came_from or (
-            clue.visits and clue.rested and not 0 <= clue.began - self._blackouts.ended < FETCH_SECONDS
-        )
+        fetched_unseen = 0 <= clue.began - self._blackouts.ended < FETCH_SECONDS
+        watched = clue.came_from or (clue.visits and clue.rested and not fetched_unseen)
         one_card = Run(clue.before, clue.shown).size(self._full) == 1 and clue.before != WILD
         return (clue.shown != clue.before or (clue.moved and clue.shown == WILD)) and not (watched and one_card)
 
