@@ -44,8 +44,10 @@ def _beside(part: Part, parts: Sequence[Part]) -> float:
 
 
 def _stray(tiles: Sequence[Heap], count: int, swept: bool) -> float:
-    if not any(is_face(landing.value) for tile in tiles for landing in tile.landings):
-        return FACE_DOWN if swept or count == 1 else LONE
+    landings = [landing for tile in tiles for landing in tile.landings]
+    if not any(is_face(landing.value) for landing in landings):
+        laid = any(landing.touch for landing in landings)  # one back that no hand put down may be the cloth
+        return FACE_DOWN if swept or (count == 1 and not laid) else LONE if count > 1 else LONE_TILE
     return PLAIN if count > 1 else LONE_TILE
 
 

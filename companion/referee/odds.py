@@ -12,7 +12,7 @@ from companion.tracking.piles import Odds
 
 CALL = 0.85  # the probability of a foul at which it is called
 ASK = 0.25  # of a count being wrong, at which play is interrupted with a question
-UNSURE = 0.05  # of the tally being wrong, at which it is marked
+UNSURE = 0.08  # of the tally being wrong, at which it is marked
 NEVER = 30.0  # the cost of what cannot be
 OTHER_VALUES = 15  # that share what a reading's odds leave over
 ALIKE: tuple[tuple[Value, Value], ...] = ((6, 9), (9, 6), (WILD, "back"), ("back", WILD))

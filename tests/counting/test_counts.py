@@ -407,3 +407,12 @@ def test_a_discard_that_was_handled_before_the_stock_is_no_part_of_the_heap_on_i
     table.wait(4)
     table.deal(1, BO, ["back"] * 4)
     assert table.result()[:2] == ([0, 4, 5], [2])
+
+
+@pytest.mark.parametrize(("by_hand", "left", "asked"), [(True, 1, [1]), (False, 2, [])])
+def test_a_last_tile_that_stays_face_down_is_asked_about_if_a_hand_put_it_there(by_hand, left, asked):
+    table = Table((0, 2, 5), "breakers")
+    table.see(BO, "back", **({"touch": 0.3, "touched_at": table.t} if by_hand else {}))
+    table.measure(BO, 1, {1: 1.0})
+    tally, _, questions = table.result()
+    assert (tally[1], list(questions)) == (left, asked)
