@@ -28,7 +28,7 @@ def _left(hyp: Hypothesis, stock: Role) -> int:
 def at_stock(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown, time: float) -> Ways:
     """`time` is how long fingers were there, beyond what is accounted for."""
     top = hyp.top(role)
-    if clue.unseen and _left(hyp, role) > 0:
+    if unwatched := clue.unseen and _left(hyp, role) > 0:
         hyp = _doubted(hyp, clue, role, shown)
         yield from _after_a_blackout(hyp, clue, beam, role, shown) if shown != top else ()
     yield from put_back(hyp, clue, role, shown)
@@ -40,7 +40,7 @@ def at_stock(hyp: Hypothesis, clue: Clue, beam: Beam, role: Role, shown: Shown, 
         yield _turned(again, clue, role, shown, time - TURNING * (clue.face_down or clue.visits > 1))
     if top is not None:
         yield from _taken(hyp, clue, role, shown, time)
-    yield from () if clue.unseen and _left(hyp, role) > 0 else _miscounted(hyp, clue, beam, role, shown)
+    yield from () if unwatched else _miscounted(hyp, clue, beam, role, shown)
 
 
 def _doubted(hyp: Hypothesis, clue: Clue, role: Role, shown: Shown) -> Hypothesis:
